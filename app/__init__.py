@@ -1,0 +1,1 @@
+"""The ways in, settings, model providers and the store of runs."""

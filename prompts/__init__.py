@@ -1,0 +1,1 @@
+"""One template per role, and the parsing of each role's reply."""

@@ -1,0 +1,55 @@
+"""What the catalog knows about files. It crosses the sandbox boundary and is cached as JSON."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+ColumnType = Literal["number", "date", "time", "duration", "text", "boolean", "list", "object", "binary", "empty"]
+
+
+class ReadOptions(Struct, frozen=True):
+    """The user's word on what a file leaves ambiguous. Part of the cache key."""
+
+    encoding: str | None = None
+    encodings: tuple[str, ...] = ("utf-8", "utf-16", "cp932", "cp1252")  # candidates where `encoding` is not given
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    decimal: Literal[".", ","] | None = None
+
+
+class Column(Struct, omit_defaults=True):
+    name: str
+    type: ColumnType
+    nulls: int
+    integer: bool = False  # a number column of whole numbers
+    distinct: int | None = None  # None where there are too many to count cheaply
+    min: int | float | str | None = None  # numbers as they are, dates in ISO 8601
+    max: int | float | str | None = None
+    frequent: list[str] = []  # text, boolean and list columns: up to 20 values, the most frequent first
+    unit: str | None = None  # from a unit row, or a symbol taken off the cells ("%", "£")
+    # Why a text column is not what it may seem: its cells are lists, mostly numbers, or ambiguous.
+    holds: Literal["lists", "numbers", "ambiguous dates", "ambiguous numbers"] | None = None
+
+
+class Table(Struct, omit_defaults=True):
+    name: str  # what `load` takes; unique in a data set
+    path: str  # an uncompressed Arrow IPC file, ready to be mapped
+    rows: int
+    bytes: int  # size in memory
+    columns: list[Column]
+    sheet: str | None = None  # the sheet, database table, page or JSON path that it came from
+    context: list[str] = []  # text that was set aside: titles, footnotes, total rows
+    sample: list[list[str | None]] = []  # the first three rows
+    recipe: dict[str, Any] = {}  # each decision of the reader, enough to read another file the same way
+
+
+class File(Struct, omit_defaults=True):
+    name: str  # a script finds the raw file at data/<name>
+    path: str
+    kind: str  # "csv", "xlsx", "json", "pdf", "text", …; "unknown" goes to the analyzer agent
+    digest: str
+    size: int
+    tables: list[Table] = []
+    text_path: str | None = None  # a document's whole text, as UTF-8
+    outline: str | None = None  # the structure of JSON or XML, with no values
+    notes: list[str] = []  # every conversion and assumption, as sentences
+    error: str | None = None  # why it could not be read, and what to do

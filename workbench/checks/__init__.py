@@ -1,0 +1,1 @@
+"""Checks of a script and its result that need no model."""

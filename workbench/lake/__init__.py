@@ -1,0 +1,1 @@
+"""Chooses what a model is told about a set of files."""

@@ -1,0 +1,35 @@
+"""Every limit, with its reason. The setting `DSSTAR_<NAME>` overrides each."""
+
+from dataclasses import dataclass
+
+MB = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Limits:
+    # A run
+    max_rounds: int = 20  # the paper's limit on plan-code-verify rounds
+    max_debug_tries: int = 3  # repairs of one script; later ones rarely succeed
+    max_question_chars: int = 20_000  # several pages; longer text belongs in `knowledge` or a file
+    max_knowledge_chars: int = 200_000  # a manual of some 60 pages
+    description_tokens: int = 8_000  # file descriptions in one prompt
+
+    # The model
+    model_timeout: float = 180  # seconds for one reply; reasoning models can take minutes
+    model_retries: int = 3  # after 408, 429, 5xx or a lost connection
+
+    # A script
+    script_timeout: float = 120  # seconds; enough to fit a model on a million rows
+    script_memory_mb: int = 4_096  # mapped tables do not count
+    script_disk_mb: int = 2_048  # artifacts and what DuckDB spills
+    script_output_mb: int = 16  # printed text
+    script_result_mb: int = 64  # the result as JSON: some 500,000 rows
+    script_files: int = 1_000  # files in its folder
+
+    # Reading files
+    max_files: int = 20_000  # in one run, archive members included
+    max_file_mb: int = 20_480  # one file
+    max_archive_mb: int = 10_240  # what one archive expands to
+    max_nesting: int = 100  # levels of JSON or XML
+    read_timeout: float = 900  # seconds for one file
+    read_memory_mb: int = 4_096  # one reader

@@ -1,0 +1,1 @@
+"""Runs untrusted work confined by the kernel."""
