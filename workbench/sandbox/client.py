@@ -1,0 +1,185 @@
+"""The main process's side of the sandbox: start the fork server, hand it jobs and watch their budgets."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from workbench.errors import SettingsError
+from workbench.limits import MB
+from workbench.sandbox.job import Budget, Fault, Job, Outcome
+
+__all__ = ["Budget", "Outcome", "Sandbox"]
+
+WATCH_SECONDS = 0.05
+
+# The server gets these and nothing of ours, so no secret is in its memory. Most keep libraries from starting threads.
+ENVIRONMENT = {
+    "LANG": "C.UTF-8",
+    "PATH": "/usr/bin:/bin",
+    "PYTHONHASHSEED": "0",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "JE_ARROW_MALLOC_CONF": "background_thread:false",
+    "JOBLIB_MULTIPROCESSING": "0",
+    "MPLBACKEND": "Agg",
+}
+INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONPATH", "PYTHONUSERBASE", "TZ")
+
+NO_CONFINEMENT = (
+    "Scripts cannot be confined here ({cause}), so dsstar will not run them. The sandbox needs Linux 5.13 or later "
+    "with Landlock enabled, and libseccomp (Debian: libseccomp2). On Windows use WSL 2; on a Mac use the container "
+    "image. On a Linux host that is isolated by other means, set DSSTAR_SANDBOX=off."
+)
+
+
+class Sandbox:
+    """Runs functions in confined children of one warm fork server.
+
+    `preload` names the modules that the server imports, or as `module:function` the functions that it calls, before
+    it forks.
+    """
+
+    def __init__(self, preload: Sequence[str], confined: bool = True, environment: Mapping[str, str] | None = None):
+        self.confined = confined
+        self._preload = preload
+        self._environment = environment or {}
+        self._server: tuple[subprocess.Popen[bytes], socket.socket] | None = None
+
+    def start(self) -> socket.socket:
+        """Start the server unless it runs, without waiting for its imports."""
+        if sys.platform != "linux":
+            raise SettingsError(NO_CONFINEMENT.format(cause="this is not Linux"))
+        if self._server and self._server[0].poll() is None:
+            return self._server[1]
+        self.close()
+        control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        mode = "confined" if self.confined else "unconfined"
+        with theirs:
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "workbench.sandbox.server", str(theirs.fileno()), mode, *self._preload],
+                env={**ENVIRONMENT, **{k: os.environ[k] for k in INHERITED if k in os.environ}, **self._environment},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,  # Ctrl-C is for the main process
+                cwd="/",
+            )
+        self._server = process, control
+        return control
+
+    def close(self) -> None:
+        if self._server:
+            process, control = self._server
+            control.close()
+            process.kill()
+            process.wait()
+            self._server = None
+
+    async def call(self, target: str, payload: Any, *, reads: Sequence[Path], folder: Path, budget: Budget) -> Outcome:
+        """Call `module:function` with `payload` in a child that may read `reads` and write `folder`.
+
+        The child has ended when this returns. Cancelling the call kills it.
+        """
+        job = Job(target, payload, [os.path.abspath(path) for path in reads], os.path.abspath(folder), budget)
+        control = self.start()
+        link, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        with link, _memory_file() as request, _memory_file() as answer, _memory_file() as printed:
+            os.write(request, msgspec.json.encode(job))
+            with theirs:
+                socket.send_fds(control, [b"j"], [theirs.fileno(), request, answer, printed])
+            link.setblocking(False)
+            status, fault = await _watch(link, job, answer, printed)
+            outcome = Outcome(fault=fault) if fault else _read_outcome(answer, status)
+            outcome.printed = os.pread(printed, min(_size(printed), budget.output_mb * MB), 0).decode(errors="replace")
+        outcome.message = outcome.message or _explain(outcome.fault, budget)
+        return outcome
+
+
+@contextlib.contextmanager
+def _memory_file() -> Iterator[int]:
+    descriptor = os.memfd_create("dsstar")
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _size(descriptor: int) -> int:
+    return os.fstat(descriptor).st_size
+
+
+async def _watch(link: socket.socket, job: Job, answer: int, printed: int) -> tuple[int, Fault | None]:
+    """Wait for the child's exit status, and stop it at the first limit that it passes."""
+    loop = asyncio.get_running_loop()
+    greeting = await loop.sock_recv(link, 1000)
+    if greeting.startswith(b"!"):
+        raise SettingsError(NO_CONFINEMENT.format(cause=greeting[1:].decode()))
+    if not greeting:
+        raise SettingsError("The sandbox's server did not start; its error is above. Reinstall dsstar's dependencies.")
+    deadline = time.monotonic() + job.budget.seconds
+    ended = asyncio.ensure_future(loop.sock_recv(link, 1000))
+    fault: Fault | None = None
+    try:
+        while not fault and not ended.done():
+            await asyncio.wait([ended], timeout=WATCH_SECONDS)
+            if _size(printed) > job.budget.output_mb * MB or _size(answer) > job.budget.value_mb * MB:
+                fault = "output"
+            elif _over_disk(job, None if ended.done() else int(greeting)):
+                fault = "disk"
+            elif time.monotonic() > deadline and not ended.done():
+                fault = "timeout"
+        link.shutdown(socket.SHUT_WR)
+        return int(await ended or -signal.SIGKILL), fault
+    finally:
+        loop.remove_reader(link)  # now, while the descriptor is still ours
+        ended.cancel()
+
+
+def _over_disk(job: Job, pid: int | None) -> bool:
+    """Whether the folder, with any deleted files that the child holds open, is past its budget."""
+    size = count = 0
+    folders = [job.folder]
+    while folders and count <= job.budget.files:
+        try:
+            for entry in os.scandir(folders.pop()):
+                count += 1
+                size += entry.stat(follow_symlinks=False).st_size
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+        except (FileNotFoundError, NotADirectoryError):
+            continue  # the child has just removed it
+        except OSError:
+            return True  # too deep or unreadable, so it could hide anything
+    with contextlib.suppress(OSError):
+        held = [entry.stat() for entry in os.scandir(f"/proc/{pid}/fd")] if pid else []
+        size += sum({file.st_ino: file.st_size for file in held if file.st_nlink == 0}.values())
+    return size >= job.budget.disk_mb * MB or count > job.budget.files
+
+
+def _read_outcome(answer: int, status: int) -> Outcome:
+    try:
+        return msgspec.json.decode(os.pread(answer, _size(answer), 0), type=Outcome)
+    except (msgspec.DecodeError, RecursionError):
+        how = f"was ended by the signal {signal.strsignal(-status)!r}" if status < 0 else f"exited with status {status}"
+        return Outcome(fault="crash", message=f"The process {how} before it finished.")
+
+
+def _explain(fault: Fault | None, budget: Budget) -> str:
+    return {
+        "timeout": f"It was stopped at the time limit of {budget.seconds:g} seconds.",
+        "memory": f"It ran out of memory; the limit is {budget.memory_mb} MB.",
+        "disk": f"It was stopped at the disk limit of {budget.disk_mb} MB or {budget.files} files.",
+        "output": f"It was stopped at the output limit: {budget.output_mb} MB printed, or a result of "
+        f"{budget.value_mb} MB.",
+    }.get(fault or "", "")

@@ -1,0 +1,31 @@
+"""What passes between the sandbox's client and its children."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Fault = Literal["error", "timeout", "memory", "disk", "output", "crash"]
+
+
+class Budget(Struct, frozen=True):
+    seconds: float
+    memory_mb: int
+    disk_mb: int
+    files: int
+    output_mb: int = 16
+    value_mb: int = 256
+
+
+class Job(Struct):
+    target: str  # "package.module:function", called with the payload
+    payload: Any
+    reads: list[str]
+    folder: str
+    budget: Budget
+
+
+class Outcome(Struct):
+    value: Any = None  # what the function returned
+    printed: str = ""  # standard output
+    fault: Fault | None = None
+    message: str = ""  # the fault, in words
