@@ -33,3 +33,4 @@ class Limits:
     max_nesting: int = 100  # levels of JSON or XML
     read_timeout: float = 900  # seconds for one file
     read_memory_mb: int = 4_096  # one reader
+    read_disk_mb: int = 102_400  # the tables of one file; Parquet can grow tenfold and more

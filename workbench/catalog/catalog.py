@@ -1,0 +1,187 @@
+"""The catalog: files in, described and typed tables out, each parsed once.
+
+This runs in the main process and imports no parser. All parsing happens in the sandbox.
+"""
+
+import asyncio
+import codecs
+import hashlib
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+
+import msgspec
+
+from workbench.catalog.cache import Cache
+from workbench.catalog.formats import format_of
+from workbench.catalog.inputs import Input, gather, unique
+from workbench.catalog.jobs import Batch, Job
+from workbench.catalog.schema import File, ReadOptions
+from workbench.errors import InputError
+from workbench.limits import MB, Limits
+from workbench.sandbox.client import Budget, Sandbox
+
+READER_VERSION = 1  # part of every cache key: raise it when a reader's results change
+READER_PRELOAD = ("workbench.catalog.reader",)
+
+# Small files share a child, since starting one costs more than reading one.
+_BATCH_FILES = 200
+_BATCH_BYTES = 8 * MB
+_DEFAULT_OPTIONS = ReadOptions()
+
+
+class Catalog:
+    def __init__(self, cache: Path, sandbox: Sandbox, limits: Limits, ocr: None = None) -> None:
+        self._cache = Cache(cache)
+        self._sandbox = sandbox
+        self._limits = limits
+        self._ocr = ocr
+
+    async def read(self, paths: Sequence[Path], options: ReadOptions = _DEFAULT_OPTIONS) -> list[File]:
+        """Describes each file, and each file in each folder, in order.
+
+        A file that cannot be read has `error` set. Raises `InputError` for a missing path, an empty folder,
+        too many files or an unknown encoding.
+        """
+        _check(options)
+        inputs = await asyncio.to_thread(gather, paths, self._limits)
+        files = await self._describe(inputs, options)
+        _name_tables(files)
+        return files
+
+    async def _describe(self, inputs: Sequence[Input], options: ReadOptions) -> list[File]:
+        looked_up = await asyncio.to_thread(lambda: [self._look_up(found, options) for found in inputs])
+        jobs = {job.key: job for _, job in looked_up if job}
+        parsed = await self._parse_all(list(jobs.values()), options)
+        files = []
+        for found, (file, job) in zip(inputs, looked_up, strict=True):
+            if job:
+                file = _labelled(parsed[job.key], file)
+            file.notes = [*file.notes, *found.notes]
+            files.append(file)
+        return files
+
+    def _look_up(self, found: Input, options: ReadOptions) -> tuple[File, Job | None]:
+        """All that is known of a file without parsing it, and the job that will tell the rest."""
+        claimed = format_of(found.name)
+        file = File(found.name, str(found.path), claimed.kind if claimed else "unknown", digest="", size=0)
+        try:
+            file.size = found.path.stat().st_size
+            if file.size > self._limits.max_file_mb * MB:
+                file.error = f"It is over {self._limits.max_file_mb:,} MB. Split it, or raise DSSTAR_MAX_FILE_MB."
+                return file, None
+            file.digest, file.size = self._cache.digest(found.path)
+        except OSError as error:
+            file.error = f"It cannot be opened: {error.strerror}. Check its permissions."
+            return file, None
+        if not file.size:
+            file.error = "The file is empty. Export or copy it again."
+            return file, None
+        identity = (READER_VERSION, file.digest, PurePosixPath(found.name).suffix.lower(), options)
+        key = hashlib.sha256(msgspec.json.encode(identity)).hexdigest()[:40]
+        if cached := self._cache.get(key):
+            return _labelled(cached, file), None
+        return file, Job(key, file.path, file.name, file.size)
+
+    async def _parse_all(self, jobs: list[Job], options: ReadOptions) -> dict[str, File]:
+        parsed: dict[str, File] = {}
+        if not jobs:
+            return parsed
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
+        batches = _batches(jobs, cores)
+
+        async def work() -> None:
+            for batch in batches:
+                parsed.update(await self._parse(batch, options))
+
+        workers = [asyncio.create_task(work()) for _ in range(min(cores, len(jobs)))]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for worker in workers:
+                worker.cancel()
+        return parsed
+
+    async def _parse(self, jobs: list[Job], options: ReadOptions) -> dict[str, File]:
+        """Reads the files in one child. Where it dies, halving the batch finds the file that killed it."""
+        limits = self._limits
+        self._cache.folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix="scratch-", dir=self._cache.folder) as scratch:
+            outcome = await self._sandbox.call(
+                "workbench.catalog.reader:read_batch",
+                msgspec.to_builtins(Batch(jobs, options, limits)),
+                reads=[Path(job.path) for job in jobs],
+                folder=Path(scratch),
+                budget=Budget(limits.read_timeout, limits.read_memory_mb, limits.read_disk_mb, limits.max_files),
+            )
+            problem = outcome.message
+            if not outcome.fault:
+                try:
+                    return await asyncio.to_thread(self._keep, jobs, outcome.value, Path(scratch))
+                except (ValueError, OSError) as error:
+                    problem = f"The reader's result could not be stored: {error}."
+        if len(jobs) > 1:
+            half = len(jobs) // 2
+            return await self._parse(jobs[:half], options) | await self._parse(jobs[half:], options)
+        advice = "If the file is sound, split it, or raise DSSTAR_READ_TIMEOUT or DSSTAR_READ_MEMORY_MB."
+        return {jobs[0].key: File("", "", "", "", 0, error=f"Reading it was stopped. {problem} {advice}")}
+
+    def _keep(self, jobs: list[Job], value: object, scratch: Path) -> dict[str, File]:
+        """Caches what a child returned. An error is not cached: a raised limit or a new library may cure it."""
+        return {
+            job.key: File("", "", file.kind, "", 0, error=file.error)
+            if file.error
+            else self._cache.put(job.key, file, scratch)
+            for job, file in zip(jobs, msgspec.convert(value, list[File]), strict=True)
+        }
+
+
+def _check(options: ReadOptions) -> None:
+    for encoding in (options.encoding,) if options.encoding else options.encodings:
+        try:
+            "a".encode(codecs.lookup(encoding).name)
+        except (LookupError, ValueError) as error:
+            raise InputError(f"{encoding!r} is not a known encoding. Try utf-8, cp932 or cp1252.") from error
+
+
+def _batches(jobs: list[Job], cores: int) -> Iterator[list[Job]]:
+    """The largest files first and alone, so that the cores finish together."""
+    most = min(_BATCH_FILES, -(-len(jobs) // cores))
+    batch: list[Job] = []
+    size = 0
+    for job in sorted(jobs, key=lambda job: -job.size):
+        batch.append(job)
+        size += job.size
+        if len(batch) >= most or size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _labelled(content: File, file: File) -> File:
+    """What was read from some content, as the description of one file that has that content."""
+    return msgspec.structs.replace(
+        content,
+        name=file.name,
+        path=file.path,
+        kind=content.kind or file.kind,
+        digest=file.digest,
+        size=file.size,
+        tables=[msgspec.structs.replace(table) for table in content.tables],
+    )
+
+
+def _name_tables(files: list[File]) -> None:
+    """Names each table by its file's stem, or by as much more of the file's name as sets it apart."""
+    files = [file for file in files if file.tables]
+    names = [PurePosixPath(file.name) for file in files]
+    spellings = [(name.stem, str(name.parent / name.stem), str(name)) for name in names]
+    uses = Counter(spelling for choices in spellings for spelling in set(choices))
+    taken: set[str] = set()
+    for file, choices in zip(files, spellings, strict=True):
+        base = next((spelling for spelling in choices if uses[spelling] == 1), file.name)
+        for number, table in enumerate(file.tables, 1):
+            table.name = unique(base if len(file.tables) == 1 else f"{base}/{table.sheet or number}", taken)

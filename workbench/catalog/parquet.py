@@ -1,0 +1,35 @@
+"""Parquet files, streamed."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from workbench.catalog.schema import ReadOptions
+from workbench.catalog.source import Piece, Typed
+from workbench.errors import InputError
+from workbench.limits import MB, Limits
+
+_BATCH_BYTES = 32 * MB
+
+
+def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
+    def batches() -> Iterator[pa.RecordBatch]:
+        try:
+            file = pq.ParquetFile(path, pre_buffer=False, buffer_size=MB)
+            yield from _batches(file)
+        except (pa.ArrowInvalid, OSError) as error:
+            raise InputError(f"It is not a whole Parquet file ({error}). Export or copy it again.") from error
+
+    yield Typed(batches)
+
+
+def _batches(file: pq.ParquetFile) -> Iterator[pa.RecordBatch]:
+    metadata = file.metadata
+    if not metadata.num_rows:
+        yield pa.RecordBatch.from_pylist([], schema=file.schema_arrow)
+        return
+    stored = sum(metadata.row_group(index).total_byte_size for index in range(metadata.num_row_groups))
+    row_bytes = max(stored // metadata.num_rows, 8 * metadata.num_columns, 1)
+    yield from file.iter_batches(batch_size=max(_BATCH_BYTES // row_bytes, 1))
