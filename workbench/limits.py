@@ -13,6 +13,7 @@ class Limits:
     max_question_chars: int = 20_000  # several pages; longer text belongs in `knowledge` or a file
     max_knowledge_chars: int = 200_000  # a manual of some 60 pages
     description_tokens: int = 8_000  # file descriptions in one prompt
+    searched_chars: int = 8_000_000  # of document text, shared among the documents; indexing takes seconds
 
     # The model
     model_timeout: float = 180  # seconds for one reply; reasoning models can take minutes

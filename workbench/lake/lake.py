@@ -1,9 +1,26 @@
-"""A data set as a model is told of it."""
+"""A data set as a model is told of it: whole where it fits, else the files that matter for the question."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
-from workbench.catalog.schema import File, Table
-from workbench.tokens import clip
+from workbench.catalog.schema import File
+from workbench.lake import render
+from workbench.lake.groups import Part, find_groups
+from workbench.lake.joins import Key, find_joins
+from workbench.lake.ranking import Ranking
+from workbench.lake.render import Style
+from workbench.lake.selection import Selection
+from workbench.lake.subjects import FileSubject, GroupSubject, Subject, TableSubject
+from workbench.limits import Limits
+from workbench.tokens import estimate
+
+# Shares of the budget, where not everything fits
+_JOINS_SHARE = 0.05
+_UNREADABLE_SHARE = 0.04
+_NAMES_SHARE = 0.12
+_NAMES_SHARE_UNMATCHED = 0.5  # no word matches, as across languages: names let the model ask for a file
+_LABEL_TOKENS = 20  # the words around a list of names
 
 
 @dataclass(frozen=True)
@@ -14,15 +31,18 @@ class Description:
 
 
 class Lake:
-    def __init__(self, files: list[File]) -> None:
+    """The files of one data set. `tables` maps every name that `load` takes to its parts: one, or a group's."""
+
+    def __init__(self, files: list[File], limits: Limits | None = None) -> None:
         self.files = files
-        self.tables: dict[str, list[tuple[File, Table]]] = {
-            table.name: [(file, table)] for file in files for table in file.tables
-        }
+        self._limits = limits or Limits()
+        self._groups = find_groups(files)
+        plain = {table.name: [(file, table)] for file in files for table in file.tables}
+        self.tables: dict[str, list[Part]] = plain | self._groups
 
     def source_column(self, name: str) -> str:
         """The name of the text column that tells the parts of the group `name` apart."""
-        taken = {column.name for _, table in self.tables[name] for column in table.columns}
+        taken = {column.name for column in self.tables[name][0][1].columns}
         column = "source_file"
         while column in taken:
             column += "_"
@@ -31,13 +51,94 @@ class Lake:
     def describe(
         self, question: str, *, tokens: int, values: bool = True, focus: str = "", memory_bytes: int
     ) -> Description:
-        lines = []
-        for name, [(file, table)] in self.tables.items():
-            access = "df" if len(self.tables) == 1 else f'load("{name}")'
-            lines.append(f"{access}: {table.rows} rows, from data/{file.name}")
-            for column in table.columns:
-                shown = f", e.g. {column.frequent[:8]}" if values and column.frequent else ""
-                lines.append(f"{column.name!r}: {column.type}{shown}")
-        whole = "\n".join(lines)
-        text = clip(whole, tokens)
-        return Description(text, [file.name for file in self.files], text == whole)
+        """Tell of the files in at most `tokens`. Where all of them fit, the text is the same for any question.
+
+        `focus` is later text, such as plan steps or an error: files that it names or matches come in first.
+        Without `values`, nothing taken from cells or documents is shown. A table over `memory_bytes` comes with the
+        advice to query it.
+        """
+        style = Style(values, memory_bytes, only_table=len(self.tables) == 1)
+        return self._everything(style, tokens) or self._retrieve(question, focus, style, tokens)
+
+    def _everything(self, style: Style, tokens: int) -> Description | None:
+        texts = []
+        for subject in self._subjects:
+            text = subject.full(style, tokens)
+            if text is None:
+                return None
+            texts.append(text)
+            tokens -= estimate(text) + 2
+        texts += self._joins_among(self._subjects, tokens)
+        return Description("\n\n".join(texts), _described(self._subjects), complete=True)
+
+    def _retrieve(self, question: str, focus: str, style: Style, tokens: int) -> Description:
+        named = self._ranking.named(focus) + self._ranking.named(question)
+        matching = [subject for subject in self._ranking.matching(question, focus) if not _failed(subject)]
+        readable = [subject for subject in self._subjects if not _failed(subject)]
+        unreadable = [file.name for file in self.files if file.error]
+        closing = _list("Could not be read", unreadable, int(tokens * _UNREADABLE_SHARE) + _LABEL_TOKENS)
+
+        names_share = _NAMES_SHARE if matching else _NAMES_SHARE_UNMATCHED
+        all_names = estimate(", ".join(subject.label for subject in readable)) + len(readable)
+        for_names = min(all_names, int(tokens * names_share)) + _LABEL_TOKENS if len(readable) > 1 else 0
+        for_joins = int(tokens * _JOINS_SHARE) + _LABEL_TOKENS if self._joins else 0
+        room = tokens - estimate("".join(closing)) - 2 - for_names - for_joins
+        selection = Selection(style, f"{question}\n{focus}", room)
+        selection.fill(named, matching, readable)
+
+        joins = self._joins_among(selection.texts, for_joins)
+        rest = [subject.label for subject in dict.fromkeys(matching + readable) if subject not in selection.texts]
+        room = selection.left + for_names + for_joins - estimate("".join(joins)) - 2
+        texts = [*selection.texts.values(), *joins, *_list("Not described here", rest, room), *closing]
+        return Description("\n\n".join(texts), _described(selection.texts), complete=False)
+
+    def _joins_among(self, subjects: Iterable[Subject], tokens: int) -> list[str]:
+        """The paragraph on join keys, if there are any, with those of the first subjects first."""
+        place = {subject.label: at for at, subject in enumerate(subjects) if isinstance(subject, TableSubject)}
+        joins = []
+        for keys in self._joins:
+            shown = sorted((key for key in keys if key.table in place), key=lambda key: place[key.table])
+            if len({key.table for key in shown}) > 1:
+                joins.append(shown[:6])
+        joins.sort(key=lambda keys: place[keys[0].table] + place[keys[1].table])
+        lines = render.first_that_fit(["Likely join keys:", *map(render.join, joins)], tokens - 2)
+        return ["\n".join(lines)] if len(lines) > 1 else []
+
+    @cached_property
+    def _subjects(self) -> list[Subject]:
+        group_of = {}
+        for name, parts in self._groups.items():
+            group = GroupSubject(name, parts, self.source_column(name))
+            group_of.update({table.name: group for _, table in parts})
+        documents = sum(file.text_path is not None for file in self.files)
+        searched_chars = self._limits.searched_chars // max(1, documents)
+        subjects: list[Subject] = []
+        for file in self.files:
+            subjects += [group_of.get(table.name) or TableSubject(file, table) for table in file.tables]
+            # The structure of a file adds nothing to its only table, or to those that a group tells of.
+            plain = sum(table.name not in group_of for table in file.tables)
+            if file.text_path or file.error or not file.tables or (file.outline and plain > 1):
+                subjects.append(FileSubject(file, searched_chars))
+        return list(dict.fromkeys(subjects))
+
+    @cached_property
+    def _joins(self) -> list[list[Key]]:
+        tables = [subject.table for subject in self._subjects if isinstance(subject, TableSubject)]
+        return find_joins(tables) if len(tables) > 1 else []
+
+    @cached_property
+    def _ranking(self) -> Ranking:
+        return Ranking(self._subjects, self._joins)
+
+
+def _failed(subject: Subject) -> bool:
+    return isinstance(subject, FileSubject) and subject.files[0].error is not None
+
+
+def _described(subjects: Iterable[Subject]) -> list[str]:
+    return list(dict.fromkeys(file.name for subject in subjects if not _failed(subject) for file in subject.files))
+
+
+def _list(label: str, names: list[str], tokens: int) -> list[str]:
+    """A paragraph that lists as many of `names` as fit, if there are any."""
+    return [f"{label}: {render.listing(names, tokens - _LABEL_TOKENS)}"] if names and tokens >= _LABEL_TOKENS else []
