@@ -13,11 +13,15 @@ class Limits:
     max_question_chars: int = 20_000  # several pages; longer text belongs in `knowledge` or a file
     max_knowledge_chars: int = 200_000  # a manual of some 60 pages
     description_tokens: int = 8_000  # file descriptions in one prompt
+    embedded_description_tokens: int = 2_500  # the same for the embedded model, which reads slowly
+    max_analyzed_files: int = 8  # files of unknown formats that get an analyzer call each
     searched_chars: int = 8_000_000  # of document text, shared among the documents; indexing takes seconds
 
     # The model
     model_timeout: float = 180  # seconds for one reply; reasoning models can take minutes
     model_retries: int = 3  # after 408, 429, 5xx or a lost connection
+    prefix_memory_mb: int = 1_536  # prompts that the embedded model remembers: 21,000 tokens of the default model
+    prefix_disk_mb: int = 512  # system messages that it saves for the next process: 7,000 tokens
 
     # A script
     script_timeout: float = 120  # seconds; enough to fit a model on a million rows
@@ -31,6 +35,12 @@ class Limits:
     max_files: int = 20_000  # in one run, archive members included
     max_file_mb: int = 20_480  # one file
     max_archive_mb: int = 10_240  # what one archive expands to
+    max_archive_ratio: int = 200  # expanded to packed size, once past 64 MB; tables reach about 50, bombs 1,000
+    max_archive_depth: int = 3  # archives within archives
+    max_spanned_cells: int = 5_000_000  # covered by the merged cells of one table in a document
+    pdf_table_pages: int = 1_000  # pages searched for tables, which is far slower than reading their text
+    view_timeout: float = 20  # seconds to compute one view of a database, which may never end
+    ocr_timeout: float = 300  # seconds for Document Intelligence to read one file
     max_nesting: int = 100  # levels of JSON or XML
     read_timeout: float = 900  # seconds for one file
     read_memory_mb: int = 4_096  # one reader

@@ -1,0 +1,92 @@
+"""Finds the GGUF file that a model's source names, downloading and converting it on first use."""
+
+import errno
+from pathlib import Path
+from urllib.parse import quote
+
+import httpx2
+from filelock import FileLock
+from huggingface_hub import constants, errors, hf_hub_download, list_repo_files, snapshot_download
+
+from workbench.errors import SettingsError
+
+CONVERSION = 1  # raise it when `convert` writes a different file, so that stored ones are made again
+SMALL_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"]
+PREFERRED = ["q4_k_m", "q4_k_s", "q4_0", "q8_0"]  # of a repository's GGUF files
+
+
+def location(source: str) -> Path:
+    """Where the GGUF file of `source` is, or will be. Uses no network and writes nothing."""
+    if _is_path(source):
+        return Path(source).expanduser()
+    return Path(
+        constants.HF_ASSETS_CACHE, "dsstar", f"{quote(source, safe='').replace('%2F', '--')}.v{CONVERSION}.gguf"
+    )
+
+
+def fetch(source: str) -> Path:
+    """The GGUF file of `source`. Uses the network only while that file is missing; processes take turns."""
+    target = location(source)
+    if target.is_file():
+        return target
+    if _is_path(source):
+        raise SettingsError(f"There is no model file {target}. Set DSSTAR_EMBEDDED_MODEL to a GGUF file or repository.")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_suffix(".lock")):
+            if not target.is_file():
+                _download(source, target)
+    except (errors.RepositoryNotFoundError, errors.RemoteEntryNotFoundError, errors.HFValidationError) as error:
+        raise SettingsError(
+            f"Hugging Face has no model {source}, or it needs a login. Check DSSTAR_EMBEDDED_MODEL, or set HF_TOKEN."
+        ) from error
+    except (httpx2.HTTPError, errors.LocalEntryNotFoundError, ConnectionError) as error:
+        raise SettingsError(
+            f"The model {source} could not be downloaded ({error}). Connect to the network and try again, "
+            "or set DSSTAR_EMBEDDED_MODEL to a GGUF file."
+        ) from error
+    except OSError as error:
+        step = "Free some disk space" if error.errno in (errno.ENOSPC, errno.EDQUOT, None) else "Check that folder"
+        raise SettingsError(
+            f"The model {source} could not be stored under {constants.HF_HOME} ({error}). "
+            f"{step}, or set HF_HOME to another folder."
+        ) from error
+    return target
+
+
+def _is_path(source: str) -> bool:
+    return source.startswith(("/", ".", "~")) or (source.endswith(".gguf") and ":" not in source)
+
+
+def _download(source: str, target: Path) -> None:
+    repository, _, file = source.partition(":")
+    partial = target.with_suffix(".partial")
+    partial.unlink(missing_ok=True)
+    try:
+        if file := file or choose_gguf(repository, list_repo_files(repository)):
+            partial.symlink_to(Path(hf_hub_download(repository, file)).absolute())
+        else:
+            _convert(repository, partial)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def choose_gguf(repository: str, files: list[str]) -> str:
+    """The GGUF file to take of a repository's `files`, or "" where its safetensors are to be converted."""
+    ggufs = [file for file in files if file.endswith(".gguf") and "mmproj" not in file and "-of-0" not in file]
+    preferred = [file for quant in PREFERRED for file in ggufs if quant in file.lower()]
+    if preferred or len(ggufs) == 1:
+        return (preferred or ggufs)[0]
+    if any(file.startswith("model") and file.endswith(".safetensors") for file in files):
+        return ""
+    if ggufs:
+        raise SettingsError(f"Set DSSTAR_EMBEDDED_MODEL to {repository}:FILE, with one of {', '.join(ggufs)}.")
+    raise SettingsError(f"{repository} has neither safetensors nor a whole GGUF file. Check DSSTAR_EMBEDDED_MODEL.")
+
+
+def _convert(repository: str, target: Path) -> None:
+    from app.models import convert  # only the first run needs its libraries
+
+    convert.check_supported(Path(snapshot_download(repository, allow_patterns=SMALL_FILES)))
+    convert.convert(Path(snapshot_download(repository, allow_patterns=[*SMALL_FILES, "model*.safetensors"])), target)
