@@ -36,7 +36,7 @@ class Cache:
             settled = _settled(info)
             digest = hashlib.file_digest(file, "sha256").hexdigest()
         if settled:
-            self._write(memo, digest.encode())
+            self.write(memo, digest.encode())
         return digest, info.st_size
 
     def get(self, key: str) -> File | None:
@@ -54,7 +54,7 @@ class Cache:
             if not stat.S_ISREG(made.lstat().st_mode):
                 raise OSError(f"{made.name} is not a regular file")
             made.replace(path)
-        self._write(self.folder / f"{key}.json", msgspec.json.encode(file))
+        self.write(self.folder / f"{key}.json", msgspec.json.encode(file))
         return file
 
     def _locate(self, key: str, file: File) -> list[str]:
@@ -66,7 +66,7 @@ class Cache:
             paths.append(file.text_path)
         return paths
 
-    def _write(self, path: Path, content: bytes) -> None:
+    def write(self, path: Path, content: bytes) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         draft = self.folder / f"{uuid.uuid4().hex}.draft"
         draft.write_bytes(content)

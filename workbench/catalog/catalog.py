@@ -14,10 +14,13 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
+from workbench.catalog.archives import archive_kind, expand_archives
 from workbench.catalog.cache import Cache
 from workbench.catalog.formats import format_of
 from workbench.catalog.inputs import Input, gather, unique
 from workbench.catalog.jobs import Batch, Job
+from workbench.catalog.journal import pending_changes
+from workbench.catalog.ocr import Ocr, needs_ocr, recognise
 from workbench.catalog.schema import File, ReadOptions
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
@@ -33,7 +36,7 @@ _DEFAULT_OPTIONS = ReadOptions()
 
 
 class Catalog:
-    def __init__(self, cache: Path, sandbox: Sandbox, limits: Limits, ocr: None = None) -> None:
+    def __init__(self, cache: Path, sandbox: Sandbox, limits: Limits, ocr: Ocr | None = None) -> None:
         self._cache = Cache(cache)
         self._sandbox = sandbox
         self._limits = limits
@@ -47,9 +50,19 @@ class Catalog:
         """
         _check(options)
         inputs = await asyncio.to_thread(gather, paths, self._limits)
+        inputs = await expand_archives(inputs, options, self._cache, self._sandbox, self._limits)
         files = await self._describe(inputs, options)
+        if self._ocr:
+            files = [await self._read_scan(file, self._ocr, options) if needs_ocr(file) else file for file in files]
         _name_tables(files)
         return files
+
+    async def _read_scan(self, file: File, ocr: Ocr, options: ReadOptions) -> File:
+        """The file as OCR reads it. Where that fails, the pages that have text of their own still stand."""
+        [read] = await self._describe([await recognise(file, ocr, self._cache, self._limits)], options)
+        if read.error and not file.error:
+            return msgspec.structs.replace(file, notes=[*file.notes, read.error])
+        return _labelled(msgspec.structs.replace(read, kind=file.kind), file)
 
     async def _describe(self, inputs: Sequence[Input], options: ReadOptions) -> list[File]:
         looked_up = await asyncio.to_thread(lambda: [self._look_up(found, options) for found in inputs])
@@ -66,7 +79,11 @@ class Catalog:
     def _look_up(self, found: Input, options: ReadOptions) -> tuple[File, Job | None]:
         """All that is known of a file without parsing it, and the job that will tell the rest."""
         claimed = format_of(found.name)
-        file = File(found.name, str(found.path), claimed.kind if claimed else "unknown", digest="", size=0)
+        kind = claimed.kind if claimed else archive_kind(found.name) or "unknown"
+        file = File(found.name, str(found.path), kind, digest="", size=0)
+        if error := found.error or pending_changes(found.path, kind):
+            file.error = error
+            return file, None
         try:
             file.size = found.path.stat().st_size
             if file.size > self._limits.max_file_mb * MB:

@@ -16,6 +16,7 @@ class Input:
     name: str
     path: Path  # absolute, with links resolved
     notes: list[str] = field(default_factory=list)
+    error: str | None = None  # why it cannot be read, where that is already known
 
 
 def gather(paths: Sequence[Path], limits: Limits) -> list[Input]:

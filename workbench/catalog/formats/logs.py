@@ -1,0 +1,79 @@
+"""Logs in common layouts become a table with a row for each entry."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+
+from workbench.catalog.formats.streams import open_text
+from workbench.catalog.source import Note, Piece, Typed
+
+_LEVEL = r"TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL"
+_WEB_ACCESS = re.compile(
+    r'(?P<client>\S+) \S+ (?P<user>\S+) \[(?P<time>[^\]]+)\] "(?:(?P<method>[A-Z]+) )?(?P<path>(?:[^"\\]|\\.)*?)'
+    r'(?: (?P<protocol>HTTP/[\d.]+))?" (?P<status>\d{3}) (?P<bytes>\d+|-)'
+    r'(?: "(?P<referrer>(?:[^"\\]|\\.)*)" "(?P<agent>(?:[^"\\]|\\.)*)")? ?(?P<message>.*)'
+)
+_TIMESTAMPED = re.compile(
+    r"\[?(?P<time>\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?)\]?[\s:|-]*"
+    rf"(?:(?:(?P<source>\S{{1,200}})[ :|-]+)??\[?(?P<level>{_LEVEL})\b *\]?[\s:|-]*)?(?P<message>.*)"
+)
+_SYSLOG = re.compile(
+    r"(?P<time>[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d) (?P<host>\S+) (?P<program>[^\s:\[]+)(?:\[(?P<pid>\d+)\])?:? ?"
+    r"(?P<message>.*)"
+)
+_BATCH_ROWS = 20_000
+
+
+def layout_of(lines: list[str]) -> re.Pattern[str] | None:
+    """The layout that the first lines of a file follow, if any. Indented lines continue an entry."""
+    starts = [line for line in lines if not line[0].isspace()]
+    for layout in (_WEB_ACCESS, _TIMESTAMPED, _SYSLOG):
+        if sum(layout.match(line) is not None for line in starts) * 2 >= max(len(starts), 3):
+            return layout
+    return None
+
+
+def log_table(path: Path, encoding: str, layout: re.Pattern[str]) -> Iterator[Piece]:
+    """Lines that start no entry, such as a stack trace, join the message before them."""
+    schema = pa.schema((name, pa.string()) for name in layout.groupindex)
+    continued = 0
+
+    def entries() -> Iterator[dict[str, str | None]]:
+        nonlocal continued
+        continued = 0
+        entry: dict[str, str | None] = {}
+        message: list[str] = []
+        with open_text(path, encoding) as file:
+            for line in file:
+                if found := layout.match(line):
+                    if entry:
+                        yield entry | {"message": "\n".join(message).strip() or None}
+                        message = []
+                    entry = found.groupdict() | {"time": _iso(found["time"], layout)}
+                    message.append(found["message"])
+                elif line.strip():
+                    continued += 1
+                    message.append(line.rstrip())
+        yield entry | {"message": "\n".join(message).strip() or None}
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        remaining = entries()
+        while batch := list(islice(remaining, _BATCH_ROWS)):
+            yield pa.RecordBatch.from_pylist(batch, schema)
+
+    yield Typed(batches)
+    if continued:
+        yield Note(f"Lines that start no entry ({continued}) are part of the neighbouring entry's message.")
+
+
+def _iso(time: str, layout: re.Pattern[str]) -> str:
+    if layout is not _WEB_ACCESS:
+        return time.replace(",", ".").replace("/", "-")
+    try:
+        return datetime.strptime(time, "%d/%b/%Y:%H:%M:%S %z").isoformat()
+    except ValueError:
+        return time

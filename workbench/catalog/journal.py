@@ -1,0 +1,19 @@
+"""A database's latest changes may be in a log beside it, which a reader of the one file would silently miss."""
+
+import os
+from pathlib import Path
+
+_LOGS = ("-wal", ".wal")  # of SQLite and DuckDB
+
+
+def pending_changes(path: Path, kind: str) -> str | None:
+    """The error for a database whose log is not empty, else None."""
+    if kind not in ("sqlite", "duckdb", "database"):
+        return None
+    for log in (f"{path}{suffix}" for suffix in _LOGS):
+        if os.path.isfile(log) and os.path.getsize(log):
+            return (
+                f"Its latest changes are still in {os.path.basename(log)}. Close the program that has it open, or "
+                "run PRAGMA wal_checkpoint(TRUNCATE) in SQLite or CHECKPOINT in DuckDB."
+            )
+    return None
