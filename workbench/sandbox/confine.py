@@ -6,6 +6,7 @@ Nothing here can be undone, so it runs only in a forked child.
 import ctypes
 import errno
 import fcntl
+import mimetypes
 import mmap
 import os
 import resource
@@ -112,7 +113,7 @@ def _installation() -> list[str]:
     """Python's libraries, not its prefix: an environment or a checkout may hold the user's `.env`."""
     paths = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
     paths += [f"{sys.base_prefix}/lib", f"{sys.base_prefix}/share/zoneinfo", str(Path(__file__).parents[1])]
-    return paths + SYSTEM_PATHS.split()
+    return [*paths, *SYSTEM_PATHS.split(), *map(str, mimetypes.knownfiles)]
 
 
 def _call_filter() -> Any:

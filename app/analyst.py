@@ -1,0 +1,68 @@
+"""The product behind every way in: a model and the benches, ready to answer questions."""
+
+import inspect
+import uuid
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from app.benches import LOCAL, Benches
+from app.models.choice import choose_model
+from app.models.embedded import EmbeddedModel
+from app.settings import Settings
+from executors.record import Event, Question, Run
+from executors.seams import Journal, Seams
+from workbench.catalog.schema import ReadOptions
+from workbench.errors import InputError
+from workbench.limits import Limits
+from workbench.workspace import Workspace
+from workflows.run import run_analysis
+
+
+class Analyst:
+    def __init__(self, settings: Settings, benches: Benches) -> None:
+        self.settings = settings
+        self.benches = benches
+        self.model = choose_model(settings)
+
+    async def prepare(self) -> None:
+        """Download and load the embedded model, if that is the model. The first question does so otherwise."""
+        if isinstance(self.model, EmbeddedModel):
+            await self.model.load()
+
+    async def ask(
+        self,
+        question: Question,
+        paths: Sequence[Path],
+        options: ReadOptions | None = None,
+        *,
+        owner: str = LOCAL,
+        run_id: str | None = None,
+        listener: Callable[[Event], None] | None = None,
+        journal: Journal | None = None,
+    ) -> Run:
+        """Raises `InputError` for a question that cannot be asked. Any later error is in the run, as its `fault`."""
+        check_question(question, self.settings.limits)
+        workspace = Workspace(self.benches.of(owner), paths, options or self.settings.read_options())
+        run = await run_analysis(question, Seams(self.model, workspace, listener, journal))
+        run.id = run_id or uuid.uuid4().hex
+        run.usage.cost = self.settings.cost(run.usage.input_tokens, run.usage.output_tokens)
+        return run
+
+    async def close(self) -> None:
+        self.benches.close()
+        if inspect.isawaitable(closing := self.model.close()):
+            await closing
+
+
+def check_question(question: Question, limits: Limits) -> None:
+    if not question.query.strip():
+        raise InputError("The question is empty. Say what you want to know about the files.")
+    for name, text, most in (
+        ("question", question.query, limits.max_question_chars),
+        ("format", question.format or "", limits.max_question_chars),
+        ("knowledge", question.knowledge or "", limits.max_knowledge_chars),
+    ):
+        if len(text) > most:
+            raise InputError(f"The {name} is over {most:,} characters. Give long text as one of the files.")
+        if "\0" in text or text != text.encode(errors="replace").decode():
+            raise InputError(f"The {name} is not valid text. Send it as UTF-8, with no NUL characters.")

@@ -1,0 +1,91 @@
+"""The `dsstar` command: its arguments, and the exit status of each kind of error."""
+
+import argparse
+import importlib
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from workbench.errors import DSStarError, InputError, SettingsError
+
+DONE, FAILED, BAD_INPUT, UNVERIFIED, INTERRUPTED = 0, 1, 2, 3, 130
+
+
+def parser() -> argparse.ArgumentParser:
+    root = argparse.ArgumentParser(
+        prog="dsstar",
+        description="Ask a question about data files; get a checked answer and its execution path.",
+        epilog="Exit status: 0 verified or done, 1 failed, 2 bad input or settings, 3 unverified.",
+    )
+    commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+
+    ask = command("ask", "answer a question about files")
+    ask.add_argument("question", metavar="QUESTION")
+    _add_inputs(ask)
+    _add_effort(ask)
+    ask.add_argument("--format", metavar="TEXT", help="the format that the answer must have")
+    ask.add_argument("--knowledge", metavar="FILE", type=Path, help="a text file of your terms and rules")
+    ask.add_argument("--out", metavar="DIR", type=Path, help="write the run, its script and its files here")
+
+    describe = command("describe", "show what was read from files, and how")
+    _add_inputs(describe)
+    describe.add_argument("--export", metavar="DIR", type=Path, help="write each clean table here, as Parquet")
+    describe.add_argument("--prompt", action="store_true", help="show what a model would be told")
+    describe.add_argument("--question", default="", help="with --prompt: the question that chooses among many files")
+
+    serve = command("serve", "serve the HTTP API")
+    serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+    serve.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+
+    _add_json(command("doctor", "check the model, the sandbox, the store and the fonts"))
+    return root
+
+
+def _add_inputs(command: argparse.ArgumentParser) -> None:
+    command.add_argument("paths", metavar="PATH", type=Path, nargs="+", help="a file or a folder")
+    _add_json(command)
+    reading = command.add_argument_group("where a file is ambiguous")
+    reading.add_argument("--encoding", help="the encoding of text files, such as cp932")
+    reading.add_argument("--date-order", choices=["dmy", "mdy", "ymd"], help="how to read 03/04/05")
+    reading.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+
+
+def _add_effort(command: argparse.ArgumentParser) -> None:
+    meaning = "fast: one script; standard (default): a second must agree; thorough: several must"
+    command.add_argument("--effort", choices=["fast", "standard", "thorough"], default="standard", help=meaning)
+
+
+def _add_json(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--json", action="store_true", help="print one JSON document and nothing else")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    args = parser().parse_args(arguments)
+    try:
+        from app.settings import read_settings
+
+        status: int = importlib.import_module(f"app.cli.{args.command}").main(args, read_settings())
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `dsstar describe … | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+    except (DSStarError, OSError) as error:
+        message = str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {error.strerror}."
+        print(f"dsstar: {message}", file=sys.stderr)
+        if getattr(args, "json", False):
+            print(json.dumps({"error": message}))
+        return BAD_INPUT if isinstance(error, InputError | SettingsError | OSError) else FAILED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

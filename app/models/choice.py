@@ -1,0 +1,50 @@
+"""Which model the settings name."""
+
+from typing import TYPE_CHECKING
+
+from app.settings import Settings, reveal
+from executors.model import Profile
+from workbench.errors import SettingsError
+
+if TYPE_CHECKING:
+    from app.models.embedded import EmbeddedModel
+    from app.models.hosted import HostedModel
+
+HOSTED_CONTEXT = 128_000
+EMBEDDED_CONTEXT = 16_384
+
+
+def profile_of(settings: Settings) -> Profile:
+    """The model's profile, with no provider imported."""
+    if hosted := settings.azure_openai_model or settings.openai_model:
+        return Profile(name=hosted, context_tokens=settings.dsstar_context_tokens or HOSTED_CONTEXT)
+    context = settings.dsstar_context_tokens or EMBEDDED_CONTEXT
+    return Profile(name=settings.dsstar_embedded_model, context_tokens=context, small=True)
+
+
+def choose_model(settings: Settings) -> "HostedModel | EmbeddedModel":
+    """A hosted model only where one is named: a stray key or address alone never sends data anywhere."""
+    limits, context = settings.limits, profile_of(settings).context_tokens
+    if profile_of(settings).small:
+        from app.models.embedded import EmbeddedModel
+
+        return EmbeddedModel(
+            settings.dsstar_embedded_model,
+            limits,
+            cache=settings.home / "engine",
+            context_tokens=context,
+            threads=settings.dsstar_threads,
+        )
+    if settings.azure_openai_model and settings.openai_model:
+        raise SettingsError("Both AZURE_OPENAI_MODEL and OPENAI_MODEL are set. Unset the one that should get no data.")
+
+    from app.models.hosted import HostedModel
+
+    if settings.openai_model:
+        key = reveal(settings.openai_api_key)
+        return HostedModel.openai(settings.openai_model, settings.openai_base_url, key, limits, context)
+    endpoint, deployment = settings.azure_openai_endpoint, settings.azure_openai_model
+    if not endpoint or not deployment:
+        raise SettingsError("AZURE_OPENAI_MODEL is set without AZURE_OPENAI_ENDPOINT. Set it to your resource's URL.")
+    key = reveal(settings.azure_openai_api_key)
+    return HostedModel.azure(endpoint, deployment, key, limits, context, settings.azure_openai_api_version)

@@ -1,0 +1,87 @@
+"""Settings, read once from the environment or `.env`. `.env.example` explains each."""
+
+import dataclasses
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import platformdirs
+from pydantic import Field, PositiveInt, SecretStr, ValidationError, create_model
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from workbench.catalog.schema import ReadOptions
+from workbench.errors import SettingsError
+from workbench.limits import Limits
+
+
+class _Environment(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_file=".env", env_file_encoding="utf-8-sig", extra="ignore", env_ignore_empty=True
+    )
+
+
+class Settings(_Environment):
+    """Each field is the lower-case name of its variable."""
+
+    azure_openai_endpoint: str | None = None
+    azure_openai_model: str | None = None
+    azure_openai_api_key: SecretStr | None = None
+    azure_openai_api_version: str | None = None
+    openai_model: str | None = None
+    openai_base_url: str | None = None
+    openai_api_key: SecretStr | None = None
+    dsstar_embedded_model: str = "HuggingFaceTB/SmolLM3-3B"
+    dsstar_context_tokens: Annotated[int, Field(ge=2048)] | None = None
+    dsstar_threads: PositiveInt | None = None
+    dsstar_input_price: Annotated[float, Field(ge=0)] | None = None
+    dsstar_output_price: Annotated[float, Field(ge=0)] | None = None
+
+    azure_document_intelligence_endpoint: str | None = None
+    azure_document_intelligence_key: SecretStr | None = None
+    dsstar_encodings: str = ",".join(ReadOptions().encodings)
+    dsstar_show_values: bool = True
+
+    dsstar_home: Path = Field(default_factory=lambda: platformdirs.user_data_path("dsstar"))
+    dsstar_sandbox: Literal["on", "off"] = "on"
+
+    limits: Limits = Field(default=Limits(), validation_alias="_limits")
+
+    @property
+    def home(self) -> Path:
+        return self.dsstar_home.expanduser().absolute()
+
+    def read_options(self, **chosen: Any) -> ReadOptions:
+        """How to read files, with the user's `encoding`, `date_order` and `decimal`."""
+        return ReadOptions(encodings=tuple(self.dsstar_encodings.replace(",", " ").split()), **chosen)
+
+    def cost(self, input_tokens: int, output_tokens: int) -> float | None:
+        if self.dsstar_input_price is None and self.dsstar_output_price is None:
+            return None
+        return (input_tokens * (self.dsstar_input_price or 0) + output_tokens * (self.dsstar_output_price or 0)) / 1e6
+
+
+def read_settings() -> Settings:
+    """Raises `SettingsError`, naming each variable that is wrong and never its value."""
+    fields: dict[str, Any] = {
+        f"dsstar_{limit.name}": (
+            limit.type,
+            Field(limit.default, ge=0) if limit.name in _MAY_BE_ZERO else Field(limit.default, gt=0),
+        )
+        for limit in dataclasses.fields(Limits)
+    }
+    try:
+        limits = create_model("LimitSettings", __base__=_Environment, **fields)().model_dump()
+        settings = Settings()
+    except ValidationError as error:
+        problems = "; ".join(f"{str(problem['loc'][0]).upper()}: {problem['msg']}" for problem in error.errors())
+        raise SettingsError(f"A setting is wrong. {problems}. See .env.example.") from None
+    except (OSError, UnicodeError) as error:
+        raise SettingsError(f"The file .env cannot be read ({type(error).__name__}). Save it as UTF-8.") from None
+    settings.limits = Limits(**{name.removeprefix("dsstar_"): value for name, value in limits.items()})
+    return settings
+
+
+_MAY_BE_ZERO = ("model_retries", "max_debug_tries", "max_analyzed_files")
+
+
+def reveal(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None

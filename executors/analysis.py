@@ -1,0 +1,80 @@
+"""Describing the files: the catalog for every format that it knows, the analyzer agent for the rest."""
+
+import msgspec
+
+from executors import budget
+from executors.node import Output, Signal, Visit
+from executors.requests import ask
+from prompts import replies
+from prompts.phrases import say
+from workbench.lake.lake import Description
+from workbench.lake.passages import Passages
+from workbench.tokens import clip, estimate
+
+ANALYSES_SHARE = 0.3  # of the description's tokens, where the analyzer has written any
+
+
+async def analyze_files(visit: Visit) -> Output:
+    briefing, workspace = visit.briefing, visit.seams.workspace
+    lake = await workspace.lake()
+    files = {file.name: file for file in lake.files}
+    code = error = ""
+    if visit.reply is None:
+        visit.shown = {"files": len(files), "tables": sum(len(file.tables) for file in lake.files)}
+        # What the analyzer's script prints is cell values, so it does not run where those are kept from the model.
+        if workspace.bench.show_values and any(file.kind == "unknown" for file in lake.files):
+            relevant = [files[name] for name in (await _described(visit, "")).files]
+            unknown = [file.name for file in relevant if file.kind == "unknown" and not file.error]
+            briefing.unknown = unknown[: visit.seams.limits.max_analyzed_files]
+    else:
+        name, code = briefing.unknown[0], replies.code(visit.reply)
+        execution = await visit.seams.execute(visit.name, code)
+        error = execution.error or ("" if execution.value != "null" else "It printed nothing.")
+        visit.shown = {"file": name, "code": code, "error": error}
+        if error and not briefing.retried:
+            briefing.retried = True
+        else:
+            if error:
+                briefing.notes.append(f"{name}: its format is unknown, and the analyzer could not describe it.")
+            else:
+                text = execution.printed or str(msgspec.json.decode(execution.value))
+                briefing.analyses[name] = f"{text}\nIt was read by:\n```python\n{code}\n```"
+                workspace.keep_analysis(files[name], briefing.analyses[name])
+            del briefing.unknown[0]
+            briefing.retried, error = False, ""
+    while briefing.unknown and (kept := workspace.kept_analysis(files[briefing.unknown[0]])):
+        briefing.analyses[briefing.unknown.pop(0)] = kept
+    if not briefing.unknown:
+        return Signal()
+    file = files[briefing.unknown[0]]
+    await describe(visit)
+    return ask(visit, "analyzer", path=repr(f"data/{file.name}"), size=file.size, code=code, error=error)
+
+
+async def process_analysis(visit: Visit) -> Output:
+    briefing, question = visit.briefing, visit.question
+    await describe(visit)
+    briefing.knowledge = (question.knowledge or "").strip()
+    if estimate(briefing.knowledge) > (tokens := budget.knowledge_tokens(visit.seams.model.profile)):
+        briefing.knowledge = Passages(briefing.knowledge).excerpt(question.query, tokens)
+        briefing.notes.append(say("knowledge cut", visit.japanese))
+    visit.shown = {"description": briefing.description, "complete": briefing.complete}
+    return Signal()
+
+
+async def describe(visit: Visit, focus: str = "") -> None:
+    """Write the description. Where not all files fit, `focus` brings in those that later text points to."""
+    briefing = visit.briefing
+    described = await _described(visit, focus)
+    each = int(_tokens(visit) * ANALYSES_SHARE) // max(1, len(briefing.analyses))
+    analyses = [f"data/{name} holds:\n{clip(text, each)}" for name, text in briefing.analyses.items()]
+    briefing.description, briefing.complete = "\n\n".join([described.text, *analyses]), described.complete
+
+
+async def _described(visit: Visit, focus: str) -> Description:
+    tokens = int(_tokens(visit) * (1 - ANALYSES_SHARE)) if visit.briefing.analyses else _tokens(visit)
+    return await visit.seams.workspace.describe(visit.question.query, tokens, focus)
+
+
+def _tokens(visit: Visit) -> int:
+    return budget.description_tokens(visit.seams.model.profile, visit.seams.limits)

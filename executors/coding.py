@@ -1,0 +1,91 @@
+"""Writing, running and repairing scripts: the main attempt's, and each independent check's."""
+
+import msgspec
+
+from executors.node import Output, Signal, Visit
+from executors.planning import steps
+from executors.requests import ask, problem
+from executors.state import Step, Trial
+from prompts import replies, small
+from prompts.phrases import say
+from workbench.checks.result import check_result
+from workbench.sandbox.script import Execution
+
+NO_SCRIPT = Execution(error="The model's reply held no Python script.", fault="script")
+MOST_RESPELLINGS = 5
+PREVIEW_CHARS = 2_000
+
+
+async def generate_and_execute_code(visit: Visit) -> Output:
+    attempt = visit.attempt
+    attempt.trials = []
+    before = attempt.steps[-2].trial if len(attempt.steps) > 1 else None
+    remembered = visit.question.remembered
+    return ask(visit, "coder", steps=steps(visit), base=before and before.code, remembered=remembered)
+
+
+async def execute_generated_code(visit: Visit) -> Output:
+    return Signal("broken") if await _try(visit) else Signal()
+
+
+async def debug(visit: Visit) -> Output:
+    last = visit.attempt.trials[-1]
+    return ask(visit, "debugger", code=last.code, problem=problem(visit, last))
+
+
+async def write_check(visit: Visit) -> Output:
+    """The request holds nothing of another attempt: no plan, script, result or remembered script."""
+    attempt = visit.attempt
+    attempt.steps = attempt.steps or [Step(visit.question.query)]
+    last = attempt.trials[-1] if attempt.trials else None
+    method = int(visit.name.removeprefix("check")) - 1
+    return ask(visit, "checker", method=method, code=last and last.code, problem=last and problem(visit, last))
+
+
+async def execute_check(visit: Visit) -> Output:
+    return Signal("broken" if await _try(visit) else "next", visit.name)
+
+
+async def _try(visit: Visit) -> bool:
+    """Run the script in the reply. True if it should be repaired."""
+    attempt, code = visit.attempt, replies.code(visit.reply or "")
+    if any(trial.code == code for trial in attempt.trials):
+        visit.shown = {"code": code, "repeated": True}
+        return False
+    trial = await _run(visit, code)
+    execution = trial.execution
+    attempt.trials.append(trial)
+    attempt.steps[-1].trial = attempt.trial
+    if visit.seams.small and (stated := small.stated_plan(code)):
+        attempt.steps[-1].text = stated
+    if not attempt.trial.execution.error:
+        attempt.best, attempt.best_plan = attempt.trial, steps(visit)
+    if trial.clean:
+        changed = [f for earlier in attempt.trials for f in earlier.execution.findings if f.check == "filters"]
+        attempt.notes += [say("filter changed", visit.japanese, detail=finding.message) for finding in changed]
+    visit.shown = {
+        "code": trial.code,
+        "error": execution.error,
+        "value": execution.value[:PREVIEW_CHARS],
+        "findings": [finding.message for finding in execution.findings],
+    }
+    repairable = bool(execution.error) or any(finding.repairable for finding in execution.findings)
+    # A missing library or a limit gets one try by another way; more would only repeat the wait.
+    hard = sum(t.execution.fault in ("environment", "limit") for t in attempt.trials)
+    tries = small.REPAIRS if visit.seams.small else visit.seams.limits.max_debug_tries
+    return repairable and hard < 2 and len(attempt.trials) <= tries
+
+
+async def _run(visit: Visit, code: str) -> Trial:
+    if not code:
+        return Trial(code, NO_SCRIPT)
+    execution = await visit.seams.execute(visit.name, code)
+    for _ in range(MOST_RESPELLINGS):
+        if not execution.corrected:
+            break
+        code = execution.corrected
+        execution = await visit.seams.execute(visit.name, code)
+    if execution.error or execution.declined:
+        return Trial(code, execution)
+    findings = [*execution.findings, *check_result(visit.question.query, code, execution)]
+    return Trial(code, msgspec.structs.replace(execution, findings=findings))

@@ -1,0 +1,151 @@
+"""From Shared State to the run: its answer, its checks, and the reasons where it is not verified."""
+
+from typing import get_args
+
+import msgspec
+
+from executors.node import Output, Signal, Visit
+from executors.policy import policy
+from executors.record import Artifact, Check, Fault, Run
+from executors.requests import ask, shown
+from executors.state import MAIN, Attempt, Trial
+from prompts import replies
+from prompts.answer import write_answer
+from prompts.phrases import say
+from workbench.checks.asked import read_question
+from workbench.checks.fields import fill, missing_fields, parse_fields
+from workbench.checks.finding import CheckName
+from workbench.checks.numbers import foreign_numbers
+from workbench.checks.result import sole
+
+OTHER_ANSWER_CHARS = 300
+
+
+async def prepare_final_answer(visit: Visit) -> Output:
+    trial = visit.attempt_of(visit.panel.leader).best
+    if trial is None or trial.execution.declined or _formatted(visit, trial) is not None:
+        return Signal()
+    if visit.question.format or read_question(visit.question.query).explanation:
+        return ask(visit, "finalizer", result=shown(visit, trial))
+    return Signal()
+
+
+async def finalize(visit: Visit) -> Output:
+    run = conclude(visit)
+    visit.shown = {"status": run.status}
+    return run
+
+
+def conclude(visit: Visit, stop: tuple[Fault, str] | None = None) -> Run:
+    """The run as the state stands. `stop` is the error that ended the graph, if one did."""
+    main, leader = visit.attempt, visit.attempt_of(visit.panel.leader)
+    run = Run(query=visit.question.query, status="failed", execution_path=main.path, notes=list(visit.briefing.notes))
+    if not visit.seams.workspace.bench.sandbox.confined:
+        run.notes.append(say("unconfined", visit.japanese))
+    if stop:
+        run.fault, run.reasons = stop[0], [stop[1]]
+    elif leader.name == MAIN and main.trial.execution.error:
+        execution = main.trial.execution
+        run.fault = execution.fault
+        run.reasons = [
+            say("environment" if run.fault == "environment" else "error", visit.japanese, detail=execution.error)
+        ]
+    run.reasons += [main.stopped] if main.stopped and not visit.panel.confirmed and not visit.seams.small else []
+
+    trial = leader.best
+    if trial is None:
+        run.plan, run.code = [step.text for step in main.steps], main.trial.code if main.trials else ""
+        run.checks = [Check(name="script_ran", passed=False)]
+        run.answer = say("no answer", visit.japanese, reason=stop[1] if stop else "")
+        run.notes += visit.seams.workspace.notes([])
+        return run
+
+    execution = trial.execution
+    run.plan, run.code, run.value = leader.best_plan, trial.code, msgspec.json.decode(execution.value)
+    run.files, run.tables, run.charts = execution.used, execution.loaded, msgspec.json.decode(execution.charts)
+    run.artifacts = [Artifact(**msgspec.structs.asdict(artifact)) for artifact in execution.artifacts]
+    run.notes += [*visit.seams.workspace.notes(execution.used), *dict.fromkeys(leader.notes)]
+    run.answer = _plain_answer(visit, trial)
+    run.checks = [Check(name="script_ran", passed=True), *fixed_checks(trial, visit.japanese)]
+    if not stop:
+        run.checks += _model_checks(visit, main, run)
+        _word(visit, trial, run)
+    run.reasons += [check.detail for check in run.checks if not check.passed and check.detail]
+    run.status = "unverified" if run.reasons or not all(check.passed for check in run.checks) else "verified"
+    return run
+
+
+def fixed_checks(trial: Trial, japanese: bool) -> list[Check]:
+    if trial.execution.declined:
+        return [Check(name="result", passed=False, detail=say("declined", japanese, reason=trial.execution.declined))]
+    checks = []
+    for name in get_args(CheckName):
+        found = " ".join(finding.message for finding in trial.execution.findings if finding.check == name)
+        checks.append(Check(name=name, passed=not found, detail=found and say("finding", japanese, detail=found)))
+    return checks
+
+
+def _model_checks(visit: Visit, main: Attempt, run: Run) -> list[Check]:
+    """The verifier and the independent scripts. A dissent goes into the answer or the notes."""
+    panel, japanese, checks = visit.panel, visit.japanese, []
+    alone = not policy(visit.question.effort, visit.seams.small).most
+    if not visit.seams.small:
+        detail = say("rejected", japanese, detail=main.feedback) if main.verdict is False else ""
+        if main.verdict is None and main.trial.clean:
+            detail = say("unreadable", japanese)
+        checks.append(Check(name="verifier", passed=bool(main.verdict), detail=detail))
+        if alone or not main.verdict:
+            return checks
+    if alone:
+        return [Check(name="agreement", passed=False, detail=say("unchecked", japanese))]
+
+    detail = say("unconfirmed", japanese, agreeing=len(panel.agreeing), total=len(panel.started))
+    if panel.dissenting and (dissent := visit.attempt_of(panel.dissenting[0]).best):
+        other = _plain_answer(visit, dissent)
+        brief = f"{' '.join(other.split())[:OTHER_ANSWER_CHARS]} {panel.examination}"
+        detail = say("dissent", japanese, other=brief)
+        if panel.confirmed:
+            run.notes.append(say("overruled", japanese, other=brief))
+        else:
+            run.answer += f"\n\n{say('other answer', japanese)}\n{other}"
+    return [*checks, Check(name="agreement", passed=panel.confirmed, detail="" if panel.confirmed else detail)]
+
+
+def _word(visit: Visit, trial: Trial, run: Run) -> None:
+    """Put the answer in its format, or add the explanation. The finalizer may add no number of its own."""
+    question = visit.question
+    if trial.execution.declined or (visit.reply is None and not question.format):
+        return
+    text = _formatted(visit, trial)
+    if text is None:
+        text = replies.prose(visit.reply or "")
+        computed = (trial.execution.value, trial.execution.printed, trial.execution.charts, question.query)
+        if foreign_numbers(text, *computed, *parse_fields(question.format or "")):
+            text = ""
+    if question.format:
+        met = bool(text) and not missing_fields(question.format, text or None)
+        run.answer = text if met else run.answer
+        run.checks.append(Check(name="format", passed=met, detail="" if met else say("format", visit.japanese)))
+    elif text:
+        run.answer = f"{text}\n\n{run.answer}"
+    else:
+        run.notes.append(say("unexplained", visit.japanese))
+
+
+def _formatted(visit: Visit, trial: Trial) -> str | None:
+    wanted = visit.question.format
+    if not wanted:
+        return None
+    value = msgspec.json.decode(trial.execution.value)
+    return fill(wanted, value if parse_fields(wanted) else sole(value))
+
+
+def _plain_answer(visit: Visit, trial: Trial) -> str:
+    execution, japanese = trial.execution, visit.japanese
+    if execution.declined:
+        return say("declined", japanese, reason=execution.declined)
+    value = msgspec.json.decode(execution.value)
+    parts = [write_answer(value, japanese)] if value is not None or not execution.artifacts else []
+    if execution.artifacts:
+        parts.append(say("files", japanese, names=", ".join(artifact.name for artifact in execution.artifacts[:20])))
+    return "\n\n".join(parts)

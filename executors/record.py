@@ -1,0 +1,84 @@
+"""A question and its run, as callers see them: the same over HTTP and from `--json`."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+Effort = Literal["fast", "standard", "thorough"]
+Status = Literal["queued", "running", "verified", "unverified", "failed", "cancelled"]
+Fault = Literal["input", "settings", "model", "script", "limit", "environment"]
+
+
+class Remembered(BaseModel):
+    """An earlier question on the same data, with its verified script."""
+
+    query: str
+    code: str
+
+
+class Question(BaseModel):
+    query: str
+    effort: Effort = "standard"
+    format: str | None = None
+    knowledge: str | None = None
+    remembered: list[Remembered] = []
+
+
+class Event(BaseModel):
+    """One visit to one node. It serves the trace, the live stream and the progress display."""
+
+    node: str
+    kind: Literal["executor", "agent"]
+    attempt: str = Field(description="`main`, a parallel branch such as `check1`, or `panel`, which compares them")
+    started: datetime
+    seconds: float
+    input: dict[str, Any] = {}
+    output: dict[str, Any] = {}
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+
+
+class Check(BaseModel):
+    name: str
+    passed: bool
+    detail: str = ""
+
+
+class Artifact(BaseModel):
+    name: str
+    digest: str = Field(description="SHA-256 of the content")
+    size: int
+
+
+class Usage(BaseModel):
+    calls: int = 0
+    input_tokens: int = Field(default=0, description="Cached ones included")
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    seconds: float = 0
+    cost: float | None = Field(default=None, description="Where prices are set")
+
+
+class Run(BaseModel):
+    id: str = ""
+    query: str
+    status: Status
+    effort: Effort = "standard"
+    model: str = ""
+    answer: str = Field(default="", description="Text for a person, in the language of the question")
+    value: Any = Field(default=None, description="The script's result: a table is a list of records")
+    plan: list[str] = Field(default=[], description="The steps that stand")
+    code: str = Field(default="", description="The script that gave `value`")
+    execution_path: list[str] = Field(default=[], description="The main attempt's processing nodes, in order")
+    checks: list[Check] = []
+    reasons: list[str] = Field(default=[], description="Why it is not verified")
+    fault: Fault | None = Field(default=None, description="What stopped the run, and so who can fix it")
+    notes: list[str] = Field(default=[], description="What was assumed about the data")
+    files: list[str] = Field(default=[], description="The inputs that the script read")
+    tables: list[str] = Field(default=[], description="The tables that the script loaded")
+    artifacts: list[Artifact] = []
+    charts: list[dict[str, Any]] = Field(default=[], description="The data behind each figure")
+    usage: Usage = Usage()
+    trace: list[Event] = []

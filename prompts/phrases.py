@@ -1,0 +1,54 @@
+"""The sentences that fixed code puts in a run, in English and in Japanese."""
+
+PHRASES = {
+    "yes": ("Yes", "はい"),
+    "no": ("No", "いいえ"),
+    "more": ("… and {count} more; `value` holds them all.", "… ほか {count} 件（全件は `value` にあります）"),
+    "files": ("Files made: {names}", "作成したファイル: {names}"),
+    "declined": ("The data cannot answer this question: {reason}", "このデータではこの質問に答えられません: {reason}"),
+    "no answer": ("No answer was found. {reason}", "回答は得られませんでした。{reason}"),
+    "error": ("The script failed. {detail}", "スクリプトの実行に失敗しました。{detail}"),
+    "environment": (
+        "This is a fault of the environment: install the library where dsstar runs. {detail}",
+        "実行環境の問題です。dsstar の環境にライブラリをインストールしてください。{detail}",
+    ),
+    "finding": ("{detail}", "自動チェックの指摘: {detail}"),
+    "rejected": ("The verifier did not accept the result. {detail}", "検証役がこの結果を認めませんでした。{detail}"),
+    "unreadable": ("The verifier's reply could not be read as Yes or No.", "検証役の返答を判定できませんでした。"),
+    "round limit": ("The round limit of {rounds} was reached.", "ラウンド数の上限（{rounds}）に達しました。"),
+    "unchecked": (
+        "At effort fast nothing confirms the embedded model's answer. Use effort standard.",
+        "effort が fast のとき、内蔵モデルの回答は照合されません。standard を使ってください。",
+    ),
+    "unconfirmed": (
+        "Too few independent scripts gave this answer: {agreeing} of {total}.",
+        "この回答に一致した独立のスクリプトが足りません（{total} 本中 {agreeing} 本）。",
+    ),
+    "dissent": (
+        "Independent scripts disagree. Another gave: {other}",
+        "独立したスクリプトの結果が一致しません。別の結果: {other}",
+    ),
+    "other answer": ("Another script gave a different answer:", "別のスクリプトは異なる回答を出しました:"),
+    "overruled": (
+        "One script gave another answer, and was overruled: {other}",
+        "異なる結果は採用しませんでした: {other}",
+    ),
+    "format": ("The answer could not be put in the format asked for.", "回答を指定の形式にできませんでした。"),
+    "unexplained": (
+        "The model's explanation was left out: it was empty or held numbers that were not computed.",
+        "モデルの説明は、空であるか計算にない数値を含むため省きました。",
+    ),
+    "filter changed": ("A filter was rewritten. {detail}", "絞り込み条件を書き直しました。{detail}"),
+    "unconfined": (
+        "The sandbox is off (DSSTAR_SANDBOX=off): scripts ran unconfined.",
+        "サンドボックスが無効（DSSTAR_SANDBOX=off）のため、スクリプトは隔離されずに実行されました。",
+    ),
+    "knowledge cut": (
+        "The knowledge is too long for the model, so only the parts nearest to the question were used.",
+        "知識が長すぎるため、質問に近い部分だけを使いました。",
+    ),
+}
+
+
+def say(key: str, japanese: bool, **variables: object) -> str:
+    return PHRASES[key][japanese].format(**variables).strip()

@@ -1,0 +1,155 @@
+"""Whether two scripts gave the same answer, whatever their rounding, order and labels."""
+
+import ast
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+
+from workbench.checks.fields import parse_fields
+from workbench.sandbox.script import Chart, Execution
+
+MOST_PAIRED = 300  # items that are matched each against each; longer lists are sorted
+
+
+@dataclass
+class Record:
+    """Values under labels that a script's author chose, so that another author may choose others."""
+
+    fields: dict[str, Any]
+
+
+def confirms(other: Execution, other_code: str, claim: Execution, claim_code: str) -> bool:
+    """Whether `other` gives everything that `claim` gives. It may give more beside it."""
+    if claim.declined or other.declined:
+        return bool(claim.declined and other.declined)
+    drawn, redrawn = _drawn(claim), _drawn(other)
+    if drawn and redrawn:
+        return _same(drawn, redrawn)
+    if claim.value == other.value == "null":
+        return bool(claim.artifacts) and {a.digest for a in claim.artifacts} <= {a.digest for a in other.artifacts}
+    if claim.value == other.value and not drawn:
+        return True
+    ours, theirs = _meaning(claim, claim_code), _meaning(other, other_code)
+    if drawn:  # the other script computed what the chart should show
+        numbers = [number for series in drawn for number in series]
+        return _same(numbers, _numbers(theirs)) or (bool(_numbers(ours)) and _same(ours, theirs))
+    return _same(ours, theirs)
+
+
+def _drawn(execution: Execution) -> list[list[Any]]:
+    charts = msgspec.json.decode(execution.charts, type=list[Chart])
+    return [[_scalar(y) for y in series.y] for chart in charts for series in chart.series if series.y]
+
+
+def _meaning(execution: Execution, code: str) -> Any:
+    value = msgspec.json.decode(execution.value)
+    if isinstance(value, str) and (fields := parse_fields(value)):
+        return _normal(fields, set(fields))
+    labels = set()
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Dict):
+            labels |= {str(key.value) for key in node.keys if isinstance(key, ast.Constant)}
+        elif isinstance(node, ast.keyword) and node.arg:
+            labels.add(node.arg)
+        elif isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
+            labels.add(str(node.slice.value))
+    return _normal(value, labels)
+
+
+def _normal(value: Any, labels: set[str], row: bool = False) -> Any:
+    """Scalars, lists and records. Keys that come from the data are values too: they make rows."""
+    if isinstance(value, dict):
+        if row or value.keys() <= labels:
+            fields = {str(_scalar(key)): _normal(item, labels) for key, item in value.items()}
+            return next(iter(fields.values())) if len(fields) == 1 else Record(fields)
+        rows = [(_scalar(key), _normal(item, labels, row=True)) for key, item in value.items()]
+        items: list[Any] = [Record({"#key": k, **(v.fields if isinstance(v, Record) else {"#": v})}) for k, v in rows]
+    elif isinstance(value, list):
+        items = [_normal(item, labels, row=True) for item in value]
+    else:
+        return _scalar(value)
+    return items[0] if len(items) == 1 else items
+
+
+def _scalar(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    text = unicodedata.normalize("NFKC", value).strip().casefold()
+    if re.fullmatch(r"-?(?:0|[1-9]\d{0,2}(?:,\d{3}){1,4}|[1-9]\d{0,14})(?:\.\d+)?(?:e[+-]?\d\d?)?", text):
+        return float(text.replace(",", ""))
+    words = {"true": True, "yes": True, "はい": True, "false": False, "no": False, "いいえ": False}
+    return words.get(text, re.sub(r"[t ]00:00:00$", "", text))
+
+
+def _same(claim: Any, other: Any) -> bool:
+    if isinstance(claim, Record):
+        if not isinstance(other, Record):
+            return isinstance(other, list) and _paired(list(claim.fields.values()), other, exact=True)
+        shared = claim.fields.keys() & other.fields.keys()
+        if not all(_same(claim.fields[key], other.fields[key]) for key in shared):
+            return False
+        ours, theirs = ([v for k, v in record.fields.items() if k not in shared] for record in (claim, other))
+        return _paired(ours, theirs, exact=False) or _paired(_flat(ours), _flat(theirs), exact=False)
+    if isinstance(other, Record):
+        values = list(other.fields.values())
+        if isinstance(claim, list) and _paired(claim, values, exact=True):
+            return True
+        # A name may come with its figure. Of several values of its own kind, it is unknown which is the answer.
+        alike = [value for value in values if _kind(value) == _kind(claim)]
+        return len(alike) == 1 and _same(claim, alike[0])
+    if isinstance(claim, list) or isinstance(other, list):
+        return isinstance(claim, list) and isinstance(other, list) and _paired(claim, other, exact=True)
+    if _kind(claim) == _kind(other) == "number":
+        return same_number(claim, other)
+    return _kind(claim) == _kind(other) and bool(claim == other)
+
+
+def same_number(a: float, b: float) -> bool:
+    """Equal, or one is the other rounded. Rounding to under two decimals must change it by under 0.1%."""
+    if a == b or (not (float(a).is_integer() and float(b).is_integer()) and math.isclose(a, b, rel_tol=1e-9)):
+        return True
+    places = min(max(0, -int(Decimal(repr(number)).normalize().as_tuple().exponent)) for number in (a, b))
+    return abs(a - b) <= 0.5000001 * 10.0**-places and (places >= 2 or math.isclose(a, b, rel_tol=1e-3, abs_tol=1e-12))
+
+
+def _paired(claims: list[Any], others: list[Any], *, exact: bool) -> bool:
+    """Whether each of `claims` has a match of its own among `others`."""
+    if len(claims) > len(others) or (exact and len(claims) != len(others)):
+        return False
+    if all(map(_same, claims, others)):
+        return True
+    if len(others) > MOST_PAIRED:
+        return all(map(_same, sorted(claims, key=_order), sorted(others, key=_order)))
+    left = list(others)
+    for claim in claims:
+        match = next((place for place, other in enumerate(left) if _same(claim, other)), None)
+        if match is None:
+            return False
+        del left[match]
+    return True
+
+
+def _order(item: Any) -> tuple[list[str], list[float]]:
+    values = _flat([item])
+    return sorted(value for value in values if isinstance(value, str)), sorted(_numbers(item))
+
+
+def _flat(values: list[Any]) -> list[Any]:
+    return [
+        v for value in values for v in (_flat(list(value.fields.values())) if isinstance(value, Record) else [value])
+    ]
+
+
+def _numbers(value: Any) -> list[float]:
+    if isinstance(value, Record | list):
+        return [n for item in (value.fields.values() if isinstance(value, Record) else value) for n in _numbers(item)]
+    return [value] if _kind(value) == "number" else []
+
+
+def _kind(value: Any) -> str:
+    return "number" if type(value) in (int, float) else type(value).__name__

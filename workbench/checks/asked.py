@@ -1,0 +1,80 @@
+"""What a question's own words say about its answer, in English and Japanese. Where they are unclear, nothing."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["yes or no", "count", "number", "name", "list"]
+
+_WORDS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_N = rf"(\d{{1,3}}|{'|'.join(_WORDS)})"
+_HIGH = "top|highest|largest|biggest|greatest|most|maximum|longest|heaviest"
+_HIGH += "|上位|トップ|最大|最高|最多|(?:最も|一番)(?:高|多|大|売れて[い]?る)"
+_LOW = "bottom|lowest|smallest|least|fewest|minimum|shortest|cheapest"
+_LOW += "|下位|ワースト|最小|最低|最少|(?:最も|一番)(?:低|少|小|安)"
+# Whether these are at the high or the low end depends on the column.
+_EITHER = "best|worst|first|last|oldest|youngest|newest|earliest|latest|recent|fastest|slowest|rank|ranked|negative"
+_SEVERAL = r"\b(?:each|per|every|by|across|respectively|for all|breakdown)\b|各|ごと|毎|別|それぞれ"
+_SECOND_PART = (
+    r"[?？].*[?？]|\b(?:and|also|if so|if yes),? (?:what|which|who|how|is|are|by|list|give|name|tell|show|its|their)\b"
+    r"|[?？.。]\s*(?:also|what|which|list|identify|show|give|report|calculate)\b|また|および|さらに|\n"
+)
+
+
+@dataclass(frozen=True)
+class Asked:
+    kind: Kind | None = None
+    count: int | None = None  # of a list's items
+    end: Literal["high", "low"] | None = None  # of a ranking
+    chart: bool = False
+    explanation: bool = False
+
+
+def is_japanese(text: str) -> bool:
+    """By its own words: a Japanese name quoted in an English question does not count."""
+    japanese = len(re.findall(r"[぀-ヿ一-鿿]", text))
+    english = len(re.findall(r"\b(?:the|what|which|how|is|are|of|in|for|and|many|list|show)\b", text.lower()))
+    return japanese > 0 and (english == 0 or len(re.findall(r"[぀-ゟ]", text)) > 2 * english)
+
+
+def read_question(question: str) -> Asked:
+    text = unicodedata.normalize("NFKC", question).lower().strip()
+    chart = _has(r"plot|chart|histogram|heatmap|visuali[sz]e|draw|a graph|グラフ|図示|可視化|ヒストグラム|散布図", text)
+    explanation = _has(r"why|explain|interpret|なぜ|どうして|説明して|理由を|考察|解釈して", text)
+    if chart or explanation or re.search(_SECOND_PART, text):
+        return Asked(chart=chart, explanation=explanation)
+    ranking = re.sub(r"at (?:least|most)|top(?= \w+ (?:with|by) the (?:lowest|least|fewest|smallest))", "", text)
+    high, low = _has(_HIGH, ranking), _has(_LOW, ranking)
+    end: Literal["high", "low"] | None = None if high == low or _has(_EITHER, text) else "high" if high else "low"
+    extreme = f"(?:{_HIGH}|{_LOW}|best|worst|oldest|youngest)"
+    counted = re.search(
+        rf"^(?:list|what are|which are|who are|name|show|give me)(?: the)? (?:{extreme} {_N}\b(?! ?%| percent)|{_N} )"
+        r"|(?:上位|下位|トップ|ワースト) ?(\d{1,3})(?![\d%])",
+        text,
+    )
+    several = re.search(_SEVERAL, text) is not None
+    kind = _kind(text, several)
+    if counted and kind is None and not re.search(r"\b(?:each|per|every)\b|各|ごと|毎|別|合計|平均|割合", text):
+        word = next(group for group in counted.groups() if group)
+        return Asked("list", int(word) if word.isdigit() else _WORDS.index(word) + 2, end)
+    return Asked(kind or ("list" if text.startswith("list ") else None), None, end)
+
+
+def _kind(text: str, several: bool) -> Kind | None:
+    alternatives = re.search(r"\bor\b(?! (?:false|no|not|more|less|equal|higher|lower|above|below))", text)
+    if re.match(r"(?:is|are|was|were|does|do|did|has|have) (?!you\b)", text) and not alternatives:
+        return "yes or no"
+    if re.search(r"(?:あり|い|存在し)ますか", text) and not re.search(r"何|いく[つら]|ど[のれこち]|誰|いつ", text):
+        return "yes or no"
+    if several:
+        return None
+    if re.match(r"how many\b|what is the (?:total )?number of\b", text) or re.search(r"何[件人個社回]", text):
+        return "count"
+    if re.match(r"what(?: is|'s| was) the (?:average|mean|median|sum|total|standard deviation|percentage)\b", text):
+        return "number"
+    return "name" if re.match(r"who (?:is|was|has|had)\b|which \w+(?: \w+)? (?:is|was|has|had)\b", text) else None
+
+
+def _has(words: str, text: str) -> bool:
+    return re.search(rf"(?<![a-z])(?:{words})(?![a-z])", text) is not None

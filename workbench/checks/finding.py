@@ -1,0 +1,13 @@
+"""What a fixed check reports."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+CheckName = Literal["inputs_used", "inputs_whole", "filters", "joins", "types", "direction", "result", "outputs"]
+
+
+class Finding(Struct, frozen=True):
+    check: CheckName
+    message: str  # what happened and what to do about it, for the debugger and for the user
+    repairable: bool = True  # by another script

@@ -1,0 +1,89 @@
+"""Checks of a result against its question: empty, missing, out of range, of the wrong shape or from the wrong end."""
+
+import re
+from typing import Any
+
+import msgspec
+
+from workbench.checks.asked import Asked, read_question
+from workbench.checks.direction import wrong_end
+from workbench.checks.finding import Finding
+from workbench.sandbox.script import Chart, Execution
+
+# What a label or a question calls a number, and the range that such a number must lie in.
+RANGES = (
+    (r"p[-_ ]?value|p値", "A p-value", 0, 1),
+    (r"correlation[_ ]coefficient|^correlation$|what is the (?:\w+ )?correlation|相関係数", "A correlation", -1, 1),
+    (r"what (?:percentage|percent|share|proportion|fraction) of|占める割合", "A share", 0, 100),
+)
+
+
+def check_result(question: str, code: str, execution: Execution) -> list[Finding]:
+    asked = read_question(question)
+    value = msgspec.json.decode(execution.value)
+    charts = msgspec.json.decode(execution.charts, type=list[Chart])
+    findings = []
+    if any(not any(s.kind == "other" or any(y is not None for y in s.y) for s in c.series) for c in charts):
+        findings.append(Finding("outputs", "A saved figure is blank. Draw the data, and save before closing it."))
+    if value is None and execution.artifacts and not asked.kind:
+        return findings  # the files are the answer
+    if problem := _missing(value) or _out_of_range(question, value) or _wrong_shape(asked, value):
+        findings.append(Finding("result", problem))
+    if asked.end and (problem := wrong_end(code, asked.end)):
+        findings.append(Finding("direction", problem))
+    return findings
+
+
+def sole(value: Any) -> Any:
+    """The one value inside labels and lists of one, else `value`."""
+    while isinstance(value, list | dict) and len(value) == 1:
+        [value] = value.values() if isinstance(value, dict) else value
+    return value
+
+
+def _missing(value: Any) -> str | None:
+    inner = sole(value)
+    if inner is None or (isinstance(inner, str) and inner.strip().lower() == "nan"):
+        return "The result is missing (None or NaN). Set `result`; check for empty selections and missing values."
+    if inner in ("", [], {}) or (isinstance(inner, str) and inner.startswith(("Empty DataFrame", "Series([]"))):
+        return "The result is empty. Check each filter against the values that the columns really hold."
+    if isinstance(inner, str) and inner.startswith(("<bound method", "<pandas.", "<function", "Traceback (most")):
+        return f"The result is not an answer but {inner[:60]!r}. Finish the computation, and catch no errors."
+    if isinstance(value, dict):
+        gaps = [key for key, item in value.items() if item is None]
+        if gaps and (len(value) <= 6 or len(gaps) == len(value)):
+            return f"The result has NaN or None for {gaps[:6]}. Handle missing values before computing it."
+    if isinstance(inner, list) and all(item is None for item in inner):
+        return "Every item of the result is NaN or None. Handle missing values before computing it."
+    return None
+
+
+def _out_of_range(question: str, value: Any) -> str | None:
+    labelled = value.items() if isinstance(value, dict) and len(value) <= 20 else []
+    for label, number in [*labelled, (question if len(question) < 150 else "", sole(value))]:
+        for pattern, name, low, high in RANGES:
+            if _is_number(number) and re.search(pattern, label.lower()) and not low - 1e-9 <= number <= high + 1e-9:
+                return f"{name} lies between {low} and {high}, but the result is {number}."
+    return None
+
+
+def _wrong_shape(asked: Asked, value: Any) -> str | None:
+    inner = sole(value)
+    many = isinstance(inner, list) or (isinstance(inner, dict) and len(inner) > 6)
+    got = f"{len(inner)} items" if many else repr(inner)[:60]
+    if asked.kind == "yes or no" and (many or (_is_number(inner) and inner not in (0, 1))):
+        return f"The question asks for yes or no, but the result is {got}. Make it one True or False."
+    if asked.kind in ("count", "number") and ((many and asked.kind == "count") or isinstance(inner, bool)):
+        return f"The question asks for one number, but the result is {got}."
+    if asked.kind == "count" and _is_number(inner) and inner < 0:
+        return f"The question asks for a count, but the result is {inner}."
+    if asked.count and asked.count > 1:
+        if isinstance(inner, list) and len(inner) > asked.count:
+            return f"The question asks for {asked.count} items, but the result has {len(inner)}."
+        if isinstance(value, int | float):
+            return f"The question asks for {asked.count} items, but the result is the single value {value}."
+    return None
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)

@@ -1,0 +1,181 @@
+"""Watches what a script really does with pandas: its filters, joins, sorts, sums and raw reads."""
+
+import contextlib
+import functools
+import os
+import re
+import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+import pandas as pd
+from pandas.core.groupby.groupby import GroupBy
+from pandas.core.reshape.merge import _MergeOperation
+from pandas.core.strings.accessor import StringMethods
+
+from workbench.checks.finding import CheckName, Finding
+from workbench.checks.joins import join_problem
+from workbench.checks.nearness import near_values
+from workbench.sandbox.failures import SCRIPT_FILE
+from workbench.sandbox.tables import Tables
+
+NUMBER = re.compile(r"\s*[$€£¥]?\s*(-?\d[\d,]*(?:\.\d+)?)\s*[^\d\s]{0,5}\s*")
+SAMPLE = 500  # values that decide whether a text column holds numbers
+MOST_FINDINGS = 5
+WATCHED_THROUGH = (None, "query", "eval", "merge", "join", "aggregate")
+
+
+class Watch(contextlib.ExitStack):
+    """While entered, collects findings about the pandas calls that the script itself makes."""
+
+    def __init__(self, tables: Tables, show_values: bool) -> None:
+        super().__init__()
+        self.findings: list[Finding] = []
+        self._tables = tables
+        self._show_values = show_values
+        self._busy = False
+
+    def __enter__(self) -> "Watch":
+        self._after(pd.Series, "__eq__", lambda out, column, other: self._filtered(column, [other], out.any()))
+        self._after(pd.Series, "__ne__", lambda out, column, other: self._filtered(column, [other], not out.all()))
+        self._after(pd.Series, "isin", self._tested_membership)
+        self._after(StringMethods, "contains", self._searched)
+        self._after(_MergeOperation, "get_result", self._joined)
+        for name in ("sum", "cumsum"):
+            self._after(pd.Series, name, lambda _, column, *a, **k: self._summed(column))
+        self._after(GroupBy, "sum", lambda _, groups, *a, **k: self._summed(groups._obj_with_exclusions))
+        for name in ("sort_values", "max", "min", "idxmax", "idxmin"):
+            self._after(pd.Series, name, lambda _, column, *a, **k: self._ordered(column, k.get("key")))
+        for name in ("max", "min"):
+            self._after(GroupBy, name, lambda _, groups, *a, **k: self._ordered(groups._obj_with_exclusions, None))
+        self._after(pd.DataFrame, "sort_values", self._sorted_frame)
+        for name in ("read_csv", "read_excel"):
+            self._after(pd, name, self._read_raw)
+        return self
+
+    def _after(self, owner: Any, name: str, look: Callable[..., None]) -> None:
+        """Call `look(outcome, *arguments)` after each call of `owner.name`."""
+        original = getattr(owner, name)
+
+        @functools.wraps(original)
+        def watched(*arguments: Any, **options: Any) -> Any:
+            if self._busy or not _called_by_script():
+                return original(*arguments, **options)
+            self._busy = True
+            try:
+                outcome = original(*arguments, **options)
+                # A script may call these with anything; what a check cannot make sense of is not its business.
+                with contextlib.suppress(TypeError, ValueError, KeyError, AttributeError):
+                    look(outcome, *arguments, **options)
+                return outcome
+            finally:
+                self._busy = False
+
+        setattr(owner, name, watched)
+        self.callback(setattr, owner, name, original)
+
+    def _report(self, check: CheckName, message: str) -> None:
+        if (finding := Finding(check, message)) not in self.findings and len(self.findings) < MOST_FINDINGS:
+            self.findings.append(finding)
+
+    def _tested_membership(self, outcome: pd.Series, column: pd.Series, values: Any) -> None:
+        if isinstance(values, list | tuple | set) and len(values) <= 20:
+            present = set(column[outcome].unique())
+            absent = [value for value in values if value not in present]
+            # A list of spellings, of which some match, is a script being careful.
+            self._filtered(column, [v for v in absent if not near_values(v, list(present))], False)
+
+    def _searched(self, outcome: pd.Series, methods: Any, pat: str, *arguments: Any, **options: Any) -> None:
+        column = methods._orig
+        if not outcome.any() and column.str.contains(pat.strip(), case=False, regex=False).any():
+            whole = self._whole(column)
+            if not whole.str.contains(pat, *arguments, **options).any():
+                advice = "It does match with case=False, regex=False."
+                self._report("filters", f"The search for {pat!r} in {column.name!r} matched nothing. {advice}")
+
+    def _filtered(self, column: pd.Series, wanted: list[Any], matched: bool) -> None:
+        if matched or column.empty:
+            return
+        for value in wanted:
+            if not isinstance(value, str | int | float):
+                continue
+            whole = self._whole(column)
+            if whole.dtype == column.dtype and (whole == value).any() and len(whole) > len(column):
+                continue  # the value exists, though not in these rows: a true zero
+            lead = f"The comparison of {column.name!r} with {value!r} matched no row."
+            if near := near_values(value, column.dropna().unique()[:50_000].tolist()):
+                shown = ", ".join(repr(v)[:80] for v in near) if self._show_values else "it, spelt another way"
+                self._report("filters", f"{lead} The column has {shown}. Use the data's own spelling and type.")
+            elif isinstance(value, str) and pd.api.types.is_numeric_dtype(column):
+                self._report("filters", f"{lead} The column is {column.dtype}, not text.")
+            elif not isinstance(value, str) and _is_text(column):
+                self._report("filters", f"{lead} The column is text: compare it with one of its values.")
+            elif isinstance(value, str) and (other := self._column_with(value, column.name)):
+                self._report("filters", f"{lead} That value is in the column {other!r}.")
+
+    def _whole(self, column: pd.Series) -> pd.Series:
+        """The column as it was loaded, before the script's filters."""
+        return next((frame[column.name] for frame in self._tables.frames.values() if column.name in frame), column)
+
+    def _column_with(self, value: str, beside: Any) -> str | None:
+        """Another column of the same table that has `value`, unless the two share their kind of values."""
+        for frame in self._tables.frames.values():
+            for name, other in frame.items() if beside in frame and value.strip() else []:
+                if name != beside and _is_text(other) and (other == value).any():
+                    return None if other.dropna().isin(frame[beside].unique()).any() else str(name)
+        return None
+
+    def _joined(self, outcome: pd.DataFrame, join: Any) -> None:
+        whole = {source.rows for source in self._tables.sources.values()}
+        if problem := join_problem(join.left_join_keys, join.right_join_keys, join.how, whole):
+            self._report("joins", problem)
+
+    def _summed(self, data: pd.Series | pd.DataFrame) -> None:
+        for column in [data] if isinstance(data, pd.Series) else [column for _, column in data.items()]:
+            if _numbers_in(column) is not None and (column is data or data.shape[1] == 1):
+                self._text_as_numbers(column, "summed, which joins the texts together")
+
+    def _sorted_frame(self, outcome: Any, frame: pd.DataFrame, by: Any, **options: Any) -> None:
+        self._ordered(frame[by[0] if isinstance(by, list) else by], options.get("key"))
+
+    def _ordered(self, column: Any, key: Any) -> None:
+        numbers = _numbers_in(column) if key is None and isinstance(column, pd.Series) else None
+        if numbers and sorted(numbers.values()) != [numbers[text] for text in sorted(numbers)]:
+            self._text_as_numbers(column, "ordered as text, where '9' comes after '10'")
+
+    def _text_as_numbers(self, column: pd.Series, what: str) -> None:
+        advice = "Strip any unit and convert it with pd.to_numeric first."
+        self._report("types", f"The column {column.name!r} holds numbers as text, and was {what}. {advice}")
+
+    def _read_raw(self, outcome: Any, path: Any, **options: Any) -> None:
+        if options.keys() & {"nrows", "chunksize", "skiprows", "skipfooter", "header", "sheet_name"}:
+            return
+        file = os.path.relpath(path, "data")
+        found = [(name, source) for name, source in self._tables.sources.items() if source.files == [file]]
+        if len(found) == 1 and len(outcome) != found[0][1].rows and found[0][0] not in self._tables.used:
+            name, source = found[0]
+            problem = f"pandas read {len(outcome)} rows from {file}, but its table has {source.rows}"
+            self._report("inputs_whole", f"{problem}: the rest are titles, totals or notes. Use load({name!r}).")
+
+
+def _called_by_script() -> bool:
+    """Directly, or through `query`, `merge` or `agg`; not by a library for its own ends."""
+    frame: FrameType | None = sys._getframe(2)
+    through = None
+    while frame and frame.f_globals.get("__name__", "").startswith("pandas."):
+        through, frame = frame.f_code.co_name, frame.f_back
+    return frame is not None and frame.f_code.co_filename == SCRIPT_FILE and through in WATCHED_THROUGH
+
+
+def _is_text(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.StringDtype)
+
+
+def _numbers_in(column: pd.Series) -> dict[str, float] | None:
+    """The number in each sampled text, if the column is text and mostly holds numbers."""
+    if not _is_text(column):
+        return None
+    texts = column.head(10 * SAMPLE).dropna().unique()[:SAMPLE]
+    numbers = {text: float(match[1].replace(",", "")) for text in texts if (match := NUMBER.fullmatch(text))}
+    return numbers if numbers and len(numbers) >= 0.7 * len(texts) else None

@@ -1,0 +1,129 @@
+"""Runs one generated script. Everything here happens in the sandbox's child."""
+
+import ast
+import os
+import re
+import sys
+import warnings
+from typing import Any, NoReturn
+
+import msgspec
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from workbench.checks.lineage import check_lineage
+from workbench.checks.watch import Watch
+from workbench.sandbox import figures
+from workbench.sandbox.failures import SCRIPT_FILE, explain
+from workbench.sandbox.script import Execution, Script
+from workbench.sandbox.tables import Tables
+from workbench.sandbox.values import to_json
+
+LAST_EXPRESSION = "__last__"
+
+
+class Declined(BaseException):
+    """Not an `Exception`, so that a script's own `except` lets it through."""
+
+
+def cannot_answer(reason: str) -> NoReturn:
+    raise Declined(reason)
+
+
+class Namespace(dict[str, Any]):
+    """A script's globals. `df` is read when it is first used."""
+
+    def __init__(self, tables: Tables) -> None:
+        super().__init__(__name__="__main__", pd=pd, np=np, load=tables.load, sql=tables.sql)
+        self["cannot_answer"] = cannot_answer
+        self._tables = tables
+
+    def __missing__(self, name: str) -> Any:
+        if name != "df":
+            raise KeyError(name)
+        if len(self._tables.sources) != 1:
+            raise NameError("df is ready only when there is exactly one table. Get a table with load(name).")
+        return self.setdefault(name, self._tables.load(next(iter(self._tables.sources))))
+
+
+def warm() -> None:
+    """Do in the fork server what pandas and Arrow otherwise do on first use, in every child."""
+    table = pa.table(
+        {"key": pa.array(["a"], pa.large_string()), "number": [1.0], "day": pa.array([0], "timestamp[us]")}
+    )
+    frame = table.to_pandas(split_blocks=True, use_threads=False)
+    to_json(frame[frame["key"] == "a"].groupby("key")["number"].sum().sort_values().reset_index())
+
+
+def run(payload: dict[str, Any]) -> Execution:
+    script = msgspec.convert(payload, Script)
+    warnings.simplefilter("ignore")
+    # Under copy-on-write a chained assignment changes nothing, which would give a wrong result in silence.
+    warnings.simplefilter("error", pd.errors.ChainedAssignmentError)
+    np.random.seed()
+    tables = Tables(script.sources, script.memory_mb)
+    names = Namespace(tables)
+    watch = Watch(tables, script.show_values)
+    opened = _record_opened_inputs()
+    try:
+        tree = ast.parse(script.code, SCRIPT_FILE)
+        if re.search(r"matplotlib|seaborn|\.(plot|hist|boxplot)\b|\bplt\.|_matrix\b", script.code):
+            figures.prepare()
+            names["plt"] = sys.modules["matplotlib.pyplot"]
+        with watch:
+            _execute(tree, names)
+        execution = _outcome(names)
+    except Declined as declined:
+        return Execution(declined=str(declined)[:500])
+    except BaseException as error:
+        frames = [*tables.frames.values(), *(value for value in names.values() if isinstance(value, pd.DataFrame))]
+        return explain(error, script.code, frames, script.memory_mb)
+
+    # Arrow, DuckDB and SQLite open files where no audit hook sees it, so a path in the script counts as well.
+    texts = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+    paths = "\n".join(text for text in texts if "data/" in text)
+    used = opened | {file for name in tables.used for file in script.sources[name].files}
+    execution.used = [file for file in script.files if file in used or f"data/{file}" in paths]
+    execution.loaded = sorted(tables.used)
+    execution.findings = [*check_lineage(tree, read=bool(execution.used)), *watch.findings]
+    return execution
+
+
+def _execute(tree: ast.Module, names: Namespace) -> None:
+    body = list(tree.body)
+    if body and isinstance(last := body[-1], ast.Expr):  # as in a notebook
+        body[-1] = ast.copy_location(ast.Assign([ast.Name(LAST_EXPRESSION, ast.Store())], last.value), last)
+    try:
+        exec(compile(ast.fix_missing_locations(ast.Module(body, [])), SCRIPT_FILE, "exec"), names)
+    except SystemExit as stop:
+        if stop.code or ("result" not in names and not _has_printed()):
+            raise
+
+
+def _outcome(names: Namespace) -> Execution:
+    value = names.get("result")
+    if "result" not in names and not _has_printed():
+        value = names.get(LAST_EXPRESSION)
+    value = None if figures.is_drawing(value) else to_json(value)
+    # An empty `value` tells the caller to take what was printed.
+    encoded = "" if value is None and "result" not in names else msgspec.json.encode(value).decode()
+    return Execution(value=encoded, charts=msgspec.json.encode(figures.collect()).decode())
+
+
+def _has_printed() -> bool:
+    sys.stdout.flush()
+    return os.fstat(1).st_size > 0
+
+
+def _record_opened_inputs() -> set[str]:
+    """A set that gains the name of each raw input that the script opens."""
+    opened: set[str] = set()
+    folder = os.path.abspath("data") + "/"
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in ("open", "sqlite3.connect") and isinstance(arguments[0], str | os.PathLike):
+            opened.add(os.path.abspath(arguments[0]).removeprefix(folder))
+
+    sys.addaudithook(hook)
+    return opened

@@ -1,0 +1,58 @@
+"""What a script is given, and what comes of it."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from workbench.checks.finding import Finding
+
+
+class Source(Struct):
+    """What one name in `load` stands for: a table, or a group of tables with one schema."""
+
+    paths: list[str]
+    files: list[str]  # the file that each part came from
+    labels: list[str]  # each part's value in `label_column`
+    label_column: str | None  # None for a plain table
+    rows: int
+
+
+class Script(Struct):
+    code: str
+    sources: dict[str, Source]
+    files: list[str]
+    memory_mb: int
+    show_values: bool = True  # whether findings and hints may quote cells
+
+
+class Artifact(Struct):
+    name: str
+    digest: str
+    size: int
+
+
+class Series(Struct):
+    kind: str  # bar, line, scatter, pie, grid or other
+    label: str
+    x: list[Any]
+    y: list[Any]
+
+
+class Chart(Struct):
+    file: str
+    series: list[Series]
+
+
+class Execution(Struct):
+    error: str | None = None  # the trimmed traceback
+    fault: Literal["script", "limit", "environment"] | None = None
+    corrected: str | None = None  # the script with a misspelt column name put right, where that was the error
+    declined: str | None = None  # the script's reason why the data cannot answer
+    # JSON text: Shared State copies what it holds at every read, and a result may have 100,000 rows.
+    value: str = "null"
+    printed: str = ""
+    charts: str = "[]"  # JSON text: a list of `Chart`
+    used: list[str] = []  # the files that it read
+    loaded: list[str] = []  # the tables that it read
+    findings: list[Finding] = []
+    artifacts: list[Artifact] = []

@@ -1,0 +1,64 @@
+"""A script's `load` and `sql`, over mapped Arrow files."""
+
+import difflib
+import re
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from workbench.sandbox.script import Source
+
+
+class Tables:
+    def __init__(self, sources: dict[str, Source], memory_mb: int) -> None:
+        self.sources = sources
+        self.frames: dict[str, pd.DataFrame] = {}  # as loaded: a script changes only its own copies
+        self.used: set[str] = set()
+        self._memory_mb = memory_mb
+        self._database: Any = None
+
+    def load(self, name: str) -> pd.DataFrame:
+        """The table `name` as a DataFrame."""
+        name = self._resolve(str(name))
+        if name not in self.frames:
+            self.frames[name] = self._arrow(name).to_pandas(split_blocks=True, date_as_object=False, use_threads=False)
+        # Mapped memory is read-only; pandas copies a column on the first write only while another frame shares it.
+        return self.frames[name].copy(deep=False)
+
+    def sql(self, query: str) -> pd.DataFrame:
+        """The rows of a DuckDB query. Every table is there by its name."""
+        import duckdb
+
+        if self._database is None:
+            settings: dict[str, Any] = {"memory_limit": f"{self._memory_mb // 2}MB", "temp_directory": ".spill"}
+            self._database = duckdb.connect(config={**settings, "autoinstall_known_extensions": False})
+        known = {name.casefold(): name for name in self.sources}
+        if len(self.sources) == 1:
+            known.setdefault("df", next(iter(self.sources)))
+        text = query.casefold().replace('""', '"')
+        for alias, name in known.items():
+            if alias in text and re.search(rf"(?<!\w){re.escape(alias)}(?!\w)", text):
+                self._database.register(alias, self._arrow(name))
+        return self._database.execute(query).df()
+
+    def _resolve(self, name: str) -> str:
+        if name in self.sources:
+            return name
+        plain = {n: s.files[0] for n, s in self.sources.items() if s.label_column is None}
+        from_file = [table for table, file in plain.items() if file == name.removeprefix("data/")]
+        if len(from_file) == 1:
+            return from_file[0]
+        near = from_file or difflib.get_close_matches(name, self.sources, n=5, cutoff=0)
+        raise LookupError(f"There is no table {name!r}. The nearest names are {near}.")
+
+    def _arrow(self, name: str) -> pa.Table:
+        self.used.add(name)
+        source = self.sources[name]
+        parts = [pa.ipc.open_file(pa.memory_map(path)).read_all() for path in source.paths]
+        if source.label_column is None:
+            return parts[0]
+        for index, (part, label) in enumerate(zip(parts, source.labels, strict=True)):
+            labels = pa.repeat(pa.scalar(label, pa.large_string()), len(part))
+            parts[index] = part.append_column(source.label_column, labels)
+        return pa.concat_tables(parts, promote_options="permissive")

@@ -1,0 +1,203 @@
+"""One run's data, and the running of scripts on it. No language model is involved."""
+
+import asyncio
+import hashlib
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+import msgspec
+
+from workbench.catalog.catalog import Catalog
+from workbench.catalog.schema import File, ReadOptions
+from workbench.checks.finding import Finding
+from workbench.errors import InputError
+from workbench.lake.groups import part_path
+from workbench.lake.lake import Description, Lake
+from workbench.limits import MB, Limits
+from workbench.sandbox import artifacts
+from workbench.sandbox.client import Budget, Sandbox
+from workbench.sandbox.script import Chart, Execution, Script, Source
+
+SCRIPT_PRELOAD = ("workbench.sandbox.runtime:warm",)
+# Worth their second of imports only in a process that runs many scripts.
+LIBRARY_PRELOAD = (
+    "scipy.stats",
+    "sklearn.ensemble",
+    "sklearn.linear_model",
+    "sklearn.cluster",
+    "statsmodels.api",
+    "openpyxl",
+    "workbench.sandbox.figures:prepare",
+)
+PRINTED_CHARS = 20_000  # kept beside a result
+FEW_FILES = 10  # of so few, a run notes how each was read, used or not
+MOST_NOTES = 100
+
+
+@dataclass
+class Bench:
+    """What one owner's runs share."""
+
+    catalog: Catalog
+    sandbox: Sandbox
+    turns: asyncio.Semaphore  # scripts that may run at once
+    limits: Limits
+    cache: Path
+    artifacts: Path  # files that scripts wrote, by content hash
+    show_values: bool = True  # whether a model may be told cell values
+
+
+@dataclass
+class Workspace:
+    bench: Bench
+    paths: Sequence[Path]
+    options: ReadOptions = field(default_factory=ReadOptions)
+    _lake: Lake | None = None
+
+    async def lake(self) -> Lake:
+        """The files as the catalog reads them. Raises `InputError` unless there is something to ask about."""
+        if self._lake is None:
+            files = await self.bench.catalog.read(self.paths, self.options)
+            named = {path.resolve() for path in self.paths}
+            broken = [file for file in files if file.error]
+            if len(broken) < len(files):  # in a folder, a broken file is only reported
+                broken = [file for file in broken if Path(file.path).resolve() in named]
+            if broken:
+                raise InputError(" ".join(f"{file.name}: {file.error}" for file in broken[:5]))
+            self._lake = Lake(files, self.bench.limits)
+        return self._lake
+
+    async def execute(self, code: str) -> Execution:
+        """Run `code`, confined, in a folder of its own. Whatever it does, this returns."""
+        lake, limits = await self.lake(), self.bench.limits
+        script = Script(
+            code, _sources(lake), [file.name for file in lake.files], limits.script_memory_mb, self.bench.show_values
+        )
+        budget = Budget(
+            limits.script_timeout,
+            limits.script_memory_mb,
+            limits.script_disk_mb,
+            limits.script_files,
+            limits.script_output_mb,
+            limits.script_result_mb,
+        )
+        readable = [file.path for file in lake.files] + [table.path for file in lake.files for table in file.tables]
+        async with self.bench.turns:
+            with _folders(lake.files) as (data, folder):
+                outcome = await self.bench.sandbox.call(
+                    "workbench.sandbox.runtime:run",
+                    script,
+                    reads=[data, *map(Path, readable)],
+                    folder=folder,
+                    budget=budget,
+                )
+                if outcome.fault:
+                    limit = outcome.fault not in ("error", "crash")
+                    return Execution(error=outcome.message, fault="limit" if limit else "script")
+                try:
+                    execution = msgspec.convert(outcome.value, Execution)
+                    msgspec.json.decode(execution.value or "null")
+                    msgspec.json.decode(execution.charts, type=list[Chart])
+                except (msgspec.DecodeError, RecursionError) as error:
+                    return Execution(error=f"Its result cannot be read as JSON: {error}", fault="script")
+                execution.artifacts = [] if execution.error else artifacts.collect(folder, self.bench.artifacts)
+        printed = outcome.printed.strip()
+        execution.value = execution.value or _printed_value(printed)
+        execution.printed = printed[-PRINTED_CHARS:]
+        execution.findings += _unread_siblings(lake.files, execution.used)
+        return execution
+
+    async def describe(self, question: str, tokens: int, focus: str = "") -> Description:
+        """What a model is told of the files."""
+        lake, bench = await self.lake(), self.bench
+        loadable = bench.limits.script_memory_mb * MB // 4  # pandas needs a few times a table's size to work on it
+        return lake.describe(question, tokens=tokens, values=bench.show_values, focus=focus, memory_bytes=loadable)
+
+    def notes(self, used: list[str]) -> list[str]:
+        """Which files could not be read, and what was assumed in reading those that a script `used`."""
+        files, names = self._lake.files if self._lake else [], set(used)
+        notes = [f"{file.name} could not be read: {file.error}" for file in files if file.error]
+        files_by_note: dict[str, list[str]] = {}
+        for file in files:
+            for note in file.notes if file.name in names or len(files) <= FEW_FILES else []:
+                files_by_note.setdefault(note, []).append(file.name)
+        for note, (first, *others) in files_by_note.items():
+            notes.append(f"{first} and {len(others)} more: {note}" if others else f"{first}: {note}")
+        more = (
+            [f"{len(notes) - MOST_NOTES} more notes: `dsstar describe` shows all."] if len(notes) > MOST_NOTES else []
+        )
+        return notes[:MOST_NOTES] + more
+
+    def kept_analysis(self, file: File) -> str | None:
+        """The analyzer agent's description of `file`, if it has written one."""
+        try:
+            return self._analysis_path(file).read_text("utf-8")
+        except FileNotFoundError:
+            return None
+
+    def keep_analysis(self, file: File, text: str) -> None:
+        path = self._analysis_path(file)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
+            draft.write(text)
+        Path(draft.name).replace(path)
+
+    def _analysis_path(self, file: File) -> Path:
+        return self.bench.cache / "analyses" / hashlib.sha256(f"1 {file.digest} {file.name}".encode()).hexdigest()
+
+
+def _sources(lake: Lake) -> dict[str, Source]:
+    return {
+        name: Source(
+            paths=[table.path for _, table in parts],
+            files=[file.name for file, _ in parts],
+            labels=[part_path(part) for part in parts],
+            label_column=lake.source_column(name) if len(parts) > 1 else None,
+            rows=sum(table.rows for _, table in parts),
+        )
+        for name, parts in lake.tables.items()
+    }
+
+
+@contextmanager
+def _folders(files: list[File]) -> Iterator[tuple[Path, Path]]:
+    """A folder of links to the inputs, and an empty working folder whose `data` leads to it."""
+    root = Path(tempfile.mkdtemp(prefix="dsstar-"))
+    try:
+        data, work = root / "data", root / "work"
+        for folder in (work, *{(data / file.name).parent for file in files}):
+            folder.mkdir(parents=True, exist_ok=True)
+        for file in files:
+            (data / file.name).symlink_to(Path(file.path).absolute())
+        (work / "data").symlink_to(data)
+        yield data, work
+    finally:
+        shutil.rmtree(root, ignore_errors=True)
+
+
+def _printed_value(printed: str) -> str:
+    """What was printed, as JSON text: a number as that number, anything else as a string."""
+    if re.fullmatch(r"-?(0|[1-9]\d{0,17})(\.\d+)?(e[+-]?\d\d?)?|True|False", printed):
+        return printed.lower()
+    return msgspec.json.encode(printed or None).decode()
+
+
+def _unread_siblings(files: list[File], used: list[str]) -> list[Finding]:
+    """A total over monthly files is wrong when one month could not be read, and no script can mend that."""
+
+    def family(name: str) -> tuple[str, str]:
+        return str(PurePosixPath(name).parent), PurePosixPath(name).suffix
+
+    def pattern(name: str) -> str:
+        return re.sub(r"\d+", "", name)
+
+    return [
+        Finding("inputs_whole", f"{file.name} may belong in the answer, but could not be read: {file.error}", False)
+        for file in [file for file in files if file.error][:100]
+        if sum(family(name) == family(file.name) for name in used) > 1 or pattern(file.name) in map(pattern, used)
+    ][:5]
