@@ -42,6 +42,8 @@ class Limits:
     view_timeout: float = 20  # seconds to compute one view of a database, which may never end
     ocr_timeout: float = 300  # seconds for Document Intelligence to read one file
     max_nesting: int = 100  # levels of JSON or XML
+    max_searched_mb: int = 32  # a delimited file up to this size is searched whole for further tables and totals
+    max_sheet_cells: int = 100_000_000  # a sheet is held in memory, blanks included
     read_timeout: float = 900  # seconds for one file
     read_memory_mb: int = 4_096  # one reader
     read_disk_mb: int = 102_400  # the tables of one file; Parquet can grow tenfold and more

@@ -18,7 +18,7 @@ from workbench.catalog.archives import archive_kind, expand_archives
 from workbench.catalog.cache import Cache
 from workbench.catalog.formats import format_of
 from workbench.catalog.inputs import Input, gather, unique
-from workbench.catalog.jobs import Batch, Job
+from workbench.catalog.jobs import Batch, Job, table_labels
 from workbench.catalog.journal import pending_changes
 from workbench.catalog.ocr import Ocr, needs_ocr, recognise
 from workbench.catalog.schema import File, ReadOptions
@@ -26,8 +26,8 @@ from workbench.errors import InputError
 from workbench.limits import MB, Limits
 from workbench.sandbox.client import Budget, Sandbox
 
-READER_VERSION = 1  # part of every cache key: raise it when a reader's results change
-READER_PRELOAD = ("workbench.catalog.reader",)
+READER_VERSION = 2  # part of every cache key: raise it when a reader's results change
+READER_PRELOAD = ("workbench.catalog.reader", "workbench.catalog.delimited", "workbench.catalog.workbook")
 
 # Small files share a child, since starting one costs more than reading one.
 _BATCH_FILES = 200
@@ -200,5 +200,5 @@ def _name_tables(files: list[File]) -> None:
     taken: set[str] = set()
     for file, choices in zip(files, spellings, strict=True):
         base = next((spelling for spelling in choices if uses[spelling] == 1), file.name)
-        for number, table in enumerate(file.tables, 1):
-            table.name = unique(base if len(file.tables) == 1 else f"{base}/{table.sheet or number}", taken)
+        for table, label in zip(file.tables, table_labels(file.tables), strict=True):
+            table.name = unique(base if len(file.tables) == 1 else f"{base}/{label}", taken)

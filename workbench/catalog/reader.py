@@ -1,24 +1,38 @@
 """Runs in the sandbox: hands a file to its format's reader, and stores and describes what that yields."""
 
 import pkgutil
+import sys
+from collections import defaultdict
 from collections.abc import Iterator
+from importlib.abc import MetaPathFinder
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from workbench.catalog.formats import format_of
-from workbench.catalog.jobs import Batch, Job, table_file, text_file
-from workbench.catalog.layout import find_tables
+from workbench.catalog.jobs import Batch, Job, table_file, table_labels, text_file
+from workbench.catalog.layout.tables import find_tables
 from workbench.catalog.schema import File, ReadOptions
+from workbench.catalog.sniff import true_format
 from workbench.catalog.source import Grid, Note, Outline, Piece, Reader, Text, Typed
 from workbench.catalog.store import store
+from workbench.catalog.values.notes import listed
 from workbench.errors import InputError
 from workbench.limits import Limits
 
 
+class _NoPandas(MetaPathFinder):
+    """Arrow imports pandas if it can, which takes longer than reading most files. No reader needs it."""
+
+    def find_spec(self, fullname: str, path: object = None, target: object = None) -> None:
+        if fullname == "pandas":
+            raise ModuleNotFoundError("Readers do without pandas.", name=fullname)
+
+
 def read_batch(payload: Any) -> Any:
     """A `Batch` in, a `File` for each job out, both as JSON. Tables and text are left in the working folder."""
+    sys.meta_path.insert(0, _NoPandas())
     batch = msgspec.convert(payload, Batch)
     return msgspec.to_builtins([read_file(job, batch.options, batch.limits) for job in batch.jobs])
 
@@ -26,12 +40,16 @@ def read_batch(payload: Any) -> Any:
 def read_file(job: Job, options: ReadOptions, limits: Limits) -> File:
     file = File(name="", path="", kind="", digest="", size=0)
     try:
-        found = format_of(job.name)
+        found, claimed = true_format(Path(job.path), job.name, options), format_of(job.name)
         if found is None:
             return file
         file.kind = found.kind
+        if claimed and claimed.reader != found.reader:
+            file.notes.append(f"Its content is {found.kind}, whatever its name says, and it was read as that.")
         reader: Reader = pkgutil.resolve_name(found.reader)
-        _collect(reader(Path(job.path), options, limits), file, job.key, options)
+        about_tables: dict[str, list[int]] = defaultdict(list)
+        _collect(reader(Path(job.path), options, limits), file, about_tables, job.key, options)
+        file.notes += _table_notes(file, about_tables)
     except InputError as error:
         file.error = str(error)
     except MemoryError:
@@ -42,15 +60,18 @@ def read_file(job: Job, options: ReadOptions, limits: Limits) -> File:
     return file
 
 
-def _collect(pieces: Iterator[Piece], file: File, key: str, options: ReadOptions) -> None:
+def _collect(
+    pieces: Iterator[Piece], file: File, about_tables: dict[str, list[int]], key: str, options: ReadOptions
+) -> None:
     for piece in pieces:
         match piece:
             case Grid():
-                _collect(find_tables(piece), file, key, options)
+                _collect(find_tables(piece), file, about_tables, key, options)
             case Typed():
                 table, notes = store(piece, Path(table_file(key, len(file.tables))), options)
+                for note in notes:
+                    about_tables[note].append(len(file.tables))
                 file.tables.append(table)
-                file.notes += notes
             case Text():
                 with open(text_file(key), "a" if file.text_path else "w", encoding="utf-8", errors="replace") as text:
                     text.write(piece.text)
@@ -59,3 +80,10 @@ def _collect(pieces: Iterator[Piece], file: File, key: str, options: ReadOptions
                 file.outline = piece.text
             case Note():
                 file.notes.append(piece.text)
+
+
+def _table_notes(file: File, about_tables: dict[str, list[int]]) -> Iterator[str]:
+    """Each note once, saying which tables it is about unless it is about all."""
+    labels = table_labels(file.tables)
+    for note, tables in about_tables.items():
+        yield note if len(tables) == len(labels) else f"Table {listed(labels[index] for index in tables)}: {note}"

@@ -17,7 +17,9 @@ import pyarrow as pa
 
 from workbench.catalog.schema import ReadOptions
 from workbench.errors import InputError
-from workbench.limits import MB, Limits
+from workbench.limits import Limits
+
+_SAMPLE_BYTES = 128 * 1024
 
 Cell = str | int | float | bool | date | datetime | time | timedelta | None
 Range = tuple[tuple[int, int], tuple[int, int]]  # first and last (row, column), counted from 0, both included
@@ -46,6 +48,7 @@ class Typed:
     context: Sequence[str] = ()
     units: dict[str, str] = field(default_factory=dict)  # by column name
     recipe: dict[str, Any] = field(default_factory=dict)
+    notes: Sequence[str] = ()  # on this table alone
 
 
 @dataclass
@@ -77,13 +80,19 @@ def encoding_of(source: Path | bytes, options: ReadOptions) -> str:
     """The codec to read with: the user's, else the likeliest of the candidates."""
     if options.encoding:
         return codecs.lookup(options.encoding).name
-    sample = _telling_bytes(source) if isinstance(source, Path) else source
-    # A byte order mark, or its absence, makes a codec of its own.
-    candidates = {*options.encodings, "utf-8-sig", "utf-16-le", "utf-16-be"}
-    found = chardet.detect(sample, max_bytes=len(sample) or 1, include_encodings=candidates, compat_names=False)
-    if found["encoding"] is None:
+    if isinstance(source, bytes):
+        sample = _telling_part(source[at : at + _SAMPLE_BYTES] for at in range(0, len(source), _SAMPLE_BYTES))
+    else:
+        with source.open("rb") as file:
+            sample = _telling_part(iter(lambda: file.read(_SAMPLE_BYTES), b""))
+    # Chardet counts ASCII, a byte order mark and the lack of one as encodings of their own.
+    candidates = {*options.encodings, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be"}
+    # One byte more than it may examine tells it that the sample was cut, perhaps within a character.
+    examined = len(sample) - (len(sample) >= _SAMPLE_BYTES) or 1
+    found = chardet.detect(sample, max_bytes=examined, include_encodings=candidates, compat_names=False)["encoding"]
+    if found is None:
         raise InputError("It holds binary data, not text. If it is text, name its encoding with --encoding.")
-    return codecs.lookup(found["encoding"]).name
+    return "utf-8" if found == "ascii" else codecs.lookup(found).name
 
 
 def decode(source: Path | bytes, options: ReadOptions) -> tuple[str, str]:
@@ -105,6 +114,11 @@ def encoding_notes(encoding: str) -> list[Note]:
     return [] if encoding.startswith("utf-8") else [Note(f"Read as {encoding} text; --encoding names another.")]
 
 
-def _telling_bytes(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(MB)
+def _telling_part(blocks: Iterator[bytes]) -> bytes:
+    """The first block, and the first that is not ASCII, which may lie deep in a file."""
+    first = next(blocks, b"")
+    if not first.isascii() or first.count(0) > len(first) // 4:  # UTF-16 spells ASCII with every other byte zero
+        return first
+    other = next((block for block in blocks if not block.isascii()), b"")
+    # Colour codes and padding in ASCII text would make it look binary.
+    return (first + other).translate(None, b"\x00\x1a\x1b")

@@ -1,0 +1,223 @@
+"""A large delimited file: its table is found from its two ends, and the rows between them are streamed."""
+
+import codecs
+import re
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import reduce
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from workbench.catalog import dialect as dialects
+from workbench.catalog.dialect import detect, unwrap, width_notes
+from workbench.catalog.layout.arrays import to_text
+from workbench.catalog.layout.tables import Found, locate_by_ends
+from workbench.catalog.layout.totals import WORDS
+from workbench.catalog.parallel import in_order
+from workbench.catalog.source import Note, Piece, Typed, undecodable
+from workbench.errors import InputError
+from workbench.limits import MB
+
+_END_BYTES = 64 * 1024  # read at each end
+_CHUNK_BYTES = 8 * MB
+_LONGEST_CELL_LINES = 1_000
+_LINE_END = re.compile(rb"\r\n?|\n")
+
+
+def _as_utf8(path: Path, encoding: str) -> Path:
+    if encoding in ("utf-8", "utf-8-sig", "ascii"):
+        return path
+    copy = Path("utf-8.csv")
+    try:
+        with path.open(encoding=encoding, newline="") as source, copy.open("w", encoding="utf-8", newline="") as target:
+            shutil.copyfileobj(source, target, MB)
+    except UnicodeError as error:
+        raise undecodable(encoding) from error
+    return copy
+
+
+@dataclass
+class _Chunk:
+    batch: pa.RecordBatch
+    remarks: Counter[str]  # a sentence with a gap for its count
+
+
+class LargeCsv:
+    """`table` is None where the ends show anything but one table."""
+
+    def __init__(self, path: Path, encoding: str) -> None:
+        path = _as_utf8(path, encoding)
+        self._path, self._encoding = path, encoding
+        with path.open("rb") as file:
+            # Enough rows to tell a header from data, however long they are.
+            length = max(_END_BYTES, 30 * len(_line(file)))
+            file.seek(0)
+            head = _rows(file, length)
+            self._start = len(head)
+            file.seek(max(self._start, path.stat().st_size - length))
+            tail = file.read()
+        # The tail starts at a line that leaves whole pairs of quotes after it.
+        starts = [match.end() for match in _LINE_END.finditer(tail, 0, length // 2)] or [len(tail)]
+        tail = tail[next((start for start in starts if tail.count(b'"', start) % 2 == 0), starts[0]) :]
+        self._stop = path.stat().st_size - len(tail)
+        text, declared = unwrap(self._decode(head.removeprefix(codecs.BOM_UTF8)))
+        self._dialect, _ = detect(text, declared)
+        rows = self._dialect.split(text)
+        self._notes = [*self._dialect.notes(), *width_notes(rows)]
+        self._head_rows = len(rows)
+        ending = self._dialect.split(self._decode(tail).removesuffix("\x1a"))
+        self._width = Counter(map(len, rows)).most_common(1)[0][0]
+        self._remarks = self._irregularities(ending, self._width, [])
+        self._plain = self._dialect.delimiter != dialects.SPACES and f'{self._dialect.delimiter} "' not in text
+        self.table = locate_by_ends(rows, ending)
+
+    def is_uneven(self) -> bool:
+        """Whether the middle may hold a gap or a total, which only a search of the whole file tells from data."""
+        with self._path.open("rb") as file:
+            file.seek(self._start)
+            middle = file.read(self._stop - self._start).lower()
+        gap = re.search(rb"\n[,;\t| ]*\r?\n", middle)
+        return bool(gap) or any(word.encode() in middle for word in WORDS)
+
+    def pieces(self, table: Found) -> Iterator[Piece]:
+        remarks: Counter[str] = Counter()
+
+        def batches() -> Iterator[pa.RecordBatch]:
+            remarks.clear()
+            remarks.update(self._remarks)
+            rows = table.sheet.rows
+            yield self._batch([rows[index] for index in table.body if index < self._head_rows], table)
+            with self._path.open("rb") as file:
+                for chunk in in_order(lambda data: self._parse(data, table), self._chunks(file)):
+                    remarks.update(chunk.remarks)
+                    yield chunk.batch
+            yield self._batch([rows[index] for index in table.body if index >= self._head_rows], table)
+
+        yield from self._notes
+        yield Typed(
+            batches, None, table.context, table.units, self._dialect.recipe(self._encoding) | table.recipe, table.notes
+        )
+        yield from (Note(sentence.format(f"{count:,}")) for sentence, count in remarks.items() if count)
+
+    def _chunks(self, file: BinaryIO) -> Iterator[bytes]:
+        file.seek(self._start)
+        while (start := file.tell()) < self._stop:
+            yield _rows(file, min(_CHUNK_BYTES, self._stop - start))[: self._stop - start]
+
+    def _parse(self, data: bytes, table: Found) -> _Chunk:
+        """By Arrow where the chunk is regular. Otherwise row by row, as a small file is."""
+        header = [table.sheet.rows[number - 1] for number in table.recipe["header_rows"]]
+        if self._plain and (batch := self._by_arrow(data, table, header)):
+            return _Chunk(batch, Counter())
+        dialect = replace(self._dialect, stray_quotes=[])
+        rows = dialect.split(self._decode(data))
+        width = table.sheet.width
+        remarks = self._irregularities(rows, self._width, dialect.stray_quotes)
+        unused = set(range(max(map(len, rows)))) - set(table.columns)
+        kept = []
+        for row in rows:
+            row += [""] * (width - len(row))
+            if row[:width] in header:
+                remarks["Repeated headers were left out: {}."] += 1
+            elif not any(cell.strip() for cell in row):
+                remarks["Empty rows far into the table were left out: {}."] += 1
+            else:
+                if extra := [row[column] for column in sorted(unused) if column < len(row) and row[column].strip()]:
+                    row[table.columns[-1]] = dialect.delimiter.join([row[table.columns[-1]], *extra])
+                    remarks["Cells under no column were added to the last column, in {} rows."] += 1
+                kept.append(row)
+        return _Chunk(self._batch(kept, table), remarks)
+
+    def _by_arrow(self, data: bytes, table: Found, header: list[Any]) -> pa.RecordBatch | None:
+        dialect = self._dialect
+        quoted = dialect.quote.encode() in data
+        names = [str(column) for column in range(self._width)]
+        try:
+            parsed = csv.read_csv(
+                pa.py_buffer(data),
+                csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+                csv.ParseOptions(
+                    dialect.delimiter,
+                    quoted and dialect.quote,
+                    escape_char=dialect.escape or False,
+                    newlines_in_values=quoted,
+                    ignore_empty_lines=False,
+                ),
+                csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.large_string()),
+                    null_values=[""],
+                    strings_can_be_null=True,
+                    check_utf8=not data.isascii(),
+                ),
+            )
+        except pa.ArrowInvalid:
+            return None
+        columns = [column.combine_chunks() if column.num_chunks != 1 else column.chunk(0) for column in parsed.columns]
+        if max(table.columns) >= len(columns) or (quoted and len(parsed) != data.count(b"\n")):
+            return None  # Arrow lets a stray quote swallow lines
+        if any(columns[c].null_count < len(parsed) for c in range(len(columns)) if c not in table.columns):
+            return None
+        if all(column.null_count for column in columns) and reduce(pc.and_, map(pc.is_null, columns)).true_count:
+            return None
+        if any(pc.equal(columns[table.columns[-1]], row[table.columns[-1]]).true_count for row in header):
+            return None
+        return pa.record_batch([columns[column] for column in table.columns], names=table.names)
+
+    @staticmethod
+    def _irregularities(rows: list[list[str]], width: int, stray_quotes: list[int]) -> Counter[str]:
+        longer = sum(len(row) > width and any(row[width:]) for row in rows)
+        shorter = sum(1 < len(row) < width for row in rows)
+        return Counter(
+            {
+                "Rows far into the file with a stray quote, read as ordinary text: {}.": len(stray_quotes),
+                "Rows far into the file with more cells than the rest, whose values may be shifted: {}.": longer,
+                "Rows far into the file with fewer cells than the rest, whose last are missing: {}.": shorter,
+            }
+        )
+
+    @staticmethod
+    def _batch(rows: list[Any], table: Found) -> pa.RecordBatch:
+        return pa.record_batch([to_text([row[column] for row in rows]) for column in table.columns], names=table.names)
+
+    def _decode(self, data: bytes) -> str:
+        try:
+            return data.decode()
+        except UnicodeError as error:
+            raise undecodable(self._encoding) from error
+
+
+def _line(file: BinaryIO) -> bytes:
+    """The rest of a line, whichever way it ends. `readline` would take a whole file of old Mac lines for one."""
+    start = file.tell()
+    line = file.readline(_CHUNK_BYTES)
+    if (end := _LINE_END.search(line)) and end.end() < len(line):
+        file.seek(start + end.end())
+        return line[: end.end()]
+    if len(line) == _CHUNK_BYTES:
+        raise InputError(f"A line is over {_CHUNK_BYTES // MB} MB long, so it is no table. Check the file's format.")
+    return line
+
+
+def _rows(file: BinaryIO, length: int) -> bytes:
+    """At least `length` bytes, to the end of a line that is not within quotes. A quote never closed is a stray."""
+    start = file.tell()
+    file.seek(start + length - 1)
+    _line(file)
+    length = file.tell() - start
+    file.seek(start)
+    data = file.read(length)
+    more: list[bytes] = []
+    within = b'"' in data and data.count(b'"') % 2
+    while within and len(more) < _LONGEST_CELL_LINES and (line := _line(file)):
+        more.append(line)
+        within = not line.count(b'"') % 2
+    if within:
+        file.seek(start + len(data))
+        return data
+    return b"".join([data, *more]) if more else data

@@ -1,0 +1,263 @@
+"""Finds a table's header rows, and makes one name and one unit for each column from them."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from workbench.catalog.layout.sheet import VALUES, Row, Shape, Sheet, filled, is_year, kind, text
+from workbench.catalog.source import Range
+from workbench.catalog.values.numerals import CURRENCY, MEASURE
+
+_SEARCHED = 500  # rows of preamble; instruments write hundreds
+_MOST_ROWS = 12
+_UNIT = re.compile(
+    r"[(\[（〔].*[)\]）〕]|in .+|.*=\s*100|[%％‰#-]|[A-Za-zµμ°%$€£][\w°^²³]{0,4}([/·* ][\w^²³-]{1,5}){1,2}(?<=[\d²³])"
+    r"|[\w°$€£]{1,5}/[\w^²³]{1,5}|[gtmlLshWVAKNJ]|Pa|deg ?[CF]?|rad|rpm|bar|℃|㎡|組合|[百千万億兆]+[円人tトン]*"
+    rf"|(1[ .,]?000|Mrd\.?|Mio\.?|Mill\.|Tsd\.?) ?\w*|({CURRENCY}) ?(m|bn|k|'?000s?|million|billion|thousand)?|{MEASURE}"
+    r"|(?i:anzahl|prozent|per ?cent|number|count|thousands?|millions?|billions?|tonnes|euros?|dollars?|yen|persons|units?)"
+)
+_UNIT_LABEL = re.compile(r"(?i:units?|einheit|unité)|単\s*位")
+_ABOUT_COLUMNS = re.compile(r"(?i:\b(code|weight|cdid|source|frequency)\b)|コード|符号|ウエイト|ウェイト|単位")
+_CORNER_NOTE = re.compile(r"単\s*位|^(?i:units?)\s*:|現在|時点|^[(（].*[)）]$|^(?i:page|as (of|at)|stand:)")
+_COMMENT = re.compile(r"(#+|//|%) (?!of )|#+\s*[^#:]+:")
+_CJK = "\u3040-\u30ff\u4e00-\u9fff"
+
+
+@dataclass
+class Header:
+    naming: list[int] = field(default_factory=list)  # the rows that give names
+    unit_row: int | None = None
+    body: int = 0  # the position among the table's rows at which data starts
+
+
+def find_header(sheet: Sheet, indexes: list[int], shape: Shape, known: bool) -> Header:
+    """`indexes` are the rows of one table with its titles, and none is blank."""
+    rows = [sheet.rows[index] for index in indexes[: _SEARCHED + _MOST_ROWS]]
+    start = 0 if known else _anchor(sheet, indexes, shape)
+    if not known and _is_data(rows[start], shape, sheet, indexes[start + 1 : start + 200]):
+        while start and not is_remark(rows[start - 1], shape) and _is_data(rows[start - 1], shape, sheet, []):
+            start -= 1
+        above = next((at for at in range(start - 1, -1, -1) if _could_name(rows[at], shape, at == start - 1)), None)
+        if above is None:
+            return Header(body=start)
+        start = above
+    header = Header([indexes[start]], body=start + 1)
+    _extend_down(header, sheet, indexes, shape)
+    for above in reversed(indexes[max(0, start - _MOST_ROWS) : start]):
+        if not _is_upper_row(sheet, above, header, shape):
+            break
+        header.naming.insert(0, above)
+    return header
+
+
+def is_remark(row: Row, shape: Shape) -> bool:
+    """Whether a row above a table is a title, a comment or a labelled detail such as `Exported:,2024-01-31`."""
+    cells = [text(cell) for cell in row if cell != ""]
+    if len(cells) == 1:
+        return shape.typical > 1 or bool(_COMMENT.match(cells[0]))
+    labelled = len(cells) == 2 and cells[0].endswith((":", "：")) and not cells[1].endswith((":", "："))
+    return labelled or bool(_COMMENT.match(cells[0]))
+
+
+def _anchor(sheet: Sheet, indexes: list[int], shape: Shape) -> int:
+    """The position of the first row that is about as full as the data."""
+    for position, index in enumerate(indexes[:_SEARCHED]):
+        row, count = sheet.rows[index], sheet.counts[index]
+        if (2 * count <= shape.typical and count < 4) or is_remark(row, shape):
+            continue
+        following = indexes[position + 1 : position + 3]
+        if following and _is_title(sheet, index, following, shape):
+            continue
+        return position
+    return 0
+
+
+def _is_title(sheet: Sheet, index: int, following: list[int], shape: Shape) -> bool:
+    """Whether a row that is wide enough for a header only stands above the real one."""
+    row, below = sheet.rows[index], sheet.rows[following[0]]
+    if shape.typical == 1 and sheet.counts[index] == 1:
+        apart = following[0] > index + 1 and " " in text(row[filled(row)[0]])
+        return kind(below[shape.left]) == "text" and len(following) > 1 and (apart or bool(shape.values))
+    narrower = sheet.counts[index] < min(shape.typical, sheet.counts[following[0]])
+    if narrower and shape.values and sheet.counts[index] <= 3:
+        later = [sheet.rows[other] for other in following]
+        return any(_names_all(other, shape) and not shape.fit(other)[0] for other in later) and row[shape.left] != ""
+    return narrower and not shape.values and following[0] > index + 1
+
+
+def _is_data(row: Row, shape: Shape, sheet: Sheet, later: list[int]) -> bool:
+    """Whether the first row of a table is already data."""
+    if not shape.values:
+        others = [sheet.rows[index] for index in later if sheet.rows[index] != row]
+        repeats = sum(any(other[column] == row[column] for other in others) for column in filled(row))
+        return 2 * repeats >= len(filled(row)) and len(filled(row)) > 1
+    fits, misfits = shape.fit(row)
+    if misfits:
+        # Among many decimals that fit, one word does not make a header.
+        decimals = sum(kind(cell) == "number" and not text(cell).isdigit() for cell in row)
+        return misfits == 1 and decimals > 2 and shape.fit(row, shape.left + 1)[1] == 1
+    corner = row[shape.left] == "" and len(shape.sample) > 1 and all(other[shape.left] != "" for other in shape.sample)
+    return bool(fits) and not shape.numbered(row) and not (corner and _names_all(row, shape))
+
+
+def _could_name(row: Row, shape: Shape, adjacent: bool) -> bool:
+    """Whether a row above the data, though narrow or commented out, is its header."""
+    if len(filled(row)) < 2:
+        return adjacent and shape.typical <= 2 and filled(row) == shape.values != [shape.left]
+    labelled = text(row[filled(row)[0]]).endswith((":", "："))
+    return not labelled and (shape.fit(row)[1] > 0 or shape.numbered(row) or not shape.values)
+
+
+def _extend_down(header: Header, sheet: Sheet, indexes: list[int], shape: Shape) -> None:
+    described = False  # rows that describe the columns have begun: codes, weights, dates of release
+    for index in indexes[header.body : min(header.body + _MOST_ROWS, len(indexes) - 1)]:
+        row = sheet.rows[index]
+        named = _is_complete(sheet, header.naming, shape)
+        label = text(row[shape.left])
+        fits, misfits = shape.fit(row)
+        covered = any(top in header.naming and bottom >= index for (top, _), (bottom, _) in sheet.merged)
+        if header.unit_row is None and not fits and _is_unit_row(row, shape):
+            header.unit_row = index
+        elif not named and _continues_names(row, shape, covered or _spans(sheet, header.naming[-1])):
+            header.naming.append(index)
+        elif not label and not fits and (misfits or covered or _only_footnote_marks(row)):
+            header.naming.append(index)
+        elif label and _describes_columns(row, shape, described):
+            described = True
+        else:
+            break
+        header.body += 1
+
+
+def _continues_names(row: Row, shape: Shape, under_merge: bool) -> bool:
+    fits, misfits = shape.fit(row)
+    if fits:
+        return shape.numbered(row) and not (kind(row[shape.left]) in VALUES and shape.left in shape.values)
+    if misfits == 1 and len(shape.values) == 1 and not under_merge:
+        return row[shape.left] == ""
+    return misfits > 0 or (under_merge and not shape.values)
+
+
+def _is_unit_row(row: Row, shape: Shape) -> bool:
+    if _UNIT_LABEL.fullmatch(text(row[shape.left]).strip("():：（）")) and shape.fit(row)[1]:
+        return True
+    columns = [column for column in shape.values if kind(row[column]) == "text" or text(row[column]) == "%"]
+    units = sum(bool(_UNIT.fullmatch(text(row[column]))) for column in columns)
+    # Under a label, one letter may be a grade, and a word in brackets a remark.
+    labelled = (
+        row[shape.left] != "" and shape.kinds[shape.left] == "text" and not _UNIT.fullmatch(text(row[shape.left]))
+    )
+    return 2 * units >= len(columns) > 0 and (units > 1 or not labelled)
+
+
+def _only_footnote_marks(row: Row) -> bool:
+    return all(text(row[column]) in ("*", "**", "※") for column in filled(row))
+
+
+def _describes_columns(row: Row, shape: Shape, described: bool) -> bool:
+    """Whether a labelled row under a whole header tells more about the columns, such as their English names."""
+    label = text(row[shape.left])
+    fits, misfits = shape.fit(row, shape.left + 1)
+    if kind(row[shape.left]) != "text":
+        return False
+    over_times = all(
+        kind(other[shape.left]) in ("date", "period") or is_year(other[shape.left]) for other in shape.sample
+    )
+    if over_times and (described or _ABOUT_COLUMNS.search(label)):
+        return not re.search(r"(1[89]|20)\d\d(?!\d)", label) or not fits
+    words = {row[column] for column in shape.values if kind(row[column]) != "blank"}
+    return not fits and misfits > 0 and (len(words) > 2 or (shape.left in shape.values and len(words) > 1))
+
+
+def _is_upper_row(sheet: Sheet, index: int, header: Header, shape: Shape) -> bool:
+    """Whether the row above a header groups its columns."""
+    row = sheet.rows[index]
+    columns = filled(row)
+    merges = [(left, right, bottom) for (top, left), (bottom, right) in sheet.merged if top == index]
+    reach = max([index] + [bottom for _, _, bottom in merges])
+    named = _is_complete(sheet, header.naming, shape)
+    if header.naming[0] > reach + (1 if named else 2):
+        return False
+    below = _spread(sheet, header.naming)
+    if len(columns) == 1:
+        (column,) = columns
+        if _CORNER_NOTE.search(text(row[column])) or len(text(row[column])) > 40:
+            return False
+        if all(other[column] == "" for other in below):  # the label of the first column, set a row higher
+            return len(text(row[column])) < 12 and any(
+                top < index for (top, _), (_, right) in sheet.merged if right < sheet.width - 1 and top > index - 4
+            )
+        return column > shape.left and (bool(merges) or not named)
+    notes = sum(bool(_CORNER_NOTE.search(text(row[column]))) for column in columns)
+    starts_left = columns[0] <= shape.left
+    if (
+        notes == len(columns)
+        or (notes and starts_left and len(columns) <= 3)
+        or (starts_left and is_remark(row, shape))
+    ):
+        return False
+    if starts_left and len(columns) == 2 and not any(left > shape.left or bottom > index for left, _, bottom in merges):
+        detail = columns[1] == columns[0] + 1 or columns[1] >= max(shape.kinds) or kind(row[columns[1]]) == "date"
+        return not detail
+    return not named or bool(merges) or all(kind(row[column]) == "text" or is_year(row[column]) for column in columns)
+
+
+def _names_all(row: Row, shape: Shape) -> bool:
+    names = [text(row[column]) for column in shape.kinds if column != shape.left or row[column] != ""]
+    return all(names) and len(set(names)) == len(names)
+
+
+def _is_complete(sheet: Sheet, naming: list[int], shape: Shape) -> bool:
+    """Whether these rows give every column a name of its own. The first column may go without."""
+    names = [
+        " ".join(text(cell) for cell in cells if cell != "") for cells in zip(*_spread(sheet, naming), strict=True)
+    ]
+    return _names_all(list(names), shape)
+
+
+def _spans(sheet: Sheet, index: int) -> bool:
+    return any(top == index and right > left for (top, left), (_, right) in sheet.merged)
+
+
+def _spread(sheet: Sheet, naming: list[int]) -> list[Row]:
+    """The header's rows, with each group's name over all of its columns."""
+    rows = [list(sheet.rows[index]) for index in naming]
+    edges: set[int] = set()  # the columns at which a group of a higher row begins
+    for level, (index, row) in enumerate(zip(naming, rows, strict=True)):
+        merges: list[Range] = [merge for merge in sheet.merged if merge[0][0] == index]
+        for (_, left), (_, right) in merges:
+            row[left : right + 1] = [row[left]] * (right + 1 - left)
+        spelled_out = any(a == b != "" for a, b in pairwise(row))
+        under = [any(lower[column] != "" for lower in rows[level + 1 :]) for column in range(sheet.width)]
+        for column in range(1, sheet.width if not spelled_out else 0):
+            if row[column] == "" and under[column] and under[column - 1] and column not in edges:
+                row[column] = row[column - 1]
+        edges |= {column for column in range(1, sheet.width) if row[column] != row[column - 1]}
+    return rows
+
+
+def names(sheet: Sheet, header: Header) -> list[str]:
+    """A name for each column of the sheet: its header cells from top to bottom. It may be empty or repeated."""
+    if not header.naming:
+        return [""] * sheet.width
+    joined = []
+    for cells in zip(*_spread(sheet, header.naming), strict=True):
+        parts = dict.fromkeys(_tidy(text(cell)) for cell in cells if cell != "")
+        joined.append(" ".join(part for part in parts if len(parts) == 1 or part.strip("*※")))
+    return joined
+
+
+def units(sheet: Sheet, header: Header) -> list[str]:
+    if header.unit_row is None:
+        return [""] * sheet.width
+    (row,) = _spread(sheet, [header.unit_row])
+    found = [re.sub(r"^(?:in )?[(\[（〔](.*)[)\]）〕]$", r"\1", _tidy(text(cell))) for cell in row]
+    return ["" if _UNIT_LABEL.fullmatch(unit) and not index else unit for index, unit in enumerate(found)]
+
+
+def _tidy(name: str) -> str:
+    """Takes out what only laid the name out: line breaks, and the spaces of `総　数`."""
+    if re.fullmatch(rf"[{_CJK}\d](\s+[{_CJK}])+", name):
+        return "".join(name.split())
+    name = re.sub(rf"(?<=[{_CJK}])\s*[\r\n]\s*(?=[{_CJK}])", "", name)
+    return re.sub(r"\s*[\r\n]\s*", " ", name)

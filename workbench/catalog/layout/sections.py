@@ -1,0 +1,193 @@
+"""Cuts a sheet into the parts that hold one table each, and a table's footnotes from its rows."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from workbench.catalog.layout.header import is_remark
+from workbench.catalog.layout.sheet import VALUES, Row, Shape, Sheet, filled, kind, text
+
+_FOOTNOTE = re.compile(
+    r"[(（\[]?(sources?|notes?|footnotes?|quellen?|stand|hinweis|anmerkung|generated|exported|printed|created|updated"
+    r"|last updated|copyright)\b ?(\d*\s*[:：.)]|$| (on|by|at)\b)"
+    r"|[(（]?\s*(注|備\s*考|資\s*料|出\s*[典所])|[※©†]|\*+\s*\w|#\s|[_=-]{4,}|\(?\d+ (rows?|records?)\b|[(（]?\d\d?[)）]\s*\S"
+    r"|end of (report|file|data)|以\s*上$",
+    re.IGNORECASE,
+)
+_FEW_ROWS = 6
+
+
+def side_by_side(sheet: Sheet) -> list[Sheet]:
+    """The sheet, or its parts where empty columns divide tables. A mere spacer within one table divides nothing."""
+    used = [any(row[column] != "" for row in sheet.rows) for column in range(sheet.width)]
+    runs = [[*columns] for busy, columns in groupby(range(sheet.width), used.__getitem__) if busy]
+    cuts = [right[0] for left, right in pairwise(runs) if _independent(sheet, left, right)]
+    if not cuts:
+        return [sheet]
+    return [sheet.part(left, right) for left, right in pairwise([0, *cuts, sheet.width])]
+
+
+def _independent(sheet: Sheet, left: list[int], right: list[int]) -> bool:
+    if any(a <= left[-1] and b >= right[0] and top > 2 for (top, a), (_, b) in sheet.merged):
+        return False
+    ours, theirs = (
+        [index for index, row in enumerate(sheet.rows) if sum(row[column] != "" for column in run) > 1]
+        for run in (left, right)
+    )
+    if len(ours) < 2 or len(theirs) < 2:
+        return False
+    # The right side needs labels of its own, and then a length or a first heading of its own.
+    same_heading = sheet.rows[ours[0]][left[0]] == sheet.rows[theirs[0]][right[0]] != ""
+    labels = sum(kind(sheet.rows[index][right[0]]) in ("text", "date", "period") for index in theirs[1:])
+    with_values = [index for index in ours if any(kind(sheet.rows[index][column]) in VALUES for column in left[1:])]
+    ends_apart = theirs[-1] not in ours or (with_values or ours)[-1] > theirs[-1]
+    unbroken = theirs[-1] - theirs[0] < len(theirs) + 2
+    return same_heading or (2 * labels >= len(theirs) and ends_apart and unbroken)
+
+
+def stacked(sheet: Sheet) -> Iterator[list[int]]:
+    """The rows of each table with its titles and notes, without blank rows."""
+    section: list[int] = []
+    shape: Shape | None = None
+    shaped_at = 0
+    for titles, block in _blocks(sheet):
+        if section and block:
+            if shape is None or len(section) > 1.5 * shaped_at:
+                shape, shaped_at = sheet.shape(section), len(section)
+            if _starts_table(sheet, section, shape, titles, block):
+                notes = sum(1 for _ in _leading_notes(sheet, titles, block[0]))
+                yield section + titles[:notes]
+                section, titles, shape = [], titles[notes:], None
+        section += titles + block
+    if section:
+        yield section
+
+
+def _blocks(sheet: Sheet) -> Iterator[tuple[list[int], list[int]]]:
+    """Each unbroken run of rows with several cells, after the rows of one cell that lead up to it."""
+    titles: list[int] = []
+    for wide, run in groupby(range(len(sheet.rows)), lambda index: sheet.counts[index] > 1):
+        if wide:
+            yield titles, list(run)
+            titles = []
+        else:
+            titles = [index for index in run if sheet.counts[index]]
+    if titles:
+        yield titles, []
+
+
+def _leading_notes(sheet: Sheet, titles: list[int], next_table: int) -> Iterator[int]:
+    """Of the lines between two tables, those that belong to the first."""
+    for index, following in pairwise([*titles, next_table]):
+        words = _first_text(sheet.rows[index])
+        touches_above = sheet.counts[index - 1] > 0 and following > index + 1
+        if not (_FOOTNOTE.match(words) or words.endswith((".", "。")) or touches_above):
+            return
+        yield index
+
+
+def _starts_table(sheet: Sheet, section: list[int], shape: Shape, titles: list[int], block: list[int]) -> bool:
+    first = sheet.rows[block[0]]
+    wide = [index for index in section if sheet.counts[index] > 1]
+    gap = block[0] - wide[-1] - 1 > len(titles) if wide else False
+    if len(wide) < 2 or not (gap or titles):
+        return False
+    if shape.values and not any(shape.fit(row)[0] and not shape.numbered(row) for row in shape.sample):
+        return False  # only headers so far
+    own = sheet.shape(block)
+    fits, misfits = own.fit(first)
+    headed = len(block) > 1 and (own.numbered(first) or (misfits > 0 and not fits))
+    if not shape.values and not headed and own.values and sheet.counts[wide[-1]] * 2 > own.typical:
+        return False  # the rows so far are this table's header
+    if any(first == sheet.rows[index] for index in wide[:3]) and not shape.fit(first)[0]:
+        return bool(titles)  # with no title between, the header is only repeated for a new page
+    fits, misfits = shape.fit(first)
+    if headed and (misfits or own.numbered(first) or not fits):
+        return gap or misfits > 1 or own.numbered(first)
+    if len(block) < 2 or not gap:
+        return False
+    other_columns = set(own.kinds) != set(shape.kinds) and set(filled(first)) == set(own.kinds)
+    if shape.values:
+        return (misfits > fits and not _FOOTNOTE.match(_first_text(first))) or (
+            other_columns and own.typical > len(shape.kinds)
+        )
+    return other_columns and shape.typical == len(shape.kinds)
+
+
+def is_preamble(sheet: Sheet, section: list[int]) -> bool:
+    """Whether rows above a table are details of its export, such as `Author,Kim`, and no table of their own."""
+    wide = [sheet.rows[index] for index in section if sheet.counts[index] > 1]
+    if any(len(filled(row)) > 2 for row in wide):
+        return False
+    kinds = {kind(row[filled(row)[1]]) for row in wide[1:]}
+    shape = sheet.shape(section)
+    remarks = sum(is_remark(row, shape) for row in wide)
+    return (
+        len(wide) < 3
+        or len(kinds - {"mark"}) > 1
+        or (kinds == {"text"} and len(wide) < _FEW_ROWS)
+        or 2 * remarks > len(wide)
+    )
+
+
+def footer_start(sheet: Sheet, body: list[int], shape: Shape) -> int:
+    """The position in `body` at which footnotes begin; its length if there are none."""
+    end = len(body)
+    for position in range(len(body) - 1, 0, -1):
+        index = body[position]
+        row = sheet.rows[index]
+        after_gap = body[position - 1] < index - 1
+        if after_gap and _is_summary(sheet, body[position:end], shape):
+            end = position
+        elif _is_solid(row, sheet.counts[index], shape):
+            if end - position > _FEW_ROWS:
+                break
+        elif not any(_is_solid(sheet.rows[i], sheet.counts[i], shape) for i in body[position + 1 : end][:_FEW_ROWS]):
+            if _is_note(sheet, body, position, shape, after_gap):
+                end = position
+        elif end - position > _FEW_ROWS:
+            break
+    return end
+
+
+def _is_solid(row: Row, count: int, shape: Shape) -> bool:
+    """Whether a row is data beyond doubt."""
+    fits, misfits = shape.fit(row, shape.left + 1)
+    if fits and (count > 2 or shape.typical <= 3):
+        return not (count <= 2 and _FOOTNOTE.match(_first_text(row)) and _first_text(row).endswith(":"))
+    if _FOOTNOTE.match(_first_text(row)) and count <= 2 and (shape.typical > 2 or shape.values or count == 1):
+        return False
+    return bool(fits) or count > 2 or (count == 2 and 2 * count > shape.typical and not misfits)
+
+
+def _is_note(sheet: Sheet, body: list[int], position: int, shape: Shape, after_gap: bool) -> bool:
+    row = sheet.rows[body[position]]
+    words = _first_text(row)
+    column = filled(row)[0]
+    if shape.typical == 1:
+        return kind(row[column]) == "text" and bool(_FOOTNOTE.match(words)) and (after_gap or bool(shape.values))
+    if all(kind(cell) != "text" for cell in row):
+        return bool(re.fullmatch(r"[_=-]{4,}", words))
+    if _FOOTNOTE.match(words) or (shape.fit(row)[1] and not shape.fit(row)[0]):
+        return True
+    earlier = body[max(0, position - 1000) : position]
+    solid = [index for index in earlier if sheet.counts[index] > sheet.counts[body[position]]]
+    longest = max((len(text(sheet.rows[index][column])) for index in solid), default=0)
+    prose = len(words) > 2 * longest and len(words) > 20
+    return prose or (after_gap and (len(solid) >= 0.9 * len(earlier) - _FEW_ROWS or len(words) > longest))
+
+
+def _is_summary(sheet: Sheet, block: list[int], shape: Shape) -> bool:
+    """Whether a few rows after a gap are figures about the table, which fit neither its width nor its types."""
+    if len(block) > _FEW_ROWS or not shape.values:
+        return False
+    counts = [sheet.counts[index] for index in block]
+    return (
+        min(counts) < shape.typical
+        and max(counts) <= 3
+        and any(shape.fit(sheet.rows[i])[1] for i in block if sheet.counts[i] > 1)
+    )
+
+
+def _first_text(row: Row) -> str:
+    return next(text(cell) for cell in row if cell != "")

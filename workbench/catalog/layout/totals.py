@@ -1,0 +1,161 @@
+"""Tells total rows from data. A label alone is not enough: "Total Recall" is a film, and Total an oil company."""
+
+import math
+import re
+from bisect import bisect
+from collections import Counter
+from collections.abc import Collection
+
+from workbench.catalog.layout.sheet import Row, Shape, Sheet, is_year, kind, number, text
+from workbench.catalog.values.cells import meaning
+
+# Labels are compared in lower case, without spaces, brackets and closing punctuation.
+_CERTAIN = re.compile(
+    r"(grand|sub-?|overall)totals?|[総合小]?計|総合計|総数|総額|全国計?|全国合計|insgesamt|zusammen|(gesamt|zwischen)?summe"
+    r"|gesamt(ergebnis)?|totalgénéral|totalgeneral|sous-total|合计|总计|합계|итого"
+)
+_LIKELY = re.compile(r"totals?|totale|totaal|sum|all|overall|全体")
+_POSSIBLE = re.compile(r"(totals?|all|sum of|summe)\b.+|.+\b(total|insgesamt|zusammen|gesamt)|.+計|(合計|総数|総計).+")
+_STATISTIC = re.compile(r"average|mean|median|平均|durchschnitt")
+_ANY = re.compile(r"total|totaal|sum|\ball\b|overall|gesamt|zusammen|[計计]|総|全|합계|итого")
+_LABEL_COLUMNS = 4
+WORDS = ("total", "計", "総", "全国", "gesamt", "summe")  # a large file without these has no total row in its middle
+
+
+def find_totals(sheet: Sheet, body: list[int], shape: Shape, partial: bool) -> tuple[list[int], list[int]]:
+    """The rows that are totals, and those that read like totals and are kept.
+
+    `partial` says that rows from the middle of the table are not among `body`, so that nothing adds up.
+    """
+    labels = _labels(sheet, body, shape)
+    if not labels:
+        return [], []
+    uses = Counter(label for _, label in labels.values())
+    sums = _Sums(sheet, [index for index in body if index not in labels], shape)
+    totals, suspects = [], []
+    for index, (column, label) in labels.items():
+        row, bare = sheet.rows[index], _bare(label)
+        certain, likely = _CERTAIN.fullmatch(bare), _LIKELY.fullmatch(bare)
+        last = (
+            all(other in labels or _is_statistic(sheet.rows[other]) for other in body[-6:] if other > index)
+            and index in body[-6:]
+        )
+        alone = uses[label] == 1
+        edge = alone and (last or index == body[0])
+        gaps = _lacks_labels(row, column, shape)
+        if certain and (edge or (alone and gaps)):
+            total = len(body) > 2 or sums.adds_up(index, 1)
+        elif certain or likely:
+            # A label that recurs in full rows is a category, like "Male" and "Female" beside it.
+            category = not alone and not gaps and not re.search("sub|小計|合計|zwischen|sous", bare)
+            total = not category and sums.adds_up(index, 1 if gaps else 2, labels)
+            total = total or (edge and bare not in ("all", "sum") and (gaps or (last and sums.exceeds(row, partial))))
+        else:
+            trailing = not re.match(r"totals?|all|sum", label)
+            total = (last or gaps or (trailing and alone)) and sums.adds_up(index, 2, labels, strictly=True)
+            total = total and (gaps or trailing or sums.columns > 1 or len(body) > 4)
+        if total:
+            totals.append(index)
+        elif (certain or likely) and bare != "all" and sums.columns:
+            suspects.append(index)
+    if totals:
+        totals += [index for index in body[-4:] if index > totals[-1] - 3 and _is_statistic(sheet.rows[index])]
+    return sorted(totals), suspects
+
+
+def unlabelled_total(sheet: Sheet, body: list[int], shape: Shape) -> bool:
+    """Whether the last row has nothing but numbers, where the others have labels, and they are the sums."""
+    row = sheet.rows[body[-1]]
+    if any(kind(cell) not in ("blank", "number") for cell in row) or not _lacks_labels(row, -1, shape):
+        return False
+    return _Sums(sheet, body[:-1], shape).adds_up(body[-1], 2, strictly=True)
+
+
+def _labels(sheet: Sheet, body: list[int], shape: Shape) -> dict[int, tuple[int, str]]:
+    """The column and the text of each row's label, where it might be a total's."""
+    labels: dict[int, tuple[int, str]] = {}
+    columns = range(min(sheet.width, shape.left + _LABEL_COLUMNS))
+    for column in columns:
+        cells = [sheet.rows[index][column] for index in body]
+        words = [cell for cell in set(cells) if isinstance(cell, str) and len(cell) < 60]
+        if not _ANY.search("\n".join(words).lower()):
+            continue
+        found = {cell: label for cell in words if _ANY.search(label := text(cell).lower()) and _reads_as_total(label)}
+        if len(words) == 1 and all(cell != "" for cell in cells):
+            continue  # the same in every row
+        for index, cell in zip(body, cells, strict=True):
+            if isinstance(cell, str) and cell in found:
+                labels.setdefault(index, (column, found[cell]))
+    for index in body[-3:]:  # under a wide table, the label may stand just left of the amounts
+        first = next((column, cell) for column, cell in enumerate(sheet.rows[index]) if cell != "")
+        if isinstance(first[1], str) and _reads_as_total(label := text(first[1]).lower()):
+            labels.setdefault(index, (first[0], label))
+    return dict(sorted(labels.items()))
+
+
+def _bare(label: str) -> str:
+    return re.sub(r"[\s:：.*()（）【】〔〕<>\[\]]|\d\)", "", label)
+
+
+def _reads_as_total(label: str) -> bool:
+    bare = _bare(label)
+    return bool(_CERTAIN.fullmatch(bare) or _LIKELY.fullmatch(bare) or _POSSIBLE.fullmatch(label.rstrip(":：")))
+
+
+def _is_statistic(row: Row) -> bool:
+    return bool(_STATISTIC.fullmatch(_bare(next(text(cell) for cell in row if cell != "").lower())))
+
+
+def _lacks_labels(row: Row, label_column: int, shape: Shape) -> bool:
+    """Whether the row leaves blank a name or a date that the other rows have, or has its label among numbers."""
+    others = [other for other in shape.sample if other is not row]
+    return label_column in shape.values or any(
+        row[column] == ""
+        and (found != "number" or column == shape.left)
+        and 4 * sum(other[column] != "" for other in others) >= 3 * len(others)
+        for column, found in shape.kinds.items()
+    )
+
+
+class _Sums:
+    """The numbers of a table's ordinary rows, to be compared with a row that may be their total."""
+
+    def __init__(self, sheet: Sheet, ordinary: list[int], shape: Shape) -> None:
+        self._sheet, self._ordinary = sheet, ordinary
+        self._running: dict[int, list[float]] = {}
+        cells = [cell for row in shape.sample for cell in row if isinstance(cell, str)]
+        self._mark = "," if any(set(meaning(cell).values) == {","} for cell in cells) else "."
+        for column in shape.values:
+            if shape.kinds[column] == "number" and not all(is_year(row[column]) for row in shape.sample):
+                running = self._running[column] = [0.0]
+                for index in ordinary:
+                    running.append(running[-1] + (number(sheet.rows[index][column], self._mark) or 0))
+        self.columns = len(self._running)
+
+    def adds_up(self, index: int, least: int, breaks: Collection[int] = (), strictly: bool = False) -> bool:
+        """Whether the row sums all rows, or the `least` or more just above or just below it.
+
+        Rates and means do not add up, so one column in three is enough, unless `strictly`.
+        """
+        here = bisect(self._ordinary, index)
+        above = bisect(self._ordinary, max((other for other in breaks if other < index), default=-1))
+        below = bisect(self._ordinary, min((other for other in breaks if other > index), default=len(self._sheet.rows)))
+        values = self._values(self._sheet.rows[index])
+        for start, stop in {(0, len(self._ordinary)), (0, here), (above, here), (here, below)}:
+            rounding = 0 if strictly or stop - start < 5 else 0.002
+            matches = sum(
+                math.isclose(value, self._running[column][stop] - self._running[column][start], rel_tol=1e-9 + rounding)
+                for column, value in values.items()
+            )
+            if stop - start >= least and matches and matches * (1.5 if strictly else 3) >= len(values):
+                return True
+        return False
+
+    def exceeds(self, row: Row, partial: bool) -> bool:
+        """Whether the row is too large to be one of the others: it is near their sum, or half of it with subtotals."""
+        shares = [value / total for column, value in self._values(row).items() if (total := self._running[column][-1])]
+        large = sum(share > 0.95 or (abs(share - 0.5) < 0.002 and len(self._ordinary) > 4) for share in shares)
+        return 2 * large >= len(shares) > 0 and (partial or len(self._ordinary) > 1)
+
+    def _values(self, row: Row) -> dict[int, float]:
+        return {column: value for column in self._running if (value := number(row[column], self._mark))}

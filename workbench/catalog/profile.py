@@ -1,0 +1,131 @@
+"""Describes a column batch by batch, in bounded memory."""
+
+import math
+import re
+from dataclasses import dataclass
+from datetime import datetime, time
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import types
+
+from workbench.catalog.schema import Column, ColumnType
+
+_FREQUENT = 20
+_MOST_DISTINCT = 10_000  # past this, later batches are not counted
+_LONGEST_SHOWN = 200
+_LIST = re.compile(r"\[.*\]|\{\s*(['\"][^:]*['\"])?\s*\}", re.DOTALL)
+_TYPES: tuple[tuple[Any, ColumnType], ...] = (
+    (types.is_large_string, "text"),
+    (types.is_integer, "number"),
+    (types.is_floating, "number"),
+    (types.is_timestamp, "date"),
+    (types.is_boolean, "boolean"),
+    (types.is_time, "time"),
+    (types.is_duration, "duration"),
+    (types.is_struct, "object"),
+    (types.is_map, "object"),
+    (types.is_nested, "list"),
+)
+
+
+@dataclass
+class Profile:
+    """What some rows of a column hold. `add` takes in further rows."""
+
+    kind: pa.DataType
+    nulls: int
+    ends: tuple[Any, Any] | None = None  # the least and the greatest, as numbers
+    values: pa.Array | None = None  # the distinct ones
+    counts: Any = None  # how often each occurs
+    complete: bool = True  # whether every row was counted
+
+    @classmethod
+    def of(cls, values: pa.Array, count: bool = True) -> "Profile":
+        kind = column_type(values.type)
+        profile = cls(values.type, values.null_count, complete=count and kind not in ("list", "object", "binary"))
+        if pa.types.is_floating(values.type):
+            numbers = values.to_numpy(zero_copy_only=False)
+            profile.nulls = int(np.isnan(numbers).sum())
+            values = pa.array(numbers, from_pandas=True) if profile.nulls > values.null_count else values
+        if kind == "list":
+            shown = values.slice(0, 200).drop_null().to_pylist()
+            values = pa.array([show(value) for value in shown], pa.large_string())
+        if profile.complete or (kind == "list" and count):
+            counted = (values.drop_null() if values.null_count else values).value_counts()
+            values, profile.counts = counted.field(0), counted.field(1).to_numpy()
+            profile.values = values
+        if kind in ("number", "date", "time") and len(values) > values.null_count:
+            plain = (
+                values if kind == "number" else values.view(pa.int64() if values.type.bit_width == 64 else pa.int32())
+            )
+            least, greatest = pc.min_max(plain).values()
+            profile.ends = least.as_py(), greatest.as_py()
+        return profile
+
+    @property
+    def counting(self) -> bool:
+        return self.complete and self.values is not None and len(self.values) <= _MOST_DISTINCT
+
+    def add(self, other: "Profile") -> None:
+        self.nulls += other.nulls
+        if ends := (self.ends or ()) + (other.ends or ()):
+            self.ends = min(ends), max(ends)
+        self.complete = self.counting and other.complete
+        if self.complete:
+            both = pa.concat_arrays([self.values, other.values]).dictionary_encode()
+            weights = np.concatenate([self.counts, other.counts])
+            self.values, self.counts = both.dictionary, np.bincount(both.indices.to_numpy(), weights)
+
+    def column(self, name: str, rows: int) -> Column:
+        kind = column_type(self.kind) if self.nulls < rows or not types.is_large_string(self.kind) else "empty"
+        column = Column(name, kind, self.nulls, integer=types.is_integer(self.kind))
+        if self.ends:
+            column.min, column.max = self._ends(self.ends, kind)
+        if self.values is not None:
+            column.distinct = len(self.values) if self.complete else None
+            if kind in ("text", "boolean", "list"):
+                top = np.argsort(-self.counts, kind="stable")[:_FREQUENT]
+                whole = self.values.take(top).to_pylist()
+                column.frequent = [show(value) for value in whole]
+                if kind == "text" and whole and all(_LIST.fullmatch(text) for text in whole):
+                    column.holds = "lists"
+        return column
+
+    def _ends(self, ends: tuple[Any, Any], kind: ColumnType) -> list[Any]:
+        if kind == "number":
+            return [end if math.isfinite(end) else str(end) for end in ends]  # JSON has no infinity
+        return shown(pa.array(ends, self.kind))
+
+
+def column_type(kind: pa.DataType) -> ColumnType:
+    return next((name for test, name in _TYPES if test(kind)), "binary")
+
+
+def shown(values: pa.Array) -> list[str | None]:
+    """A few values as short text. Dates are in ISO 8601, with a time only if one of them has a time."""
+    if getattr(values.type, "unit", None) == "ns":  # Python's own types stop at microseconds
+        timestamp = types.is_timestamp(values.type)
+        coarse = (
+            pa.timestamp("us", values.type.tz)
+            if timestamp
+            else pa.time64("us")
+            if types.is_time(values.type)
+            else pa.duration("us")
+        )
+        values = values.cast(coarse, safe=False)
+    try:
+        items = values.to_pylist()
+    except (OverflowError, ValueError):  # years past 9999, or nanoseconds inside a list
+        return [value.to_string(skip_new_lines=True)[1:-1] for value in (values[i : i + 1] for i in range(len(values)))]
+    if types.is_timestamp(values.type):
+        days = all(item is None or (item.time() == time() and not item.tzinfo) for item in items)
+        items = [item and (item.date() if days else item) for item in items]
+    return [None if item is None else show(item) for item in items]
+
+
+def show(value: object) -> str:
+    text = value.isoformat() if isinstance(value, datetime) else str(value)
+    return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"

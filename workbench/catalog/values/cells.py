@@ -1,0 +1,67 @@
+"""Everything that the text of one cell could mean."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from workbench.catalog.values.dates import ORDERS, parse_date
+from workbench.catalog.values.numerals import DIGITS, parse_number
+
+# A way to read a column is a decimal mark, a date order, or "boolean".
+NUMBER_WAYS = frozenset(DIGITS)
+DATE_WAYS = frozenset(ORDERS)
+ALL_WAYS = NUMBER_WAYS | DATE_WAYS | {"boolean"}
+
+# Ends the text of a cell that a spreadsheet stored as a number, whose point is a decimal point whatever the locale.
+STORED_NUMBER = "\u2060"
+SPACES = " \t\r\n\x00\u00a0\u2009\u202f\u3000\u200b\ufeff" + STORED_NUMBER
+
+SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|NV|WERT!|BEZUG!)")
+_MISSING_MARK = re.compile(
+    r"[-‐‒–—―−ー─.・·*/:?×_]{1,6}|x{1,3}|n[./]?[ad]\.?|n\.?s\.?|k\. ?a\.|-?nan|nat|<na>|\(?null\)?|\\n|none|nil"
+    r"|missing|unknown|no data|not (available|applicable)|\[[a-z]\]|\((x|d|s|na|-)\)|不明|不詳|欠測|欠損|秘匿|(該当|データ)?なし",
+    re.IGNORECASE,
+)
+_DIGIT_OR_INFINITY = re.compile(r"[0-9]|^[-+]?inf", re.IGNORECASE)
+_LONGEST_VALUE = 400
+
+
+class Meaning(NamedTuple):
+    values: Mapping[str, object]  # under each way that fits; none for plain text
+    traits: frozenset[str] = frozenset()
+    unit: str | None = None  # a number's symbol, or a time's offset from UTC
+    missing: bool = False  # blank, or a mark that stands for no value among numbers and dates
+
+
+_TEXT = Meaning({})
+_MISSING = Meaning({}, missing=True)
+
+
+@lru_cache(maxsize=16_384)
+def meaning(cell: str) -> Meaning:
+    text = cell.strip(SPACES)
+    if len(text) > _LONGEST_VALUE:
+        return _TEXT
+    plain = text if text.isascii() else _narrow(text)
+    if not plain or _MISSING_MARK.fullmatch(plain) or SPREADSHEET_ERROR.fullmatch(plain):
+        return _MISSING
+    if not _DIGIT_OR_INFINITY.search(plain):
+        truth = {"true": True, "false": False}.get(plain.lower())
+        return _TEXT if truth is None else Meaning({"boolean": truth})
+    if number := parse_number(plain):
+        if cell.endswith(STORED_NUMBER) and "." in number.values:
+            return Meaning(dict.fromkeys(DIGITS, number.values["."]), frozenset({"fraction .", "fraction ,"}))
+        wide = {"full-width"} if any("０" <= character <= "９" for character in text) else set()
+        return Meaning(number.values, number.traits | wide, number.unit)
+    if date := parse_date(plain):
+        return Meaning(*date)
+    return _TEXT
+
+
+def _narrow(text: str) -> str:
+    """NFKC, except where it would make digits of a footnote's ¹, a fraction or a label's ①."""
+    if any(unicodedata.category(character) == "No" for character in text.removesuffix("m²").removesuffix("m³")):
+        return text
+    return unicodedata.normalize("NFKC", text)

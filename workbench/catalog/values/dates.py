@@ -1,0 +1,144 @@
+"""Dates as people write them: in any order, with month names, 年月日 or an imperial era, with or without a time."""
+
+import re
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+ORDERS = ("ymd", "dmy", "mdy")
+
+_ERA_STARTS = {"明治": 1868, "大正": 1912, "昭和": 1926, "平成": 1989, "令和": 2019}
+_ERAS = {
+    spelling: start
+    for (name, start), letter in zip(_ERA_STARTS.items(), "MTSHR", strict=True)
+    for spelling in (name, name[0], letter)
+}
+ERA = "|".join(sorted(_ERAS, key=len, reverse=True))
+_MONTH_NAMES = (  # English, German, French and Spanish
+    "jan january januar jän janvier janv enero ene",
+    "feb february februar février févr febrero",
+    "mar march märz mär mrz mars marzo",
+    "apr april avril avr abril abr",
+    "may mai mayo",
+    "jun june juni juin junio",
+    "jul july juli juillet juil julio",
+    "aug august août agosto ago",
+    "sep sept september septembre septiembre",
+    "oct october okt oktober octobre octubre",
+    "nov november novembre noviembre",
+    "dec december dez dezember décembre déc diciembre dic",
+)
+_MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_LAST_SHORT_YEAR = 68  # POSIX: 68 is 2068 and 69 is 1969
+
+_WEEKDAY = re.compile(
+    r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? | ?\([月火水木金土日祝・曜]+\)| ?[月火水木金土日]曜日?", re.I
+)
+_CLOCK = re.compile(
+    r"(?:T|,? +|(?<=日))(?P<half>午前|午後)?(?P<hour>\d\d?)[:時](?P<minute>\d\d?)分?"
+    r"(?::?(?P<second>\d\d?)(?:[.,](?P<fraction>\d{1,9}))?秒?)? ?(?P<meridiem>[AaPp][Mm])?"
+    r" ?(?P<zone>Z|UTC|GMT|JST|[-+](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?$",
+    re.ASCII,
+)
+_NUMERIC = re.compile(r"(\d{4}|\d\d?)([-/.])\2? ?(\d\d?)\2 ?(\d{4}|\d\d?)", re.ASCII)
+_JAPANESE = re.compile(rf"(?:({ERA})\.? *(\d\d?|元)|(\d{{4}})) *[-/.年] *(\d\d?) *[-/.月] *(\d\d?) *日?", re.ASCII)
+_DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-zäéû]{3,10})", r"(?P<year>\d{4}|\d\d)"
+_NAMED = [
+    re.compile(pattern, re.ASCII)
+    for pattern in (
+        rf"{_DAY}[-/. ]*{_MONTH}[-/., ]*{_YEAR}",
+        rf"{_MONTH}[-/. ]+{_DAY}[-/., ]+{_YEAR}",
+        rf"(?P<year>\d{{4}})[-/. ]{_MONTH}[-/. ]{_DAY}",
+    )
+]
+
+Fields = dict[str, tuple[int, int, int]]  # year, month and day under each order that may be meant
+
+
+class Date(NamedTuple):
+    values: dict[str, datetime]  # under each order that fits; in UTC where there is an offset
+    traits: frozenset[str]
+    offset: str | None  # "+09:00"
+
+
+def parse_date(text: str) -> Date | None:
+    """Reads text that is stripped and in NFKC form. `03/04/2024` has two values, and its column decides."""
+    traits: set[str] = set()
+    text = _WEEKDAY.sub("", text)
+    since_midnight, offset = timedelta(), None
+    if clock := _CLOCK.search(text):
+        if (time := _time(clock)) is None:
+            return None
+        text = text[: clock.start()]
+        since_midnight, offset = time - _shift(clock["zone"]), utc_offset(clock["zone"])
+        if (clock["fraction"] or "")[6:].strip("0"):
+            traits.add("nanoseconds")
+    values = {}
+    for order, (year, month, day) in _fields(text, traits).items():
+        try:
+            values[order] = datetime(year, month, day) + since_midnight
+        except (ValueError, OverflowError):
+            continue
+    return Date(values, frozenset(traits), offset) if values else None
+
+
+def utc_offset(zone: str | None) -> str | None:
+    """Any spelling of a zone, as `+09:00`."""
+    if not zone:
+        return None
+    digits = {"Z": "+00", "UTC": "+00", "GMT": "+00", "JST": "+09"}.get(zone, zone).replace(":", "")
+    return f"{digits[:3]}:{digits[3:] or '00'}"
+
+
+def _shift(zone: str | None) -> timedelta:
+    offset = utc_offset(zone) or "+00:00"
+    return timedelta(hours=int(offset[:3]), minutes=int(offset[0] + offset[4:]))
+
+
+def _time(clock: re.Match[str]) -> timedelta | None:
+    hour, minute, second = int(clock["hour"]), int(clock["minute"]), int(clock["second"] or 0)
+    if (half := clock["meridiem"] or clock["half"]) and hour <= 12:
+        hour = hour % 12 + (12 if half.lower() in ("pm", "午後") else 0)
+    if hour > 24 or minute > 59 or second > 59:  # weather records end their day at 24:00
+        return None
+    microsecond = int((clock["fraction"] or "").ljust(6, "0")[:6])
+    return timedelta(hours=hour, minutes=minute, seconds=second, microseconds=microsecond)
+
+
+def _fields(text: str, traits: set[str]) -> Fields:
+    if numeric := _NUMERIC.fullmatch(text):
+        return _numeric_fields(numeric, traits)
+    if japanese := _JAPANESE.fullmatch(text):
+        era, era_year, year, month, day = japanese.groups()
+        if era:
+            traits.add("era")
+            year = _ERAS[era] - 1 + (1 if era_year == "元" else int(era_year))
+        return dict.fromkeys(ORDERS, (int(year), int(month), int(day)))
+    for pattern in _NAMED:
+        if (named := pattern.fullmatch(text.lower())) and named["month"] in _MONTHS:
+            return dict.fromkeys(ORDERS, (_year(named["year"], traits), _MONTHS[named["month"]], int(named["day"])))
+    return {}
+
+
+def _numeric_fields(numeric: re.Match[str], traits: set[str]) -> Fields:
+    first, separator, middle, last = numeric.groups()
+    if len(first) == 4:
+        return dict.fromkeys(ORDERS, (int(first), int(middle), int(last)))
+    if separator == ".":
+        if len(last) < 4 and len(first + middle + last) < 6:
+            return {}  # a version or a section: 1.2.10
+        traits.add("dotted")
+    traits.add("ordered")
+    fields = {}
+    if len(first) == 2 and len(last) <= 2:
+        fields["ymd"] = (_year(first, traits), int(middle), int(last))
+    if len(last) > 1:
+        year = _year(last, traits)
+        fields |= {"dmy": (year, int(middle), int(first)), "mdy": (year, int(first), int(middle))}
+    return fields
+
+
+def _year(digits: str, traits: set[str]) -> int:
+    if len(digits) == 4:
+        return int(digits)
+    traits.add("short year")
+    return int(digits) + (2000 if int(digits) <= _LAST_SHORT_YEAR else 1900)

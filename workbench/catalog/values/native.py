@@ -1,0 +1,45 @@
+"""Brings columns that already have a type to the few types that scripts can compute with safely."""
+
+import pyarrow as pa
+from pyarrow import types
+
+NARROW = "Narrow and unsigned numbers were widened to 64 bits in {}."
+DECIMAL = "Decimals were read as floating-point numbers in {}."
+
+
+def widen(values: pa.Array) -> pa.Array:
+    """Text as large strings, numbers as int64 or float64, dates as timestamps.
+
+    Whole numbers that may not fit become text, and typing then makes numbers of those that do.
+    """
+    kind = values.type
+    if types.is_dictionary(kind):
+        return widen(values.dictionary_decode())
+    if isinstance(kind, pa.BaseExtensionType):
+        if kind == pa.uuid():
+            return pa.array([value and str(value) for value in values.to_pylist()], pa.large_string())
+        return widen(values.storage)
+    if is_text(kind) or types.is_null(kind) or types.is_uint64(kind) or (types.is_decimal(kind) and kind.scale == 0):
+        return values.cast(pa.large_string())
+    if types.is_integer(kind):
+        return values.cast(pa.int64())
+    if types.is_float32(kind) or types.is_decimal(kind):
+        # By way of its digits, so that 0.1 stays equal to 0.1.
+        return values.cast(pa.string()).cast(pa.float64())
+    if types.is_floating(kind):
+        return values.cast(pa.float64())
+    if types.is_date(kind):
+        return values.cast(pa.timestamp("us"))
+    return values
+
+
+def change(kind: pa.DataType) -> str | None:
+    """The sentence, with a gap for names, on what `widen` does to this type where a script could notice."""
+    if types.is_decimal(kind) and kind.scale:
+        return DECIMAL
+    wide = kind in (pa.int64(), pa.float64())
+    return NARROW if not wide and (types.is_integer(kind) or types.is_floating(kind)) else None
+
+
+def is_text(kind: pa.DataType) -> bool:
+    return bool(types.is_string(kind) or types.is_large_string(kind) or types.is_string_view(kind))

@@ -1,0 +1,182 @@
+"""Chooses how to read each text column, from the evidence of all its cells and of the columns beside it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.catalog.schema import ReadOptions
+from workbench.catalog.values.cells import DATE_WAYS, NUMBER_WAYS, SPACES, meaning
+from workbench.catalog.values.numerals import CURRENCY
+from workbench.catalog.values.survey import Evidence, Readings, end_bytes, without_marks
+
+Doubt = Literal["ambiguous dates", "ambiguous numbers", "codes", "long", "units", "zones", "mixed"]
+
+_NO_TEXT = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "\\N", "#N/A")  # what programs write for missing text
+_CODE = re.compile(r"[A-Z]{2,5}")  # among these, NA is Namibia or North America
+_DATE_NAME = re.compile(
+    r"(^|[ _])(?<!to[ _])(?<!per[ _])(?i:date|datum|datetime|timestamp)$|[a-z]Date$|^date[ _]of|日付|年月日|日時"
+)
+_SERIAL_DAYS = (18_264, 55_153)  # 1950 to 2050
+_SERIAL_1970 = 25_569
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How a column is stored. Rules that store it alike are equal."""
+
+    way: str | None = None  # None keeps the text
+    fraction: bool = False
+    zone: str | None = None
+    serial: bool = False  # numbers that count a spreadsheet's days
+    missing: tuple[str, ...] = ()  # the marks that a text column loses
+    unit: str | None = field(default=None, compare=False)
+    assumed: bool = field(default=False, compare=False)  # its own cells allow another way
+    doubt: Doubt | None = field(default=None, compare=False)  # why values stay text
+
+
+@dataclass
+class Candidate:
+    name: str
+    evidence: Evidence
+    sample: list[str]
+
+
+def choose(columns: Sequence[Candidate], options: ReadOptions, delimiter: str | None) -> list[Rule]:
+    # A column whose cells fit only one way speaks for those beside it.
+    proven = {way for column in columns if len(ways := _likely(column.evidence)) == 1 for way in ways}
+    rules = [_choose(column, proven, options, delimiter) for column in columns]
+    used = {mark for column, rule in zip(columns, rules, strict=True) if rule.way for mark in column.evidence.marks}
+    if marks := tuple(mark for mark in _NO_TEXT if mark in used):
+        for index, (column, rule) in enumerate(zip(columns, rules, strict=True)):
+            if not rule.way:
+                coded = not column.sample or all(_CODE.fullmatch(text.strip()) for text in column.sample)
+                rules[index] = Rule(missing=tuple(m for m in marks if m != "NA" or not coded), doubt=rule.doubt)
+    return rules
+
+
+def apply(rule: Rule, cells: pa.Array, readings: Readings) -> tuple[pa.Array, Counter[str]] | None:
+    """A batch as it is stored, and the marks that its text lost (" " for padding); None if it breaks the rule."""
+    if rule.way is None:
+        return _text(cells, rule.missing)
+    values = readings.get(rule.way)
+    if values is None:
+        return None
+    if rule.serial:
+        seconds = pc.round(pc.multiply(pc.subtract(values.cast(pa.float64(), safe=False), _SERIAL_1970), 86_400))
+        values = pc.multiply(seconds.cast(pa.int64(), safe=False), 10**6).view(pa.timestamp("us"))
+    elif rule.way in NUMBER_WAYS:
+        if pa.types.is_floating(values.type) and not rule.fraction:
+            return None
+        values = values.cast(pa.float64(), safe=False) if rule.fraction else values
+    elif rule.zone:
+        values = values.view(pa.timestamp("us", rule.zone))
+    return values, Counter()
+
+
+def _text(cells: pa.Array, missing: tuple[str, ...]) -> tuple[pa.Array, Counter[str]]:
+    lost: Counter[str] = Counter()
+    data, starts, stops = end_bytes(cells)
+    ends = np.concatenate([data.take(starts, mode="clip"), data.take(stops - 1, mode="clip")])
+    if (ends.view(np.int8) <= ord(" ")).any() or (starts == stops).any():  # bytes beyond ASCII are negative
+        trimmed = pc.utf8_trim(cells, SPACES)
+        if (starts == stops).any() or pc.equal(trimmed, pc.utf8_rtrim(cells, SPACES[-1])).false_count:
+            lost[" "] = 1
+        cells, missing = trimmed, ("", *missing)
+    if missing:
+        cells, marks = without_marks(cells, missing)
+        lost += marks
+    return cells, lost
+
+
+def _choose(column: Candidate, proven: set[str], options: ReadOptions, delimiter: str | None) -> Rule:
+    evidence = column.evidence
+    if not evidence.ways:
+        # Text that the first cell rules out counts too, so the sample decides.
+        values = sum(bool(meaning(text).values) for text in column.sample)
+        return Rule(doubt="mixed" if values >= 0.6 * len(column.sample) > 0 and evidence.misfit else None)
+    if not evidence.units:
+        return Rule()
+    if evidence.ways <= NUMBER_WAYS:
+        return _number(column, proven & NUMBER_WAYS, options.decimal, delimiter)
+    if evidence.ways <= DATE_WAYS:
+        return _date(evidence, proven & DATE_WAYS, options.date_order)
+    return Rule("boolean")
+
+
+def _number(column: Candidate, proven: set[str], chosen: str | None, delimiter: str | None) -> Rule:
+    evidence, traits = column.evidence, column.evidence.traits
+    if "code" in traits:
+        return Rule(doubt="codes")
+    if all(re.fullmatch(r"[(（]\d\d?[)）]", text) for text in column.sample) and "accounting" in traits:
+        return Rule()  # (1), (2), (3) number things; they are not debts
+    units = evidence.units - {""}
+    symbols = sorted(unit for unit in units if unit)
+    # Money is often signed in the first row alone, but 0.5 beside 50% is another scale.
+    if len(symbols) > 1 or (symbols and None in units and symbols[0] in "%‰"):
+        return Rule(doubt="units")
+    two_faced = len(evidence.ways) == 2 and bool(traits & {"two-faced point", "two-faced comma"})
+    mark: str | None = max(evidence.ways)
+    if two_faced:
+        mark = chosen or _decimal_mark(traits, symbols, proven, delimiter)
+        if mark is None:
+            return Rule(doubt="ambiguous numbers")
+    fraction = f"fraction {mark}" in traits
+    if "too long" in traits or ("long" in traits and (fraction or "gaps" in traits or evidence.marks)):
+        return Rule(doubt="long")  # pandas holds whole numbers with gaps as floats
+    least, greatest = evidence.spans.get(mark or "", (0, 0))
+    serial = _SERIAL_DAYS[0] <= least <= greatest <= _SERIAL_DAYS[1] and not symbols and _DATE_NAME.search(column.name)
+    # In a comma-separated file, `1.234` and `"1,234"` with a decimal point are no assumption worth a note.
+    usual = mark == "." and (delimiter == "," or (delimiter != ";" and "two-faced comma" not in traits))
+    assumed = two_faced and not chosen and not usual
+    return Rule(mark, fraction, serial=bool(serial), unit=symbols[0] if symbols else None, assumed=assumed)
+
+
+def _decimal_mark(traits: set[str], symbols: list[str], proven: set[str], delimiter: str | None) -> str | None:
+    """The decimal mark of a column in which every separator is followed by three digits."""
+    if {"two-faced point", "two-faced comma"} <= traits:
+        return None if len(proven) != 1 else min(proven)
+    seen, other = (".", ",") if "two-faced point" in traits else (",", ".")
+    if len(proven) == 1:
+        return min(proven)
+    if delimiter != ";" and seen == ".":
+        return "."
+    if symbols and re.fullmatch(CURRENCY, symbols[0]):
+        return other  # money has no third decimal
+    if delimiter != ";" and "," not in proven:
+        return "."
+    if "ungrouped" in traits:
+        return seen  # 1234 beside 1.234: thousands are not grouped here
+    return None
+
+
+def _date(evidence: Evidence, proven: set[str], chosen: str | None) -> Rule:
+    if len(evidence.units) > 1 and None in evidence.units:
+        return Rule(doubt="zones")
+    zone = next(iter(evidence.units)) if len(evidence.units) == 1 else "UTC"
+    zone = "UTC" if zone == "+00:00" else zone
+    if "two values" not in evidence.traits or len(evidence.ways) == 1:
+        return Rule(max(evidence.ways), zone=zone)
+    if chosen in evidence.ways:
+        return Rule(chosen, zone=zone)
+    ways = _likely(evidence)
+    ways = ways if len(ways) == 1 else ways & proven
+    return Rule(min(ways), zone=zone, assumed=True) if len(ways) == 1 else Rule(doubt="ambiguous dates")
+
+
+def _likely(evidence: Evidence) -> frozenset[str]:
+    """The ways that fit, less those that nobody means. A column of codes or of blanks has none."""
+    ways = evidence.ways if evidence.units and "code" not in evidence.traits else frozenset()
+    if len(ways) > 1 and "ordered" in evidence.traits:
+        if "dotted" in evidence.traits and "dmy" in ways:
+            ways -= {"mdy"}  # no country writes the month first with points
+        # Year first is the rarest order, so it stays a rival only where it draws the dates closer together.
+        widths = {way: evidence.spans[way][1] - evidence.spans[way][0] for way in ways}
+        if "ymd" in ways and len(ways) > 1 and widths.pop("ymd") >= min(widths.values()):
+            ways -= {"ymd"}
+    return ways

@@ -1,0 +1,226 @@
+"""Reads a batch of one column's text in every way that fits it, and keeps the evidence for choosing one.
+
+`meaning` defines what a cell can be. The common spellings take a shortcut through Arrow, to the same result.
+"""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.catalog.values.cells import ALL_WAYS, DATE_WAYS, NUMBER_WAYS, SPACES, meaning
+from workbench.catalog.values.dates import utc_offset
+from workbench.catalog.values.numerals import DIGITS, EXACT_IN_FLOAT, GROUPING
+
+_SAMPLE = 40
+_FEW = 16  # cells that Python reads sooner than Arrow starts
+_COMMON_MARKS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "\\N", "#N/A", "-", ".", "?")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[-+]\d\d:?\d\d)?)?")
+_PLAIN = re.compile(r"-?[0-9.,]+(e[-+]?\d+)?", re.IGNORECASE)
+
+
+@dataclass
+class Evidence:
+    """What a column's cells have shown so far. `a | b` is the evidence of both."""
+
+    ways: frozenset[str] = ALL_WAYS  # those that fit every cell
+    traits: set[str] = field(default_factory=set)
+    units: set[str | None] = field(default_factory=set)  # one for each kind of cell, so empty if none had a value
+    marks: Counter[str] = field(default_factory=Counter)  # the cells that stand for no value
+    spans: dict[str, tuple[Any, Any]] = field(default_factory=dict)  # the least and greatest value under each way
+    example: str | None = None  # a cell that can be read in two ways, else any with a value
+    misfit: str | None = None  # the cell that left no way
+
+    def __or__(self, other: "Evidence") -> "Evidence":
+        spans = self.spans | other.spans
+        for way in self.spans.keys() & other.spans.keys():
+            ends = self.spans[way] + other.spans[way]
+            spans[way] = min(ends), max(ends)
+        ways = self.ways & other.ways
+        return Evidence(
+            ways,
+            self.traits | other.traits,
+            self.units | other.units,
+            self.marks + other.marks,
+            spans,
+            self.example or other.example,
+            self.misfit or other.misfit or (None if ways else other.example),
+        )
+
+
+Readings = dict[str, pa.Array]  # the batch under each way that fits
+
+
+def survey(cells: pa.Array, ways: frozenset[str] = ALL_WAYS) -> tuple[Evidence, Readings]:
+    """Tries `ways` on an array of large strings."""
+    if not ways:
+        return Evidence(ways), {}
+    first = _first_value(cells)
+    if first is not None and not ways & meaning(first).values.keys():
+        return Evidence(frozenset(), misfit=first), {}
+    if first is not None and len(cells) > _FEW:
+        if shortcut := _shortcut(cells, first, ways):
+            return shortcut
+        cleaned, marks = without_marks(pc.utf8_trim(cells, " "), _COMMON_MARKS)
+        if shortcut := _shortcut(cleaned, first.strip(" "), ways):
+            shortcut[0].marks = marks
+            return shortcut
+    return _by_value(cells, ways)
+
+
+def sample(cells: pa.Array) -> list[str]:
+    """The first cells that are not missing."""
+    texts = cells.slice(0, _SAMPLE).to_pylist()
+    if not any(texts):
+        texts = cells.drop_null().slice(0, _SAMPLE).to_pylist()
+    return [text for text in texts if text and not meaning(text).missing]
+
+
+def without_marks(cells: pa.Array, marks: tuple[str, ...]) -> tuple[pa.Array, Counter[str]]:
+    """The cells with each of `marks` made missing, and how often each occurred."""
+    marked = pc.is_in(cells, pa.array(marks, cells.type))
+    if not marked.true_count:
+        return cells, Counter()
+    found = cells.filter(marked).value_counts().to_pylist()
+    counts = Counter({entry["values"]: entry["counts"] for entry in found if entry["values"]})
+    return pc.if_else(marked, pa.scalar(None, cells.type), cells), counts
+
+
+def end_bytes(cells: pa.Array) -> tuple[Any, Any, Any]:
+    """NumPy views of an array of large strings: its bytes, and where each cell that is not null starts and stops."""
+    _, offsets, data = cells.buffers()
+    bounds = np.frombuffer(offsets, np.int64, len(cells) + 1, cells.offset * 8)
+    starts, stops = bounds[:-1], bounds[1:]
+    if cells.null_count:
+        valid = cells.is_valid().to_numpy(zero_copy_only=False)
+        starts, stops = starts[valid], stops[valid]
+    return np.frombuffer(data or b"\0", np.uint8), starts, stops
+
+
+def _first_value(cells: pa.Array) -> str | None:
+    text = cells[0].as_py() if len(cells) else None
+    return text if text and not meaning(text).missing else next(iter(sample(cells)), None)
+
+
+def _shortcut(cells: pa.Array, first: str, ways: frozenset[str]) -> tuple[Evidence, Readings] | None:
+    try:
+        if iso := _ISO.fullmatch(first):
+            return _iso_dates(cells, first, iso[1], ways & DATE_WAYS)
+        if _PLAIN.fullmatch(first) and not _may_hold_codes(cells):
+            return _numbers(cells, first, ways & NUMBER_WAYS)
+    except pa.ArrowInvalid:
+        pass
+    return None
+
+
+def _iso_dates(cells: pa.Array, first: str, zone: str | None, ways: frozenset[str]) -> tuple[Evidence, Readings] | None:
+    if zone and pc.ends_with(cells, zone).false_count:
+        return None
+    values = cells.cast(pa.timestamp("us", "UTC" if zone else None)).view(pa.timestamp("us"))
+    return Evidence(ways, units={utc_offset(zone)}, example=first), dict.fromkeys(ways, values)
+
+
+def _may_hold_codes(cells: pa.Array) -> bool:
+    """Whether a cell starts as `007`, `0x1f` or `+81…` do, all of which Arrow would take for numbers."""
+    data, starts, stops = end_bytes(cells)
+    first = data.take(starts, mode="clip")
+    if (first == ord("+")).any():
+        return True
+    zeros = np.flatnonzero(first == ord("0"))
+    second = data.take(starts[zeros] + 1, mode="clip")
+    return bool(((second >= ord("0")) & (stops[zeros] - starts[zeros] > 1)).any())
+
+
+def _numbers(cells: pa.Array, first: str, ways: frozenset[str]) -> tuple[Evidence, Readings] | None:
+    data, starts, stops = end_bytes(cells)
+    content = data[starts[0] : stops[-1]].tobytes()
+    if any(letter in content for letter in (b"n", b"N", b"x", b"X", b" ")):  # "nan", "inf", "-0x1", "1 234"
+        return None
+    evidence = Evidence(ways, units={None}, example=first)
+    separators = {mark for mark in DIGITS if mark.encode() in content}
+    if not separators:
+        readings = dict.fromkeys(ways, cells.cast(pa.int64()))
+    else:
+        readings = {}
+        texts = cells.slice(0, _FEW).to_pylist()
+        for mark in ways:
+            possible = all(mark in meaning(text).values for text in texts if text and not meaning(text).missing)
+            if possible and (values := _under(mark, cells, separators)) is not None:
+                readings[mark] = values
+                evidence.traits |= {f"grouped {mark}"} if separators - {mark} else set()
+                evidence.traits |= {f"fraction {mark}"} if mark in separators else set()
+            elif possible:
+                return None
+        if len(readings) == 2:
+            evidence.traits |= {"two-faced point" if mark == "." else "two-faced comma" for mark in separators}
+            evidence.example = cells.filter(pc.match_substring(cells, min(separators)))[0].as_py()
+            if pc.match_substring_regex(cells, "[0-9]{4}").true_count:
+                evidence.traits.add("ungrouped")
+    for values in {id(values): values for values in readings.values()}.values():
+        least, greatest = (end.as_py() for end in pc.min_max(values).values())
+        if max(-least, greatest) > EXACT_IN_FLOAT:
+            return None
+        evidence.spans |= {way: (least, greatest) for way in readings if readings[way] is values}
+    if not separators and any(max(-least, most) > 999 for least, most in evidence.spans.values()):
+        evidence.traits.add("ungrouped")
+    evidence.ways = frozenset(readings)
+    return (evidence, readings) if readings else None
+
+
+def _under(mark: str, cells: pa.Array, separators: set[str]) -> pa.Array | None:
+    """The numbers under one decimal mark, if every cell is digits and separators that fit it."""
+    if mark == "," or "," in separators:
+        if pc.match_substring_regex(cells, f"^-?(?:{DIGITS[mark]})$").false_count:
+            return None
+        cells = pc.replace_substring(cells, GROUPING[mark][0], "")
+        cells = pc.replace_substring(cells, ",", ".") if mark == "," else cells
+    return cells.cast(pa.float64() if mark in separators else pa.int64())
+
+
+def _by_value(cells: pa.Array, ways: frozenset[str]) -> tuple[Evidence, Readings]:
+    """Asks what each distinct cell means."""
+    evidence = Evidence(ways)
+    encoded = cells.dictionary_encode()
+    found = []
+    marks = {}
+    for index, text in enumerate(encoded.dictionary.to_pylist()):
+        cell = meaning(text)
+        found.append(cell.values)
+        if cell.missing:
+            marks[index] = text.strip(SPACES)
+            continue
+        if not evidence.ways <= cell.values.keys():
+            evidence.ways = evidence.ways.intersection(cell.values)
+            if not evidence.ways:
+                return Evidence(evidence.ways, example=evidence.example, misfit=text), {}
+        if "two values" not in evidence.traits:
+            differs = len(set(cell.values.values())) > 1
+            evidence.example = text if differs else evidence.example or text
+            evidence.traits |= {"two values"} if differs else set()
+        evidence.traits |= cell.traits
+        # A bare zero goes with any unit.
+        evidence.units.add(cell.unit if cell.unit or cell.values.get(".") != 0 else "")
+    if marks:
+        counts = np.bincount(encoded.indices.drop_null().to_numpy())
+        for index, mark in marks.items():
+            evidence.marks += Counter({mark: int(counts[index])} if mark else {})
+    readings: Readings = {}
+    for way in evidence.ways if "too long" not in evidence.traits else ():
+        values: list[Any] = [cell.get(way) for cell in found]
+        if "long" in evidence.traits and f"fraction {way}" in evidence.traits:
+            continue
+        readings[way] = pa.array(values, _type(way, evidence)).take(encoded.indices)
+        present = [value for value in values if value is not None]
+        if present:
+            evidence.spans[way] = min(present), max(present)
+    return evidence, readings
+
+
+def _type(way: str, evidence: Evidence) -> pa.DataType:
+    if way in NUMBER_WAYS:
+        return pa.float64() if f"fraction {way}" in evidence.traits else pa.int64()
+    return pa.timestamp("us") if way in DATE_WAYS else pa.bool_()
