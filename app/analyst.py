@@ -15,7 +15,7 @@ from workbench.catalog.schema import ReadOptions
 from workbench.errors import InputError
 from workbench.limits import Limits
 from workbench.workspace import Workspace
-from workflows.run import run_analysis
+from workflows.run import Mode, run_analysis
 
 
 class Analyst:
@@ -39,11 +39,13 @@ class Analyst:
         run_id: str | None = None,
         listener: Callable[[Event], None] | None = None,
         journal: Journal | None = None,
+        mode: Mode = "dsstar",
+        seconds: float | None = None,
     ) -> Run:
         """Raises `InputError` for a question that cannot be asked. Any later error is in the run, as its `fault`."""
         check_question(question, self.settings.limits)
         workspace = Workspace(self.benches.of(owner), paths, options or self.settings.read_options())
-        run = await run_analysis(question, Seams(self.model, workspace, listener, journal))
+        run = await run_analysis(question, Seams(self.model, workspace, listener, journal), mode, seconds)
         run.id = run_id or uuid.uuid4().hex
         run.usage.cost = self.settings.cost(run.usage.input_tokens, run.usage.output_tokens)
         return run

@@ -33,7 +33,7 @@ def ask(visit: Visit, role: str, **variables: Any) -> ModelRequest:
         "format": question.format,
         "fields": list(parse_fields(question.format or "")),
     }
-    if visit.seams.small:
+    if visit.seams.small and role != "baseline":
         wording = small.wording(role, question.query, variables)
     else:
         wording = small.Wording(render("system", libraries=LIBRARIES), render(role, **variables))

@@ -1,24 +1,35 @@
-"""Runs the analysis graph for one question."""
+"""Runs a graph for one question."""
+
+import asyncio
+from typing import Literal
 
 from executors.finishing import conclude
 from executors.node import Initialize
 from executors.record import Fault, Question, Run, Usage
 from executors.seams import Seams
-from workbench.errors import DSStarError, InputError, ModelError
-from workflows.analysis import build
+from workbench.errors import InputError, ModelError, SettingsError
+from workflows import analysis, baseline
+
+Mode = Literal["dsstar", "direct", "self-debug"]
+
+FAULTS: dict[type[Exception], Fault] = {InputError: "input", SettingsError: "settings", ModelError: "model"}
 
 
-async def run_analysis(question: Question, seams: Seams) -> Run:
-    """Always a run: an error of ours ends it with what it had so far, and names the `fault`."""
+async def run_analysis(question: Question, seams: Seams, mode: Mode = "dsstar", seconds: float | None = None) -> Run:
+    """Always a run: an error of ours, or the end of its `seconds`, leaves what it had so far and names the `fault`."""
     clock, start = seams.start_clock(), Initialize(seams)
+    if mode == "dsstar":
+        graph = analysis.build(start, seams, question.effort)
+    else:
+        graph = baseline.build(start, seams, self_debug=mode == "self-debug")
     try:
-        [run] = (await build(start, seams, question.effort).run(question)).get_outputs()
-    except DSStarError as error:
-        assert start.visit
-        fault: Fault = (
-            "input" if isinstance(error, InputError) else "model" if isinstance(error, ModelError) else "settings"
-        )
-        run = conclude(start.visit, (fault, str(error)))
+        async with asyncio.timeout(seconds):
+            [run] = (await graph.run(question)).get_outputs()
+    except (*FAULTS, TimeoutError) as error:
+        fault = next((fault for kind, fault in FAULTS.items() if isinstance(error, kind)), "limit")
+        reason = str(error) or f"The run was stopped at its time limit of {seconds:g} seconds."
+        failed = Run(query=question.query, status="failed", fault=fault, reasons=[reason])
+        run = conclude(start.visit, (fault, reason)) if start.visit else failed
     assert isinstance(run, Run)
     run.effort, run.model, run.trace = question.effort, seams.model.profile.name, seams.trace
     run.usage = usage_of(seams, clock()[1])

@@ -42,6 +42,7 @@ def parser() -> argparse.ArgumentParser:
     serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     serve.add_argument("--port", type=int, default=8000, help="default: %(default)s")
 
+    _add_evaluation(command("eval", "score the product on a task suite, or compare two results"))
     _add_json(command("doctor", "check the model, the sandbox, the store and the fonts"))
     return root
 
@@ -53,6 +54,23 @@ def _add_inputs(command: argparse.ArgumentParser) -> None:
     reading.add_argument("--encoding", help="the encoding of text files, such as cp932")
     reading.add_argument("--date-order", choices=["dmy", "mdy", "ymd"], help="how to read 03/04/05")
     reading.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+
+
+def _add_evaluation(command: argparse.ArgumentParser) -> None:
+    command.add_argument("suite", metavar="SUITE", type=Path, nargs="?", help="a file of tasks, or its folder")
+    _add_json(command)
+    _add_effort(command)
+    modes = "dsstar (default), or a baseline: direct is one call; self-debug also feeds errors back"
+    command.add_argument("--mode", choices=["dsstar", "direct", "self-debug"], default="dsstar", help=modes)
+    command.add_argument("--out", metavar="FILE", type=Path, help="keep the results here, and resume from them")
+    command.add_argument("--sample", metavar="N", type=int, help="only a seeded sample of the tasks")
+    command.add_argument("--seed", type=int, default=0, help="of the sample; default: %(default)s")
+    command.add_argument("--files", metavar="NAME", nargs="+", help="only the tasks on these files")
+    command.add_argument("--seconds", type=float, help="the time allowed for one task")
+    command.add_argument("--jobs", type=int, default=1, help="tasks at once; default: %(default)s")
+    command.add_argument("--memory", action="store_true", help="let tasks use notes and earlier verified scripts")
+    command.add_argument("--scorer", metavar="FILE", type=Path, help="a Python file with is_right(task, value)")
+    command.add_argument("--compare", metavar=("BEFORE", "AFTER"), type=Path, nargs=2, help="two result files")
 
 
 def _add_effort(command: argparse.ArgumentParser) -> None:

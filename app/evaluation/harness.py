@@ -1,0 +1,53 @@
+"""Puts each task of a suite to the product, and scores the run."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from app.analyst import Analyst
+from app.evaluation.results import Scored
+from app.evaluation.scoring import Scorer, failed_stage
+from app.evaluation.suite import Task
+from executors.record import Effort, Question, Run
+from workbench.errors import InputError, SettingsError
+from workflows.run import Mode
+
+GIVEN_CHARS = 2_000  # of an answer that is kept in the result file
+
+
+@dataclass
+class Harness:
+    analyst: Analyst
+    folder: Path  # the suite's
+    scorer: Scorer
+    mode: Mode
+    effort: Effort
+    seconds: float | None  # allowed for one task
+
+    async def score(self, task: Task) -> Scored:
+        """Raises `SettingsError` where no task could run, such as for a wrong key."""
+        run = await self._run(task)
+        if run.fault == "settings":
+            raise SettingsError(run.reasons[0])
+        fields, given = task.model_dump(), run.answer if task.format else run.value
+        right = run.status != "failed" and bool(self.scorer(fields, given))
+        return Scored(
+            id=task.id,
+            question=task.question,
+            expected=task.answer,
+            given=given if len(str(given)) <= GIVEN_CHARS else str(given)[:GIVEN_CHARS],
+            right=right,
+            status=run.status,
+            ran=run.status != "failed",
+            stage=None if right else failed_stage(fields, run, self.scorer),
+            reasons=run.reasons,
+            code=run.code,
+            usage=run.usage,
+        )
+
+    async def _run(self, task: Task) -> Run:
+        question = Question(query=task.question, format=task.format, effort=self.effort)
+        paths = [self.folder / name for name in task.files]
+        try:
+            return await self.analyst.ask(question, paths, mode=self.mode, seconds=self.seconds)
+        except InputError as error:
+            return Run(query=task.question, status="failed", fault="input", reasons=[str(error)])

@@ -1,0 +1,139 @@
+"""The result file of an evaluation, and its summary."""
+
+import contextlib
+import importlib.metadata
+import math
+import os
+import platform
+import re
+import statistics
+from collections import Counter
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError, computed_field
+
+from app.evaluation.scoring import Stage
+from executors.record import Status, Usage
+from workbench.errors import InputError
+
+LIBRARIES = "dsstar agent-framework-core llama-cpp-python pandas numpy scipy scikit-learn statsmodels duckdb pyarrow"
+
+
+class Scored(BaseModel):
+    id: str
+    question: str
+    expected: Any
+    given: Any
+    right: bool
+    status: Status
+    ran: bool  # a script ran to its end
+    stage: Stage | None  # where a wrong answer went wrong
+    reasons: list[str]
+    code: str
+    usage: Usage
+
+
+class Results(BaseModel):
+    version: Literal[1] = 1
+    setup: dict[str, Any]  # what was asked for; an evaluation resumes only with the same
+    environment: dict[str, str]
+    tasks: list[Scored] = []
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def summary(self) -> dict[str, Any]:
+        tasks, count = self.tasks, len(self.tasks)
+        right = sum(task.right for task in tasks)
+        verified = [task for task in tasks if task.status == "verified"]
+        wrong = sum(not task.right for task in verified)
+        seconds = [task.usage.seconds for task in tasks]
+        tokens = sum(task.usage.input_tokens + task.usage.output_tokens for task in tasks)
+        costs = [task.usage.cost for task in tasks if task.usage.cost is not None]
+        return {
+            "tasks": count,
+            "right": right,
+            "accuracy": _ratio(right, count),
+            "accuracy_interval": interval(right, count),
+            "verified": len(verified),
+            "verified_share": _ratio(len(verified), count),
+            "wrong_among_verified": _ratio(wrong, len(verified)),
+            "wrong_among_verified_interval": interval(wrong, len(verified)),
+            "valid_execution_rate": _ratio(sum(task.ran for task in tasks), count),
+            "calls_per_task": _ratio(sum(task.usage.calls for task in tasks), count),
+            "tokens_per_task": _ratio(tokens, count),
+            "tokens_per_right_answer": _ratio(tokens, right),
+            "median_seconds": statistics.median(seconds) if seconds else None,
+            "seconds_per_right_answer": _ratio(sum(seconds), right),
+            "cost": sum(costs) if costs else None,
+            "failures": dict(Counter(task.stage for task in tasks if task.stage).most_common()),
+        }
+
+    @classmethod
+    def read(cls, path: Path) -> "Results":
+        try:
+            return cls.model_validate_json(path.read_bytes())
+        except ValidationError:
+            raise InputError(f"{path} is not a result file of `dsstar eval`. Name another file.") from None
+
+    def write(self, path: Path) -> None:
+        """Whole or not at all, so that an interrupted evaluation loses at most its last task."""
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.{os.getpid()}")
+        draft.write_text(self.model_dump_json(indent=1), "utf-8")
+        draft.replace(path)
+
+
+def interval(hits: int, count: int) -> list[float] | None:
+    """Wilson's 95% interval, which holds for small samples and for shares near 0 or 1."""
+    if not count:
+        return None
+    z = statistics.NormalDist().inv_cdf(0.975)
+    reach = z * math.sqrt(hits * (count - hits) / count + z * z / 4)
+    return [round(abs(hits + z * z / 2 + side * reach) / (count + z * z), 4) for side in (-1, 1)]
+
+
+def environment(model: str) -> dict[str, str]:
+    processor = re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text())
+    facts = {
+        "model": model,
+        "processor": f"{processor[1] if processor else 'unknown'}, {platform.machine()}, {os.cpu_count()} cores",
+        "python": platform.python_version(),
+    }
+    for library in LIBRARIES.split():
+        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+            facts[library] = importlib.metadata.version(library)
+    return facts
+
+
+def compare(before: Results, after: Results) -> dict[str, Any]:
+    """What differs in environment and set-up, then each shared task whose outcome changed."""
+    earlier = {task.id: task for task in before.tasks}
+    pairs = [(earlier[task.id], task) for task in after.tasks if task.id in earlier]
+    if not pairs:
+        raise InputError("The two result files have no task in common. Compare results of the same suite.")
+    gained = [new.id for old, new in pairs if new.right and not old.right]
+    lost = [new.id for old, new in pairs if old.right and not new.right]
+    changes = len(gained) + len(lost)
+    tail = sum(math.comb(changes, k) for k in range(min(len(gained), len(lost)) + 1))
+    ours, theirs = before.environment | before.setup, after.environment | after.setup
+    shown = {"right", "status", "given"}
+    return {
+        "differences": {
+            key: [ours.get(key), theirs.get(key)] for key in ours | theirs if ours.get(key) != theirs.get(key)
+        },
+        "before": before.model_copy(update={"tasks": [old for old, _ in pairs]}).summary,
+        "after": after.model_copy(update={"tasks": [new for _, new in pairs]}).summary,
+        "gained": gained,
+        "lost": lost,
+        "p_value": min(1.0, 2 * tail / 2**changes),  # the exact sign test: how likely such a split is by chance
+        "changed": [
+            {"id": new.id, "before": old.model_dump(include=shown), "after": new.model_dump(include=shown)}
+            for old, new in pairs
+            if (old.right, old.status) != (new.right, new.status)
+        ],
+    }
+
+
+def _ratio(part: float, whole: int) -> float | None:
+    return round(part / whole, 4) if whole else None

@@ -1,0 +1,51 @@
+"""Task suites: one JSON object a line."""
+
+import random
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from workbench.errors import InputError
+
+
+class Task(BaseModel):
+    """Only `question`, `files` and `format` reach the product. Further fields are kept for a scorer."""
+
+    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
+
+    id: str
+    question: str
+    files: list[str] = Field(min_length=1)  # relative to the suite
+    format: str | None = None
+    type: str
+    answer: Any
+
+
+def suite_file(path: Path) -> Path:
+    return path / "tasks.jsonl" if path.is_dir() else path
+
+
+def read_suite(path: Path) -> list[Task]:
+    tasks = []
+    for number, line in enumerate(path.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
+        try:
+            tasks += [Task.model_validate_json(line)] if line.strip() else []
+        except ValidationError as error:
+            first = error.errors()[0]
+            field = "".join(f"{part}: " for part in first["loc"])
+            raise InputError(f"{path}, line {number}, is not a task. {field}{first['msg']}.") from None
+    if not tasks:
+        raise InputError(f"{path} holds no task. A suite has one JSON object a line.")
+    [(commonest, count)] = Counter(task.id for task in tasks).most_common(1)
+    if count > 1:
+        raise InputError(f"{path} has {count} tasks with the id {commonest!r}. Give each its own.")
+    return tasks
+
+
+def choose(tasks: list[Task], sample: int | None, seed: int) -> list[Task]:
+    """A seeded sample, with the tasks on the same files together, as a user's questions come."""
+    if sample is not None and sample < len(tasks):
+        tasks = random.Random(seed).sample(tasks, sample)
+    return sorted(tasks, key=lambda task: (task.files, task.id))

@@ -1,0 +1,71 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from workbench.checks.agreement import confirms
+from workbench.sandbox.script import Execution
+
+LABELS = "{'total': 0, 'top': 0, 'low': 0, '合計': 0, '一位': 0}"  # the keys that the scripts' authors chose
+
+
+def agree(claim, other):
+    return confirms(Execution(value=json.dumps(other)), LABELS, Execution(value=json.dumps(claim)), LABELS)
+
+
+@pytest.mark.parametrize(
+    ("claim", "other"),
+    [
+        (3.14159, 3.14),
+        (1234567.4, 1234567),
+        (0.1 + 0.2, 0.3),
+        (25, "25"),
+        (25, [{"sum(units)": 25.0}]),
+        (True, "Yes"),
+        ("2024-01-01", "2024-01-01 00:00:00"),
+        (["a", "b"], [{"name": "b"}, {"name": "a"}]),
+        (["a", "b"], {"b": 2, "a": 1}),
+        ("a", {"top": "a", "total": 3}),
+        ({"a": 1, "b": 2}, [{"k": "b", "v": 2}, {"k": "a", "v": 1}]),
+        ({"2023": 1, "2024": 2}, [[2024, 2], [2023, 1]]),
+        ({"合計": {"a": 1, "b": 2}, "一位": "b"}, {"top": "b", "total": [{"k": "a", "v": 1}, {"k": "b", "v": 2}]}),
+        ({"top": 3, "low": 1}, "@low[1] @top[3.00]"),
+    ],
+)
+def test_the_same_answer(claim, other):
+    assert agree(claim, other)
+
+
+@pytest.mark.parametrize(
+    ("claim", "other"),
+    [
+        (3, 3.4),
+        (0, 0.004),
+        (0.5, 50),
+        (10**12, 10**12 + 1),
+        (1, True),
+        ("007", 7),
+        ([1, 1, 2], [1, 2, 2]),
+        ([1, 2], [1, 2, 3]),
+        (2, [1, 2]),
+        (3, {"top": 3, "low": 1}),
+        ({"a": 1, "b": 2}, {"a": 2, "b": 1}),
+        ({"a": 1}, {"b": 1}),
+        ({"top": 3, "low": 1}, {"top": 1, "low": 3}),
+        ({"top": "a", "total": 3}, "a"),
+        (None, None),
+    ],
+)
+def test_another_answer(claim, other):
+    assert not agree(claim, other)
+
+
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(st.integers(2, 700), st.randoms(use_true_random=False, note_method_calls=False).map(lambda r: r.random()))
+def test_a_table_agrees_in_any_order_and_not_after_one_change(rows, place):
+    series = {f"k{n}": n % 7 + 0.25 for n in range(rows)}
+    table = [{"value": value, "key": key} for key, value in reversed(series.items())]
+    assert agree(series, table)
+    table[int(place * (rows - 1))]["value"] += 1
+    assert not agree(series, table)

@@ -1,0 +1,56 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from workbench.checks.asked import is_japanese, read_question
+from workbench.checks.fields import fill, parse_fields
+from workbench.checks.numbers import foreign_numbers
+
+
+@pytest.mark.parametrize(
+    ("wanted", "value", "text"),
+    [
+        ("@n[count]", 3, "@n[3]"),
+        ("@n[count]", "@n[3]", "@n[3]"),
+        ("@a[x] @b[y], both to 1 decimal place", {"y": 2.25, "x": 1.0}, "@a[1.0]\n@b[2.3]"),
+        ("@a[x]\n@b[y]\nx has two decimals.\ny has 3 decimals.", {"a": 1 / 3, "b": 1e-9}, "@a[0.33]\n@b[0.000]"),
+        ("@names[list]", ["a", "b"], "@names[a, b]"),
+        ("@a[x] @b[y]", {"a": 1}, None),
+        ("a number rounded to 2 decimal places", 2.675, "2.68"),
+        ("Total: <number>", "Total: 5", "Total: 5"),
+        ("Total: <number>", 5, None),
+        ("in thousands of yen", 5000, None),
+    ],
+)
+def test_fixed_code_meets_only_the_formats_that_it_knows(wanted, value, text):
+    assert fill(wanted, value) == text
+
+
+@settings(max_examples=50, derandomize=True)
+@given(st.dictionaries(st.from_regex(r"[a-z_]{1,8}", fullmatch=True), st.integers(), min_size=1))
+def test_fields_come_back_as_they_were_written(values):
+    wanted = " ".join(f"@{name}[…]" for name in values)
+    assert parse_fields(fill(wanted, values)) == {name: str(value) for name, value in values.items()}
+
+
+def test_prose_may_round_and_scale_but_not_invent():
+    prose = "1. Sales were 1,234,568 (1.2 million, １２３万), up 12.3%, in 7 shops."
+    assert foreign_numbers(prose, '{"sales": 1234567.8, "growth": 0.1234}') == ["7"]
+
+
+@pytest.mark.parametrize(
+    ("question", "japanese"),
+    [
+        ("売上合計", True),
+        ("total_amount の平均は？", True),
+        ("What is the sum of 売上 in さいたま市?", False),
+        ("Sum", False),
+    ],
+)
+def test_the_language_is_that_of_the_questions_own_words(question, japanese):
+    assert is_japanese(question) is japanese
+
+
+def test_a_question_of_two_parts_has_no_one_shape():
+    assert read_question("How many shops are there?").kind == "count"
+    assert read_question("How many shops are there, and which is the largest?").kind is None

@@ -1,0 +1,78 @@
+"""What a script is given, and what is made of its result."""
+
+import json
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("code", "value"),
+    [
+        ("result = df.groupby('region').units.sum()", {"East": 13, "North": 7, "West": 5}),
+        ("result = df.nlargest(2, 'units')['product']", ["Pen", "Pad"]),
+        ("result = df[['region', 'units']].tail(1)", [{"region": "West", "units": 1}]),
+        ("result = df.groupby(['region', 'product']).units.sum().head(1)", [{"region": "East", "product": "Ink", "units": 3}]),
+        ("result = df.set_index('product').units.head(2)", [{"product": "Pen", "units": 10}, {"product": "Pen", "units": 4}]),
+        ("result = df.region.unique()", ["East", "West", "North"]),
+        ("result = [np.nan, np.inf, pd.NaT, np.bool_(1), pd.Timestamp('2024-03-01')]", [None, None, None, True, "2024-03-01"]),
+        ("result = df.units.sum() * 10**17 > 0, 2**70", [True, 2**70]),
+        ("print(df.units.sum())", 25),
+        ("print('rows:', len(df))", "rows: 5"),
+        ("df.units.max()", 10),
+        ("result = len(df)\nraise SystemExit", 5),
+        ("def f(): return len(df)\nif __name__ == '__main__': result = f()", 5),
+        ("df.loc[0, 'units'] = 0\nresult = [df.units.sum(), load('sales').units.sum()]", [15, 25]),
+        ("result = len(pd.read_csv('data/sales.csv')) + len(load('sales.csv'))", 10),
+        ("result = sql('SELECT max(units) AS m FROM df')", [{"m": 10}]),
+    ],
+)  # fmt: skip
+def test_results_become_json(execute, sales, code, value):
+    execution = execute(code, sales)
+    assert (execution.error, json.loads(execution.value)) == (None, value)
+
+
+def test_a_chained_assignment_is_an_error_since_it_would_change_nothing(execute, sales):
+    assert "ChainedAssignment" in execute("df['units'].fillna(0, inplace=True)\nresult = 1", sales).error
+
+
+def test_the_libraries_work_inside(execute, sales):
+    code = """
+import scipy.stats, statsmodels.formula.api as smf, matplotlib.pyplot as plt
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.model_selection import cross_val_score
+cross_val_score(RandomForestRegressor(3, n_jobs=-1), df[['price']], df.units, cv=2, n_jobs=-1)
+df.to_excel('out.xlsx'); df.to_parquet('out.parquet')
+plt.plot(df.units); plt.savefig('saved.png'); plt.figure(); plt.scatter(df.price, df.units); plt.show()
+result = [smf.ols('units ~ price', df).fit().params['price'], scipy.stats.linregress(df.price, df.units).slope]
+"""
+    execution = execute(code, sales)
+    assert execution.error is None
+    assert json.loads(execution.value) == pytest.approx([-36 / 44.7] * 2)
+    assert [a.name for a in execution.artifacts] == ["figure_2.png", "out.parquet", "out.xlsx", "saved.png"]
+
+
+@pytest.mark.parametrize("style", ["", "plt.style.use('default')", "plt.rcParams['font.family'] = 'Meiryo'"])
+def test_japanese_in_a_chart_has_its_glyphs(execute, sales, style):
+    code = f"import warnings; warnings.filterwarnings('error', 'Glyph')\n{style}\nplt.bar(['東京'], [len(df)])"
+    execution = execute(code + "\nplt.title('売上')", sales)
+    assert (execution.error, len(execution.artifacts)) == (None, 1)
+
+
+def test_a_group_is_one_table_with_a_column_for_its_files(execute, tmp_path):
+    (folder := tmp_path / "logs").mkdir()
+    for month in (1, 2, 3):
+        (folder / f"sales_{month}.csv").write_text(f"name,units\na,{month}\nb,0.5\n")
+    group = "[n for n in load.__self__.sources if '*' in n][0]"
+    execution = execute(f"result = load({group}).groupby('source_file').units.sum()", folder)
+    assert json.loads(execution.value) == {"sales_1": 1.5, "sales_2": 2.5, "sales_3": 3.5}
+    assert len(execution.used) == 3
+
+
+def test_a_script_sees_neither_its_inputs_neighbours_nor_another_runs_tables(execute, sales, warm_benches):
+    (sales.parent / "private.txt").write_text("private")
+    for code in (f"open({str(sales.parent / 'private.txt')!r})", f"os.listdir({str(warm_benches.of().cache)!r})"):
+        assert "PermissionError" in execute(f"import os\n{code}", sales).error
+
+
+def test_random_numbers_differ_between_scripts(execute, sales):
+    assert len({execute("result = np.random.rand()", sales).value for _ in range(2)}) == 2
