@@ -71,7 +71,9 @@ def judge_pandas(path: Path, case: dict[str, Any]) -> str:
                 if expected["sheet"] is None:
                     frame = pd.read_csv(path, sep="\t" if path.suffix == ".tsv" else ",")
                 else:
-                    frame = pd.read_excel(path, expected["sheet"], engine=None if path.suffix == ".xlsx" else "calamine")
+                    frame = pd.read_excel(
+                        path, expected["sheet"], engine=None if path.suffix == ".xlsx" else "calamine"
+                    )
         except ValueError:
             return REFUSED
         if any(faults(frame, expected)):

@@ -31,8 +31,8 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
             )
     text, encoding = decode(path, options)
     text, declared = unwrap(text)
-    if not text.strip():
-        raise InputError("The file holds only blank lines. Export or copy it again.")
+    if not text.strip(",;\t\r\n "):
+        raise InputError("The file has no data, only blank lines or separators. Export it again.")
     dialect, _ = detect(text, declared)
     rows = dialect.split(text)
     yield from encoding_notes(encoding)

@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from workbench.catalog.source import Note
@@ -35,7 +35,7 @@ class Dialect:
         csv.field_size_limit(sys.maxsize)
         lines = io.StringIO(text, newline="").readlines()
         if self.delimiter == SPACES:
-            lines = [line.replace("\t", " ").strip() for line in lines]
+            lines = _unaligned(lines)
         if self.delimiter == NONE and self.quote not in text:
             return [[line.rstrip("\r\n")] for line in lines]
         rows: list[list[str]] = []
@@ -92,12 +92,23 @@ class Dialect:
         )
 
 
+def _unaligned(lines: list[str]) -> list[str]:
+    """Lines for splitting at spaces. A comment stays one cell, unless it names the columns below it."""
+    lines = [line.replace("\t", " ").strip() for line in lines]
+    for index, (line, below) in enumerate(pairwise([*lines, ""])):
+        if line.startswith("#"):
+            names = line.lstrip("# ")
+            heads = not below.startswith("#") and len(names.split()) == len(below.split())
+            lines[index] = names if heads else '"{}"'.format(line.replace('"', '""'))
+    return lines
+
+
 def width_notes(rows: list[list[str]]) -> Iterator[Note]:
     """Warns of rows with more or fewer cells than the rest, and mends the header that R writes one cell short."""
     widths = Counter(map(len, rows))
     width = max(widths, key=lambda cells: (cells > 1, widths[cells], -cells))
     body = [row for row in rows[1:] if row]
-    if len(rows[0]) + 1 == width > 2 and all(len(row) == width and row[-1] for row in body):
+    if len(rows[0]) + 1 == width > 2 and all(len(row) == width and row[-1] for row in body) and _heads(rows[0], body):
         if len({row[0] for row in body}) == len(body):
             rows[0].insert(0, "")
             yield Note("The header is one name short, so the first column was taken to hold row names.")
@@ -112,6 +123,12 @@ def width_notes(rows: list[list[str]]) -> Iterator[Note]:
             )
         if shorter := [number for number, row in numbered if 1 < len(row) < width]:
             yield Note(f"Some rows have fewer cells than the rest, and their last are missing: row {listed(shorter)}.")
+
+
+def _heads(first: list[str], body: list[list[str]]) -> bool:
+    """Whether `first` is a header as R writes it, and no title with a comma above the real one."""
+    numbers = [[parse_number(cell) is not None for cell in row] for row in (body[0], body[-1])]
+    return all(re.fullmatch(r"[^\W\d][\w.]*", name) for name in first) and numbers[0] == numbers[1] and any(numbers[0])
 
 
 def unwrap(text: str) -> tuple[str, str | None]:

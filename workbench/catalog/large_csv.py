@@ -143,8 +143,8 @@ class LargeCsv:
                 pa.py_buffer(data),
                 csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
                 csv.ParseOptions(
-                    dialect.delimiter,
-                    quoted and dialect.quote,
+                    delimiter=dialect.delimiter,
+                    quote_char=quoted and dialect.quote,
                     escape_char=dialect.escape or False,
                     newlines_in_values=quoted,
                     ignore_empty_lines=False,

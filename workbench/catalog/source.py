@@ -6,11 +6,13 @@ neither pieces nor messages name the file. Each piece is used up before the next
 """
 
 import codecs
+import io
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import chardet
 import pyarrow as pa
@@ -19,7 +21,10 @@ from workbench.catalog.schema import ReadOptions
 from workbench.errors import InputError
 from workbench.limits import Limits
 
-_SAMPLE_BYTES = 128 * 1024
+_SAMPLE_BYTES = 64 * 1024
+_TELLING_BYTES = 2_000
+_CONTROL = re.compile(rb"[\x00-\x08]")
+_BETWEEN_CELLS = re.compile(rb"[\x00-\x1f,;]+")  # none of these is ever part of a longer character
 
 Cell = str | int | float | bool | date | datetime | time | timedelta | None
 Range = tuple[tuple[int, int], tuple[int, int]]  # first and last (row, column), counted from 0, both included
@@ -80,16 +85,11 @@ def encoding_of(source: Path | bytes, options: ReadOptions) -> str:
     """The codec to read with: the user's, else the likeliest of the candidates."""
     if options.encoding:
         return codecs.lookup(options.encoding).name
-    if isinstance(source, bytes):
-        sample = _telling_part(source[at : at + _SAMPLE_BYTES] for at in range(0, len(source), _SAMPLE_BYTES))
-    else:
-        with source.open("rb") as file:
-            sample = _telling_part(iter(lambda: file.read(_SAMPLE_BYTES), b""))
+    with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
+        sample = _telling_part(file)
     # Chardet counts ASCII, a byte order mark and the lack of one as encodings of their own.
     candidates = {*options.encodings, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be"}
-    # One byte more than it may examine tells it that the sample was cut, perhaps within a character.
-    examined = len(sample) - (len(sample) >= _SAMPLE_BYTES) or 1
-    found = chardet.detect(sample, max_bytes=examined, include_encodings=candidates, compat_names=False)["encoding"]
+    found = chardet.detect(sample, include_encodings=candidates, compat_names=False)["encoding"]
     if found is None:
         raise InputError("It holds binary data, not text. If it is text, name its encoding with --encoding.")
     return "utf-8" if found == "ascii" else codecs.lookup(found).name
@@ -114,11 +114,20 @@ def encoding_notes(encoding: str) -> list[Note]:
     return [] if encoding.startswith("utf-8") else [Note(f"Read as {encoding} text; --encoding names another.")]
 
 
-def _telling_part(blocks: Iterator[bytes]) -> bytes:
-    """The first block, and the first that is not ASCII, which may lie deep in a file."""
-    first = next(blocks, b"")
-    if not first.isascii() or first.count(0) > len(first) // 4:  # UTF-16 spells ASCII with every other byte zero
-        return first
-    other = next((block for block in blocks if not block.isascii()), b"")
-    # Colour codes and padding in ASCII text would make it look binary.
-    return (first + other).translate(None, b"\x00\x1a\x1b")
+def _telling_part(file: BinaryIO) -> bytes:
+    """The bytes that show an encoding: the cells beyond ASCII, which may be few and lie deep in a file."""
+    block = file.read(_SAMPLE_BYTES)
+    if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or len(_CONTROL.findall(block, 0, 1000)) > 3:
+        return block  # UTF-16, or no text at all
+    declaration = block[:1000].decode("ascii", "ignore").encode() if block.startswith(b"<") else b""  # HTML, XML
+    telling: list[bytes] = []
+    size = 0
+    while block and size < _TELLING_BYTES:
+        if not block.isascii():
+            block += file.readline(_SAMPLE_BYTES)  # so as not to end within a character
+            cells = [cell for cell in _BETWEEN_CELLS.split(block) if not cell.isascii()]
+            cells = cells[:-1] if len(cells) > 1 and not block[-1:].isascii() else cells
+            telling += cells
+            size += sum(map(len, cells))
+        block = file.read(_SAMPLE_BYTES)
+    return declaration + b"\n".join(telling)

@@ -173,7 +173,8 @@ def _joined(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
 
 
 def _annotate(column: Column, rule: Rule, candidate: Candidate) -> None:
-    column.unit = rule.unit or column.unit
+    if rule.unit and None not in candidate.evidence.units:
+        column.unit = rule.unit
     if rule.doubt == "ambiguous dates" or rule.doubt == "ambiguous numbers":
         column.holds = rule.doubt
     elif rule.doubt in ("mixed", "units"):

@@ -55,6 +55,8 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
                 if about.visible != SheetVisibleEnum.Visible:
                     yield Note(f"The sheet {about.name} is hidden in the workbook; it was read like the others.")
                 yield Grid(_rows(sheet, may_hold_errors=not scan or scan.result()[1]), about.name, merged)
+            if len(empty) == len(book.sheet_names) and not (scan and scan.result()[0]):
+                raise InputError("Every sheet of the workbook is empty. Check that it is the right file.")
             if empty:
                 yield Note(f"Empty sheets: {listed(empty)}.")
             if scan and (cells := scan.result()[0]):

@@ -10,6 +10,7 @@ from workbench.catalog.layout.sheet import text
 from workbench.catalog.source import Cell
 from workbench.catalog.values.cells import STORED_NUMBER
 from workbench.catalog.values.numerals import EXACT_IN_FLOAT
+from workbench.catalog.values.rules import DATE_NAME
 
 _STORED_AS = {
     frozenset({bool}): pa.bool_(),
@@ -19,7 +20,7 @@ _STORED_AS = {
 }
 
 
-def to_array(cells: Sequence[Cell]) -> pa.Array:
+def to_array(cells: Sequence[Cell], name: str = "") -> pa.Array:
     """Cells of one stored type keep it. Any others become text, which is then typed as a whole."""
     kinds = frozenset(map(type, cells))
     if kinds <= {str}:
@@ -32,7 +33,7 @@ def to_array(cells: Sequence[Cell]) -> pa.Array:
     if kinds and kinds <= {date, datetime}:
         moments = [datetime.combine(cell, time()) if type(cell) is date else cell for cell in cells]
         return pa.array(moments)
-    if kinds and kinds <= {int, float}:
+    if kinds and kinds <= {int, float} and not DATE_NAME.search(name):  # typing tells serial dates from numbers
         numbers = np.array(cells, np.float64)
         blank = np.isnan(numbers)
         known = numbers[~blank]

@@ -42,11 +42,11 @@ def find_header(sheet: Sheet, indexes: list[int], shape: Shape, known: bool) -> 
             return Header(body=start)
         start = above
     header = Header([indexes[start]], body=start + 1)
-    _extend_down(header, sheet, indexes, shape)
     for above in reversed(indexes[max(0, start - _MOST_ROWS) : start]):
         if not _is_upper_row(sheet, above, header, shape):
             break
         header.naming.insert(0, above)
+    _extend_down(header, sheet, indexes, shape)
     return header
 
 
@@ -140,6 +140,8 @@ def _continues_names(row: Row, shape: Shape, under_merge: bool) -> bool:
 
 def _is_unit_row(row: Row, shape: Shape) -> bool:
     if _UNIT_LABEL.fullmatch(text(row[shape.left]).strip("():：（）")) and shape.fit(row)[1]:
+        return True
+    if shape.values and all(re.fullmatch(r"\[.*\]|\(.*\)|", text(cell)) for cell in row) and row[shape.left] != "":
         return True
     columns = [column for column in shape.values if kind(row[column]) == "text" or text(row[column]) == "%"]
     units = sum(bool(_UNIT.fullmatch(text(row[column]))) for column in columns)

@@ -15,6 +15,7 @@ _FOOTNOTE = re.compile(
     re.IGNORECASE,
 )
 _FEW_ROWS = 6
+_LONGEST_FOOTER = 300
 
 
 def side_by_side(sheet: Sheet) -> list[Sheet]:
@@ -40,7 +41,8 @@ def _independent(sheet: Sheet, left: list[int], right: list[int]) -> bool:
     same_heading = sheet.rows[ours[0]][left[0]] == sheet.rows[theirs[0]][right[0]] != ""
     labels = sum(kind(sheet.rows[index][right[0]]) in ("text", "date", "period") for index in theirs[1:])
     with_values = [index for index in ours if any(kind(sheet.rows[index][column]) in VALUES for column in left[1:])]
-    ends_apart = theirs[-1] not in ours or (with_values or ours)[-1] > theirs[-1]
+    last = max(index for index, row in enumerate(sheet.rows) if any(row[column] != "" for column in right))
+    ends_apart = theirs[-1] > ours[-1] or (with_values or ours)[-1] > last
     unbroken = theirs[-1] - theirs[0] < len(theirs) + 2
     return same_heading or (2 * labels >= len(theirs) and ends_apart and unbroken)
 
@@ -133,7 +135,8 @@ def is_preamble(sheet: Sheet, section: list[int]) -> bool:
 def footer_start(sheet: Sheet, body: list[int], shape: Shape) -> int:
     """The position in `body` at which footnotes begin; its length if there are none."""
     end = len(body)
-    for position in range(len(body) - 1, 0, -1):
+    reach = _FEW_ROWS if shape.typical == 1 else _LONGEST_FOOTER
+    for position in range(len(body) - 1, max(0, len(body) - reach - 1), -1):
         index = body[position]
         row = sheet.rows[index]
         after_gap = body[position - 1] < index - 1
@@ -153,11 +156,13 @@ def footer_start(sheet: Sheet, body: list[int], shape: Shape) -> int:
 def _is_solid(row: Row, count: int, shape: Shape) -> bool:
     """Whether a row is data beyond doubt."""
     fits, misfits = shape.fit(row, shape.left + 1)
-    if fits and (count > 2 or shape.typical <= 3):
-        return not (count <= 2 and _FOOTNOTE.match(_first_text(row)) and _first_text(row).endswith(":"))
-    if _FOOTNOTE.match(_first_text(row)) and count <= 2 and (shape.typical > 2 or shape.values or count == 1):
+    words = _first_text(row)
+    noted = _FOOTNOTE.match(words)
+    if noted and re.search("[:：©※]", words) and (count <= 2 or count < shape.typical):
         return False
-    return bool(fits) or count > 2 or (count == 2 and 2 * count > shape.typical and not misfits)
+    if noted and not fits and count <= 2 and (shape.typical > 2 or shape.values or count == 1):
+        return False
+    return bool(fits) or count > 2 or (count == 2 and (shape.typical <= 2 or (shape.typical == 3 and not misfits)))
 
 
 def _is_note(sheet: Sheet, body: list[int], position: int, shape: Shape, after_gap: bool) -> bool:

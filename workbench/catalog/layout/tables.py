@@ -52,7 +52,7 @@ def find_tables(grid: Grid, recipe: dict[str, Any] | None = None) -> Iterator[Ty
         ]
     for table, body in tables:
         cells = list(zip(*body, strict=False)) or [()] * table.sheet.width
-        arrays = [to_array(cells[column]) for column in table.columns]
+        arrays = [to_array(cells[column], name) for column, name in zip(table.columns, table.names, strict=False)]
         arrays += [to_array(table.sections)] if table.sections else []
         data = pa.table(arrays, names=table.names)
         yield Typed(

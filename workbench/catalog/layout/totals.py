@@ -47,8 +47,8 @@ def find_totals(sheet: Sheet, body: list[int], shape: Shape, partial: bool) -> t
             total = len(body) > 2 or sums.adds_up(index, 1)
         elif certain or likely:
             # A label that recurs in full rows is a category, like "Male" and "Female" beside it.
-            category = not alone and not gaps and not re.search("sub|小計|合計|zwischen|sous", bare)
-            total = not category and sums.adds_up(index, 1 if gaps else 2, labels)
+            marked = gaps or re.search("sub|小計|合計|zwischen|sous", bare)
+            total = bool(alone or marked) and sums.adds_up(index, 1 if marked else 2, labels)
             total = total or (edge and bare not in ("all", "sum") and (gaps or (last and sums.exceeds(row, partial))))
         else:
             trailing = not re.match(r"totals?|all|sum", label)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.catalog.values.cells import DATE_WAYS, NUMBER_WAYS, SPACES, SPREADSHEET_ERROR, meaning
-from workbench.catalog.values.rules import Candidate, Rule
+from workbench.catalog.values.rules import COMPOSED, TRIMMED, Candidate, Rule
 
 _NAMED = 6
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
@@ -15,6 +15,10 @@ _BY_TRAIT = {
     "era": "Japanese era years were converted in {}.",
     "short year": "Two-digit years were read as 1969 to 2068 in {}.",
     "nanoseconds": "Times were cut to microseconds in {}.",
+}
+_TIDIED = {
+    TRIMMED: "Spaces around text were trimmed, and blank text is missing, in {}.",
+    COMPOSED: "Accents stored as separate characters were joined to their letters in {}.",
 }
 _BY_DOUBT = {
     "ambiguous dates": "Ambiguous dates were kept as text, since the order of day, month and year cannot be told: {}. "
@@ -30,7 +34,7 @@ _BY_DOUBT = {
 
 
 def typing_notes(columns: Sequence[Candidate], rules: Sequence[Rule], lost: Sequence[Counter[str]]) -> list[str]:
-    """`lost` holds, for each column, the marks that its text lost, and " " if it was trimmed."""
+    """`lost` holds, for each column, the marks that its text lost, and how it was tidied."""
     subjects: dict[str, list[str]] = defaultdict(list)
     for column, rule, marks in zip(columns, rules, lost, strict=True):
         for sentence, detail in _remarks(column, rule, marks):
@@ -50,14 +54,15 @@ def quoted(text: str) -> str:
 
 def _remarks(column: Candidate, rule: Rule, lost: Counter[str]) -> Iterator[tuple[str, str]]:
     evidence = column.evidence
-    marks = evidence.marks if rule.way else Counter({mark: count for mark, count in lost.items() if mark != " "})
+    marks = (
+        evidence.marks if rule.way else Counter({mark: count for mark, count in lost.items() if mark not in _TIDIED})
+    )
     errors = {mark for mark in marks if SPREADSHEET_ERROR.fullmatch(mark)}
     for sentence, chosen in (("Spreadsheet errors", errors), ("Marks", marks.keys() - errors)):
         if chosen:
             counts = (f"{marks[mark]:,} × {quoted(mark)}" for mark in sorted(chosen, key=lambda m: (-marks[m], m)))
             yield sentence + " were read as missing values in {}.", listed(counts, 4)
-    if lost[" "]:
-        yield "Spaces around text were trimmed, and blank text is missing, in {}.", ""
+    yield from ((sentence, "") for change, sentence in _TIDIED.items() if lost[change])
     if rule.doubt:
         shown = {"mixed": evidence.misfit, "ambiguous dates": evidence.example, "ambiguous numbers": evidence.example}
         cell = shown.get(rule.doubt)

@@ -85,7 +85,7 @@ def _value(plain: str, scale: int) -> int | float:
 
 def _digit_traits(digits: str, sign: str, values: dict[str, int | float]) -> set[str]:
     traits = set()
-    if (digits[0] == "0" and digits[1:2].isdigit()) or (
+    if (sign in "+" and digits[0] == "0" and digits[1:2].isdigit()) or (
         sign == "+" and sum(map(str.isdigit, digits)) > 9 and "." not in digits
     ):
         traits.add("code")  # a postcode or a telephone number

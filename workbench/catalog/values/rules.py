@@ -17,9 +17,13 @@ from workbench.catalog.values.survey import Evidence, Readings, end_bytes, witho
 
 Doubt = Literal["ambiguous dates", "ambiguous numbers", "codes", "long", "units", "zones", "mixed"]
 
+# Counted among the marks that text lost, where its cells were tidied.
+TRIMMED, COMPOSED = "trimmed", "composed"
+
+_COMBINING = "[\u0300-\u036f\u3099\u309a]"
 _NO_TEXT = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "\\N", "#N/A")  # what programs write for missing text
 _CODE = re.compile(r"[A-Z]{2,5}")  # among these, NA is Namibia or North America
-_DATE_NAME = re.compile(
+DATE_NAME = re.compile(
     r"(^|[ _])(?<!to[ _])(?<!per[ _])(?i:date|datum|datetime|timestamp)$|[a-z]Date$|^date[ _]of|日付|年月日|日時"
 )
 _SERIAL_DAYS = (18_264, 55_153)  # 1950 to 2050
@@ -61,7 +65,7 @@ def choose(columns: Sequence[Candidate], options: ReadOptions, delimiter: str | 
 
 
 def apply(rule: Rule, cells: pa.Array, readings: Readings) -> tuple[pa.Array, Counter[str]] | None:
-    """A batch as it is stored, and the marks that its text lost (" " for padding); None if it breaks the rule."""
+    """A batch as it is stored, and the marks that its text lost; None if it breaks the rule."""
     if rule.way is None:
         return _text(cells, rule.missing)
     values = readings.get(rule.way)
@@ -86,8 +90,13 @@ def _text(cells: pa.Array, missing: tuple[str, ...]) -> tuple[pa.Array, Counter[
     if (ends.view(np.int8) <= ord(" ")).any() or (starts == stops).any():  # bytes beyond ASCII are negative
         trimmed = pc.utf8_trim(cells, SPACES)
         if (starts == stops).any() or pc.equal(trimmed, pc.utf8_rtrim(cells, SPACES[-1])).false_count:
-            lost[" "] = 1
+            lost[TRIMMED] = 1
         cells, missing = trimmed, ("", *missing)
+    if len(starts) and data[starts[0] : stops[-1]].max(initial=0) > 127:
+        decomposed = pc.match_substring_regex(cells, _COMBINING)
+        if decomposed.true_count:  # as macOS stores them; they would not equal what anyone types
+            cells = pc.if_else(decomposed, pc.utf8_normalize(cells, "NFC"), cells)
+            lost[COMPOSED] = 1
     if missing:
         cells, marks = without_marks(cells, missing)
         lost += marks
@@ -130,7 +139,7 @@ def _number(column: Candidate, proven: set[str], chosen: str | None, delimiter: 
     if "too long" in traits or ("long" in traits and (fraction or "gaps" in traits or evidence.marks)):
         return Rule(doubt="long")  # pandas holds whole numbers with gaps as floats
     least, greatest = evidence.spans.get(mark or "", (0, 0))
-    serial = _SERIAL_DAYS[0] <= least <= greatest <= _SERIAL_DAYS[1] and not symbols and _DATE_NAME.search(column.name)
+    serial = _SERIAL_DAYS[0] <= least <= greatest <= _SERIAL_DAYS[1] and not symbols and DATE_NAME.search(column.name)
     # In a comma-separated file, `1.234` and `"1,234"` with a decimal point are no assumption worth a note.
     usual = mark == "." and (delimiter == "," or (delimiter != ";" and "two-faced comma" not in traits))
     assumed = two_faced and not chosen and not usual

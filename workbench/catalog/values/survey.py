@@ -162,7 +162,7 @@ def _numbers(cells: pa.Array, first: str, ways: frozenset[str]) -> tuple[Evidenc
                 evidence.traits.add("ungrouped")
     for values in {id(values): values for values in readings.values()}.values():
         least, greatest = (end.as_py() for end in pc.min_max(values).values())
-        if max(-least, greatest) > EXACT_IN_FLOAT:
+        if max(-least, greatest) >= EXACT_IN_FLOAT:
             return None
         evidence.spans |= {way: (least, greatest) for way in readings if readings[way] is values}
     if not separators and any(max(-least, most) > 999 for least, most in evidence.spans.values()):

@@ -1,0 +1,150 @@
+"""Finding the table."""
+
+import pytest
+
+BODY = "Ash,10,1.5\nBirch,20,2.5\nCedar,40,3.25\n"
+CLEAN = "tree,count,height\n" + BODY
+TREES = {"tree": ["Ash", "Birch", "Cedar"], "count": [10, 20, 40], "height": [1.5, 2.5, 3.25]}
+
+DRESSED = {
+    "title": "Trees of the park\n\n" + CLEAN,
+    "padded title and unit note": "Trees,,(unit: m)\n,,\n" + CLEAN,
+    "title with a comma": "Trees, by kind\n" + CLEAN,
+    "title with a date": "Report,2024-01-31\n" + CLEAN,
+    "export details": "Exported by,Kim\nDate,2024-01-31\nRows,3\n\n" + CLEAN,
+    "export details with no gap": "Exported by:,Kim\nRows:,3\n" + CLEAN,
+    "comments": "# made by a tool, version 2, on Monday\n# second line\n" + CLEAN,
+    "units": "tree,count,height\n,pcs,m\n" + BODY,
+    "bracketed units": "tree,count,height\n[-],[n],[m]\n" + BODY,
+    "labelled units": "tree,count,height\nUnit,trunks,fathoms\n" + BODY,
+    "gap under the header": "tree,count,height\n\n" + BODY,
+    "total": CLEAN + "Total,70,7.25\n",
+    "total of one column": CLEAN + ",,\nTOTAL:,70,\n",
+    "Japanese total": CLEAN + "合　計,70,7.25\n",
+    "total first": "tree,count,height\n全国,70,2.4\n" + BODY,
+    "worded total": CLEAN + "Total all trees,70,7.25\n",
+    "unlabelled total": CLEAN + ",70,7.25\n",
+    "total and mean": CLEAN + "Total,70,7.25\nAverage,23.3,2.4\n",
+    "subtotals": "tree,count,height\nAsh,10,1.5\nBirch,20,2.5\nSubtotal,30,4\nCedar,40,3.25\nSubtotal,40,3.25\n"
+    "Grand total,70,7.25\n",
+    "footnotes": CLEAN + "\nSource: the park office\n* estimated\n",
+    "footnote with no gap": CLEAN + "注：概数\n",
+    "footnote with a comma": CLEAN + "Source: the park office, 2024\n",
+    "rule and copyright": CLEAN + '__________\n"Heights are\nrounded."\n© Park office, 2024\nStand: 01.02.2024\n',
+    "row count": CLEAN + "(3 rows)\n",
+    "empty rows and columns": ",,,,\n,tree,,count,height\n,Ash,,10,1.5\n,,,,\n,Birch,,20,2.5\n,Cedar,,40,3.25\n,,,,\n",
+    "repeated header": "tree,count,height\nAsh,10,1.5\ntree,count,height\nBirch,20,2.5\nCedar,40,3.25\n",
+    "header repeated on a new page": "tree,count,height\nAsh,10,1.5\nBirch,20,2.5\n\ntree,count,height\nCedar,40,3.25\n",
+}
+
+
+@pytest.mark.parametrize("text", DRESSED.values(), ids=DRESSED)
+def test_what_stands_around_a_table_is_set_aside_and_said(read, cells, text):
+    file = read(text)
+    assert cells(file) == TREES
+    assert file.notes or "\n\n" in text
+
+
+def test_a_clean_file_needs_no_note(read, cells):
+    file = read(CLEAN)
+    assert (cells(file), file.notes, file.tables[0].context) == (TREES, [], [])
+
+
+def test_what_is_set_aside_stays_in_the_description(read):
+    [table] = read("Trees in 2024\ntree,count,height\n,pcs,(m)\n" + BODY + "Total,70,\nSource: park office\n").tables
+    assert table.context == ["Trees in 2024", "Total | 70", "Source: park office"]
+    assert [column.unit for column in table.columns] == [None, "pcs", "m"]
+    assert table.recipe["header_rows"] == [2]
+
+
+REAL_ROWS = {
+    "a film": "film,gross\nAlien,104\nHeat,187\nTotal Recall,261\n",
+    "a film that happens to be the sum": "film,gross\nAlien,10\nHeat,20\nTotal Recall,30\n",
+    "a film first": "film,year,gross\nTotal Recall,1990,261\nAlien,1979,104\nHeat,1995,187\n",
+    "a company": "firm,revenue\nShell,380\nBP,240\nTotal,260\n",
+    "a company in the middle": "firm,revenue\nShell,380\nTotal,260\nBP,240\n",
+    "a category": "year,sex,n\n2020,F,1\n2020,M,2\n2020,Total,3\n2021,F,2\n2021,M,2\n2021,Total,4\n",
+    "a clock": "品名,数\n鉛筆,1\n定規,2\n時計,7\n",
+    "a last row with only a name": "name,age,city\nAnn,30,Oslo\nBob,40,Rome\nCy,,\n",
+    "a first row with only a name": "name,age,city\nAnn,,\nBob,40,Rome\nCy,50,Bern\n",
+    "a first row of marks": "name,a,b\nAnn,-,NA\nBob,1,2\nCy,3,4\n",
+    "a first row with a word": "name,score\nAnn,absent\nBob,1\nCy,3\nDi,4\n",
+    "a first row with words": "name,a,b,c\nAnn,absent,absent,absent\nBob,1,2,3\nCy,3,4,5\n",
+    "a first row that looks like years": "name,a,b\nAnn,2000,2010\nBob,30,40\nCy,5,60\n",
+    "a first row that counts up": "a,b,c\n1,2,3\n7,5,9\n4,4,4\n",
+    "a last row with a word": "name,score\nAnn,1\nBob,2\nCy,3\nDi,absent\n",
+    "a last row named like a note": "key,value\nalpha,1\nbeta,2\nSource,3\n",
+    "an open-ended first class": "age,n,m\nUnder 1,5,6\n1,6,7\n2,7,8\n3,1,1\n",
+    "only words": "name,city\nAnn,Oslo\nBob,Rome\nNotes,Bern\n",
+    "one column": "name\nAnn\nTotal\nBob\n",
+    "one row": "name,age\nAnn,30\n",
+    "a last row without a label": "name,a,b\nAnn,1,2\nBob,3,4\n,9,9\n",
+    "sparse rows": "id,a,b,c,d,e\n1,,,,,x\n2,,,,,\n3,1,2,3,4,y\n4,,,,,\n",
+    "colours": "hex,name\n#FF0000,red\n#00FF00,green\n",
+    "names that are marks": "x,y\n1,2\n3,4\n",
+    "a hash for a name": "#,name\n1,Ann\n2,Bob\n",
+}
+
+
+@pytest.mark.parametrize("text", REAL_ROWS.values(), ids=REAL_ROWS)
+def test_a_real_row_is_never_dropped(read, text):
+    header, *rows = text.splitlines()
+    [table] = read(text).tables
+    assert (table.rows, [column.name for column in table.columns]) == (len(rows), header.split(","))
+
+
+def test_rows_that_may_be_totals_are_kept_with_a_warning(read):
+    assert "may be totals" in read(REAL_ROWS["a category"]).notes[0]
+
+
+HEADERS = {
+    ",2023,,2024,\nshop,in,out,in,out\nA,1,2,3,4\nB,5,6,7,9\n": ["shop", "2023 in", "2023 out", "2024 in", "2024 out"],
+    "shop,sales,,cost,\n,2023,2024,2023,2024\nA,1,5,3,4\nB,5,6,7,9\n": [
+        "shop",
+        "sales 2023",
+        "sales 2024",
+        "cost 2023",
+        "cost 2024",
+    ],
+    "shop,2022,2023\nA,1,2\nB,5,6\n": ["shop", "2022", "2023"],
+    "shop,2022\nA,1\nB,5\n": ["shop", "2022"],
+    "shop,2024-01-01,2024-02-01\nA,1,2\nB,5,6\n": ["shop", "2024-01-01", "2024-02-01"],
+    "0,1,2\n0.5,0.1,7\n0.2,0.3,9\n": ["0", "1", "2"],
+    "a,a,,a_2\n1,2,3,4\n": ["a", "a_3", "column_3", "a_2"],
+    '"net\nsales",総　数\n1,2\n': ["net sales", "総数"],
+    "1.5,2\n2.5,3\n": ["column_1", "column_2"],
+    "Ann,2024-01-31,3\nBob,2024-02-01,4\n": ["column_1", "column_2", "column_3"],
+    "a,b\nr1,1,2\nr2,3,4\n": ["column_1", "a", "b"],
+    "# x y\n1.5 2.5\n3.5 4.5\n5.5 6.5\n": ["x", "y"],
+}
+
+
+@pytest.mark.parametrize(("text", "names"), HEADERS.items())
+def test_column_names(read, cells, text, names):
+    assert list(cells(read(text))) == names
+
+
+def test_a_header_alone_is_an_empty_table(read, cells):
+    assert cells(read("a,b\n")) == {"a": [], "b": []}
+
+
+STAFF = {"name": ["Ann", "Bob"], "role": ["cook", "guide"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "second"),
+    [
+        (CLEAN + "\nStaff\nname,role\nAnn,cook\nBob,guide\n", STAFF),
+        (CLEAN + "\nyear,visits\n2023,5\n2024,7\n", {"year": [2023, 2024], "visits": [5, 7]}),
+        (CLEAN + "Last year\n" + CLEAN, TREES),
+        ("tree,count,height,,name,role\nAsh,10,1.5,,Ann,cook\nBirch,20,2.5,,Bob,guide\nCedar,40,3.25,,,\n", STAFF),
+    ],
+)
+def test_several_tables_in_one_file(read, cells, text, second):
+    tables = read(text).tables
+    assert [(table.name, cells(table)) for table in tables] == [("data/1", TREES), ("data/2", second)]
+
+
+def test_headings_among_the_rows_become_a_column(read, cells):
+    file = read("year,n\nNorth\n2023,1\n2024,2\nSouth\n2023,3\n2024,4\n")
+    assert cells(file) == {"year": [2023, 2024] * 2, "n": [1, 2, 3, 4], "section": ["North"] * 2 + ["South"] * 2}

@@ -1,0 +1,168 @@
+"""Typing whole columns."""
+
+from datetime import UTC, date, datetime
+
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from workbench.catalog.values import survey
+from workbench.catalog.values.cells import meaning
+
+quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+MARCH, APRIL = datetime(2024, 3, 14), datetime(2024, 4, 3)
+
+
+def column(*values, delimiter=","):
+    rows = [f'r{number}{delimiter}"{value}"\n' for number, value in enumerate(values)]
+    return f"key{delimiter}value\n" + "".join(rows)
+
+
+CONVERTED = [
+    (["1,234.5", "12"], [1234.5, 12], "Thousands"),
+    (["1,200", "35"], [1200, 35], "Thousands"),
+    (["1.234,5", "0,25"], [1234.5, 0.25], "decimal comma"),
+    (["1\u00a0234,5", "7"], [1234.5, 7], "Thousands"),
+    (["1'234.50", "12,34,567"], [1234.5, 1234567], "Thousands"),
+    (["$1,200.50", "-$3", "($4)"], [1200.5, -3, -4], "Currency"),
+    (["1,200円", "0"], [1200, 0], "Currency"),
+    (["$1.5M", "$20K"], [1_500_000, 20_000], "multiplied"),
+    (["1.5万", "300"], [15_000, 300], "multiplied"),
+    (["12.5%", "-3 %"], [12.5, -3], "12% is 12"),
+    (["12 kg", "3.5kg"], [12, 3.5], "unit"),
+    (["(1,200)", "▲1,200", "△ 5", "7-", "−2"], [-1200, -1200, -5, -7, -2], "negative"),
+    (["１２３", "１，２００"], [123, 1200], "Full-width"),
+    (["1", "-", "n/a", "…", "NA"], [1, None, None, None, None], '× "n/a"'),
+    (["1", "#DIV/0!"], [1, None], "Spreadsheet errors"),
+    (["14/03/2024", "03/04/2024"], [MARCH, APRIL], "day first"),
+    (["3/14/2024", "4/3/2024"], [MARCH, APRIL], "month first"),
+    (["14.03.24", "03.04.24"], [MARCH, APRIL], "Two-digit"),
+    (["03.04.2024", "04.04.2024"], [APRIL, datetime(2024, 4, 4)], "taken to be day first"),
+    (["2024年3月14日(木)", "２０２４年４月３日"], [MARCH, APRIL], "dates"),
+    (["令和6年3月14日", "R6.4.3", "令和元年5月1日"], [MARCH, APRIL, datetime(2019, 5, 1)], "era"),
+    (["14 Mar 2024", "April 3rd, 2024", "14. März 2024", "03-APR-24"], [MARCH, APRIL] * 2, "dates"),
+    (["3/14/2024 1:05 PM", "4/3/2024 12:00 AM"], [datetime(2024, 3, 14, 13, 5), APRIL], "month first"),
+    (["2024-03-14T09:00+09:00", "2024-03-14T00:00:00Z"], [MARCH.replace(tzinfo=UTC)] * 2, "UTC"),
+]
+
+
+@pytest.mark.parametrize("repeats", [1, 20])
+@pytest.mark.parametrize(("texts", "values", "said"), CONVERTED)
+def test_each_conversion_is_made_and_stated(read, cells, texts, values, said, repeats):
+    file = read(column(*texts * repeats))
+    assert cells(file)["value"] == values * repeats
+    assert any(said in note and "value" in note for note in file.notes), file.notes
+
+
+KEPT = [
+    (["007", "120"], None),
+    (["+81312345678", "+4712345678"], None),
+    (["12345678901234567890", "1"], None),
+    (["9007199254740993", "0.5"], None),
+    (["NO", "NA", "SE"], None),
+    (["NO", "YES"], None),
+    (["0x1f", "0x10"], None),
+    (["1.2.10", "1.3.11"], None),
+    (["(1)", "(2)"], None),
+    (["12A", "14B"], None),
+    (["2010-11", "2011-12"], None),
+    (["10²", "10³"], None),
+    (["2024-02-30", "2024-02-01"], None),
+    (["$5", "€6"], "numbers"),
+    (["50%", "0.5"], "numbers"),
+    (["1", "2", "3", "about 4"], "numbers"),
+    (["1.5", "2,5"], "numbers"),
+    (["['a', 'b']", "[]"], "lists"),
+    (["03/04/2024", "05/06/2024"], "ambiguous dates"),
+    (["24/03/14", "24/03/15"], "ambiguous dates"),
+]
+
+
+@pytest.mark.parametrize("repeats", [1, 20])
+@pytest.mark.parametrize(("texts", "holds"), KEPT)
+def test_what_cannot_be_converted_safely_stays_text(read, cells, texts, holds, repeats):
+    file = read(column(*texts * repeats))
+    assert (cells(file)["value"], file.tables[0].columns[1].holds) == (texts * repeats, holds)
+
+
+def test_an_ambiguous_date_names_the_option_that_settles_it(read, cells):
+    text = column("03/04/2024")
+    assert "--date-order" in read(text).notes[0]
+    assert cells(read(text, date_order="dmy"))["value"] == [APRIL]
+    assert cells(read(text, date_order="mdy"))["value"] == [datetime(2024, 3, 4)]
+
+
+def test_an_ambiguous_number_names_the_option_that_settles_it(read, cells):
+    text = column("1.234", "2.500", delimiter=";")
+    assert read(text).tables[0].columns[1].holds == "ambiguous numbers"
+    assert "--decimal" in read(text).notes[0]
+    assert cells(read(text, decimal=","))["value"] == [1234, 2500]
+    assert cells(read(text, decimal="."))["value"] == [1.234, 2.5]
+
+
+def test_a_column_that_is_clear_settles_its_neighbour(read, cells):
+    file = read("a;b;c;d\n1.234;0,5;03/04/2024;14/03/2024\n")
+    assert cells(file) == {"a": [1234], "b": [0.5], "c": [APRIL], "d": [MARCH]}
+
+
+def test_text_loses_na_only_where_the_numbers_use_it_and_it_is_no_code(read, cells):
+    file = read("country,sex,mass\nNA,male,NA\nNO,NA,3\nSE,female,4\n")
+    assert cells(file) == {"country": ["NA", "NO", "SE"], "sex": ["male", None, "female"], "mass": [None, 3, 4]}
+    assert file.notes == ['Marks were read as missing values in sex (1 × "NA"), mass (1 × "NA").']
+
+
+def test_serial_numbers_are_dates_only_under_a_name_for_dates(read, cells):
+    file = read("order date,sales to date\n45365,45365\n45385,45385\n")
+    assert cells(file) == {"order date": [MARCH, APRIL], "sales to date": [45365, 45385]}
+
+
+def test_the_profile(read):
+    [table] = read("n,x,day,kind,ok,none\n3,1.5,2024-03-14,a,true,\n1,,2024-04-03,b,FALSE,\n3,-2,,b,true,\n").tables
+    assert [(c.type, c.integer, c.nulls, c.distinct, c.min, c.max, c.frequent) for c in table.columns] == [
+        ("number", True, 0, 2, 1, 3, []),
+        ("number", False, 1, 2, -2, 1.5, []),
+        ("date", False, 1, 2, "2024-03-14", "2024-04-03", []),
+        ("text", False, 0, 2, None, None, ["b", "a"]),
+        ("boolean", False, 0, 2, None, None, ["True", "False"]),
+        ("empty", False, 3, 0, None, None, []),
+    ]
+    assert table.sample[0] == ["3", "1.5", "2024-03-14", "a", "True", None]
+
+
+@quick
+@given(st.decimals(-(10**9), 10**9, places=2), st.sampled_from([",.", ".,", " ,", "'."]))
+def test_a_number_survives_any_locale(number, marks):
+    text = f"{number:,}".translate(str.maketrans(",.", marks))
+    assert meaning(text).values[marks[1]] == float(number)
+
+
+@quick
+@given(
+    st.dates(date(1000, 1, 1)),
+    st.sampled_from([("%d/%m/%Y", "dmy"), ("%m-%d-%Y", "mdy"), ("%Y年%m月%d日", "ymd"), ("%a, %d %B %Y", "dmy")]),
+)
+def test_a_date_survives_any_spelling(day, spelling):
+    assert meaning(day.strftime(spelling[0])).values[spelling[1]].date() == day
+
+
+@quick
+@given(st.text("0123456789.,-+/: eE%$()年月日T１", max_size=24) | st.text(max_size=8))
+def test_any_cell_is_a_value_or_a_gap_or_text(text):
+    found = meaning(text)
+    assert not (found.missing and found.values)
+
+
+SPELLINGS = st.from_regex(r"-?[0-9]{1,4}([.,][0-9]{1,3}){0,2}", fullmatch=True) | st.sampled_from(
+    ["NA", " 7 ", "1e3", "nan", "inf", "+5", "-07", "0x1", "9007199254740993", "2024-03-14", "2024-03-14 09:30", None]
+)
+
+
+@settings(quick, max_examples=400)
+@given(st.lists(SPELLINGS, min_size=1, max_size=3))
+def test_the_shortcuts_agree_with_reading_cell_by_cell(texts):
+    array = pa.array([text for text in texts for _ in range(20)], pa.large_string())
+    (fast, fast_values), (slow, slow_values) = survey.survey(array), survey._by_value(array, survey.ALL_WAYS)
+    assert (fast.ways, fast_values) == (slow.ways, slow_values)
+    if fast.ways:
+        assert (fast.marks, "code" in fast.traits) == (slow.marks, "code" in slow.traits)
