@@ -19,6 +19,7 @@ class Limits:
 
     # The model
     model_timeout: float = 180  # seconds for one reply; reasoning models can take minutes
+    model_connect_timeout: float = 5  # seconds for each try to reach the provider
     model_retries: int = 3  # after 408, 429, 5xx or a lost connection
     prefix_memory_mb: int = 1_536  # prompts that the embedded model remembers: 21,000 tokens of the default model
     prefix_disk_mb: int = 512  # system messages that it saves for the next process: 7,000 tokens

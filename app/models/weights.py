@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import httpx2
 from filelock import FileLock
-from huggingface_hub import constants, errors, hf_hub_download, list_repo_files, snapshot_download
+from huggingface_hub import constants, errors, hf_hub_download, model_info, snapshot_download
 
 from workbench.errors import SettingsError
 
@@ -63,13 +63,18 @@ def _download(source: str, target: Path) -> None:
     partial = target.with_suffix(".partial")
     partial.unlink(missing_ok=True)
     try:
-        if file := file or choose_gguf(repository, list_repo_files(repository)):
+        if file := file or choose_gguf(repository, _files(repository)):
             partial.symlink_to(Path(hf_hub_download(repository, file)).absolute())
         else:
             _convert(repository, partial)
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _files(repository: str) -> list[str]:
+    # Not `list_repo_files`, which retries for 23 seconds where there is no network.
+    return [file.rfilename for file in model_info(repository).siblings or []]
 
 
 def choose_gguf(repository: str, files: list[str]) -> str:
