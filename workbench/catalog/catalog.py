@@ -26,7 +26,7 @@ from workbench.errors import InputError
 from workbench.limits import MB, Limits
 from workbench.sandbox.client import Budget, Sandbox
 
-READER_VERSION = 2  # part of every cache key: raise it when a reader's results change
+READER_VERSION = 3  # part of every cache key: raise it when a reader's results change
 READER_PRELOAD = ("workbench.catalog.reader", "workbench.catalog.delimited", "workbench.catalog.workbook")
 
 # Small files share a child, since starting one costs more than reading one.
@@ -81,8 +81,8 @@ class Catalog:
         claimed = format_of(found.name)
         kind = claimed.kind if claimed else archive_kind(found.name) or "unknown"
         file = File(found.name, str(found.path), kind, digest="", size=0)
-        if error := found.error or pending_changes(found.path, kind):
-            file.error = error
+        file.error = found.error or pending_changes(found.path, kind)
+        if file.error:
             return file, None
         try:
             file.size = found.path.stat().st_size

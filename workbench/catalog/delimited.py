@@ -20,7 +20,7 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
         encoding = encoding_of(path, options)
         large = LargeCsv(path, encoding)
         may_search = size <= limits.max_searched_mb * MB
-        if large.table and not (may_search and large.is_uneven()):
+        if large.table and not (may_search and (large.table.uneven or large.is_uneven())):
             yield from encoding_notes(encoding)
             yield from large.pieces(large.table)
             return

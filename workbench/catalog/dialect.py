@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 from typing import Any
 
 from workbench.catalog.source import Note
@@ -106,7 +106,7 @@ def _unaligned(lines: list[str]) -> list[str]:
 def width_notes(rows: list[list[str]]) -> Iterator[Note]:
     """Warns of rows with more or fewer cells than the rest, and mends the header that R writes one cell short."""
     widths = Counter(map(len, rows))
-    width = max(widths, key=lambda cells: (cells > 1, widths[cells], -cells))
+    width = max(widths, key=lambda cells: (cells > 1, widths[cells] * min(cells, 4), -cells))
     body = [row for row in rows[1:] if row]
     if len(rows[0]) + 1 == width > 2 and all(len(row) == width and row[-1] for row in body) and _heads(rows[0], body):
         if len({row[0] for row in body}) == len(body):
@@ -117,12 +117,12 @@ def width_notes(rows: list[list[str]]) -> Iterator[Note]:
     elif len(widths) > 1:
         first = next(number for number, row in enumerate(rows) if len(row) == width)
         numbered = list(enumerate(rows, 1))[first:]
-        if longer := [number for number, row in numbered if any(cell.strip() for cell in row[width:])]:
-            yield Note(
-                f"Some rows have more cells than the rest, so their values may be shifted: row {listed(longer)}."
-            )
-        if shorter := [number for number, row in numbered if 1 < len(row) < width]:
-            yield Note(f"Some rows have fewer cells than the rest, and their last are missing: row {listed(shorter)}.")
+        longer = [number for number, row in numbered if any(cell.strip() for cell in row[width:])]
+        shorter = [number for number, row in numbered if 1 < len(row) < width]
+        if longer:
+            yield Note(f"Some rows have more cells than most, so their values may be shifted: row {listed(longer)}.")
+        if shorter:
+            yield Note(f"Some rows have fewer cells than most, and their last are missing: row {listed(shorter)}.")
 
 
 def _heads(first: list[str], body: list[list[str]]) -> bool:
@@ -175,7 +175,7 @@ def _sampled(sample: str, delimiter: str) -> list[list[str]]:
 def _score(sample: str, delimiter: str) -> float:
     rows = _sampled(sample, delimiter)
     split = [row for row in rows if len(row) > 1]
-    if not split:
+    if len(split) < (1 if rows and len(rows[0]) > 1 else 2):
         return 0
     width, even = Counter(map(len, split)).most_common(1)[0]
     score = (len(split) + even) / 2 / len(rows)
@@ -187,8 +187,9 @@ def _score(sample: str, delimiter: str) -> float:
     if re.search(f'"[{"".join(_DELIMITERS)}]"', joined):
         score *= 0.9
     if len(rows[0]) == 1:
-        prose = sample.count(delimiter + " ") == sample.count(delimiter)
-        score *= 0.25 if prose and even < 0.6 * len(rows) else 0.95
+        # Under a title, a table's rows follow one another. In a single column, commas turn up here and there.
+        runs = sum(wide for wide, _ in groupby(len(row) > 1 for row in rows))
+        score *= 0 if 3 * runs > len(split) + 1 and 2 * len(split) < len(rows) + 2 else 0.95
     return score + min(width, 100) / 10_000
 
 

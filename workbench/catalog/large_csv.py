@@ -18,15 +18,16 @@ from workbench.catalog import dialect as dialects
 from workbench.catalog.dialect import detect, unwrap, width_notes
 from workbench.catalog.layout.arrays import to_text
 from workbench.catalog.layout.tables import Found, locate_by_ends
-from workbench.catalog.layout.totals import WORDS
+from workbench.catalog.layout.totals import LABEL_ENDS
 from workbench.catalog.parallel import in_order
 from workbench.catalog.source import Note, Piece, Typed, undecodable
 from workbench.errors import InputError
 from workbench.limits import MB
 
 _END_BYTES = 64 * 1024  # read at each end
-_CHUNK_BYTES = 8 * MB
+_CHUNK_BYTES = 5 * MB
 _LONGEST_CELL_LINES = 1_000
+_GAP = re.compile(rb"\n[,;\t| ]*\r?\n")
 _LINE_END = re.compile(rb"\r\n?|\n")
 
 
@@ -82,8 +83,7 @@ class LargeCsv:
         with self._path.open("rb") as file:
             file.seek(self._start)
             middle = file.read(self._stop - self._start).lower()
-        gap = re.search(rb"\n[,;\t| ]*\r?\n", middle)
-        return bool(gap) or any(word.encode() in middle for word in WORDS)
+        return any(pattern.search(middle) for pattern in (_GAP, *LABEL_ENDS))
 
     def pieces(self, table: Found) -> Iterator[Piece]:
         remarks: Counter[str] = Counter()

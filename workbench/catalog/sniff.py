@@ -5,6 +5,7 @@ from pathlib import Path, PurePath
 
 from workbench.catalog.dialect import SPACES, detect, unwrap
 from workbench.catalog.formats import FORMATS, Format, format_of
+from workbench.catalog.formats.logs import is_log
 from workbench.catalog.layout.sheet import VALUES, Sheet
 from workbench.catalog.schema import ReadOptions
 from workbench.catalog.source import encoding_of
@@ -49,17 +50,18 @@ def true_format(path: Path, name: str, options: ReadOptions) -> Format | None:
 def _is_table(text: str) -> bool:
     """Whether text is delimited evenly. Prose has commas and logs have fields, so more is asked than of a .csv."""
     text, declared = unwrap(text)
-    if not text.strip():
+    if not text.strip() or is_log(text):
         return False
     dialect, evenness = detect(text, declared)
     rows = [row for row in dialect.split(text) if any(row)]
     if evenness < 0.6 or len(rows) < 2 or text.lstrip().startswith(("{", "[", "<", "|")):
         return False
-    shape = Sheet(rows).shape(range(len(rows)))
+    sheet = Sheet(rows)
+    shape = sheet.shape(range(len(rows)))
     values = sum(found in VALUES for found in shape.kinds.values())
     if dialect.delimiter == SPACES:
         return 2 * values >= len(shape.kinds)
     short_names = all(len(cell) < 40 and not cell.endswith((".", "。")) for cell in rows[0])
     spaced = text.count(dialect.delimiter + " ") > text.count(dialect.delimiter) / 2
-    headed = short_names and not shape.fit(list(rows[0]) + [""] * max(map(len, rows)))[0]
+    headed = short_names and not shape.fit(sheet.rows[0])[0]
     return 2 * values >= len(shape.kinds) > 1 or (headed and (values > 0 or (evenness > 0.95 and not spaced)))

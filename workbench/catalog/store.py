@@ -26,7 +26,7 @@ from workbench.limits import MB
 
 Stream = Callable[[], Iterator[pa.RecordBatch]]
 
-_BATCH_BYTES = 8 * MB  # smaller batches of a stream are joined up to this
+_BATCH_BYTES = 4 * MB  # smaller batches of a stream are joined up to this
 _SAMPLE_ROWS = 3
 
 

@@ -1,6 +1,13 @@
 """Finding the table."""
 
+from datetime import date
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from workbench.catalog.layout.tables import find_tables
+from workbench.catalog.source import Grid
 
 BODY = "Ash,10,1.5\nBirch,20,2.5\nCedar,40,3.25\n"
 CLEAN = "tree,count,height\n" + BODY
@@ -34,7 +41,7 @@ DRESSED = {
     "row count": CLEAN + "(3 rows)\n",
     "empty rows and columns": ",,,,\n,tree,,count,height\n,Ash,,10,1.5\n,,,,\n,Birch,,20,2.5\n,Cedar,,40,3.25\n,,,,\n",
     "repeated header": "tree,count,height\nAsh,10,1.5\ntree,count,height\nBirch,20,2.5\nCedar,40,3.25\n",
-    "header repeated on a new page": "tree,count,height\nAsh,10,1.5\nBirch,20,2.5\n\ntree,count,height\nCedar,40,3.25\n",
+    "header on a new page": "tree,count,height\nAsh,10,1.5\nBirch,20,2.5\n\ntree,count,height\nCedar,40,3.25\n",
 }
 
 
@@ -93,6 +100,28 @@ def test_a_real_row_is_never_dropped(read, text):
     assert (table.rows, [column.name for column in table.columns]) == (len(rows), header.split(","))
 
 
+COLUMNS = [
+    st.integers(0, 3000).map(str),
+    st.floats(-5, 500).map("{:.2f}".format),
+    st.dates(date(1990, 1, 1), date(2030, 1, 1)).map(str),
+    st.sampled_from(
+        ["Ann", "source", "all", "none", "x", "Total Recall", "時計", "a long remark on the matter at hand"]
+    ),
+    st.sampled_from(["1", "2", "17", "A12", "n/a", "about 5"]),
+]
+
+
+@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@given(st.data())
+def test_no_clean_table_loses_a_row(data):
+    kinds = data.draw(st.lists(st.sampled_from(COLUMNS), min_size=1, max_size=4))
+    row = st.tuples(COLUMNS[3], *(kind | st.just("") for kind in kinds))
+    rows = data.draw(st.lists(row, min_size=3, max_size=12))
+    names = ["name", "amount", "when", "kind", "memo"][: len(kinds) + 1]
+    [table] = find_tables(Grid([names, *rows]))
+    assert (table.data.column_names, table.data.num_rows) == (names, len(rows))
+
+
 def test_rows_that_may_be_totals_are_kept_with_a_warning(read):
     assert "may be totals" in read(REAL_ROWS["a category"]).notes[0]
 
@@ -112,6 +141,13 @@ HEADERS = {
     "0,1,2\n0.5,0.1,7\n0.2,0.3,9\n": ["0", "1", "2"],
     "a,a,,a_2\n1,2,3,4\n": ["a", "a_3", "column_3", "a_2"],
     '"net\nsales",総　数\n1,2\n': ["net sales", "総数"],
+    "Model,X2\nFirmware,1.25\nRate,8e-09\ntime,volts\n" + "0.1,5\n0.2,6\n" * 4: ["time", "volts"],
+    "area,Number of,Number of,Rate per\n,homes,people,1000\nA,1,2,3.5\nB,4,5,6.5\nC,7,8,9\n": [
+        "area",
+        "Number of homes",
+        "Number of people",
+        "Rate per 1000",
+    ],
     "1.5,2\n2.5,3\n": ["column_1", "column_2"],
     "Ann,2024-01-31,3\nBob,2024-02-01,4\n": ["column_1", "column_2", "column_3"],
     "a,b\nr1,1,2\nr2,3,4\n": ["column_1", "a", "b"],

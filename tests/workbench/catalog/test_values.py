@@ -117,6 +117,11 @@ def test_serial_numbers_are_dates_only_under_a_name_for_dates(read, cells):
     assert cells(file) == {"order date": [MARCH, APRIL], "sales to date": [45365, 45385]}
 
 
+def test_one_offset_is_kept_so_that_days_stay_local(read):
+    [table] = read(column(*["2024-03-14T01:00:00+09:00"] * 20)).tables
+    assert table.columns[1].min == "2024-03-14T01:00:00+09:00"
+
+
 def test_the_profile(read):
     [table] = read("n,x,day,kind,ok,none\n3,1.5,2024-03-14,a,true,\n1,,2024-04-03,b,FALSE,\n3,-2,,b,true,\n").tables
     assert [(c.type, c.integer, c.nulls, c.distinct, c.min, c.max, c.frequent) for c in table.columns] == [

@@ -11,10 +11,12 @@ from workbench.catalog.values.numerals import CURRENCY, MEASURE
 _SEARCHED = 500  # rows of preamble; instruments write hundreds
 _MOST_ROWS = 12
 _UNIT = re.compile(
-    r"[(\[（〔].*[)\]）〕]|in .+|.*=\s*100|[%％‰#-]|[A-Za-zµμ°%$€£][\w°^²³]{0,4}([/·* ][\w^²³-]{1,5}){1,2}(?<=[\d²³])"
+    r"[(\[（〔].*[)\]）〕]|in .+|.*=\s*100|[%％‰#-]"
+    r"|[A-Za-zµμ°%$€£][\w°^²³]{0,4}([/·* ][\w^²³-]{1,5}){1,2}(?<=[\d²³])"
     r"|[\w°$€£]{1,5}/[\w^²³]{1,5}|[gtmlLshWVAKNJ]|Pa|deg ?[CF]?|rad|rpm|bar|℃|㎡|組合|[百千万億兆]+[円人tトン]*"
-    rf"|(1[ .,]?000|Mrd\.?|Mio\.?|Mill\.|Tsd\.?) ?\w*|({CURRENCY}) ?(m|bn|k|'?000s?|million|billion|thousand)?|{MEASURE}"
-    r"|(?i:anzahl|prozent|per ?cent|number|count|thousands?|millions?|billions?|tonnes|euros?|dollars?|yen|persons|units?)"
+    r"|(1[ .,]?000|Mrd\.?|Mio\.?|Mill\.|Tsd\.?) ?\w*"
+    rf"|({CURRENCY}) ?(m|bn|k|'?000s?|million|billion|thousand)?|{MEASURE}"
+    r"|(?i:anzahl|prozent|per ?cent|number|count|thousands?|millions?|billions?|tonnes|euros?|dollars?|yen|persons)"
 )
 _UNIT_LABEL = re.compile(r"(?i:units?|einheit|unité)|単\s*位")
 _ABOUT_COLUMNS = re.compile(r"(?i:\b(code|weight|cdid|source|frequency)\b)|コード|符号|ウエイト|ウェイト|単位")
@@ -41,8 +43,10 @@ def find_header(sheet: Sheet, indexes: list[int], shape: Shape, known: bool) -> 
         if above is None:
             return Header(body=start)
         start = above
+    after_settings = None if known else _after_settings(rows, start, shape)
+    start = after_settings or start
     header = Header([indexes[start]], body=start + 1)
-    for above in reversed(indexes[max(0, start - _MOST_ROWS) : start]):
+    for above in reversed(indexes[max(0, start - _MOST_ROWS) : start] if not after_settings else []):
         if not _is_upper_row(sheet, above, header, shape):
             break
         header.naming.insert(0, above)
@@ -72,12 +76,35 @@ def _anchor(sheet: Sheet, indexes: list[int], shape: Shape) -> int:
     return 0
 
 
+def _after_settings(rows: list[Row], start: int, shape: Shape) -> int | None:
+    """The position of the header where what looked like one only begins an instrument's settings.
+
+    Those mix words with numbers, and then comes a row of nothing but names, all before the first row of data.
+    """
+    mixed, found = False, None
+    for position, row in enumerate(rows[start:], start):
+        fits, misfits = shape.fit(row)
+        if fits and not misfits and position > start and not shape.numbered(row):
+            return found
+        if fits and misfits and shape.left in shape.values and not shape.numbered(row):
+            mixed, found = True, None
+        elif mixed and not found and len(shape.values) > 1 and _names_all(row, shape):
+            found = position if all(kind(row[column]) == "text" for column in shape.kinds) else None
+    return None
+
+
 def _is_title(sheet: Sheet, index: int, following: list[int], shape: Shape) -> bool:
     """Whether a row that is wide enough for a header only stands above the real one."""
     row, below = sheet.rows[index], sheet.rows[following[0]]
     if shape.typical == 1 and sheet.counts[index] == 1:
-        apart = following[0] > index + 1 and " " in text(row[filled(row)[0]])
-        return kind(below[shape.left]) == "text" and len(following) > 1 and (apart or bool(shape.values))
+        words = " " in text(row[filled(row)[0]]) or not text(row[filled(row)[0]]).isascii()
+        over_header = shape.values and all(kind(other[shape.left]) != "text" for other in shape.sample)
+        set_off = following[0] > index + 1 or (over_header and kind(sheet.rows[following[-1]][shape.left]) != "text")
+        return words and kind(below[shape.left]) == "text" and len(following) > 1 and bool(set_off)
+    if row[shape.left] != "" and sheet.counts[index] <= min(3, shape.typical - 2) and not shape.fit(below)[0]:
+        corner = text(row[filled(row)[-1]])
+        if shape.fit(below)[1] and _CORNER_NOTE.search(corner):
+            return True
     narrower = sheet.counts[index] < min(shape.typical, sheet.counts[following[0]])
     if narrower and shape.values and sheet.counts[index] <= 3:
         later = [sheet.rows[other] for other in following]
@@ -114,13 +141,13 @@ def _extend_down(header: Header, sheet: Sheet, indexes: list[int], shape: Shape)
         row = sheet.rows[index]
         named = _is_complete(sheet, header.naming, shape)
         label = text(row[shape.left])
-        fits, misfits = shape.fit(row)
+        fits, _ = shape.fit(row)
         covered = any(top in header.naming and bottom >= index for (top, _), (bottom, _) in sheet.merged)
         if header.unit_row is None and not fits and _is_unit_row(row, shape):
             header.unit_row = index
-        elif not named and _continues_names(row, shape, covered or _spans(sheet, header.naming[-1])):
-            header.naming.append(index)
-        elif not label and not fits and (misfits or covered or _only_footnote_marks(row)):
+        elif (not named and _continues_names(row, shape, covered or _spans(sheet, header.naming[-1]))) or (
+            not label and (_adds_to_names(row, shape, named) or (not fits and (covered or _only_footnote_marks(row))))
+        ):
             header.naming.append(index)
         elif label and _describes_columns(row, shape, described):
             described = True
@@ -136,6 +163,14 @@ def _continues_names(row: Row, shape: Shape, under_merge: bool) -> bool:
     if misfits == 1 and len(shape.values) == 1 and not under_merge:
         return row[shape.left] == ""
     return misfits > 0 or (under_merge and not shape.values)
+
+
+def _adds_to_names(row: Row, shape: Shape, named: bool) -> bool:
+    """Whether a row with no label is words over values. Under a whole header, it must be unlike any row of data."""
+    fits, misfits = shape.fit(row)
+    others = [other for other in shape.sample if other is not row]
+    unlike = all(other[shape.left] != "" and not shape.fit(other, shape.left + 1)[1] for other in others)
+    return misfits > fits and (not named or misfits > 2 or (unlike and 2 * misfits > len(filled(row))))
 
 
 def _is_unit_row(row: Row, shape: Shape) -> bool:

@@ -1,20 +1,24 @@
 """Cuts a sheet into the parts that hold one table each, and a table's footnotes from its rows."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from workbench.catalog.layout.header import is_remark
-from workbench.catalog.layout.sheet import VALUES, Row, Shape, Sheet, filled, kind, text
+from workbench.catalog.layout.sheet import VALUES, Row, Shape, Sheet, filled, is_year, kind, text
 
 _FOOTNOTE = re.compile(
     r"[(（\[]?(sources?|notes?|footnotes?|quellen?|stand|hinweis|anmerkung|generated|exported|printed|created|updated"
     r"|last updated|copyright)\b ?(\d*\s*[:：.)]|$| (on|by|at)\b)"
-    r"|[(（]?\s*(注|備\s*考|資\s*料|出\s*[典所])|[※©†]|\*+\s*\w|#\s|[_=-]{4,}|\(?\d+ (rows?|records?)\b|[(（]?\d\d?[)）]\s*\S"
+    r"|[(（]?\s*(注|備\s*考|資\s*料|出\s*[典所])|[※©†]|\*+\s*\w|#\s"
+    r"|[_=-]{4,}|\(?\d+ (rows?|records?)\b|[(（]?\d\d?[)）]\s*\S"
     r"|end of (report|file|data)|以\s*上$",
     re.IGNORECASE,
 )
+_FOOTNOTE_KEY = re.compile(r"[(\[（]?(\d\d?|[a-z]|\W+|[Nn]ote ?\d*|注\d*)[.:)\]）]?")
 _FEW_ROWS = 6
+_LONGEST_PREAMBLE = 50
 _LONGEST_FOOTER = 300
 
 
@@ -50,17 +54,19 @@ def _independent(sheet: Sheet, left: list[int], right: list[int]) -> bool:
 def stacked(sheet: Sheet) -> Iterator[list[int]]:
     """The rows of each table with its titles and notes, without blank rows."""
     section: list[int] = []
+    wide: list[int] = []  # its rows of several cells
     shape: Shape | None = None
     shaped_at = 0
     for titles, block in _blocks(sheet):
         if section and block:
             if shape is None or len(section) > 1.5 * shaped_at:
                 shape, shaped_at = sheet.shape(section), len(section)
-            if _starts_table(sheet, section, shape, titles, block):
+            if _starts_table(sheet, wide, shape, titles, block):
                 notes = sum(1 for _ in _leading_notes(sheet, titles, block[0]))
                 yield section + titles[:notes]
-                section, titles, shape = [], titles[notes:], None
+                section, wide, titles, shape = [], [], titles[notes:], None
         section += titles + block
+        wide += block
     if section:
         yield section
 
@@ -88,24 +94,37 @@ def _leading_notes(sheet: Sheet, titles: list[int], next_table: int) -> Iterator
         yield index
 
 
-def _starts_table(sheet: Sheet, section: list[int], shape: Shape, titles: list[int], block: list[int]) -> bool:
+def _starts_table(sheet: Sheet, wide: list[int], shape: Shape, titles: list[int], block: list[int]) -> bool:
     first = sheet.rows[block[0]]
-    wide = [index for index in section if sheet.counts[index] > 1]
     gap = block[0] - wide[-1] - 1 > len(titles) if wide else False
     if len(wide) < 2 or not (gap or titles):
         return False
+    if shape.values and shape.fit(first) == (len(shape.values), 0) and not shape.numbered(first):
+        return False  # a row like those before
     if shape.values and not any(shape.fit(row)[0] and not shape.numbered(row) for row in shape.sample):
         return False  # only headers so far
     own = sheet.shape(block)
     fits, misfits = own.fit(first)
     headed = len(block) > 1 and (own.numbered(first) or (misfits > 0 and not fits))
-    if not shape.values and not headed and own.values and sheet.counts[wide[-1]] * 2 > own.typical:
+    partly_named = len(wide) < _FEW_ROWS and sheet.counts[block[0]] < own.typical - 1
+    if not shape.values and own.values and (partly_named or not headed) and sheet.counts[wide[-1]] * 2 > own.typical:
         return False  # the rows so far are this table's header
+    if not headed and own.typical == 2 < shape.typical and _FOOTNOTE_KEY.fullmatch(_first_text(first)):
+        return False  # footnotes, with their numbers in a column of their own
     if any(first == sheet.rows[index] for index in wide[:3]) and not shape.fit(first)[0]:
         return bool(titles)  # with no title between, the header is only repeated for a new page
     fits, misfits = shape.fit(first)
     if headed and (misfits or own.numbered(first) or not fits):
-        return gap or misfits > 1 or own.numbered(first)
+        if gap:
+            return True
+        # With no gap, the line above may be a sparse row of data, so the header must be beyond doubt.
+        names = sum(kind(cell) == "text" or is_year(cell) for cell in first)
+        titled = kind(sheet.rows[titles[-1]][shape.left]) == "text" and wide[-1] - wide[0] < len(wide)
+        return (
+            titled
+            and names == sheet.counts[block[0]] >= own.typical
+            and (misfits > 1 or (own.numbered(first) and fits > 1))
+        )
     if len(block) < 2 or not gap:
         return False
     other_columns = set(own.kinds) != set(shape.kinds) and set(filled(first)) == set(own.kinds)
@@ -119,17 +138,16 @@ def _starts_table(sheet: Sheet, section: list[int], shape: Shape, titles: list[i
 def is_preamble(sheet: Sheet, section: list[int]) -> bool:
     """Whether rows above a table are details of its export, such as `Author,Kim`, and no table of their own."""
     wide = [sheet.rows[index] for index in section if sheet.counts[index] > 1]
-    if any(len(filled(row)) > 2 for row in wide):
-        return False
-    kinds = {kind(row[filled(row)[1]]) for row in wide[1:]}
+    widths = [len(filled(row)) for row in wide]
+    if max(widths) > 2:
+        return 2 * widths.count(2) > len(widths) and 2 * max(widths) <= sheet.width and widths[0] == 2
     shape = sheet.shape(section)
-    remarks = sum(is_remark(row, shape) for row in wide)
-    return (
-        len(wide) < 3
-        or len(kinds - {"mark"}) > 1
-        or (kinds == {"text"} and len(wide) < _FEW_ROWS)
-        or 2 * remarks > len(wide)
-    )
+    if len(wide) < 3 or 2 * sum(is_remark(row, shape) for row in wide) > len(wide):
+        return True
+    # A table's second column is of one kind, and details are of all kinds.
+    commonest, count = Counter(kind(row[filled(row)[1]]) for row in wide[1:]).most_common(1)[0]
+    mixed = count <= 0.7 * (len(wide) - 1) and len(wide) < _LONGEST_PREAMBLE
+    return mixed or (commonest == "text" and len(wide) < _FEW_ROWS)
 
 
 def footer_start(sheet: Sheet, body: list[int], shape: Shape) -> int:
@@ -173,13 +191,19 @@ def _is_note(sheet: Sheet, body: list[int], position: int, shape: Shape, after_g
         return kind(row[column]) == "text" and bool(_FOOTNOTE.match(words)) and (after_gap or bool(shape.values))
     if all(kind(cell) != "text" for cell in row):
         return bool(re.fullmatch(r"[_=-]{4,}", words))
-    if _FOOTNOTE.match(words) or (shape.fit(row)[1] and not shape.fit(row)[0]):
+    if _FOOTNOTE.match(words) and (after_gap or not (words.isascii() and words.isalpha())):
         return True
     earlier = body[max(0, position - 1000) : position]
-    solid = [index for index in earlier if sheet.counts[index] > sheet.counts[body[position]]]
-    longest = max((len(text(sheet.rows[index][column])) for index in solid), default=0)
-    prose = len(words) > 2 * longest and len(words) > 20
-    return prose or (after_gap and (len(solid) >= 0.9 * len(earlier) - _FEW_ROWS or len(words) > longest))
+    fuller = [index for index in earlier if sheet.counts[index] > sheet.counts[body[position]]]
+    longest = max((len(text(sheet.rows[index][column])) for index in fuller), default=0)
+    if after_gap:
+        return len(fuller) >= 0.9 * len(earlier) - _FEW_ROWS or len(words) > longest
+    # With no gap above it, a note must be unlike every row: emptier, and prose or a word among values.
+    among_values = column == shape.left in shape.values and all(
+        kind(sheet.rows[index][column]) != "text" for index in fuller
+    )
+    prose = len(words) > max(2 * longest, 20) and column == shape.left
+    return len(fuller) == len(earlier) and (among_values or prose)
 
 
 def _is_summary(sheet: Sheet, block: list[int], shape: Shape) -> bool:

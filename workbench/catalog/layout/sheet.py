@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import lru_cache
-from statistics import median_low
+from statistics import median_high
 from typing import Literal
 
 from workbench.catalog.source import Cell, Range
@@ -20,7 +20,8 @@ VALUES = ("number", "date", "period", "boolean")
 _SAMPLE_ROWS = 12
 # Times, months, quarters and fiscal or era years. They stay text, but no more make a header than dates do.
 _PERIOD = re.compile(
-    r"\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[AP]M)?|(1[89]|20)\d\d([-/.]\d\d?|[- ]?[QM]\d\d?|[-/](19|20)\d\d|年度?( ?\d\d?月)?)"
+    r"\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[AP]M)?|(1[89]|20)\d\d([-/.]\d\d?|[- ]?[QM]\d\d?|[-/](19|20)\d\d"
+    r"|年度?( ?\d\d?月)?)"
     rf"|Q[1-4][- ]\d{{4}}|({ERA})\s*(\d\d?|元)\s*(年度?(\s*\d\d?月)?)?(?<![A-Z]\d)(?<![A-Z]\d\d)"
 )
 
@@ -112,7 +113,7 @@ class Sheet:
                 value = max(VALUES, key=lambda name: found[name])  # type: ignore[index]
                 values = sum(found[name] for name in found if name in VALUES)
                 kinds[column] = value if values >= found["text"] and values else "text" if found["text"] else "mark"  # type: ignore[assignment]
-        return Shape(rows, kinds, median_low([self.width - row.count("") for row in rows] or [0]))
+        return Shape(rows, kinds, median_high([self.width - row.count("") for row in rows] or [0]))
 
 
 @dataclass
@@ -137,7 +138,7 @@ class Shape:
         return fits, misfits
 
     def numbered(self, row: Row) -> bool:
-        """Whether the row's numbers name the columns: years in order, or a count such as 1, 2, 3."""
+        """Whether the row's numbers name the columns: years in order, a count, or rising sizes over fractions."""
         columns = [column for column in self.values if kind(row[column]) == "number"]
         cells = [row[column] for column in columns]
         if not cells:
@@ -147,6 +148,11 @@ class Shape:
             like_years = sum(1800 <= (number(other[column]) or 0) < 2200 for other in self.sample for column in columns)
             ordered = years in (sorted(years), sorted(years, reverse=True)) or len(set(years)) * 2 <= len(years)
             return ordered and 2 * like_years <= len(self.sample) * len(columns) - 1
+        if self.kinds[self.left] == "text" and len(cells) > 2 and all(text(cell).isdecimal() for cell in cells):
+            sizes = [int(text(cell)) for cell in cells]
+            others = [text(other[column]) for other in self.sample if other is not row for column in columns]
+            if sizes == sorted(set(sizes)) and len(others) > 5 and not any(map(str.isdecimal, others)):
+                return all(map(number, others))
         return _counts_up(cells) and not any(
             _counts_up([other[c] for c in columns]) for other in self.sample if other is not row
         )

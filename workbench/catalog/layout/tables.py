@@ -4,7 +4,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 import pyarrow as pa
@@ -36,6 +36,7 @@ class Found:
     context: list[str]
     notes: list[str]
     recipe: dict[str, Any]
+    uneven: bool  # totals or headings may stand among its rows
     sections: list[Cell] = field(default_factory=list)  # the heading above each row, where rows have headings
 
 
@@ -64,14 +65,19 @@ def locate_by_ends(head: Sequence[Sequence[Cell]], tail: Sequence[Sequence[Cell]
     """The one table that runs from `head` through unseen rows into `tail`; None where the ends show anything else."""
     sheet = Sheet([*head, *tail])
     tables = locate(sheet, known, unseen_at=len(head))
-    return tables[0] if len(tables) == 1 and {len(head) - 1, len(head)} & set(tables[0].body) else None
+    return tables[0] if len(tables) == 1 and tables[0].body and tables[0].body[0] < len(head) else None
 
 
 def _in_long_grid(rows: list[Sequence[Cell]], grid: Grid) -> tuple[Found, list[Sequence[Cell]]] | None:
     """The table of a grid whose middle is all of a piece: no row there is as empty as a gap or a title is."""
     middle = rows[EDGE_ROWS:-EDGE_ROWS]
     table = locate_by_ends(rows[:EDGE_ROWS], rows[-EDGE_ROWS:], grid.has_header)
-    if not table or set(map(len, middle)) != {table.sheet.width} or len(table.columns) < table.sheet.width:
+    if (
+        not table
+        or table.uneven
+        or set(map(len, middle)) != {table.sheet.width}
+        or len(table.columns) < table.sheet.width
+    ):
         return None
     if table.sheet.width < 2 or any(row[1] in ("", None) and row[-1] in ("", None) for row in middle):
         return None
@@ -82,7 +88,9 @@ def _in_long_grid(rows: list[Sequence[Cell]], grid: Grid) -> tuple[Found, list[S
 def locate(sheet: Sheet, known: bool, unseen_at: int | None = None) -> list[Found]:
     """The tables that stand one above another. `known` says that the first row is the header of the only one."""
     sections = list(stacked(sheet)) if not known else [[i for i, count in enumerate(sheet.counts) if count or not i]]
-    preamble = sections.pop(0) if len(sections) > 1 and is_preamble(sheet, sections[0]) else []
+    preamble: list[int] = []
+    while len(sections) > 1 and is_preamble(sheet, sections[0]):
+        preamble += sections.pop(0)
     tables = [_table(sheet, rows, known, unseen_at) for rows in sections if any(sheet.counts[i] for i in rows)]
     if preamble:
         tables[0].context[:0] = _context(sheet, preamble)
@@ -104,6 +112,8 @@ def _table(sheet: Sheet, rows: list[int], known: bool, unseen_at: int | None) ->
         totals = body[-1:]
     body = _without(body, totals)
     headings = _headings(sheet, body, shape)
+    uneven = bool(suspects or headings)
+    headings = headings if unseen_at is None else []
     body = _without(body, headings)
     filled_down = _fill_down(sheet, body, shape)
 
@@ -119,8 +129,9 @@ def _table(sheet: Sheet, rows: list[int], known: bool, unseen_at: int | None) ->
         _context(sheet, sorted(above + totals + below + (headings if len(headings) == 1 else []))),
         [],
         {"header_rows": [index + 1 for index in header.naming], "columns_used": [column + 1 for column in columns]},
+        uneven,
     )
-    if len(headings) > 1 and unseen_at is None:
+    if len(headings) > 1:
         table.names.append(unique("section", set(final)))
         table.sections = [line(sheet.rows[headings[at - 1]]) if (at := bisect(headings, i)) else "" for i in body]
 
@@ -164,15 +175,22 @@ def _repeated_headers(sheet: Sheet, body: list[int], header: headers.Header) -> 
 
 
 def _headings(sheet: Sheet, body: list[int], shape: Shape) -> list[int]:
-    """Rows that hold only words, in a column of values. Words alone in a column of words may be a real row."""
-    if shape.typical < 2:
-        return []
+    """Rows of one cell that head a group of rows. As such a row may be data, the signs must all agree."""
     lone = [index for index in body if sheet.counts[index] == 1]
-    return [
-        index
-        for index in lone
-        if kind(sheet.rows[index][filled(sheet.rows[index])[0]]) == "text" and shape.fit(sheet.rows[index])[1]
-    ]
+    if shape.typical < 2 or not shape.values or not lone or lone[-1] == body[-1]:
+        return []
+    columns = {filled(sheet.rows[index])[0] for index in lone}
+    column = min(columns)
+    if len(columns) > 1 or any(kind(sheet.rows[index][column]) != "text" for index in lone):
+        return []
+    leading = lone[0] == body[0]
+    cells = [sheet.rows[index][column] for index in _without(body, lone)]
+    if column in shape.values:
+        set_off = leading or not any(sheet.counts[index - 1] for index in lone)
+        return lone if set_off and all(kind(cell) != "text" for cell in cells) else []
+    firsts = {sheet.rows[body[bisect(body, index)]][column] for index in lone}
+    groups_alike = len(firsts) == 1 and len(lone) > 1 and all(b - a > 2 for a, b in pairwise(lone))
+    return lone if leading and groups_alike and {sheet.rows[index][column] for index in lone}.isdisjoint(cells) else []
 
 
 def _fill_down(sheet: Sheet, body: list[int], shape: Shape) -> bool:

@@ -4,7 +4,7 @@ import math
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Sequence
 
 from workbench.catalog.layout.sheet import Row, Shape, Sheet, is_year, kind, number, text
 from workbench.catalog.values.cells import meaning
@@ -19,20 +19,24 @@ _POSSIBLE = re.compile(r"(totals?|all|sum of|summe)\b.+|.+\b(total|insgesamt|zus
 _STATISTIC = re.compile(r"average|mean|median|平均|durchschnitt")
 _ANY = re.compile(r"total|totaal|sum|\ball\b|overall|gesamt|zusammen|[計计]|総|全|합계|итого")
 _LABEL_COLUMNS = 4
-WORDS = ("total", "計", "総", "全国", "gesamt", "summe")  # a large file without these has no total row in its middle
+# How a total's label ends in delimited text, in lower case: a quick test of whether there is any.
+LABEL_ENDS = tuple(
+    re.compile(f'{word}[:" ]*[,;\t|]'.encode()) for word in ("total", "計", "総数", "全国", "gesamt", "summe")
+)
 
 
 def find_totals(sheet: Sheet, body: list[int], shape: Shape, partial: bool) -> tuple[list[int], list[int]]:
     """The rows that are totals, and those that read like totals and are kept.
 
-    `partial` says that rows from the middle of the table are not among `body`, so that nothing adds up.
+    `partial` says that rows from the middle of the table are not among `body`, so only its first and last rows
+    can be set aside.
     """
     labels = _labels(sheet, body, shape)
     if not labels:
         return [], []
     uses = Counter(label for _, label in labels.values())
     sums = _Sums(sheet, [index for index in body if index not in labels], shape)
-    totals, suspects = [], []
+    totals, suspects, breaks = [], [], list(labels)
     for index, (column, label) in labels.items():
         row, bare = sheet.rows[index], _bare(label)
         certain, likely = _CERTAIN.fullmatch(bare), _LIKELY.fullmatch(bare)
@@ -45,18 +49,21 @@ def find_totals(sheet: Sheet, body: list[int], shape: Shape, partial: bool) -> t
         gaps = _lacks_labels(row, column, shape)
         if certain and (edge or (alone and gaps)):
             total = len(body) > 2 or sums.adds_up(index, 1)
+        elif bare in ("all", "sum") and not (edge and column == shape.left and not gaps):
+            total = False
         elif certain or likely:
             # A label that recurs in full rows is a category, like "Male" and "Female" beside it.
-            marked = gaps or re.search("sub|小計|合計|zwischen|sous", bare)
-            total = bool(alone or marked) and sums.adds_up(index, 1 if marked else 2, labels)
+            only_label = sums.columns == len(shape.kinds) - 1 and column == shape.left
+            marked = gaps or (only_label and not alone) or re.search("sub|小計|合計|zwischen|sous", bare)
+            total = bool(alone or marked) and sums.adds_up(index, 1 if marked else 2, breaks)
             total = total or (edge and bare not in ("all", "sum") and (gaps or (last and sums.exceeds(row, partial))))
         else:
             trailing = not re.match(r"totals?|all|sum", label)
-            total = (last or gaps or (trailing and alone)) and sums.adds_up(index, 2, labels, strictly=True)
-            total = total and (gaps or trailing or sums.columns > 1 or len(body) > 4)
-        if total:
+            total = (last or (trailing and (gaps or alone))) and sums.adds_up(index, 2, breaks, strictly=True)
+            total = total and (gaps or sums.columns > 1 or (last and (trailing or len(body) > 4)))
+        if total and (edge or not partial):
             totals.append(index)
-        elif (certain or likely) and bare != "all" and sums.columns:
+        elif total or ((certain or likely) and bare != "all" and sums.columns):
             suspects.append(index)
     if totals:
         totals += [index for index in body[-4:] if index > totals[-1] - 3 and _is_statistic(sheet.rows[index])]
@@ -132,14 +139,15 @@ class _Sums:
                     running.append(running[-1] + (number(sheet.rows[index][column], self._mark) or 0))
         self.columns = len(self._running)
 
-    def adds_up(self, index: int, least: int, breaks: Collection[int] = (), strictly: bool = False) -> bool:
-        """Whether the row sums all rows, or the `least` or more just above or just below it.
+    def adds_up(self, index: int, least: int, breaks: Sequence[int] = (), strictly: bool = False) -> bool:
+        """Whether the row sums all rows, or the `least` or more between it and the next of `breaks`, up or down.
 
         Rates and means do not add up, so one column in three is enough, unless `strictly`.
         """
         here = bisect(self._ordinary, index)
-        above = bisect(self._ordinary, max((other for other in breaks if other < index), default=-1))
-        below = bisect(self._ordinary, min((other for other in breaks if other > index), default=len(self._sheet.rows)))
+        place = bisect(breaks, index)  # the row itself is the break before this place
+        above = bisect(self._ordinary, breaks[place - 2]) if place > 1 else 0
+        below = bisect(self._ordinary, breaks[place]) if place < len(breaks) else len(self._ordinary)
         values = self._values(self._sheet.rows[index])
         for start, stop in {(0, len(self._ordinary)), (0, here), (above, here), (here, below)}:
             rounding = 0 if strictly or stop - start < 5 else 0.002

@@ -20,8 +20,9 @@ SPACES = " \t\r\n\x00\u00a0\u2009\u202f\u3000\u200b\ufeff" + STORED_NUMBER
 
 SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|NV|WERT!|BEZUG!)")
 _MISSING_MARK = re.compile(
-    r"[-‐‒–—―−ー─.・·*/:?×_]{1,6}|x{1,3}|n[./]?[ad]\.?|n\.?s\.?|k\. ?a\.|-?nan|nat|<na>|\(?null\)?|\\n|none|nil"
-    r"|missing|unknown|no data|not (available|applicable)|\[[a-z]\]|\((x|d|s|na|-)\)|tb[adc]|未定|不明|不詳|欠測|欠損|秘匿|(該当|データ)?なし",
+    r"[-‐‒–—―−ー─.・·*/:?×_]{1,6}|x{1,3}|[$£€¥] *-|\[[a-z]\]|\((x|d|s|na|-)\)"
+    r"|n[./]?[ad]\.?|n\.?s\.?|k\. ?a\.|-?nan|nat|<na>|\(?null\)?|\\n|none|nil|tb[adc]"
+    r"|missing|unknown|no data|not (available|applicable)|未定|不明|不詳|欠測|欠損|秘匿|(該当|データ)?なし",
     re.IGNORECASE,
 )
 _DIGIT_OR_INFINITY = re.compile(r"[0-9]|^[-+]?inf", re.IGNORECASE)

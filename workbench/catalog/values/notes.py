@@ -96,7 +96,7 @@ def _date_remarks(column: Candidate, rule: Rule) -> Iterator[tuple[str, str]]:
     order = _ORDERS[rule.way or ""]
     if rule.assumed:
         yield (
-            f"Dates were taken to be {order}, as the rest of the table or their form suggests, in {{}}; --date-order sets it.",
+            f"Dates were taken to be {order}, from their form or neighbours, in {{}}; --date-order sets it.",
             "",
         )
     elif "ordered" in column.evidence.traits:

@@ -109,8 +109,9 @@ def _choose(column: Candidate, proven: set[str], options: ReadOptions, delimiter
         # Text that the first cell rules out counts too, so the sample decides.
         values = sum(bool(meaning(text).values) for text in column.sample)
         return Rule(doubt="mixed" if values >= 0.6 * len(column.sample) > 0 and evidence.misfit else None)
-    if not evidence.units:
-        return Rule()
+    if not evidence.units:  # no cell has a value, and a column of nothing but NA or x may mean just that
+        dashes = evidence.marks and not any(mark.strip("-–—―.…") for mark in evidence.marks)
+        return Rule(".", fraction=True) if dashes else Rule()
     if evidence.ways <= NUMBER_WAYS:
         return _number(column, proven & NUMBER_WAYS, options.decimal, delimiter)
     if evidence.ways <= DATE_WAYS:
