@@ -19,6 +19,7 @@ from tokenizers import Tokenizer
 
 from workbench.catalog.catalog import READER_PRELOAD, Catalog
 from workbench.lake.lake import Lake
+from workbench.lake.render import quote
 from workbench.limits import MB, Limits
 from workbench.sandbox.client import Sandbox
 
@@ -42,7 +43,7 @@ async def measure(suite: Path, budgets: list[int], catalog: Catalog) -> None:
         for paths in {tuple(task["files"]) for task in tasks}
     }
     for budget in budgets:
-        reached, sizes, seconds = 0, [], []
+        reached, wholly, sizes, seconds = 0, 0, [], []
         for task in tasks:
             lake = lakes[tuple(task["files"])]
             start = time.perf_counter()
@@ -55,8 +56,12 @@ async def measure(suite: Path, budgets: list[int], catalog: Catalog) -> None:
                 print(f"  {task['id']}: {sizes[-1]} tokens, missed {missed}")
             else:
                 reached += 1
+                needed = [file for file in lake.files if any(file.name in names for names in meant.values())]
+                tables = [table.name for file in needed if len(file.tables) > 1 for table in file.tables]
+                wholly += all(f"load({quote(name)})" in told.text for name in tables)
         print(
-            f"{budget} tokens: {reached} of {len(tasks)} questions ({reached / len(tasks):.0%}); "
+            f"{budget} tokens: {reached} of {len(tasks)} questions ({reached / len(tasks):.0%}), "
+            f"{wholly} with every table of those files; "
             f"{min(sizes)} to {max(sizes)} real tokens; median {sorted(seconds)[len(tasks) // 2] * 1000:.0f} ms"
         )
 

@@ -17,7 +17,12 @@ def _byte_classes() -> bytes:
 
 
 _CLASSES = _byte_classes()
-_COSTS = {b"a": 0.2, b"A": 0.6, b"0": 0.5, b" ": 0.3, b" 0": 1.2, b".0": 0.7, b".": 0.7, b"e": 0.9, b"J": 1.0, b"*": 3}
+# Tokens for each character, and for each change of class, where a new token mostly starts. Fitted to SmolLM3's
+# tokenizer on descriptions, tables, prose, code and Japanese, then raised by about a tenth.
+_PER_CHARACTER = {b"a": 0.06, b"A": 0.22, b"0": 0.34, b" ": 0.06, b".": 0.53, b"e": 0.6, b"J": 0.95, b"*": 3}
+_AFTER_SPACE = {b" a": 0.78, b" A": 0.55, b" 0": 2.1, b" .": 0.9}
+_WITHIN_WORDS = {b".a": 0.4, b".A": 0.5, b".0": 0.7, b"a.": 0.4, b"0.": 0.3, b"a0": 1.2, b"0a": 1, b"aA": 1, b"ae": 1.5}
+_COSTS = _PER_CHARACTER | _AFTER_SPACE | _WITHIN_WORDS
 
 
 def estimate(text: str) -> int:

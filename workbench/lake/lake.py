@@ -1,7 +1,7 @@
 """A data set as a model is told of it: whole where it fits, else the files that matter for the question."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from workbench.catalog.schema import File
@@ -20,6 +20,7 @@ _JOINS_SHARE = 0.05
 _UNREADABLE_SHARE = 0.04
 _NAMES_SHARE = 0.12
 _NAMES_SHARE_UNMATCHED = 0.5  # no word matches, as across languages: names let the model ask for a file
+_CROWD = 10  # among so many tables, another table is worth more than the notes on how one was read
 _LABEL_TOKENS = 20  # the words around a list of names
 
 
@@ -83,6 +84,7 @@ class Lake:
         for_names = min(all_names, int(tokens * names_share)) + _LABEL_TOKENS if len(readable) > 1 else 0
         for_joins = int(tokens * _JOINS_SHARE) + _LABEL_TOKENS if self._joins else 0
         room = tokens - estimate("".join(closing)) - 2 - for_names - for_joins
+        style = replace(style, notes=len(readable) < _CROWD)
         selection = Selection(style, f"{question}\n{focus}", room)
         selection.fill(named, matching, readable)
 

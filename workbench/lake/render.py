@@ -30,6 +30,7 @@ class Style:
     values: bool  # whether anything taken from cells may be shown
     memory_bytes: int  # a larger table is to be queried, not loaded
     only_table: bool  # the script has it as `df`
+    notes: bool = True  # whether to tell how a table was read
 
 
 def quote(name: str) -> str:
@@ -76,13 +77,13 @@ def relevant_columns(table: Table, style: Style, query: str, tokens: int) -> lis
     """The lines of the columns that best match `query`, then the others by name, in about `tokens`."""
     index = Index(((column.name, " ".join(column.frequent)) for column in table.columns), weights=(3, 1))
     ranking = index.ranking(query)
-    for_names = min(estimate(", ".join(_names(table.columns))), tokens * 2 // 3) + 12
+    for_names = min(_cost(_names(table.columns)), tokens * 2 // 3) + 30  # a numbered run may break into several
     lines = first_that_fit([_column(table.columns[at], table, at, style) for at in ranking], tokens - for_names)
     chosen = dict(zip(ranking, lines, strict=False))
     others = [column for place, column in enumerate(table.columns) if place not in chosen]
     lines = [chosen[place] for place in sorted(chosen)]
     if others:
-        lines.append(f"Other columns: {listing(_names(others), tokens - estimate(' '.join(lines)) - len(lines) - 16)}")
+        lines.append(f"Other columns: {listing(_names(others), tokens - _cost(lines) - 12)}")
     return lines
 
 
@@ -107,6 +108,10 @@ def join(keys: list[Key]) -> str:
         return f"{quote(key.table)}[{key.column!r}]" + (f" ({', '.join(facts)})" if facts else "")
 
     return " = ".join(map(side, keys))
+
+
+def _cost(texts: Sequence[str]) -> int:
+    return sum(estimate(text) + 1 for text in texts)
 
 
 def _type(column: Column) -> str:

@@ -5,6 +5,8 @@ from workbench.lake.subjects import GroupSubject, Subject
 from workbench.tokens import estimate
 
 _LEADERS_SHARE = 0.5  # of the budget, for the best matches in full; the rest is for breadth
+_LEAST_BREADTH = 0.2  # what the very best matches must leave, so that a long manual can still go whole
+_LEADERS = 3
 _LEAST_USEFUL = 60  # tokens; less holds no description
 _MISSES = 5  # so many in a row that do not fit mean the budget is spent
 
@@ -22,8 +24,8 @@ class Selection:
     def fill(self, named: list[Subject], matching: list[Subject], others: list[Subject]) -> None:
         """First what was asked for by name, then the best matches in full, then as many as fit in brief."""
         budget = self.left
-        self._add_briefs(named + matching[:1])
-        self._deepen(list(self.texts), keep=int(budget * (1 - _LEADERS_SHARE)), shorten=False)
+        self._add_briefs(named + matching[:_LEADERS])
+        self._deepen(list(self.texts), keep=int(budget * _LEAST_BREADTH), shorten=False)
         for subject in matching:
             room = self.left - int(budget * (1 - _LEADERS_SHARE))
             if room < _LEAST_USEFUL:
@@ -31,8 +33,8 @@ class Selection:
             if subject not in self._whole and not self._add_full(subject, room):
                 self._add_briefs([subject])
         # Leaders that are too long to go whole must not be starved by a crowd of weaker matches.
-        leaders = [subject for subject in list(self.texts)[: max(3, len(named))] if subject not in self._whole]
-        held = self.left * 2 // 3 if leaders else 0
+        leaders = [subject for subject in list(self.texts)[: max(_LEADERS, len(named))] if subject not in self._whole]
+        held = self.left // 2 if leaders else 0
         self.left -= held
         self._add_briefs(matching)
         self._add_briefs(others)
@@ -55,7 +57,7 @@ class Selection:
             room = (self.left - keep) // (4 if long else 1)
             if subject not in self._whole and not self._add_full(subject, room + self._cost(subject)):
                 long.append(subject)
-        long = long[:3] if shorten else []
+        long = long[:_LEADERS] if shorten else []
         for place, subject in enumerate(long):
             share = self.left if place == len(long) - 1 else self.left * 2 // 3
             room = share + self._cost(subject)

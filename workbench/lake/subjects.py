@@ -4,10 +4,11 @@ Each can be told in full, shortened to a budget, or in brief.
 """
 
 import os
+import re
 from collections import Counter
 from functools import cached_property
 
-from workbench.catalog.schema import File, Table
+from workbench.catalog.schema import Column, File, Table
 from workbench.lake import render
 from workbench.lake.groups import Part, combine, odd_columns, part_path
 from workbench.lake.passages import Passages
@@ -35,7 +36,7 @@ class TableSubject:
             f"{os.path.splitext(self.files[0].name)[0]} {table.sheet or ''}",
             " ".join(table.context[:1]),
             " ".join(column.name for column in table.columns),
-            " ".join(table.context[1:] + cells),
+            " ".join(table.context[1:] + cells + [year for column in table.columns for year in _years(column)]),
         )
 
     def full(self, style: Style, tokens: int) -> str | None:
@@ -59,7 +60,7 @@ class TableSubject:
 
     def _remarks(self, style: Style) -> list[str]:
         file = self.files[0]
-        notes = file.notes if self.table is file.tables[0] else []
+        notes = file.notes if style.notes and self.table is file.tables[0] else []
         return render.remarks("Text around it", self.table.context, style) + render.remarks("Notes", notes, style)
 
 
@@ -99,7 +100,7 @@ class GroupSubject(TableSubject):
         return [*self._about_parts, *render.remarks("Text around it", self.table.context, style), *self._notes(style)]
 
     def _notes(self, style: Style) -> list[str]:
-        notes = Counter(note for file in self.files for note in file.notes)
+        notes = Counter(note for file in self.files for note in file.notes if style.notes)
         return render.remarks("Notes on some or all parts", [note for note, _ in notes.most_common(3)], style)
 
     @cached_property
@@ -175,6 +176,14 @@ class FileSubject:
             return ""
         with open(self._file.text_path, encoding="utf-8", errors="replace") as text:
             return text.read(chars)
+
+
+def _years(column: Column) -> list[str]:
+    """The years that a column of dates or years spans, since questions often name one."""
+    if column.min is None or not (column.type == "date" or column.integer):
+        return []
+    first, last = (re.match(r"(?:19|20)\d\d(?!\d)", str(bound)) for bound in (column.min, column.max))
+    return [str(year) for year in range(int(first[0]), int(last[0]) + 1)] if first and last else []
 
 
 def _fenced(text: str) -> str:

@@ -49,7 +49,7 @@ def html_pieces(markup: str, limits: Limits) -> Iterator[Grid | Text]:
             number += 1
             titles = [_words(caption) for caption in element.iterchildren("caption")] + [heading]
             cells = [[_span(cell) for cell in row] for row in rows]
-            grid = spanned_grid(cells, f"table {number}", [title for title in titles if title], limits)
+            grid = spanned_grid(cells, str(number), [title for title in titles if title], limits)
             grid.has_header = _has_one_header_row(rows)
             yield grid
             shown = [" | ".join(cell.text for cell in row) for row in cells] if len(rows) <= _TEXT_ROWS else []

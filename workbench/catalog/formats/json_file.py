@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from workbench.catalog.formats.shape import too_deep
-from workbench.catalog.formats.streams import open_text
+from workbench.catalog.formats.streams import first_lines, open_text
 from workbench.catalog.formats.tree import list_pieces, object_pieces
 from workbench.catalog.schema import ReadOptions
 from workbench.catalog.source import Note, Piece, encoding_notes, encoding_of
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
 
-_SPACE = re.compile(r"[ \t\r\n]*")
+_SPACE = re.compile(r"(?:\s+|(?://|#|```).*)*+")  # comment lines and code fences between values count as space
 _CHUNK_CHARS = 4 * MB
 _PARSED_ONCE_BYTES = 16 * MB  # a larger file is parsed again for each pass, and never held whole
 _LOOKAHEAD = 16  # characters; a number or a word that ends closer to the end of a chunk may go on in the next
@@ -61,9 +61,7 @@ class _Source:
         self.repeated_keys: dict[str, None] = {}
         self._path = path
         self._decoder = json.JSONDecoder(object_pairs_hook=self._object, strict=False)
-        with open_text(path, encoding) as file:
-            head = [line for line in file.read(MB // 4).split("\n") if line.strip()][:20]
-        self._by_line = holds_json_lines(head)
+        self._by_line = holds_json_lines(first_lines(path, encoding))
 
     def values(self) -> Iterator[Any]:
         with open_text(self._path, self.encoding) as file:
@@ -73,7 +71,7 @@ class _Source:
         self.is_list = True
         for number, line in enumerate(file, 1):
             try:
-                yield self._decoder.decode(line)
+                yield self._decoder.decode(line.rstrip(", \n"))
             except ValueError:
                 if line.strip():
                     self.bad_lines.add(number)

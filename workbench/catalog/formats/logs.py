@@ -37,6 +37,14 @@ def layout_of(lines: list[str]) -> re.Pattern[str] | None:
     return None
 
 
+def is_log(text: str) -> bool:
+    """Whether text is plainly a log. Time stamps alone do not tell one from a table of readings."""
+    lines = [line for line in text.splitlines()[:100] if line.strip()]
+    layout = layout_of(lines)
+    first = layout.match(lines[0]) if layout else None
+    return first is not None and (layout is not _TIMESTAMPED or first["level"] is not None)
+
+
 def log_table(path: Path, encoding: str, layout: re.Pattern[str]) -> Iterator[Piece]:
     """Lines that start no entry, such as a stack trace, join the message before them."""
     schema = pa.schema((name, pa.string()) for name in layout.groupindex)

@@ -46,7 +46,7 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
         rows = first.rows + [row for later in fragments[1:] for row in later.rows[_repeated_rows(first, later) :]]
         if len(rows) < 2:
             continue
-        yield spanned_grid(rows, f"table {number}", first.above[-2:], limits)
+        yield spanned_grid(rows, str(number), first.above[-2:], limits)
         if last is not first:
             yield Note(f"Table {number} was joined from pages {first.page} to {last.page}.")
         if not first.ruled:

@@ -37,7 +37,7 @@ def read_result(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Pi
             tables.append((rows, caption))
         last_page = page
     for number, (rows, caption) in enumerate(tables, 1):
-        yield spanned_grid(rows, f"table {number}", caption, limits)
+        yield spanned_grid(rows, str(number), caption, limits)
 
 
 def _rows(table: dict[str, Any]) -> list[list[Span]]:

@@ -18,3 +18,9 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
             yield file
     except UnicodeDecodeError as error:
         raise undecodable(encoding) from error
+
+
+def first_lines(path: Path, encoding: str) -> list[str]:
+    """Up to 100 lines that are not blank, from which to tell a file's layout."""
+    with open_text(path, encoding) as file:
+        return [line for line in file.read(256 * 1024).split("\n") if line.strip()][:100]
