@@ -73,7 +73,7 @@ async def describe(visit: Visit, focus: str = "") -> None:
 
 async def _described(visit: Visit, focus: str) -> Description:
     tokens = int(_tokens(visit) * (1 - ANALYSES_SHARE)) if visit.briefing.analyses else _tokens(visit)
-    return await visit.seams.workspace.describe(visit.question.query, tokens, focus)
+    return await visit.seams.workspace.describe(visit.question.query, tokens, focus, terse=visit.seams.small)
 
 
 def _tokens(visit: Visit) -> int:

@@ -12,7 +12,7 @@ from workbench.checks.result import check_result
 from workbench.sandbox.script import Execution
 
 NO_SCRIPT = Execution(error="The model's reply held no Python script.", fault="script")
-MOST_RESPELLINGS = 5
+MOST_CORRECTIONS = 8
 PREVIEW_CHARS = 2_000
 
 
@@ -48,7 +48,7 @@ async def execute_check(visit: Visit) -> Output:
 
 async def _try(visit: Visit) -> bool:
     """Run the script in the reply. True if it should be repaired."""
-    attempt, code = visit.attempt, replies.code(visit.reply or "")
+    attempt, code = visit.attempt, small.completed(replies.code(visit.reply or ""))
     if any(trial.code == code for trial in attempt.trials):
         visit.shown = {"code": code, "repeated": True}
         return False
@@ -80,7 +80,7 @@ async def _run(visit: Visit, code: str) -> Trial:
     if not code:
         return Trial(code, NO_SCRIPT)
     execution = await visit.seams.execute(visit.name, code)
-    for _ in range(MOST_RESPELLINGS):
+    for _ in range(MOST_CORRECTIONS):
         if not execution.corrected:
             break
         code = execution.corrected

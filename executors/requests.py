@@ -34,7 +34,7 @@ def ask(visit: Visit, role: str, **variables: Any) -> ModelRequest:
         "fields": list(parse_fields(question.format or "")),
     }
     if visit.seams.small and role != "baseline":
-        wording = small.wording(role, question.query, variables)
+        wording = small.wording(role, question.query, briefing.description, variables)
     else:
         wording = small.Wording(render("system", libraries=LIBRARIES), render(role, **variables))
     room = budget.prompt_tokens(visit.seams.model.profile) - estimate(wording.system) - estimate(context)

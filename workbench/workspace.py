@@ -76,7 +76,12 @@ class Workspace:
         """Run `code`, confined, in a folder of its own. Whatever it does, this returns."""
         lake, limits = await self.lake(), self.bench.limits
         script = Script(
-            code, _sources(lake), [file.name for file in lake.files], limits.script_memory_mb, self.bench.show_values
+            code,
+            _sources(lake),
+            lake.main_table,
+            [file.name for file in lake.files],
+            limits.script_memory_mb,
+            self.bench.show_values,
         )
         budget = Budget(
             limits.script_timeout,
@@ -112,11 +117,13 @@ class Workspace:
         execution.findings += _unread_siblings(lake.files, execution.used)
         return execution
 
-    async def describe(self, question: str, tokens: int, focus: str = "") -> Description:
+    async def describe(self, question: str, tokens: int, focus: str = "", *, terse: bool = False) -> Description:
         """What a model is told of the files."""
         lake, bench = await self.lake(), self.bench
         loadable = bench.limits.script_memory_mb * MB // 4  # pandas needs a few times a table's size to work on it
-        return lake.describe(question, tokens=tokens, values=bench.show_values, focus=focus, memory_bytes=loadable)
+        return lake.describe(
+            question, tokens=tokens, values=bench.show_values, focus=focus, memory_bytes=loadable, terse=terse
+        )
 
     def notes(self, used: list[str]) -> list[str]:
         """Which files could not be read, and what was assumed in reading those that a script `used`."""

@@ -45,8 +45,11 @@ async def _read(args: argparse.Namespace, settings: Settings, benches: Benches) 
     from app.models.choice import profile_of
     from executors.budget import description_tokens
 
-    tokens = description_tokens(profile_of(settings), settings.limits)
-    return files, (await Workspace(benches.of(), args.paths, options).describe(args.question, tokens)).text
+    profile = profile_of(settings)
+    tokens = description_tokens(profile, settings.limits)
+    return files, (
+        await Workspace(benches.of(), args.paths, options).describe(args.question, tokens, terse=profile.small)
+    ).text
 
 
 def _export(files: list[File], folder: Path) -> dict[str, Path]:

@@ -41,6 +41,12 @@ class Lake:
         plain = {table.name: [(file, table)] for file in files for table in file.tables}
         self.tables: dict[str, list[Part]] = plain | self._groups
 
+    @cached_property
+    def main_table(self) -> str | None:
+        """What `df` is: the only table, or the only one that is not inside a document."""
+        outside = [name for name, parts in self.tables.items() if len(self.tables) == 1 or not parts[0][0].text_path]
+        return outside[0] if len(outside) == 1 else None
+
     def source_column(self, name: str) -> str:
         """The name of the text column that tells the parts of the group `name` apart."""
         taken = {column.name for column in self.tables[name][0][1].columns}
@@ -50,15 +56,16 @@ class Lake:
         return column
 
     def describe(
-        self, question: str, *, tokens: int, values: bool = True, focus: str = "", memory_bytes: int
+        self, question: str, *, tokens: int, values: bool = True, focus: str = "", memory_bytes: int, terse: bool = False
     ) -> Description:
         """Tell of the files in at most `tokens`. Where all of them fit, the text is the same for any question.
 
         `focus` is later text, such as plan steps or an error: files that it names or matches come in first.
         Without `values`, nothing taken from cells or documents is shown. A table over `memory_bytes` comes with the
-        advice to query it.
+        advice to query it. A `terse` text leaves out how tables were read and from where: that leads a small model
+        away from the clean tables.
         """
-        style = Style(values, memory_bytes, only_table=len(self.tables) == 1)
+        style = Style(values, memory_bytes, only_table=len(self.tables) == 1, notes=not terse, paths=not terse)
         return self._everything(style, tokens) or self._retrieve(question, focus, style, tokens)
 
     def _everything(self, style: Style, tokens: int) -> Description | None:
@@ -84,7 +91,7 @@ class Lake:
         for_names = min(all_names, int(tokens * names_share)) + _LABEL_TOKENS if len(readable) > 1 else 0
         for_joins = int(tokens * _JOINS_SHARE) + _LABEL_TOKENS if self._joins else 0
         room = tokens - estimate("".join(closing)) - 2 - for_names - for_joins
-        style = replace(style, notes=len(readable) < _CROWD)
+        style = replace(style, notes=style.notes and len(readable) < _CROWD)
         selection = Selection(style, f"{question}\n{focus}", room)
         selection.fill(named, matching, readable)
 

@@ -31,6 +31,7 @@ class Style:
     memory_bytes: int  # a larger table is to be queried, not loaded
     only_table: bool  # the script has it as `df`
     notes: bool = True  # whether to tell how a table was read
+    paths: bool = True  # whether to tell where a table's raw file is
 
 
 def quote(name: str) -> str:
@@ -59,13 +60,14 @@ def listing(names: Sequence[str], tokens: float) -> str:
     return ", ".join(shown + others)
 
 
-def heading(table: Table, origin: str, style: Style) -> str:
+def heading(table: Table, style: Style, *about: str, source: str) -> str:
     """How a script gets the table, its size, and where it came from."""
+    facts = ", ".join([f"{table.rows} rows", *about, *[source] * style.paths])
     if table.bytes > style.memory_bytes:
         query = 'SELECT … FROM "{}"'.format(table.name.replace('"', '""'))
-        return f"sql({query!r}): {table.rows} rows, {origin}. Too large to load: filter and aggregate in DuckDB SQL"
+        return f"sql({query!r}): {facts}. Too large to load: filter and aggregate in DuckDB SQL"
     access = "df" if style.only_table else f"load({quote(table.name)})"
-    return f"{access}: {table.rows} rows, {origin}"
+    return f"{access}: {facts}"
 
 
 def columns(table: Table, style: Style) -> list[str]:

@@ -56,7 +56,7 @@ class TableSubject:
         return "\n".join([self._heading(style), *render.brief(self.table, style)])
 
     def _heading(self, style: Style) -> str:
-        return render.heading(self.table, f"from data/{self.files[0].name}", style)
+        return render.heading(self.table, style, source=f"from data/{self.files[0].name}")
 
     def _remarks(self, style: Style) -> list[str]:
         file = self.files[0]
@@ -94,7 +94,7 @@ class GroupSubject(TableSubject):
     def _heading(self, style: Style) -> str:
         first = self.files[0].name
         origin = f"{len(self._parts)} tables end to end; column {self._source_column!r} names each row's file"
-        return render.heading(self.table, f"{origin}, e.g. data/{first}", style)
+        return render.heading(self.table, style, origin, source=f"e.g. data/{first}")
 
     def _remarks(self, style: Style) -> list[str]:
         return [*self._about_parts, *render.remarks("Text around it", self.table.context, style), *self._notes(style)]

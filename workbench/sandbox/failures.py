@@ -1,14 +1,12 @@
 """A script's exception, in words that a debugger can act on."""
 
-import ast
 import difflib
-import re
 import sys
 import traceback
-import unicodedata
 
 import pandas as pd
 
+from workbench.sandbox.corrections import corrected, missing_names
 from workbench.sandbox.script import Execution
 
 SCRIPT_FILE = "<script>"
@@ -22,7 +20,8 @@ def explain(error: BaseException, code: str, frames: list[pd.DataFrame], memory_
         numbers = [error.lineno]
     lines = [f"Line {n}: {source[n - 1].strip()[:300]}" for n in numbers[-3:] if 0 < n <= len(source)]
     lines.append(f"{type(error).__name__}: {str(error)[:800]}")
-    failure = Execution(fault="script")
+    columns = [column for frame in frames for column in frame.columns if isinstance(column, str)]
+    failure = Execution(fault="script", corrected=corrected(error, code, columns))
     if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryException":
         failure.fault = "limit"
         lines.append(f"It ran out of memory; the limit is {memory_mb} MB. sql(query) needs far less than pandas.")
@@ -32,9 +31,9 @@ def explain(error: BaseException, code: str, frames: list[pd.DataFrame], memory_
     elif isinstance(error, PermissionError):
         lines.append("The sandbox allows reading data/ and writing the current folder; no network and no processes.")
     elif isinstance(error, KeyError):
-        columns = [column for frame in frames for column in frame.columns if isinstance(column, str)]
-        failure.corrected, hints = _respell(str(error), code, columns)
-        lines += hints
+        for name in dict.fromkeys(missing_names(error, code, columns).values()):
+            if near := difflib.get_close_matches(name, dict.fromkeys(columns), n=3, cutoff=0.5):
+                lines.append(f"There is no column {name!r}. The nearest are {near}.")
     failure.error = "\n".join(lines)
     return failure
 
@@ -46,27 +45,3 @@ def _missing_library(error: BaseException) -> str | None:
         return None
     library = cause.name.split(".")[0]
     return None if library in sys.modules else library
-
-
-def _respell(message: str, code: str, columns: list[str]) -> tuple[str | None, list[str]]:
-    """Put right the names that differ from one column only in case, width, spaces or marks; hint at the others."""
-    tree = ast.parse(code)
-    texts = [node for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str)]
-    lines = code.encode().splitlines()
-    hints, changed = {}, False
-    for node in sorted(texts, key=lambda node: -node.col_offset):
-        name = str(node.value)
-        if name in columns or not (repr(name) in message or message.endswith(f": {name}'")):
-            continue
-        same = {column for column in columns if _letters(column) == _letters(name)}
-        if len(same) == 1 and node.lineno == node.end_lineno:
-            line = lines[node.lineno - 1]
-            lines[node.lineno - 1] = line[: node.col_offset] + repr(same.pop()).encode() + line[node.end_col_offset :]
-            changed = True
-        elif near := difflib.get_close_matches(name, set(columns), n=3, cutoff=0.5):
-            hints[name] = f"There is no column {name!r}. The nearest are {near}."
-    return b"\n".join(lines).decode() if changed else None, list(hints.values())
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\s_.'\-]", "", unicodedata.normalize("NFKC", name).casefold())

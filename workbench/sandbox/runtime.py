@@ -42,9 +42,9 @@ class Namespace(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         if name != "df":
             raise KeyError(name)
-        if len(self._tables.sources) != 1:
+        if self._tables.main is None:
             raise NameError("df is ready only when there is exactly one table. Get a table with load(name).")
-        return self.setdefault(name, self._tables.load(next(iter(self._tables.sources))))
+        return self.setdefault(name, self._tables.load(self._tables.main))
 
 
 def warm() -> None:
@@ -62,7 +62,7 @@ def run(payload: dict[str, Any]) -> Execution:
     # Under copy-on-write a chained assignment changes nothing, which would give a wrong result in silence.
     warnings.simplefilter("error", pd.errors.ChainedAssignmentError)
     np.random.seed()
-    tables = Tables(script.sources, script.memory_mb)
+    tables = Tables(script.sources, script.main_table, script.memory_mb)
     names = Namespace(tables)
     watch = Watch(tables, script.show_values)
     opened = _record_opened_inputs()

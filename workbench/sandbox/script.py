@@ -20,6 +20,7 @@ class Source(Struct):
 class Script(Struct):
     code: str
     sources: dict[str, Source]
+    main_table: str | None  # the script has it as `df`
     files: list[str]
     memory_mb: int
     show_values: bool = True  # whether findings and hints may quote cells
@@ -46,7 +47,7 @@ class Chart(Struct):
 class Execution(Struct):
     error: str | None = None  # the trimmed traceback
     fault: Literal["script", "limit", "environment"] | None = None
-    corrected: str | None = None  # the script with a misspelt column name put right, where that was the error
+    corrected: str | None = None  # the script without its slip, where fixed code can mend that
     declined: str | None = None  # the script's reason why the data cannot answer
     # JSON text: Shared State copies what it holds at every read, and a result may have 100,000 rows.
     value: str = "null"

@@ -11,7 +11,8 @@ from workbench.sandbox.script import Source
 
 
 class Tables:
-    def __init__(self, sources: dict[str, Source], memory_mb: int) -> None:
+    def __init__(self, sources: dict[str, Source], main: str | None, memory_mb: int) -> None:
+        self.main = main
         self.sources = sources
         self.frames: dict[str, pd.DataFrame] = {}  # as loaded: a script changes only its own copies
         self.used: set[str] = set()
@@ -34,8 +35,8 @@ class Tables:
             settings: dict[str, Any] = {"memory_limit": f"{self._memory_mb // 2}MB", "temp_directory": ".spill"}
             self._database = duckdb.connect(config={**settings, "autoinstall_known_extensions": False})
         known = {name.casefold(): name for name in self.sources}
-        if len(self.sources) == 1:
-            known.setdefault("df", next(iter(self.sources)))
+        if self.main is not None:
+            known.setdefault("df", self.main)
         text = query.casefold().replace('""', '"')
         for alias, name in known.items():
             if alias in text and re.search(rf"(?<!\w){re.escape(alias)}(?!\w)", text):
@@ -61,4 +62,14 @@ class Tables:
         for index, (part, label) in enumerate(zip(parts, source.labels, strict=True)):
             labels = pa.repeat(pa.scalar(label, pa.large_string()), len(part))
             parts[index] = part.append_column(source.label_column, labels)
-        return pa.concat_tables(parts, promote_options="permissive")
+        return pa.concat_tables(_alike(parts), promote_options="permissive")
+
+
+def _alike(parts: list[pa.Table]) -> list[pa.Table]:
+    """A column whose parts have no common type becomes text in all of them, so that no row is lost."""
+    for name in parts[0].column_names:
+        try:
+            pa.unify_schemas([pa.schema([part.field(name)]) for part in parts], promote_options="permissive")
+        except pa.ArrowTypeError:
+            parts = [p.set_column(p.column_names.index(name), name, p[name].cast(pa.large_string())) for p in parts]
+    return parts

@@ -5,7 +5,8 @@ import pytest
 from workbench.checks.result import check_result
 
 FILES = {
-    "orders.csv": "id,customer,city,weight,amount\n1,A1,Tokyo,9 or so,10\n2,A1,東京都,10,20\n3,B2,Osaka,200,30\n4,C3,Tokyo,35,40\n",
+    "orders.csv": "id,customer,city,weight,amount\n1,A1,Tokyo,9 or so,10\n"
+    "2,A1,東京都,10,20\n3,B2,Osaka,200,30\n4,C3,Tokyo,35,40\n",
     "customers.csv": "customer,segment\nA1,retail\nB2,trade\nC3,retail\nD4,trade\n",
     "visits.csv": "customer,day\nA1,1\nA1,2\nB2,3\n",
     "legacy.csv": "customer,score\na1,1\nb2,2\nc3,3\nD4,4\n",
@@ -58,7 +59,7 @@ def findings(execute, tmp_path):
         ("result", "2 items", "List the top 2 amounts.", LOAD + "result = o.amount.nlargest(3)"),
         ("direction", "nlargest", "List the top 2 amounts.", LOAD + "result = o.sort_values('amount').amount.head(2)"),
         ("direction", "nlargest", "売上の上位2件は？", LOAD + "s = o.amount.sort_values()\nresult = s[:2]"),
-        ("direction", "nsmallest", "Which city has the fewest orders?", LOAD + "result = o.city.value_counts().idxmax()"),
+        ("direction", "nsmallest", "Which city is least common?", LOAD + "result = o.city.value_counts().idxmax()"),
         ("outputs", "blank", "Plot it.", LOAD + "plt.plot(o.amount); plt.close(); plt.savefig('a.png')"),
     ],
 )  # fmt: skip

@@ -11,10 +11,19 @@ import pytest
         ("result = df.groupby('region').units.sum()", {"East": 13, "North": 7, "West": 5}),
         ("result = df.nlargest(2, 'units')['product']", ["Pen", "Pad"]),
         ("result = df[['region', 'units']].tail(1)", [{"region": "West", "units": 1}]),
-        ("result = df.groupby(['region', 'product']).units.sum().head(1)", [{"region": "East", "product": "Ink", "units": 3}]),
-        ("result = df.set_index('product').units.head(2)", [{"product": "Pen", "units": 10}, {"product": "Pen", "units": 4}]),
+        (
+            "result = df.groupby(['region', 'product']).units.sum().head(1)",
+            [{"region": "East", "product": "Ink", "units": 3}],
+        ),
+        (
+            "result = df.set_index('product').units.head(2)",
+            [{"product": "Pen", "units": 10}, {"product": "Pen", "units": 4}],
+        ),
         ("result = df.region.unique()", ["East", "West", "North"]),
-        ("result = [np.nan, np.inf, pd.NaT, np.bool_(1), pd.Timestamp('2024-03-01')]", [None, None, None, True, "2024-03-01"]),
+        (
+            "result = [np.nan, np.inf, pd.NaT, np.bool_(1), pd.Timestamp('2024-03-01')]",
+            [None, None, None, True, "2024-03-01"],
+        ),
         ("result = df.units.sum() * 10**17 > 0, 2**70", [True, 2**70]),
         ("print(df.units.sum())", 25),
         ("print('rows:', len(df))", "rows: 5"),
@@ -25,14 +34,27 @@ import pytest
         ("result = len(pd.read_csv('data/sales.csv')) + len(load('sales.csv'))", 10),
         ("result = sql('SELECT max(units) AS m FROM df')", [{"m": 10}]),
     ],
-)  # fmt: skip
+)
 def test_results_become_json(execute, sales, code, value):
     execution = execute(code, sales)
     assert (execution.error, json.loads(execution.value)) == (None, value)
 
 
 def test_a_chained_assignment_is_an_error_since_it_would_change_nothing(execute, sales):
-    assert "ChainedAssignment" in execute("df['units'].fillna(0, inplace=True)\nresult = 1", sales).error
+    assert "ChainedAssignment" in execute("df['units'][0] = 1\nresult = 1", sales).error
+
+
+@pytest.mark.parametrize(
+    ("slip", "mended"),
+    [
+        ("df['units'].fillna(\n  0, inplace=True)  # 欠損", "df['units'] = df['units'].fillna(0)  # 欠損"),
+        ("x = stats.skew(df.units)", "from scipy import stats\nx = stats.skew(df.units)"),
+        ("x = '値', df[['Region', 'UNITS']]", "x = '値', df[['region', 'units']]"),
+        ("x = df['unit']", None),
+    ],
+)
+def test_a_slip_is_mended_only_where_its_meaning_is_plain(execute, sales, slip, mended):
+    assert execute(slip, sales).corrected == mended
 
 
 def test_the_libraries_work_inside(execute, sales):
@@ -62,10 +84,24 @@ def test_a_group_is_one_table_with_a_column_for_its_files(execute, tmp_path):
     (folder := tmp_path / "logs").mkdir()
     for month in (1, 2, 3):
         (folder / f"sales_{month}.csv").write_text(f"name,units\na,{month}\nb,0.5\n")
-    group = "[n for n in load.__self__.sources if '*' in n][0]"
-    execution = execute(f"result = load({group}).groupby('source_file').units.sum()", folder)
+    execution = execute("result = load('sales_*').groupby('source_file').units.sum()", folder)
     assert json.loads(execution.value) == {"sales_1": 1.5, "sales_2": 2.5, "sales_3": 3.5}
     assert len(execution.used) == 3
+
+
+def test_a_group_keeps_the_rows_of_a_part_whose_column_is_text(execute, tmp_path):
+    (folder := tmp_path / "logs").mkdir()
+    for month, units in ((1, "1"), (2, "2"), (3, "about 3")):
+        (folder / f"sales_{month}.csv").write_text(f"name,units\na,{units}\nb,5\n")
+    execution = execute("result = load('sales_*').units", folder)
+    assert json.loads(execution.value) == ["1", "5", "2", "5", "about 3", "5"]
+
+
+def test_a_table_in_a_readme_does_not_take_df_away(execute, sales):
+    (readme := sales.with_name("README.md")).write_text(
+        "# Terms\n\n| Column | Meaning |\n|---|---|\n| units | pieces |\n"
+    )
+    assert execute("result = len(df)", sales, readme).value == "5"
 
 
 def test_a_script_sees_neither_its_inputs_neighbours_nor_another_runs_tables(execute, sales, warm_benches):

@@ -1,0 +1,32 @@
+"""Short worked examples for the embedded model, chosen by the words of the question and of the description."""
+
+import re
+
+MOST_TIPS = 4
+
+# What the question says, and how that is done. The first that match are given.
+BY_QUESTION = {
+    r"z[- ]?score|zスコア": "z = (s - s.mean()) / s.std(); the outliers are s[z.abs() > limit].",
+    r"\biqr\b|interquartile|四分位": "q1, q3 = s.quantile([0.25, 0.75]); the outliers are "
+    "s[(s < q1 - 1.5 * (q3 - q1)) | (s > q3 + 1.5 * (q3 - q1))].",
+    r"pearson.{0,30}correlation|correlation.*(?:p-value|signific)": "d = df[[a, b]].dropna(); "
+    "r, p = stats.pearsonr(d[a], d[b]).",
+    r"shapiro": "statistic, p = stats.shapiro(s.dropna()); s is normal if p > alpha.",
+    r"kolmogorov": "p = stats.kstest(s, 'norm', args=(s.mean(), s.std())).pvalue, after s = s.dropna().",
+    r"anderson": "t = stats.anderson(s.dropna()); s is normal at 5% if t.statistic < t.critical_values[2].",
+    r"t[- ]test|anova|mann[- ]whitney|t検定": "Drop the missing values of each group before a test.",
+    r"skewness|kurtosis|歪度|尖度": "Use s.skew() and s.kurt().",
+    r"regression|classif(?:ier|ication)|\btrain(?:ing)? (?:set|data|a)|回帰": "Fill or drop missing values in the "
+    "columns used before fitting, and encode text columns with pd.get_dummies.",
+}
+BY_DESCRIPTION = {
+    "a list written as text": "For a column of lists: s.str.contains('item', regex=False) finds rows with an item; "
+    "s == '[]' finds empty ones; s.str.strip('[]').str.split(', ').explode().loc[lambda x: x != ''] gives the items.",
+    "Too large to load": "Use sql('SELECT …'), which returns a DataFrame.",
+}
+
+
+def choose_tips(question: str, description: str) -> list[str]:
+    tips = [tip for words, tip in BY_DESCRIPTION.items() if words in description]
+    tips += [tip for pattern, tip in BY_QUESTION.items() if re.search(pattern, question, re.I | re.S)]
+    return tips[:MOST_TIPS]

@@ -1,0 +1,85 @@
+"""Slips that fixed code can put right without changing what a script means."""
+
+import ast
+import re
+import unicodedata
+
+import pandas as pd
+
+IMPORTS = {
+    "import scipy": "scipy",
+    "from scipy import stats": "stats",
+    "import statsmodels.api as sm": "sm",
+    "import math": "math",
+    "import re": "re",
+    "import json": "json",
+    "import ast": "ast",
+    "from collections import {}": "Counter defaultdict",
+    "from scipy.stats import {}": "pearsonr spearmanr shapiro normaltest kstest anderson skew kurtosis zscore "
+    "ttest_ind ttest_rel f_oneway mannwhitneyu chi2_contingency linregress",
+    "from sklearn.model_selection import {}": "train_test_split cross_val_score",
+    "from sklearn.linear_model import {}": "LinearRegression LogisticRegression",
+    "from sklearn.ensemble import {}": "RandomForestClassifier RandomForestRegressor",
+    "from sklearn.preprocessing import {}": "StandardScaler MinMaxScaler LabelEncoder OneHotEncoder",
+    "from sklearn.cluster import {}": "KMeans",
+    "from sklearn.metrics import {}": "accuracy_score mean_squared_error mean_absolute_error r2_score",
+}
+
+
+def corrected(error: BaseException, code: str, columns: list[str]) -> str | None:
+    """`code` without the slip that raised `error`, where there is just one way to mend it."""
+    if isinstance(error, NameError):
+        line = next((line for line, names in IMPORTS.items() if error.name in names.split()), None)
+        return line and f"{line.format(error.name)}\n{code}"
+    if isinstance(error, KeyError):
+        return _replace(code, _respellings(error, code, columns))
+    if isinstance(error, pd.errors.ChainedAssignmentError):
+        return _replace(code, _assignments(code))
+    return None
+
+
+def missing_names(error: KeyError, code: str, columns: list[str]) -> dict[ast.expr | ast.stmt, str]:
+    """The texts in `code` that `error` names and that are no column."""
+    return {
+        node: node.value
+        for node in ast.walk(ast.parse(code))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value not in columns
+        if repr(node.value) in str(error) or str(error).endswith(f": {node.value}'")
+    }
+
+
+def _respellings(error: KeyError, code: str, columns: list[str]) -> dict[ast.expr | ast.stmt, str]:
+    """Only for names that differ from one column in case, width, spaces or marks."""
+    changes = {}
+    for node, name in missing_names(error, code, columns).items():
+        if len(same := {column for column in columns if _letters(column) == _letters(name)}) == 1:
+            changes[node] = repr(same.pop())
+    return changes
+
+
+def _assignments(code: str) -> dict[ast.expr | ast.stmt, str]:
+    """`df[c].fillna(v, inplace=True)`, which pandas 3 ignores, as the assignment that it once was."""
+    changes: dict[ast.expr | ast.stmt, str] = {}
+    for node in ast.walk(ast.parse(code)):
+        match node:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Subscript(ast.Name()) as column, name), _, keywords) as call):
+                kept = [keyword for keyword in keywords if ast.unparse(keyword) != "inplace=True"]
+                if kept != keywords and name in ("fillna", "replace", "clip", "ffill", "bfill", "interpolate"):
+                    call.keywords = kept
+                    changes[node] = f"{ast.unparse(column)} = {ast.unparse(call)}"
+    return changes
+
+
+def _replace(code: str, changes: dict[ast.expr | ast.stmt, str]) -> str | None:
+    lines = code.encode().splitlines()  # the parser counts columns in bytes
+    for node in sorted(changes, key=lambda node: (node.lineno, node.col_offset), reverse=True):
+        before, after = (
+            lines[node.lineno - 1][: node.col_offset],
+            lines[(node.end_lineno or 1) - 1][node.end_col_offset :],
+        )
+        lines[node.lineno - 1 : node.end_lineno] = [before + changes[node].encode() + after]
+    return b"\n".join(lines).decode() if changes else None
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\s_.'\-]", "", unicodedata.normalize("NFKC", name).casefold())
