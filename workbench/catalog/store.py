@@ -28,6 +28,7 @@ Stream = Callable[[], Iterator[pa.RecordBatch]]
 
 _BATCH_BYTES = 4 * MB  # smaller batches of a stream are joined up to this
 _SAMPLE_ROWS = 3
+_LONGEST_NAME = 1_000  # a survey's question fits; a whole file on one line does not
 
 
 @dataclass
@@ -49,7 +50,9 @@ def store(source: Typed, path: Path, options: ReadOptions) -> tuple[Table, list[
     batches = _joined(stream())
     head = next(batches)
     taken: set[str] = set()
-    names = [unique(name or f"column_{number}", taken) for number, name in enumerate(head.schema.names, 1)]
+    names = [
+        unique(name[:_LONGEST_NAME] or f"column_{number}", taken) for number, name in enumerate(head.schema.names, 1)
+    ]
     first = _survey(head, {})
     columns = {i: Candidate(names[i], evidence, sample(first.arrays[i])) for i, evidence in first.evidence.items()}
 

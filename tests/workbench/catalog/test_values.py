@@ -158,7 +158,7 @@ def test_any_cell_is_a_value_or_a_gap_or_text(text):
     assert not (found.missing and found.values)
 
 
-SPELLINGS = st.from_regex(r"-?[0-9]{1,4}([.,][0-9]{1,3}){0,2}", fullmatch=True) | st.sampled_from(
+SPELLINGS = st.from_regex(r"\$?-?[0-9]{1,4}([.,][0-9]{1,3}){0,2}", fullmatch=True) | st.sampled_from(
     ["NA", " 7 ", "1e3", "nan", "inf", "+5", "-07", "0x1", "9007199254740993", "2024-03-14", "2024-03-14 09:30", None]
 )
 

@@ -111,7 +111,7 @@ def _starts_table(sheet: Sheet, wide: list[int], shape: Shape, titles: list[int]
         return False  # the rows so far are this table's header
     if not headed and own.typical == 2 < shape.typical and _FOOTNOTE_KEY.fullmatch(_first_text(first)):
         return False  # footnotes, with their numbers in a column of their own
-    if any(first == sheet.rows[index] for index in wide[:3]) and not shape.fit(first)[0]:
+    if any(first == sheet.rows[index] for index in wide[: 3 if shape.fit(first)[1] else 1]) and not shape.fit(first)[0]:
         return bool(titles)  # with no title between, the header is only repeated for a new page
     fits, misfits = shape.fit(first)
     if headed and (misfits or own.numbered(first) or not fits):
@@ -203,7 +203,8 @@ def _is_note(sheet: Sheet, body: list[int], position: int, shape: Shape, after_g
         kind(sheet.rows[index][column]) != "text" for index in fuller
     )
     prose = len(words) > max(2 * longest, 20) and column == shape.left
-    return len(fuller) == len(earlier) and (among_values or prose)
+    worded = all(kind(_first_text(sheet.rows[index])) in ("text", "mark") for index in body[position:])
+    return worded and len(fuller) == len(earlier) and (among_values or prose)
 
 
 def _is_summary(sheet: Sheet, block: list[int], shape: Shape) -> bool:

@@ -15,7 +15,9 @@ _CERTAIN = re.compile(
     r"|gesamt(ergebnis)?|totalgénéral|totalgeneral|sous-total|合计|总计|합계|итого"
 )
 _LIKELY = re.compile(r"totals?|totale|totaal|sum|all|overall|全体")
-_POSSIBLE = re.compile(r"(totals?|all|sum of|summe)\b.+|.+\b(total|insgesamt|zusammen|gesamt)|.+計|(合計|総数|総計).+")
+_POSSIBLE = re.compile(
+    r"(totals?|all|sum of|summe)\b.+|.+\b(total|insgesamt|zusammen|gesamt)|.+(?<![時会設統家])計|(合計|総数|総計).+"
+)
 _STATISTIC = re.compile(r"average|mean|median|平均|durchschnitt")
 _ANY = re.compile(r"total|totaal|sum|\ball\b|overall|gesamt|zusammen|[計计]|総|全|합계|итого")
 _LABEL_COLUMNS = 4

@@ -107,6 +107,8 @@ def _first_value(cells: pa.Array) -> str | None:
 
 
 def _shortcut(cells: pa.Array, first: str, ways: frozenset[str]) -> tuple[Evidence, Readings] | None:
+    if unit := meaning(first).unit if ways & NUMBER_WAYS & meaning(first).values.keys() else None:
+        return _with_unit(cells, first, unit, ways)
     try:
         if iso := _ISO.fullmatch(first):
             return _iso_dates(cells, first, iso[1], ways & DATE_WAYS)
@@ -115,6 +117,18 @@ def _shortcut(cells: pa.Array, first: str, ways: frozenset[str]) -> tuple[Eviden
     except pa.ArrowInvalid:
         pass
     return None
+
+
+def _with_unit(cells: pa.Array, first: str, unit: str, ways: frozenset[str]) -> tuple[Evidence, Readings] | None:
+    """Plain numbers that all have one symbol, on the same side."""
+    leads = first.startswith(unit)
+    if (pc.starts_with if leads else pc.ends_with)(cells, unit).false_count:
+        return None
+    bare = pc.utf8_slice_codeunits(cells, len(unit)) if leads else pc.utf8_slice_codeunits(cells, 0, -len(unit))
+    shortcut = _shortcut(bare, first.removeprefix(unit) if leads else first.removesuffix(unit), ways)
+    if shortcut:
+        shortcut[0].units = {unit}
+    return shortcut
 
 
 def _iso_dates(cells: pa.Array, first: str, zone: str | None, ways: frozenset[str]) -> tuple[Evidence, Readings] | None:
