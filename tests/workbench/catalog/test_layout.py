@@ -22,6 +22,7 @@ DRESSED = {
     "export details with no gap": "Exported by:,Kim\nRows:,3\n" + CLEAN,
     "comments": "# made by a tool, version 2, on Monday\n# second line\n" + CLEAN,
     "units": "tree,count,height\n,pcs,m\n" + BODY,
+    "dashes for units": "tree,count,height\n,-,-\n" + BODY,
     "bracketed units": "tree,count,height\n[-],[n],[m]\n" + BODY,
     "labelled units": "tree,count,height\nUnit,trunks,fathoms\n" + BODY,
     "gap under the header": "tree,count,height\n\n" + BODY,

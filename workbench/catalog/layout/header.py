@@ -178,6 +178,8 @@ def _is_unit_row(row: Row, shape: Shape) -> bool:
         return True
     if shape.values and all(re.fullmatch(r"\[.*\]|\(.*\)|", text(cell)) for cell in row) and row[shape.left] != "":
         return True
+    if shape.values and row[shape.left] == "" and all(text(cell) in ("", "-") for cell in row):
+        return all(other[shape.left] != "" for other in shape.sample)  # each column is marked as having no unit
     columns = [column for column in shape.values if kind(row[column]) == "text" or text(row[column]) == "%"]
     units = sum(bool(_UNIT.fullmatch(text(row[column]))) for column in columns)
     # Under a label, one letter may be a grade, and a word in brackets a remark.
@@ -289,7 +291,9 @@ def units(sheet: Sheet, header: Header) -> list[str]:
         return [""] * sheet.width
     (row,) = _spread(sheet, [header.unit_row])
     found = [re.sub(r"^(?:in )?[(\[（〔](.*)[)\]）〕]$", r"\1", _tidy(text(cell))) for cell in row]
-    return ["" if _UNIT_LABEL.fullmatch(unit) and not index else unit for index, unit in enumerate(found)]
+    return [
+        "" if unit == "-" or (_UNIT_LABEL.fullmatch(unit) and not index) else unit for index, unit in enumerate(found)
+    ]
 
 
 def _tidy(name: str) -> str:
