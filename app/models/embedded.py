@@ -75,6 +75,9 @@ class EmbeddedModel:
     def _load(self, loading: "Future[Engine]") -> None:
         try:
             _require_extra()
+            # Read as llama.cpp is imported. By default its threads spin for milliseconds while they wait for each
+            # other, which makes it many times slower whenever a script or another program takes a core.
+            os.environ.setdefault("GOMP_SPINCOUNT", "1000")
             from app.models import weights
             from app.models.engine import Engine
 

@@ -122,8 +122,9 @@ async def run(options):
         python = install(options.peer, options.envs.absolute())
         options.out.parent.mkdir(parents=True, exist_ok=True)
         limits = Limits(model_timeout=float("inf"))  # --seconds is the only limit
+        model = EmbeddedModel(options.model, limits, cache=options.envs / "prefixes", threads=options.threads)
         with (
-            closing(EmbeddedModel(options.model, limits, cache=options.envs / "prefixes")) as model,
+            closing(model),
             options.out.open("a", encoding="utf-8") as out,
             options.out.with_suffix(".log").open("a") as log,
         ):
@@ -162,6 +163,7 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--seconds", type=float, default=60, help="the time allowed for a task")
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM3-3B")
+    parser.add_argument("--threads", type=int, help="of the engine (default: every core)")
     parser.add_argument(
         "--envs", type=Path, default=platformdirs.user_cache_path("dsstar-peers"), help="where peers are installed"
     )
