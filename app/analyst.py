@@ -45,13 +45,27 @@ class Analyst:
         """Raises `InputError` for a question that cannot be asked. Any later error is in the run, as its `fault`."""
         check_question(question, self.settings.limits)
         workspace = Workspace(self.benches.of(owner), paths, options or self.settings.read_options())
-        run = await run_analysis(question, Seams(self.model, workspace, listener, journal), mode, seconds)
+        return await self.answer(question, Seams(self.model, workspace, listener, journal), run_id, mode, seconds)
+
+    async def answer(
+        self,
+        question: Question,
+        seams: Seams,
+        run_id: str | None = None,
+        mode: Mode = "dsstar",
+        seconds: float | None = None,
+    ) -> Run:
+        """`ask`, for a caller that has checked the question and brings a workspace of its own."""
+        run = await run_analysis(question, seams, mode, seconds)
         run.id = run_id or uuid.uuid4().hex
         run.usage.cost = self.settings.cost(run.usage.input_tokens, run.usage.output_tokens)
         return run
 
     async def close(self) -> None:
         self.benches.close()
+        await self.close_model()
+
+    async def close_model(self) -> None:
         if inspect.isawaitable(closing := self.model.close()):
             await closing
 

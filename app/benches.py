@@ -1,13 +1,16 @@
 """The two sandboxes of a process, and each owner's bench over them. Nothing here needs a model."""
 
 import asyncio
+import contextlib
 import os
 from pathlib import Path
 
 from app.settings import Settings, reveal
+from app.store import cache
 from workbench.catalog.catalog import READER_PRELOAD, Catalog
 from workbench.catalog.ocr import Ocr
 from workbench.errors import SettingsError
+from workbench.limits import MB
 from workbench.sandbox.client import Sandbox
 from workbench.workspace import LIBRARY_PRELOAD, SCRIPT_PRELOAD, Bench
 
@@ -23,33 +26,53 @@ class Benches:
         self._settings = settings
         self._turns = asyncio.Semaphore(2 * (os.cpu_count() or 1))
         self._benches: dict[str, Bench] = {}
+        self._caches_in_use = contextlib.ExitStack()
 
     def folder(self, owner: str) -> Path:
         """Where all of one owner's files are. Nothing is shared between owners, not even a cache."""
-        home = self._settings.home
-        try:
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            (folder := home / "owners" / owner).mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise SettingsError(f"{home} cannot be written: {error.strerror}. Set DSSTAR_HOME.") from error
+        folder = self._settings.home / "owners" / owner
+        if not folder.is_dir():
+            make_home(self._settings)
+            folder.mkdir(parents=True, exist_ok=True)
         return folder
 
     def of(self, owner: str = LOCAL) -> Bench:
+        """The bench of the command line: one cache for all files, which also holds what scripts wrote."""
         if owner not in self._benches:
-            settings, folder = self._settings, self.folder(owner)
-            endpoint = settings.azure_document_intelligence_endpoint
-            ocr = Ocr(endpoint, reveal(settings.azure_document_intelligence_key)) if endpoint else None
-            self._benches[owner] = Bench(
-                catalog=Catalog(folder / "cache" / "tables", self.readers, settings.limits, ocr),
-                sandbox=self.scripts,
-                turns=self._turns,
-                limits=settings.limits,
-                cache=folder / "cache",
-                artifacts=folder / "artifacts",
-                show_values=settings.dsstar_show_values,
-            )
+            folder = self.folder(owner) / "cache"
+            self._caches_in_use.enter_context(cache.in_use(folder))
+            self._benches[owner] = self.over(folder, folder / "artifacts")
         return self._benches[owner]
+
+    def over(self, cache_folder: Path, artifacts: Path) -> Bench:
+        """A bench with these folders. The service gives each data set and run its own, so that it can delete them."""
+        settings = self._settings
+        endpoint = settings.azure_document_intelligence_endpoint
+        ocr = Ocr(endpoint, reveal(settings.azure_document_intelligence_key)) if endpoint else None
+        return Bench(
+            catalog=Catalog(cache_folder / "tables", self.readers, settings.limits, ocr),
+            sandbox=self.scripts,
+            turns=self._turns,
+            limits=settings.limits,
+            cache=cache_folder,
+            artifacts=artifacts,
+            show_values=settings.dsstar_show_values,
+        )
 
     def close(self) -> None:
         self.readers.close()
         self.scripts.close()
+        self._caches_in_use.close()
+
+    def trim(self) -> None:
+        """After `close`: drop the command line's cache if it is past its bound and no other command is using it."""
+        cache.trim([bench.cache for bench in self._benches.values()], self._settings.limits.cache_mb * MB)
+
+
+def make_home(settings: Settings) -> Path:
+    try:
+        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (settings.home / "owners").mkdir(exist_ok=True)
+    except OSError as error:
+        raise SettingsError(f"{settings.home} cannot be written: {error.strerror}. Set DSSTAR_HOME.") from error
+    return settings.home

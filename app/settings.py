@@ -43,6 +43,17 @@ class Settings(_Environment):
     dsstar_home: Path = Field(default_factory=lambda: platformdirs.user_data_path("dsstar"))
     dsstar_sandbox: Literal["on", "off"] = "on"
 
+    dsstar_database_url: SecretStr | None = None
+    dsstar_api_keys: SecretStr | None = None
+    dsstar_allowed_origins: str = ""
+    dsstar_data_folders: str = ""
+    dsstar_log_level: Literal["debug", "info", "warning", "error"] = "info"
+    otel_exporter_otlp_endpoint: str | None = None
+    otel_exporter_otlp_headers: SecretStr | None = None
+    otel_service_name: str = "dsstar"
+
+    dsstar_api_key: SecretStr | None = None  # what `ask --server` sends
+
     limits: Limits = Field(default=Limits(), validation_alias="_limits")
 
     @property
@@ -77,11 +88,18 @@ def read_settings() -> Settings:
     except (OSError, UnicodeError) as error:
         raise SettingsError(f"The file .env cannot be read ({type(error).__name__}). Save it as UTF-8.") from None
     settings.limits = Limits(**{name.removeprefix("dsstar_"): value for name, value in limits.items()})
+    if settings.limits.max_run_cost and settings.cost(0, 0) is None:
+        raise SettingsError("DSSTAR_MAX_RUN_COST needs prices. Set DSSTAR_INPUT_PRICE and DSSTAR_OUTPUT_PRICE.")
     return settings
 
 
-_MAY_BE_ZERO = ("model_retries", "max_debug_tries", "max_analyzed_files")
+_MAY_BE_ZERO = ("model_retries", "max_debug_tries", "max_analyzed_files", "max_run_cost", "shutdown_timeout")
 
 
 def reveal(secret: SecretStr | None) -> str | None:
     return secret.get_secret_value() if secret else None
+
+
+def listed(setting: str | None) -> list[str]:
+    """The entries of a setting that is a list with commas."""
+    return [entry.strip() for entry in (setting or "").split(",") if entry.strip()]

@@ -1,14 +1,12 @@
 """Writing, running and repairing scripts: the main attempt's, and each independent check's."""
 
-import msgspec
-
 from executors.node import Output, Signal, Visit
+from executors.outcome import checked
 from executors.planning import steps
 from executors.requests import ask, problem
 from executors.state import Step, Trial
 from prompts import replies, small
 from prompts.phrases import say
-from workbench.checks.result import check_result
 from workbench.sandbox.script import Execution
 
 NO_SCRIPT = Execution(error="The model's reply held no Python script.", fault="script")
@@ -85,7 +83,4 @@ async def _run(visit: Visit, code: str) -> Trial:
             break
         code = execution.corrected
         execution = await visit.seams.execute(visit.name, code)
-    if execution.error or execution.declined:
-        return Trial(code, execution)
-    findings = [*execution.findings, *check_result(visit.question.query, code, execution)]
-    return Trial(code, msgspec.structs.replace(execution, findings=findings))
+    return Trial(code, checked(visit.question.query, code, execution))

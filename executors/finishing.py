@@ -1,29 +1,27 @@
 """From Shared State to the run: its answer, its checks, and the reasons where it is not verified."""
 
-from typing import get_args
-
-import msgspec
-
+from executors import outcome
 from executors.node import Output, Signal, Visit
 from executors.policy import policy
-from executors.record import Artifact, Check, Fault, Run
+from executors.record import Check, Fault, Run
 from executors.requests import ask, shown
 from executors.state import MAIN, Attempt, Trial
 from prompts import replies
-from prompts.answer import write_answer
 from prompts.phrases import say
 from workbench.checks.asked import read_question
-from workbench.checks.fields import fill, missing_fields, parse_fields
-from workbench.checks.finding import CheckName
+from workbench.checks.fields import missing_fields, parse_fields
 from workbench.checks.numbers import foreign_numbers
-from workbench.checks.result import sole
 
 OTHER_ANSWER_CHARS = 300
 
 
 async def prepare_final_answer(visit: Visit) -> Output:
     trial = visit.attempt_of(visit.panel.leader).best
-    if trial is None or trial.execution.declined or _formatted(visit, trial) is not None:
+    if (
+        trial is None
+        or trial.execution.declined
+        or outcome.formatted(visit.question.format, trial.execution) is not None
+    ):
         return Signal()
     if visit.question.format or read_question(visit.question.query).explanation:
         return ask(visit, "finalizer", result=shown(visit, trial))
@@ -60,29 +58,14 @@ def conclude(visit: Visit, stop: tuple[Fault, str] | None = None) -> Run:
         run.notes += visit.seams.workspace.notes([])
         return run
 
-    execution = trial.execution
-    run.plan, run.code, run.value = leader.best_plan, trial.code, msgspec.json.decode(execution.value)
-    run.files, run.tables, run.charts = execution.used, execution.loaded, msgspec.json.decode(execution.charts)
-    run.artifacts = [Artifact(**msgspec.structs.asdict(artifact)) for artifact in execution.artifacts]
-    run.notes += [*visit.seams.workspace.notes(execution.used), *dict.fromkeys(leader.notes)]
-    run.answer = _plain_answer(visit, trial)
-    run.checks = [Check(name="script_ran", passed=True), *fixed_checks(trial, visit.japanese)]
+    run.plan, run.code = leader.best_plan, trial.code
+    outcome.take_result(run, trial.execution, visit.japanese)
+    run.notes += [*visit.seams.workspace.notes(run.files), *dict.fromkeys(leader.notes)]
     if not stop:
         run.checks += _model_checks(visit, main, run)
         _word(visit, trial, run)
-    run.reasons += [check.detail for check in run.checks if not check.passed and check.detail]
-    run.status = "unverified" if run.reasons or not all(check.passed for check in run.checks) else "verified"
+    outcome.settle(run)
     return run
-
-
-def fixed_checks(trial: Trial, japanese: bool) -> list[Check]:
-    if trial.execution.declined:
-        return [Check(name="result", passed=False, detail=say("declined", japanese, reason=trial.execution.declined))]
-    checks = []
-    for name in get_args(CheckName):
-        found = " ".join(finding.message for finding in trial.execution.findings if finding.check == name)
-        checks.append(Check(name=name, passed=not found, detail=found and say("finding", japanese, detail=found)))
-    return checks
 
 
 def _model_checks(visit: Visit, main: Attempt, run: Run) -> list[Check]:
@@ -101,7 +84,7 @@ def _model_checks(visit: Visit, main: Attempt, run: Run) -> list[Check]:
 
     detail = say("unconfirmed", japanese, agreeing=len(panel.agreeing), total=len(panel.started))
     if panel.dissenting and (dissent := visit.attempt_of(panel.dissenting[0]).best):
-        other = _plain_answer(visit, dissent)
+        other = outcome.plain_answer(dissent.execution, japanese)
         brief = f"{' '.join(other.split())[:OTHER_ANSWER_CHARS]} {panel.examination}"
         detail = say("dissent", japanese, other=brief)
         if panel.confirmed:
@@ -116,7 +99,7 @@ def _word(visit: Visit, trial: Trial, run: Run) -> None:
     question = visit.question
     if trial.execution.declined or (visit.reply is None and not question.format):
         return
-    text = _formatted(visit, trial)
+    text = outcome.formatted(question.format, trial.execution)
     if text is None:
         text = replies.prose(visit.reply or "")
         computed = (trial.execution.value, trial.execution.printed, trial.execution.charts, question.query)
@@ -130,22 +113,3 @@ def _word(visit: Visit, trial: Trial, run: Run) -> None:
         run.answer = f"{text}\n\n{run.answer}"
     else:
         run.notes.append(say("unexplained", visit.japanese))
-
-
-def _formatted(visit: Visit, trial: Trial) -> str | None:
-    wanted = visit.question.format
-    if not wanted:
-        return None
-    value = msgspec.json.decode(trial.execution.value)
-    return fill(wanted, value if parse_fields(wanted) else sole(value))
-
-
-def _plain_answer(visit: Visit, trial: Trial) -> str:
-    execution, japanese = trial.execution, visit.japanese
-    if execution.declined:
-        return say("declined", japanese, reason=execution.declined)
-    value = msgspec.json.decode(execution.value)
-    parts = [write_answer(value, japanese)] if value is not None or not execution.artifacts else []
-    if execution.artifacts:
-        parts.append(say("files", japanese, names=", ".join(artifact.name for artifact in execution.artifacts[:20])))
-    return "\n\n".join(parts)

@@ -15,3 +15,7 @@ class SettingsError(DSStarError):
 
 class ModelError(DSStarError):
     """The model's provider gave no usable reply."""
+
+
+class LimitError(DSStarError):
+    """A run has spent its budget."""

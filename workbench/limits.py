@@ -9,6 +9,9 @@ MB = 1024 * 1024
 class Limits:
     # A run
     max_rounds: int = 20  # the paper's limit on plan-code-verify rounds
+    run_timeout: float = 3_600  # seconds for a whole run, its wait in the queue aside
+    max_run_tokens: int = 2_000_000  # in and out; twenty rounds with repairs take about half as many
+    max_run_cost: float = 0  # in the currency of the prices; 0 sets no limit
     max_debug_tries: int = 3  # repairs of one script; later ones rarely succeed
     max_question_chars: int = 20_000  # several pages; longer text belongs in `knowledge` or a file
     max_knowledge_chars: int = 200_000  # a manual of some 60 pages
@@ -48,3 +51,18 @@ class Limits:
     read_timeout: float = 900  # seconds for one file
     read_memory_mb: int = 4_096  # one reader
     read_disk_mb: int = 102_400  # the tables of one file; Parquet can grow tenfold and more
+
+    # What is kept
+    cache_mb: int = 20_480  # tables that were read; past this, those unused the longest are dropped
+    max_notes: int = 500  # on one data set
+    max_note_chars: int = 20_000  # a longer text belongs among the files
+    remembered_scripts: int = 100  # verified scripts of one data set; the oldest go first
+
+    # The service
+    max_upload_mb: int = 2_048  # one request with files
+    max_request_mb: int = 4  # all of a request but its files
+    max_queued_runs: int = 1_000  # unfinished runs of one key
+    max_running_runs: int = 256  # in one process; most of a run is waiting for the model
+    max_recoveries: int = 50  # of one run, so that a run which kills its worker cannot do so for ever
+    worker_timeout: float = 10  # seconds of silence after which a worker's runs are taken over
+    shutdown_timeout: float = 8  # seconds that runs get to finish after SIGTERM; Docker kills at 10

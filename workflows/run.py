@@ -7,12 +7,17 @@ from executors.finishing import conclude
 from executors.node import Initialize
 from executors.record import Fault, Question, Run, Usage
 from executors.seams import Seams
-from workbench.errors import InputError, ModelError, SettingsError
+from workbench.errors import InputError, LimitError, ModelError, SettingsError
 from workflows import analysis, baseline
 
 Mode = Literal["dsstar", "direct", "self-debug"]
 
-FAULTS: dict[type[Exception], Fault] = {InputError: "input", SettingsError: "settings", ModelError: "model"}
+FAULTS: dict[type[Exception], Fault] = {
+    InputError: "input",
+    SettingsError: "settings",
+    ModelError: "model",
+    LimitError: "limit",
+}
 
 
 async def run_analysis(question: Question, seams: Seams, mode: Mode = "dsstar", seconds: float | None = None) -> Run:

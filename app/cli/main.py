@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import json
 import os
 import sys
@@ -31,6 +32,9 @@ def parser() -> argparse.ArgumentParser:
     ask.add_argument("--format", metavar="TEXT", help="the format that the answer must have")
     ask.add_argument("--knowledge", metavar="FILE", type=Path, help="a text file of your terms and rules")
     ask.add_argument("--out", metavar="DIR", type=Path, help="write the run, its script and its files here")
+    ask.add_argument("--save", metavar="FILE", type=Path, help="save the analysis, for `dsstar replay`")
+    ask.add_argument("--server", metavar="URL", help="send the files to this server; DSSTAR_API_KEY holds your key")
+    ask.add_argument("--no-memory", action="store_true", help="neither use nor add to what is remembered of the files")
 
     describe = command("describe", "show what was read from files, and how")
     _add_inputs(describe)
@@ -38,9 +42,15 @@ def parser() -> argparse.ArgumentParser:
     describe.add_argument("--prompt", action="store_true", help="show what a model would be told")
     describe.add_argument("--question", default="", help="with --prompt: the question that chooses among many files")
 
+    _add_replay(command("replay", "run a saved analysis on data, with no model"))
+    _add_memory(command("memory", "list, add or delete what is remembered of some files"))
+
     serve = command("serve", "serve the HTTP API")
     serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     serve.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+    serve.add_argument("--api-only", action="store_true", help="leave all runs to `dsstar worker` processes")
+
+    command("worker", "do runs from the queue in PostgreSQL")
 
     _add_evaluation(command("eval", "score the product on a task suite, or compare two results"))
     _add_json(command("doctor", "check the model, the sandbox, the store and the fonts"))
@@ -73,6 +83,31 @@ def _add_evaluation(command: argparse.ArgumentParser) -> None:
     command.add_argument("--compare", metavar=("BEFORE", "AFTER"), type=Path, nargs=2, help="two result files")
 
 
+def _add_replay(command: argparse.ArgumentParser) -> None:
+    command.add_argument("analysis", metavar="FILE", type=Path, help="written by `dsstar ask --save`")
+    _add_inputs(command)
+    condition = "a Python condition on `value`; if it is false, the exit status is 1. May be repeated"
+    command.add_argument("--expect", metavar="EXPR", action="append", default=[], help=condition)
+    command.add_argument("--junit", metavar="FILE", type=Path, help="write the checks as JUnit XML")
+    command.add_argument("--markdown", metavar="FILE", type=Path, help="write a summary as Markdown")
+    command.add_argument("--out", metavar="DIR", type=Path, help="write the run, its script and its files here")
+
+
+def _add_memory(command: argparse.ArgumentParser) -> None:
+    actions = command.add_subparsers(dest="action", required=True, metavar="ACTION")
+    for name, summary, subject in (
+        ("list", "show the notes and the verified scripts", None),
+        ("add", "add a note: a term or a rule for every later question", "TEXT"),
+        ("delete", "delete a note or a script", "ID"),
+        ("clear", "delete all of them", None),
+    ):
+        action = actions.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        if subject:
+            action.add_argument("subject", metavar=subject)
+        action.add_argument("paths", metavar="PATH", type=Path, nargs="+", help="as you give them to `dsstar ask`")
+        _add_json(action)
+
+
 def _add_effort(command: argparse.ArgumentParser) -> None:
     meaning = "fast: one script; standard (default): a second must agree; thorough: several must"
     command.add_argument("--effort", choices=["fast", "standard", "thorough"], default="standard", help=meaning)
@@ -84,6 +119,8 @@ def _add_json(command: argparse.ArgumentParser) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     args = parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # answers hold Japanese, whatever the locale of a CI job
     try:
         from app.settings import read_settings
 

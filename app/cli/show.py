@@ -4,11 +4,16 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from app.cli.main import BAD_INPUT, DONE, FAILED, UNVERIFIED
 from app.cli.terminal import printable
+from app.store import disk
 from executors.record import Run
 from workbench.checks.asked import is_japanese
+
+if TYPE_CHECKING:
+    from app.replay.saved import Saved
 
 HEADINGS = {
     "Status": "状態",
@@ -18,6 +23,13 @@ HEADINGS = {
     "Plan": "計画",
     "Execution path": "実行パス",
 }
+
+
+def keep_analysis(saved: "Saved | None", path: Path) -> None:
+    if saved:
+        disk.write_whole(path.resolve(), saved.text(as_json=path.suffix.lower() == ".json"))
+    else:
+        print(printable(f"dsstar: The run has no answer, so {path} was not written."), file=sys.stderr)
 
 
 def deliver(run: Run, store: Path, *, out: Path | None, as_json: bool) -> int:

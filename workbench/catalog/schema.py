@@ -14,6 +14,8 @@ class ReadOptions(Struct, frozen=True):
     encodings: tuple[str, ...] = ("utf-8", "utf-16", "cp932", "cp1252")  # candidates where `encoding` is not given
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     decimal: Literal[".", ","] | None = None
+    # For a replay: what a saved file settled, by column. A date order, a decimal mark, or "text".
+    columns: tuple[tuple[str, str], ...] = ()
 
 
 class Column(Struct, omit_defaults=True):

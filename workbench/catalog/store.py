@@ -194,7 +194,7 @@ def _step(rule: Rule) -> dict[str, object]:
     else:
         step = {"type": rule.way or "text"}
     extras = {"serial": rule.serial, "zone": rule.zone, "missing": list(rule.missing), "doubt": rule.doubt}
-    return step | {key: value for key, value in extras.items() if value}
+    return step | {key: value for key, value in (extras | {"settled": rule.settled}).items() if value}
 
 
 def _native_notes(schema: pa.Schema, names: list[str]) -> list[str]:

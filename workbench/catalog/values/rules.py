@@ -41,6 +41,7 @@ class Rule:
     missing: tuple[str, ...] = ()  # the marks that a text column loses
     unit: str | None = field(default=None, compare=False)
     assumed: bool = field(default=False, compare=False)  # its own cells allow another way
+    settled: bool = field(default=False, compare=False)  # another date order or decimal mark would not give the same
     doubt: Doubt | None = field(default=None, compare=False)  # why values stay text
 
 
@@ -112,10 +113,14 @@ def _choose(column: Candidate, proven: set[str], options: ReadOptions, delimiter
     if not evidence.units:  # no cell has a value, and a column of nothing but NA or x may mean just that
         dashes = evidence.marks and not any(mark.strip("-–—―.…") for mark in evidence.marks)
         return Rule(".", fraction=True) if dashes else Rule()
+    saved = dict(options.columns).get(column.name)
+    if saved == "text":
+        return Rule()
+    saved = saved if saved in evidence.ways else None
     if evidence.ways <= NUMBER_WAYS:
-        return _number(column, proven & NUMBER_WAYS, options.decimal, delimiter)
+        return _number(column, proven & NUMBER_WAYS, options.decimal or saved, delimiter)
     if evidence.ways <= DATE_WAYS:
-        return _date(evidence, proven & DATE_WAYS, options.date_order)
+        return _date(evidence, proven & DATE_WAYS, options.date_order or saved)
     return Rule("boolean")
 
 
@@ -144,7 +149,8 @@ def _number(column: Candidate, proven: set[str], chosen: str | None, delimiter: 
     # In a comma-separated file, `1.234` and `"1,234"` with a decimal point are no assumption worth a note.
     usual = mark == "." and (delimiter == "," or (delimiter != ";" and "two-faced comma" not in traits))
     assumed = two_faced and not chosen and not usual
-    return Rule(mark, fraction, serial=bool(serial), unit=symbols[0] if symbols else None, assumed=assumed)
+    unit, settled = symbols[0] if symbols else None, two_faced or len(evidence.ways) == 1
+    return Rule(mark, fraction, serial=bool(serial), unit=unit, assumed=assumed, settled=settled)
 
 
 def _decimal_mark(traits: set[str], symbols: list[str], proven: set[str], delimiter: str | None) -> str | None:
@@ -171,12 +177,12 @@ def _date(evidence: Evidence, proven: set[str], chosen: str | None) -> Rule:
     zone = next(iter(evidence.units)) if len(evidence.units) == 1 else "UTC"
     zone = "UTC" if zone == "+00:00" else zone
     if "two values" not in evidence.traits or len(evidence.ways) == 1:
-        return Rule(max(evidence.ways), zone=zone)
+        return Rule(max(evidence.ways), zone=zone, settled=len(evidence.ways) == 1)
     if chosen in evidence.ways:
-        return Rule(chosen, zone=zone)
+        return Rule(chosen, zone=zone, settled=True)
     ways = _likely(evidence)
     ways = ways if len(ways) == 1 else ways & proven
-    return Rule(min(ways), zone=zone, assumed=True) if len(ways) == 1 else Rule(doubt="ambiguous dates")
+    return Rule(min(ways), zone=zone, assumed=True, settled=True) if len(ways) == 1 else Rule(doubt="ambiguous dates")
 
 
 def _likely(evidence: Evidence) -> frozenset[str]:

@@ -1,0 +1,39 @@
+"""`dsstar memory`: list, add and delete what is remembered of some files."""
+
+import argparse
+import json
+import textwrap
+
+from app.benches import LOCAL, Benches
+from app.cli.main import DONE
+from app.cli.terminal import printable
+from app.memory import Entry, Memory
+from app.settings import Settings
+from workbench.errors import InputError
+
+
+def main(args: argparse.Namespace, settings: Settings) -> int:
+    memory = Memory.of_paths(Benches(settings).folder(LOCAL), args.paths, settings.limits)
+    missing = next((path for path in args.paths if not path.exists()), None)
+    # What is remembered of files that are gone can still be seen and deleted.
+    if missing and (args.action == "add" or not memory.entries()):
+        raise InputError(f"{printable(str(missing))} does not exist. Check the path.")
+    if args.action == "add":
+        note = memory.add_note(args.subject)
+        print(note.model_dump_json(indent=2) if args.json else note.id)
+        return DONE
+    if args.action == "delete" and not memory.forget(args.subject):
+        raise InputError("These files have no note or script of that ID. `dsstar memory list PATH...` shows theirs.")
+    if args.action == "clear":
+        memory.clear()
+    if args.json:
+        items = [entry.model_dump(mode="json") for entry in memory.entries()]
+        print(json.dumps({"items": items}, ensure_ascii=False, indent=2))
+    elif args.action == "list":
+        print(printable("\n\n".join(map(_text, memory.entries())) or "Nothing is remembered of these files."))
+    return DONE
+
+
+def _text(entry: Entry) -> str:
+    body = "\n\n".join(filter(None, [entry.text, entry.code]))
+    return f"{entry.id}  {entry.kind}  {entry.created:%Y-%m-%d %H:%M}\n{textwrap.indent(body, '    ')}"

@@ -1,0 +1,60 @@
+"""The application: its routes, and the health checks."""
+
+from importlib.metadata import version
+from typing import Literal
+
+from fastapi import APIRouter, FastAPI
+from pydantic import BaseModel
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp
+
+from app.http import analyses, datasets, runs
+from app.http.access import Access
+from app.http.calls import TheService
+from app.http.gate import Gate
+from app.http.problems import documented, handle_errors
+from app.service.service import Service
+from app.store.database import schema_version
+from app.store.errors import Unavailable
+
+health = APIRouter(tags=["health"])
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+@health.get("/healthz", summary="Whether the process is alive")
+async def alive() -> Health:
+    return Health()
+
+
+@health.get("/readyz", summary="Whether it can accept runs", responses=documented(503))
+async def ready(service: TheService) -> Health:
+    if service.runs.closing:
+        raise Unavailable("The server is shutting down. Use another, or wait for its restart.")
+    await service.database.read(schema_version)
+    return Health()
+
+
+def application(service: Service, access: Access) -> ASGIApp:
+    app = FastAPI(
+        title="dsstar",
+        version=version("dsstar"),
+        summary="Ask a question about data files; get a checked answer and its execution path.",
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # its own would export addresses and errors
+    )
+    app.state.service, app.state.access = service, access
+    handle_errors(app)
+    app.include_router(health)
+    for router in (runs.router, datasets.router, analyses.router):
+        app.include_router(router, responses=documented(401, 403, 422, 503))
+    shared = CORSMiddleware(
+        app,
+        allow_origins=access.origins,
+        allow_methods=["GET", "POST", "DELETE"],
+        allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "traceparent"],
+        expose_headers=["Content-Disposition", "Location", "Retry-After", "X-DSStar-Status"],
+    )
+    return Gate(shared, access, service.telemetry)

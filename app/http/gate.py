@@ -1,0 +1,56 @@
+"""What every request passes: the check of where it comes from, safe headers, the log and the trace."""
+
+import logging
+import time
+from http import HTTPMethod
+from typing import Any
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.http.access import Access
+from app.http.problems import problem_of
+from app.service.telemetry import Telemetry
+from app.store import ids
+
+PROBES = ("/healthz", "/readyz")
+
+log = logging.getLogger(__name__)
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, access: Access, telemetry: Telemetry) -> None:
+        self._app, self._access, self._telemetry = app, access, telemetry
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers, started, status = Headers(scope=scope), time.perf_counter(), 0
+        span = None if scope["path"] in PROBES else self._telemetry.start_request(headers.get("traceparent"))
+        state: dict[str, Any] = {"span": span}
+        scope["state"] = state
+
+        async def send_on(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status, answer = message["status"], MutableHeaders(scope=message)
+                answer.setdefault("X-Content-Type-Options", "nosniff")
+                answer.setdefault("Cache-Control", "no-store")
+            await send(message)
+
+        try:
+            self._access.check_place(headers)
+            await self._app(scope, receive, send_on)
+        except Exception as error:
+            if not status:  # else the application has sent its own account of it
+                await problem_of(error)(scope, receive, send_on)
+        finally:
+            if span:
+                # The route's pattern, since an address may hold a file's name or whatever a caller put there.
+                route = getattr(scope.get("route"), "path", "other")
+                method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
+                seconds = round(time.perf_counter() - started, 4)
+                self._telemetry.end_request(span, method, route, status, seconds)
+                run = state.get("run_id") or scope.get("path_params", {}).get("run_id", "")
+                about = {"method": method, "route": route, "status": status, "seconds": seconds}
+                log.info(
+                    "Request", extra={**about, "owner": state.get("owner"), "run_id": run if ids.is_id(run) else None}
+                )

@@ -1,0 +1,1 @@
+"""Saved analyses and their replay. Nothing here imports a model, the agent framework or the database."""

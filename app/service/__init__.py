@@ -1,0 +1,1 @@
+"""The service behind the HTTP API: durable runs, data sets and saved analyses."""

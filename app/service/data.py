@@ -1,0 +1,148 @@
+"""The data that a request can reach: what its owner uploaded, and the folders that the operator named. Nothing else."""
+
+import contextlib
+import errno
+import os
+import re
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from app.benches import Benches
+from app.memory import Memory
+from app.replay.saved import Reading
+from app.settings import Settings, listed
+from app.store import cache, datasets, ids
+from app.store.database import Database
+from app.store.errors import DiskFull, NotFound, Unavailable
+from app.store.files import Files
+from app.store.uploads import Upload
+from executors.record import Run
+from workbench.errors import InputError, SettingsError
+from workbench.workspace import Workspace
+
+NAME = r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}"  # of an owner or a server folder; it becomes the name of a folder
+
+
+class Source(BaseModel):
+    """Some files, and how to read them. It holds no path, so it means the same on every machine."""
+
+    version: Literal[1] = 1
+    digest: str | None = None  # of an upload
+    names: list[str] = []  # of its files, where they were given one by one; then each must be readable
+    folder: str | None = None  # the name of a server folder
+    reading: Reading = Reading()
+
+
+class Data:
+    def __init__(self, settings: Settings, database: Database, files: Files, benches: Benches) -> None:
+        self.cache_grew = True  # since it was last trimmed
+        self._settings, self._database, self._files, self._benches = settings, database, files, benches
+        self._folders = _server_folders(settings)
+
+    def folders(self, owner: str) -> dict[str, Path]:
+        """The server folders that this owner may use, by name."""
+        return {name: path for (allowed, name), path in self._folders.items() if allowed in ("", owner)}
+
+    async def of_dataset(self, owner: str, dataset: str, version: int | None = None) -> Source:
+        if dataset in self.folders(owner) and version is None:
+            return Source(folder=dataset)
+        return Source.model_validate_json((await self._database.read(datasets.find, owner, dataset, version)).source)
+
+    @contextlib.asynccontextmanager
+    async def of_request(
+        self, owner: str, holder: str, upload: Upload, dataset: str | None, version: int | None, reading: Reading
+    ) -> AsyncIterator[Source]:
+        """The request's files or its data set. Files stay afterwards only if a run with the ID `holder` does."""
+        if bool(upload.names) == (dataset is not None):
+            raise InputError("Send either `files`, as multipart/form-data, or the ID of a `dataset`.")
+        if dataset is not None:
+            source = await self.of_dataset(owner, dataset, version)
+            yield source.model_copy(update={"reading": reading.over(source.reading)})
+            return
+        async with self.kept(owner, holder, upload):
+            yield Source(digest=upload.digest, names=[] if upload.is_folder else upload.names, reading=reading)
+
+    @contextlib.asynccontextmanager
+    async def kept(self, owner: str, holder: str, upload: Upload) -> AsyncIterator[None]:
+        """Store the upload, and release it again if what follows fails."""
+        try:
+            await self._files.keep(owner, holder, upload)
+            yield
+        except Exception:
+            await self.release(holder)
+            raise
+
+    async def release(self, *holders: str) -> None:
+        with contextlib.suppress(Unavailable):  # the sweep finds it later
+            await self._files.release(*holders)
+
+    @contextlib.contextmanager
+    def workspace(self, owner: str, source: Source, run: str) -> Iterator[Workspace]:
+        """Its cache is safe from trimming meanwhile, and an `InputError` that leaves it names no path of the server."""
+        root = self._root(owner, source)
+        folder = self._files.cache(owner, source.digest or f"folder-{source.folder}")
+        bench = self._benches.over(folder, self._files.artifacts(owner, run))
+        paths = [root / name for name in source.names] or [root]
+        try:
+            with cache.in_use(folder):
+                before = _changed(folder)
+                try:
+                    yield Workspace(bench, paths, self._settings.read_options(**source.reading.model_dump()))
+                finally:
+                    self.cache_grew |= _changed(folder) != before
+        except InputError as error:
+            if os.strerror(errno.ENOSPC) in str(error):  # as a reader reports it
+                raise DiskFull from None
+            error.args = (self.without_paths(str(error)),)
+            raise
+
+    def memory(self, owner: str, dataset: str) -> Memory:
+        name = dataset if ids.is_id(dataset) else f"folder-{dataset}"
+        return Memory(self._files.memory(owner, name), self._settings.limits)
+
+    def hide_paths(self, run: Run) -> None:
+        hide = self.without_paths
+        run.notes, run.reasons = list(map(hide, run.notes)), list(map(hide, run.reasons))
+        run.answer = hide(run.answer) if run.status == "failed" else run.answer
+
+    def without_paths(self, text: str) -> str:
+        homes = "|".join(re.escape(str(home)) for home in {self._settings.home, self._settings.home.resolve()})
+        text = re.sub(rf"(?:{homes})/owners/[^/]+/\w+/[\w.@-]+(/?)", lambda found: "" if found[1] else "given", text)
+        for (_, name), path in self._folders.items():
+            text = re.sub(rf"(?<![\w/]){re.escape(str(path))}(?![\w-])", name, text)
+        return text
+
+    def _root(self, owner: str, source: Source) -> Path:
+        if source.digest:
+            return self._files.data(owner, source.digest)
+        if source.folder not in self.folders(owner):
+            raise NotFound("data set", "GET /v1/datasets")
+        return self.folders(owner)[source.folder]
+
+
+def _changed(cache_folder: Path) -> int:
+    try:
+        return (cache_folder / "tables").stat().st_mtime_ns
+    except FileNotFoundError:
+        return 0
+
+
+def _server_folders(settings: Settings) -> dict[tuple[str, str], Path]:
+    """By owner and name. The owner is empty for a folder that all may use."""
+    folders, home = {}, settings.home.resolve()
+    for entry in listed(settings.dsstar_data_folders):
+        found = re.fullmatch(rf"(?:(?:({NAME})/)?({NAME})=)?(.+)", entry, re.DOTALL)
+        assert found
+        path = Path(found[3]).expanduser().resolve()
+        name = found[2] or path.name
+        if not path.is_dir() or not re.fullmatch(NAME, name) or ids.is_id(name):
+            raise SettingsError(f"DSSTAR_DATA_FOLDERS: {entry} names no folder. Write each as name=/path/to/folder.")
+        if home.is_relative_to(path) or path.is_relative_to(home):
+            raise SettingsError(f"DSSTAR_DATA_FOLDERS: {path} overlaps DSSTAR_HOME, which holds all owners' data.")
+        if (found[1] or "", name) in folders:
+            raise SettingsError(f"DSSTAR_DATA_FOLDERS has the name {name} twice. Give each folder its own.")
+        folders[found[1] or "", name] = path
+    return folders

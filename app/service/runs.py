@@ -1,0 +1,146 @@
+"""What callers do with runs of any kind: hand one in, wait for it, follow it, stop it and delete it."""
+
+import asyncio
+import contextlib
+import logging
+import os
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass
+
+import msgspec
+
+from app.service.data import Data
+from app.service.queue import Queue
+from app.service.watch import Watch
+from app.service.worker import Worker
+from app.store import datasets, disk, ids, runs
+from app.store.database import RETRY_SECONDS, Connection, Database, lock
+from app.store.errors import Busy, Unavailable
+from app.store.files import Files
+from app.store.runs import NewRun, State
+from workbench.errors import InputError
+from workbench.limits import Limits
+
+QUIET_SECONDS = 15  # after this long a stream shows that it is alive, or proxies would close it
+
+log = logging.getLogger(__name__)
+
+
+class _Trace(msgspec.Struct):
+    trace: list[msgspec.Raw]
+
+
+@dataclass
+class Runs:
+    limits: Limits
+    database: Database
+    files: Files
+    data: Data
+    queue: Queue
+    worker: Worker
+    watch: Watch
+    closing: bool = False  # no more runs are accepted
+    _closed: bool = False  # and nobody can wait for one any longer
+
+    def close(self) -> None:
+        """Send away those who are still waiting. Their runs go on in another process, or after a restart."""
+        self._closed = True
+
+    async def admit(self, owner: str, idempotency_key: str | None) -> None:
+        """Refuse at once, before any file is read, a run that `submit` would refuse."""
+        if self.closing:
+            raise Unavailable("The server is shutting down. Send the request again.")
+        await self.database.read(self._earlier_or_room, owner, idempotency_key)
+
+    async def submit(self, run: NewRun) -> str:
+        """Once this returns, the run will be done. Returns its ID, or that of the earlier run with the same key."""
+        run_id = await self.database.write(self._insert, run)
+        if run_id == run.id:
+            log.info("Run accepted", extra={"run_id": run.id, "owner": run.owner})
+            # Where machines share the queue, a busy one waits for its turn to poll, so that the others get theirs.
+            if not self.database.shared or self.worker.load < (os.cpu_count() or 1):
+                self.queue.wake()
+        else:
+            await self.data.release(run.id)
+        return run_id
+
+    async def result(self, owner: str, run_id: str) -> str:
+        """The run as JSON, once it has ended. An outage of the database only delays it."""
+        ended = asyncio.Event()
+        with self.watch.listening(run_id, lambda state: ended.set() if state.ended else None):
+            while True:
+                with contextlib.suppress(TimeoutError, Unavailable):
+                    async with asyncio.timeout(RETRY_SECONDS):
+                        await ended.wait()
+                    return await self.database.read(runs.read, owner, run_id)
+                if self._closed:
+                    raise Unavailable(f"The server is shutting down. The run goes on: GET /v1/runs/{run_id} has it.")
+                await asyncio.sleep(RETRY_SECONDS if ended.is_set() else 0)
+
+    async def follow(self, owner: str, run_id: str, after: int) -> AsyncGenerator[tuple[int | None, str] | None]:
+        """Each event after the first `after` with its number, then the run with none; and None while it is quiet."""
+        changed, quiet = asyncio.Event(), 0.0
+        changed.set()
+        with self.watch.listening(run_id, lambda state: changed.set() if state.ended or state.events > after else None):
+            while not self._closed:
+                try:
+                    async with asyncio.timeout(RETRY_SECONDS):
+                        await changed.wait()
+                    changed.clear()
+                    events, result = await self.database.read(runs.progress, owner, run_id, after)
+                except (TimeoutError, Unavailable):
+                    if (quiet := (quiet + RETRY_SECONDS) % QUIET_SECONDS) == 0:
+                        yield None
+                    continue
+                if result:
+                    events = [bytes(event).decode() for event in msgspec.json.decode(result, type=_Trace).trace[after:]]
+                for event in events:
+                    after += 1
+                    yield after, event
+                if result:
+                    yield None, result
+                    return
+
+    async def cancel(self, owner: str, run_id: str) -> None:
+        """A run that has ended stays as it is."""
+        await self.database.read(runs.summary, owner, run_id)
+        await self.database.write(runs.cancel, owner, run_id)
+        await self.stop([run_id])
+
+    async def stop(self, cancelled: list[str]) -> None:
+        """Act at once on runs that have ended in the database; other processes see it at their next look."""
+        for run_id in cancelled:
+            self.watch.tell(run_id, State("cancelled"))
+        await self.worker.stopped(cancelled)
+
+    async def delete(self, owner: str, run_id: str) -> None:
+        """Files first: if this is cut short, the run is still there to be deleted again."""
+        dataset = (await self.database.read(runs.summary, owner, run_id)).dataset
+        await self.cancel(owner, run_id)
+        await asyncio.to_thread(disk.remove, self.files.artifacts(owner, run_id))
+        if dataset:
+            self.data.memory(owner, dataset).forget(run_id)
+        await self.database.write(runs.delete, owner, run_id)
+        await self.files.release(run_id)
+        await self.database.scrub()
+
+    def _insert(self, connection: Connection, run: NewRun) -> str:
+        lock(connection, run.owner)
+        if earlier := self._earlier_or_room(connection, run.owner, run.idempotency_key):
+            if earlier[1] != run.fingerprint:
+                raise InputError("This Idempotency-Key came with another request before. Use a new key for a new run.")
+            return earlier[0]
+        if run.dataset and ids.is_id(run.dataset):
+            datasets.find(connection, run.owner, run.dataset)  # it may have been deleted while it was being read
+        if runs.insert(connection, run):
+            self.queue.add(connection, run.id)
+        return run.id
+
+    def _earlier_or_room(self, connection: Connection, owner: str, key: str | None) -> tuple[str, str] | None:
+        earlier = runs.with_key(connection, owner, key) if key else None
+        if not earlier and runs.count_unfinished(connection, owner) >= self.limits.max_queued_runs:
+            raise Busy(
+                f"You have {self.limits.max_queued_runs:,} unfinished runs, the most that DSSTAR_MAX_QUEUED_RUNS "
+                "allows. Wait for some, or cancel them."
+            )
+        return earlier

@@ -1,0 +1,115 @@
+"""The service's parts, put together, and its life from start to a graceful end."""
+
+import asyncio
+import contextlib
+import logging
+import resource
+import signal
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+
+from app.analyst import Analyst
+from app.benches import Benches, make_home
+from app.service import answering
+from app.service.data import Data
+from app.service.datasets import Datasets
+from app.service.queue import Queue
+from app.service.runs import Runs
+from app.service.telemetry import Telemetry
+from app.service.watch import Watch
+from app.service.worker import Worker
+from app.settings import Settings
+from app.store import cache
+from app.store.database import Database
+from app.store.files import Files
+from workbench.limits import MB
+
+EMBEDDED_RUNS = 2  # the embedded model writes one reply at a time, so more runs would only spend their time waiting
+TRIM_SECONDS, PRUNE_SECONDS, SWEEP_SECONDS = 1, 60, 3_600
+CHORE_SHARE = 0.02  # of the time, that one chore may take however large the store grows
+
+log = logging.getLogger(__name__)
+
+
+class Service:
+    def __init__(self, settings: Settings, benches: Benches) -> None:
+        """Raises `SettingsError` for a model, database or folder that is set wrongly."""
+        self.settings = settings
+        self.analyst = Analyst(settings, benches)
+        self.database = database = Database(settings)
+        self.files = Files(make_home(settings), database)
+        self.data = Data(settings, database, self.files, benches)
+        self.telemetry = Telemetry(settings)
+        self._watch = Watch(database)
+        self._queue = Queue(settings, database)
+        self._worker = Worker(settings.limits, database, self.files, self._watch)
+        self.runs = Runs(settings.limits, database, self.files, self.data, self._queue, self._worker, self._watch)
+        self.datasets = Datasets(database, self.data, self.runs)
+        self.answering = answering.Answering(self.analyst, self.data, self.telemetry)
+        self._worker.kinds[answering.KIND] = self.answering.perform
+
+    @contextlib.asynccontextmanager
+    async def running(self, *, takes_runs: bool = True) -> AsyncIterator[None]:
+        """Do runs, those that an earlier process left unfinished among them."""
+        limits = self.settings.limits
+        at_once = min(limits.max_running_runs, EMBEDDED_RUNS) if self.analyst.model.profile.small else None
+        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))  # each run holds a few connections
+        await self._queue.start(self._worker.perform, (at_once or limits.max_running_runs) if takes_runs else 0)
+        chores = [
+            asyncio.create_task(chore)
+            for chore in (
+                self._watch.poll(),
+                self._queue.keep_watch(),
+                _every(TRIM_SECONDS, self._trim),
+                _every(PRUNE_SECONDS, self._queue.prune),
+                _every(SWEEP_SECONDS, self.files.sweep),
+            )
+        ]
+        log.info("Started", extra={"worker": self._queue.name, "model": self.analyst.model.profile.name})
+        try:
+            yield
+        finally:
+            await self.drain()
+            for chore in chores:
+                chore.cancel()
+            await asyncio.wait(chores)
+            await self._queue.retire()
+            await self.analyst.close()
+            self.telemetry.close()
+            self.database.close()
+            log.info("Stopped")
+
+    async def drain(self) -> None:
+        """Accept no more runs, give those in progress their time, and leave the rest to be recovered."""
+        if not self.runs.closing:
+            self.runs.closing = True
+            log.info("Shutting down", extra={"runs": self._worker.load})
+            await self._queue.stop(self.settings.limits.shutdown_timeout if self._worker.load else 0)
+            await self._worker.abandon()
+            self.runs.close()
+
+    async def _trim(self) -> None:
+        if self.data.cache_grew:
+            self.data.cache_grew = False
+            most = self.settings.limits.cache_mb * MB
+            if await asyncio.to_thread(lambda: cache.trim(self.files.caches(), most)) > most:
+                self.data.cache_grew = True  # some of it was in use
+
+
+def stop_signal() -> asyncio.Event:
+    """An event that SIGTERM and Ctrl-C set."""
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
+async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        started = time.monotonic()
+        try:
+            await chore()
+        except Exception as error:
+            log.warning("A chore failed", extra={"chore": chore.__name__, "error": type(error).__name__})
+        await asyncio.sleep(max(seconds, min((time.monotonic() - started) / CHORE_SHARE, SWEEP_SECONDS)))

@@ -1,0 +1,1 @@
+"""What is kept: the database of runs and data sets, and the files beside it."""

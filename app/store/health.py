@@ -1,0 +1,28 @@
+"""Whether the store can be used, for `dsstar doctor`."""
+
+import shutil
+import tempfile
+
+from app.benches import make_home
+from app.settings import Settings
+from app.store.database import Database, schema_version
+from workbench.errors import SettingsError
+
+
+def check(settings: Settings) -> str:
+    """One line on the database and the home folder. Raises `SettingsError`, with how to fix it, if either fails."""
+    home = make_home(settings)
+    try:
+        with tempfile.TemporaryFile(dir=home, buffering=0) as probe:
+            probe.write(b"dsstar")
+    except OSError as error:
+        raise SettingsError(f"{home} cannot be written: {error.strerror}. Free space, or set DSSTAR_HOME.") from error
+    database = Database(settings)
+    try:
+        with database.engine.connect() as connection:
+            version = schema_version(connection)
+    finally:
+        database.close()
+    url = database.engine.url
+    name = f"PostgreSQL database {url.database} on {url.host or 'this machine'}" if database.shared else "SQLite"
+    return f"{name}, schema {version}; {shutil.disk_usage(home).free / 2**30:,.1f} GB free in {home}"

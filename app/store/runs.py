@@ -1,0 +1,251 @@
+"""Runs in the database. A run of any kind is a job while it is unfinished, and a result afterwards."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from app.store import ids
+from app.store.database import Connection, sql
+from app.store.errors import NotFound
+from executors.record import Effort, Event, Run, Status, Usage
+
+UNFINISHED = ["queued", "running"]
+
+
+class RunSummary(BaseModel):
+    id: str
+    kind: str
+    query: str
+    status: Status
+    effort: Effort
+    dataset: str | None
+    created: datetime
+    seconds: float
+
+
+@dataclass(frozen=True)
+class NewRun:
+    id: str
+    owner: str
+    kind: str
+    dataset: str | None
+    query: str
+    effort: str
+    idempotency_key: str | None
+    fingerprint: str | None
+    job: str  # JSON, which only the worker for its kind reads
+
+
+@dataclass(frozen=True)
+class Lease:
+    """A worker's right to a run, and all that earlier workers left. It ends when another worker begins the run."""
+
+    run: str
+    number: int
+    owner: str
+    kind: str
+    query: str
+    seconds: float
+    job: str
+    steps: dict[str, str]
+    events: list[str]
+
+
+class State(NamedTuple):
+    status: str  # "deleted" where there is no such run
+    lease: int = 0
+    events: int = 0
+
+    @property
+    def ended(self) -> bool:
+        return self.status not in UNFINISHED
+
+
+def insert(connection: Connection, run: NewRun) -> bool:
+    """False if it is there already, as after a commit whose answer was lost."""
+    inserted = sql(
+        connection,
+        """INSERT INTO runs (id, owner, kind, status, dataset, query, effort, idempotency_key, fingerprint)
+        VALUES (:id, :owner, :kind, 'queued', :dataset, :query, :effort, :idempotency_key, :fingerprint)
+        ON CONFLICT (id) DO NOTHING""",
+        **vars(run),
+    ).rowcount
+    if inserted:
+        sql(connection, "INSERT INTO jobs VALUES (:run, :body)", run=run.id, body=run.job)
+    return bool(inserted)
+
+
+def with_key(connection: Connection, owner: str, key: str) -> tuple[str, str] | None:
+    """The ID and the fingerprint of the run that has this idempotency key."""
+    statement = "SELECT id, fingerprint FROM runs WHERE owner = :owner AND idempotency_key = :key"
+    row = sql(connection, statement, owner=owner, key=key).first()
+    return (row.id, row.fingerprint) if row else None
+
+
+def unfinished(connection: Connection, owner: str, dataset: str | None = None) -> list[str]:
+    statement = "SELECT id, dataset FROM runs WHERE owner = :owner AND status IN ('queued', 'running')"
+    return [run for run, of in sql(connection, statement, owner=owner).all() if dataset in (None, of)]
+
+
+def count_unfinished(connection: Connection, owner: str) -> int:
+    statement = "SELECT count(*) FROM runs WHERE owner = :owner AND status IN ('queued', 'running')"
+    return int(sql(connection, statement, owner=owner).scalar_one())
+
+
+def begin(connection: Connection, run: str) -> Lease | None:
+    """Take the run, unless it has ended."""
+    row = sql(
+        connection,
+        """UPDATE runs SET status = 'running', lease = lease + 1 WHERE id = :run AND status IN ('queued', 'running')
+        RETURNING lease, owner, kind, query, seconds, (SELECT body FROM jobs WHERE run = :run) AS job""",
+        run=run,
+    ).first()
+    if row is None:
+        return None
+    steps, events = {}, []
+    if row.lease > 1:
+        stored = sql(connection, "SELECT name, body FROM steps WHERE run = :run", run=run)
+        steps, events = {step.name: step.body for step in stored}, _events(connection, run)
+    return Lease(run, row.lease, row.owner, row.kind, row.query, row.seconds, row.job, steps, events)
+
+
+def record(connection: Connection, lease: Lease, seconds: float, events: dict[int, str], steps: dict[str, str]) -> bool:
+    """Store events, by their numbers, and the outcomes of calls. False, with nothing stored, if the lease has ended."""
+    held = sql(
+        connection,
+        """UPDATE runs SET seconds = :seconds, events = CASE WHEN events < :last THEN :last ELSE events END
+        WHERE id = :run AND lease = :lease AND status = 'running'""",
+        run=lease.run,
+        lease=lease.number,
+        seconds=seconds,
+        last=max(events, default=0),
+    ).rowcount
+    for table, bodies in (("steps", steps), ("events", events)):
+        if held and bodies:
+            # One statement, since each costs a trip to the database.
+            rows = ", ".join(f"(:run, :key{place}, :body{place})" for place in range(len(bodies)))
+            values: dict[str, Any] = {f"key{place}": key for place, key in enumerate(bodies)}
+            values |= {f"body{place}": body for place, body in enumerate(bodies.values())}
+            sql(connection, f"INSERT INTO {table} VALUES {rows} ON CONFLICT DO NOTHING", run=lease.run, **values)
+    return bool(held)
+
+
+def finish(connection: Connection, lease: Lease, run: Run, body: str, analysis: str | None) -> bool:
+    """Store the run, whose JSON is `body`. False if the lease has ended."""
+    held = sql(
+        connection,
+        """UPDATE runs SET status = :status, seconds = :seconds, events = :events
+        WHERE id = :run AND lease = :lease AND status IN ('running', :status)""",
+        run=lease.run,
+        lease=lease.number,
+        status=run.status,
+        seconds=run.usage.seconds,
+        events=len(run.trace),
+    ).rowcount
+    if held:
+        _keep_result(connection, lease.run, body, analysis)
+    return bool(held)
+
+
+def cancel(connection: Connection, owner: str, run: str) -> None:
+    """End the run with the trace that it has. One that has ended stays as it is."""
+    statement = """UPDATE runs SET status = 'cancelled'
+        WHERE id = :run AND owner = :owner AND status IN ('queued', 'running')"""
+    if ids.is_id(run) and sql(connection, statement, run=run, owner=owner).rowcount:
+        cancelled = _so_far(_row(connection, owner, run), _events(connection, run))
+        cancelled.reasons = ["The run was cancelled."]
+        _keep_result(connection, run, cancelled.model_dump_json(), None)
+
+
+def delete(connection: Connection, owner: str, run: str) -> None:
+    if sql(connection, "DELETE FROM runs WHERE id = :run AND owner = :owner", run=run, owner=owner).rowcount:
+        for table in ("jobs", "steps", "events", "results"):
+            sql(connection, f"DELETE FROM {table} WHERE run = :run", run=run)
+
+
+def summary(connection: Connection, owner: str, run: str) -> RunSummary:
+    return _summary(_row(connection, owner, run))
+
+
+def read(connection: Connection, owner: str, run: str) -> str:
+    """The run as JSON: its result, or what it has done so far."""
+    # In this order, since finishing replaces the events by the result.
+    events = _events(connection, run) if ids.is_id(run) else []
+    row = _row(connection, owner, run, "body")
+    return str(row.body) if row.body else _so_far(row, events).model_dump_json()
+
+
+def progress(connection: Connection, owner: str, run: str, after: int) -> tuple[list[str], str | None]:
+    """The events after the first `after` while the run is unfinished; then its result, whose trace has them all."""
+    events = _events(connection, run, after) if ids.is_id(run) else []
+    return events, _row(connection, owner, run, "body").body
+
+
+def analysis(connection: Connection, owner: str, run: str) -> tuple[str | None, str | None]:
+    """The run as a saved analysis, if it has an answer; and its data set."""
+    row = _row(connection, owner, run, "analysis")
+    return row.analysis, row.dataset
+
+
+def page(
+    connection: Connection, owner: str, before: str | None, limit: int, status: str | None, dataset: str | None
+) -> list[RunSummary]:
+    """The newest first. An index serves each filter, so the cost does not grow with the number of runs."""
+    wanted = {"id < :before": before, "status = :status": status, "dataset = :dataset": dataset}
+    conditions = " AND ".join(["owner = :owner", *(condition for condition, value in wanted.items() if value)])
+    statement = f"SELECT * FROM runs WHERE {conditions} ORDER BY id DESC LIMIT :limit"
+    rows = sql(connection, statement, owner=owner, before=before, status=status, dataset=dataset, limit=limit)
+    return [_summary(row) for row in rows]
+
+
+def states(connection: Connection, runs: list[str]) -> dict[str, State]:
+    rows = sql(connection, "SELECT id, status, lease, events FROM runs WHERE id IN :runs", runs=runs).all()
+    return dict.fromkeys(runs, State("deleted")) | {row[0]: State(*row[1:]) for row in rows}
+
+
+def _row(connection: Connection, owner: str, run: str, result: str = "run") -> Any:
+    """The run's row, with one column of its result."""
+    statement = f"""SELECT runs.*, results.{result} FROM runs LEFT JOIN results ON results.run = id
+        WHERE id = :run AND owner = :owner"""
+    row = sql(connection, statement, run=run, owner=owner).first() if ids.is_id(run) else None
+    if row is None:
+        raise NotFound("run", "GET /v1/runs")
+    return row
+
+
+def _summary(row: Any) -> RunSummary:
+    return RunSummary(created=ids.created(row.id), **row._mapping)
+
+
+def _events(connection: Connection, run: str, after: int = 0) -> list[str]:
+    statement = "SELECT body FROM events WHERE run = :run AND number > :after ORDER BY number"
+    return list(sql(connection, statement, run=run, after=after).scalars())
+
+
+def _so_far(row: Any, events: list[str]) -> Run:
+    trace = [Event.model_validate_json(event) for event in events]
+    calls = [event for event in trace if event.kind == "agent"]
+    return Run(
+        id=row.id,
+        query=row.query,
+        status=row.status,
+        effort=row.effort,
+        execution_path=[event.node for event in trace if event.kind == "executor" and event.attempt == "main"],
+        trace=trace,
+        usage=Usage(
+            calls=len(calls),
+            input_tokens=sum(call.input_tokens for call in calls),
+            output_tokens=sum(call.output_tokens for call in calls),
+            cached_tokens=sum(call.cached_tokens for call in calls),
+            seconds=row.seconds,
+        ),
+    )
+
+
+def _keep_result(connection: Connection, run: str, body: str, analysis: str | None) -> None:
+    statement = "INSERT INTO results VALUES (:run, :analysis, :body) ON CONFLICT DO NOTHING"
+    sql(connection, statement, run=run, analysis=analysis, body=body)
+    for table in ("jobs", "steps", "events"):
+        sql(connection, f"DELETE FROM {table} WHERE run = :run", run=run)
