@@ -4,10 +4,11 @@ import msgspec
 
 from executors import budget
 from executors.node import Output, Signal, Visit
-from executors.requests import ask
-from prompts import replies
+from executors.requests import ask, worded
+from prompts import glossary, replies, small
 from prompts.phrases import say
-from workbench.lake.lake import Description
+from workbench.catalog.schema import File
+from workbench.lake.lake import Description, Lake
 from workbench.lake.passages import Passages
 from workbench.tokens import clip, estimate
 
@@ -26,29 +27,57 @@ async def analyze_files(visit: Visit) -> Output:
             relevant = [files[name] for name in (await _described(visit, "")).files]
             unknown = [file.name for file in relevant if file.kind == "unknown" and not file.error]
             briefing.unknown = unknown[: visit.seams.limits.max_analyzed_files]
+    elif briefing.unknown:
+        code = replies.code(visit.reply)
+        error = await _take_analysis(visit, files[briefing.unknown[0]], code)
     else:
-        name, code = briefing.unknown[0], replies.code(visit.reply)
-        execution = await visit.seams.execute(visit.name, code)
-        error = execution.error or ("" if execution.value != "null" else "It printed nothing.")
-        visit.shown = {"file": name, "code": code, "error": error}
-        if error and not briefing.retried:
-            briefing.retried = True
-        else:
-            if error:
-                briefing.notes.append(f"{name}: its format is unknown, and the analyzer could not describe it.")
-            else:
-                text = execution.printed or str(msgspec.json.decode(execution.value))
-                briefing.analyses[name] = f"{text}\nIt was read by:\n```python\n{code}\n```"
-                workspace.keep_analysis(files[name], briefing.analyses[name])
-            del briefing.unknown[0]
-            briefing.retried, error = False, ""
-    while briefing.unknown and (kept := workspace.kept_analysis(files[briefing.unknown[0]])):
+        return _spell_out(visit, lake, visit.reply)
+    while briefing.unknown and (kept := workspace.kept_analysis(_identity(files[briefing.unknown[0]]))):
         briefing.analyses[briefing.unknown.pop(0)] = kept
     if not briefing.unknown:
-        return Signal()
+        return _spell_out(visit, lake, None)
     file = files[briefing.unknown[0]]
     await describe(visit)
     return ask(visit, "analyzer", path=repr(f"data/{file.name}"), size=file.size, code=code, error=error)
+
+
+async def _take_analysis(visit: Visit, file: File, code: str) -> str:
+    """Run the analyzer's script. Returns its error if the analyzer gets a second try."""
+    briefing = visit.briefing
+    execution = await visit.seams.execute(visit.name, code)
+    error = execution.error or ("" if execution.value != "null" else "It printed nothing.")
+    visit.shown = {"file": file.name, "code": code, "error": error}
+    briefing.retried = bool(error) and not briefing.retried
+    if briefing.retried:
+        return error
+    if error:
+        briefing.notes.append(f"{file.name}: its format is unknown, and the analyzer could not describe it.")
+    else:
+        text = execution.printed or str(msgspec.json.decode(execution.value))
+        briefing.analyses[file.name] = f"{text}\nIt was read by:\n```python\n{code}\n```"
+        visit.seams.workspace.keep_analysis(_identity(file), briefing.analyses[file.name])
+    del briefing.unknown[0]
+    return ""
+
+
+def _spell_out(visit: Visit, lake: Lake, reply: str | None) -> Output:
+    """For the embedded model, one call for each table that has abbreviated column names, then never again."""
+    if not visit.seams.small or lake.main_table is None:
+        return Signal()
+    columns = [column.name for column in lake.tables[lake.main_table][0][1].columns]
+    if short := glossary.abbreviated(columns):
+        wording, workspace = small.glossary_wording(lake.main_table, columns, short), visit.seams.workspace
+        identity = f"{visit.seams.model.profile.name} {wording.task}"
+        if reply is not None:
+            workspace.keep_analysis(identity, reply)
+        elif (reply := workspace.kept_analysis(identity)) is None:
+            return worded("analyzer", wording, wording.task)
+        visit.briefing.glossary = glossary.meanings(reply, short)
+    return Signal()
+
+
+def _identity(file: File) -> str:
+    return f"{file.digest} {file.name}"
 
 
 async def process_analysis(visit: Visit) -> Output:
@@ -68,7 +97,10 @@ async def describe(visit: Visit, focus: str = "") -> None:
     described = await _described(visit, focus)
     each = int(_tokens(visit) * ANALYSES_SHARE) // max(1, len(briefing.analyses))
     analyses = [f"data/{name} holds:\n{clip(text, each)}" for name, text in briefing.analyses.items()]
-    briefing.description, briefing.complete = "\n\n".join([described.text, *analyses]), described.complete
+    briefing.description, briefing.complete = (
+        "\n\n".join([glossary.annotate(described.text, briefing.glossary), *analyses]),
+        described.complete,
+    )
 
 
 async def _described(visit: Visit, focus: str) -> Description:

@@ -83,4 +83,4 @@ async def _run(visit: Visit, code: str) -> Trial:
             break
         code = execution.corrected
         execution = await visit.seams.execute(visit.name, code)
-    return Trial(code, checked(visit.question.query, code, execution))
+    return Trial(code, checked(visit.question.query, code, execution, visit.question.format))

@@ -6,6 +6,7 @@ from executors.requests import ask, shown
 from executors.state import MAIN, Attempt, Panel, Trial
 from prompts import replies
 from workbench.checks.agreement import confirms
+from workbench.checks.asked import read_question
 
 # Such a finding is about the value itself, so it also counts against a script that gave the value unwatched.
 CONTAGIOUS = ("filters", "joins", "types", "direction")
@@ -29,7 +30,7 @@ async def cross_check(visit: Visit) -> Output:
     if not (visit.seams.small or attempts[MAIN].verdict):
         return _settle(visit)  # no agreement makes up for the verifier's no
     votes = _votes(attempts)
-    tally(panel, votes)
+    tally(panel, votes, several=read_question(visit.question.query).several)
     if more := _more(panel, rules):
         panel.started += more
         visit.shown = {"agreeing": panel.agreeing, "dissenting": panel.dissenting, "starting": more}
@@ -42,13 +43,14 @@ async def cross_check(visit: Visit) -> Output:
     return _settle(visit, votes)
 
 
-def tally(panel: Panel, votes: dict[str, Trial], leader: str | None = None) -> None:
+def tally(panel: Panel, votes: dict[str, Trial], leader: str | None = None, *, several: bool = False) -> None:
     """Find the answer with the most support, the earliest in a tie, and the largest group against it."""
     if not votes:
         return
     support = {name: [other for other in votes if _confirms(votes[other], votes[name])] for name in votes}
-    # A partial answer is confirmed by every fuller one, which does not make it the better answer.
-    full = [n for n in votes if n == MAIN or not any(n not in support[other] for other in support[n])] or list(votes)
+    # Every fuller answer confirms a partial one. For a question of `several` parts, that does not make it better.
+    partial = [name for name in votes if several and any(name not in support[other] for other in support[name])]
+    full = [name for name in votes if name not in partial] or list(votes)
     panel.leader = leader or max(full, key=lambda name: len(support[name]))
     panel.agreeing = support[panel.leader]
     against = [name for name in votes if name not in panel.agreeing and panel.leader not in support[name]]

@@ -13,11 +13,12 @@ from workbench.checks.result import check_result, sole
 from workbench.sandbox.script import Execution
 
 
-def checked(query: str, code: str, execution: Execution) -> Execution:
+def checked(query: str, code: str, execution: Execution, answer_format: str | None) -> Execution:
     """The execution, with the findings on its result added to those on its course."""
     if execution.error or execution.declined:
         return execution
-    return msgspec.structs.replace(execution, findings=[*execution.findings, *check_result(query, code, execution)])
+    findings = [*execution.findings, *check_result(query, code, execution, answer_format)]
+    return msgspec.structs.replace(execution, findings=findings)
 
 
 def take_result(run: Run, execution: Execution, japanese: bool) -> None:

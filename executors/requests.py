@@ -40,7 +40,10 @@ def ask(visit: Visit, role: str, **variables: Any) -> ModelRequest:
     room = budget.prompt_tokens(visit.seams.model.profile) - estimate(wording.system) - estimate(context)
     if room < min(200, estimate(wording.task)):
         raise InputError("The question is too long for the model. Shorten it, or raise DSSTAR_CONTEXT_TOKENS.")
-    user = f"{context}\n\n{clip(wording.task, room)}"
+    return worded(role, wording, f"{context}\n\n{clip(wording.task, room)}")
+
+
+def worded(role: str, wording: small.Wording, user: str) -> ModelRequest:
     messages = [Turn(role="system", content=wording.system), Turn(role="user", content=user)]
     return ModelRequest(
         role=role, messages=messages, prefill=wording.prefill, stop=wording.stop, max_tokens=wording.max_tokens

@@ -24,6 +24,7 @@ class Briefing:
     complete: bool = True  # every file is in the description
     knowledge: str = ""
     analyses: dict[str, str] = field(default_factory=dict)  # the analyzer's descriptions, by file name
+    glossary: dict[str, str] = field(default_factory=dict)  # abbreviated column names, spelt out
     unknown: list[str] = field(default_factory=list)  # files that wait for the analyzer
     retried: bool = False  # the first of `unknown` has had its second try
     notes: list[str] = field(default_factory=list)

@@ -7,7 +7,7 @@ import unicodedata
 
 _TAGS = "think|thinking|reasoning|thought"
 _FENCE = re.compile(
-    r"^(?:[^\n`]*?)(`{3,}|~{3,})[ \t]*([\w+-]*)[^\n`]*\n(.*?)(?:\1[ \t`]*$|\Z)", re.DOTALL | re.MULTILINE
+    r"^(?:[^\n`]*?)(`{3,}|~{3,})[ \t]*([\w+-]*)[^\n`]*\n(.*?)(?:\1[ \t`]*$|`*\Z)", re.DOTALL | re.MULTILINE
 )
 _LEAD = r"[\s*_`#>\"'「\[(-]*"
 

@@ -6,6 +6,11 @@ MOST_TIPS = 4
 
 # What the question says, and how that is done. The first that match are given.
 BY_QUESTION = {
+    r"\b(?:worst|worse)\b": "A worse score or result is a smaller one.",
+    r"\b(?:least|less) (?:common|frequent)|\brarest\b": "value_counts().nsmallest(n).index has the rarest values.",
+    r"^(?:is|are|was|were) there (?:an?|any)\b": "(condition).any() tells whether any row meets a condition.",
+    r"\bbetween [\d$]": "s.between(low, high) tests a range, with both ends.",
+    r"population (?:standard dev|variance)": "For a population, pass ddof=0: s.std(ddof=0).",
     r"z[- ]?score|zスコア": "z = (s - s.mean()) / s.std(); the outliers are s[z.abs() > limit].",
     r"\biqr\b|interquartile|四分位": "q1, q3 = s.quantile([0.25, 0.75]); the outliers are "
     "s[(s < q1 - 1.5 * (q3 - q1)) | (s > q3 + 1.5 * (q3 - q1))].",

@@ -32,8 +32,12 @@ LIBRARY_PRELOAD = (
     "sklearn.cluster",
     "statsmodels.api",
     "openpyxl",
+    "duckdb",
+    "pyarrow.dataset",  # DuckDB imports it to read a table
     "workbench.sandbox.figures:prepare",
 )
+# Signs that a script uses one of those. A wrong guess only costs time.
+_LIBRARIES = re.compile(r"scipy|sklearn|statsmodels|openpyxl|excel|duckdb|sql\(|plot|plt|seaborn|\.hist|_matrix")
 PRINTED_CHARS = 20_000  # kept beside a result
 FEW_FILES = 10  # of so few, a run notes how each was read, used or not
 MOST_NOTES = 100
@@ -50,6 +54,10 @@ class Bench:
     cache: Path
     artifacts: Path  # files that scripts wrote, by content hash
     show_values: bool = True  # whether a model may be told cell values
+    lean: Sandbox | None = None  # without the libraries that `sandbox` has ready, so that a child starts sooner
+
+    def sandbox_for(self, code: str) -> Sandbox:
+        return self.lean if self.lean and not _LIBRARIES.search(code) else self.sandbox
 
 
 @dataclass
@@ -94,7 +102,7 @@ class Workspace:
         readable = [file.path for file in lake.files] + [table.path for file in lake.files for table in file.tables]
         async with self.bench.turns:
             with _folders(lake.files) as (data, folder):
-                outcome = await self.bench.sandbox.call(
+                outcome = await self.bench.sandbox_for(code).call(
                     "workbench.sandbox.runtime:run",
                     script,
                     reads=[data, *map(Path, readable)],
@@ -140,22 +148,22 @@ class Workspace:
         )
         return notes[:MOST_NOTES] + more
 
-    def kept_analysis(self, file: File) -> str | None:
-        """The analyzer agent's description of `file`, if it has written one."""
+    def kept_analysis(self, subject: str) -> str | None:
+        """What the analyzer agent wrote about `subject`, such as a file's digest, if anything."""
         try:
-            return self._analysis_path(file).read_text("utf-8")
+            return self._analysis_path(subject).read_text("utf-8")
         except FileNotFoundError:
             return None
 
-    def keep_analysis(self, file: File, text: str) -> None:
-        path = self._analysis_path(file)
+    def keep_analysis(self, subject: str, text: str) -> None:
+        path = self._analysis_path(subject)
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
             draft.write(text)
         Path(draft.name).replace(path)
 
-    def _analysis_path(self, file: File) -> Path:
-        return self.bench.cache / "analyses" / hashlib.sha256(f"1 {file.digest} {file.name}".encode()).hexdigest()
+    def _analysis_path(self, subject: str) -> Path:
+        return self.bench.cache / "analyses" / hashlib.sha256(f"1 {subject}".encode()).hexdigest()
 
 
 def _sources(lake: Lake) -> dict[str, Source]:

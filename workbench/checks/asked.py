@@ -15,7 +15,7 @@ _LOW = "bottom|lowest|smallest|least|fewest|minimum|shortest|cheapest"
 _LOW += "|下位|ワースト|最小|最低|最少|(?:最も|一番)(?:低|少|小|安)"
 # Whether these are at the high or the low end depends on the column.
 _EITHER = "best|worst|first|last|oldest|youngest|newest|earliest|latest|recent|fastest|slowest|rank|ranked|negative"
-_SEVERAL = r"\b(?:each|per|every|by|across|respectively|for all|breakdown)\b|各|ごと|毎|別|それぞれ"
+_GROUPED = r"\b(?:each|per|every|by|across|respectively|for all|breakdown)\b|各|ごと|毎|別|それぞれ"
 _SECOND_PART = (
     r"[?？].*[?？]|\b(?:and|also|if so|if yes),? (?:what|which|who|how|is|are|by|list|give|name|tell|show|its|their)\b"
     r"|[?？.。]\s*(?:also|what|which|list|identify|show|give|report|calculate)\b|また|および|さらに|\n"
@@ -29,6 +29,7 @@ class Asked:
     end: Literal["high", "low"] | None = None  # of a ranking
     chart: bool = False
     explanation: bool = False
+    several: bool = False  # it has more than one part
 
 
 def is_japanese(text: str) -> bool:
@@ -42,8 +43,9 @@ def read_question(question: str) -> Asked:
     text = unicodedata.normalize("NFKC", question).lower().strip()
     chart = _has(r"plot|chart|histogram|heatmap|visuali[sz]e|draw|a graph|グラフ|図示|可視化|ヒストグラム|散布図", text)
     explanation = _has(r"why|explain|interpret|なぜ|どうして|説明して|理由を|考察|解釈して", text)
-    if chart or explanation or re.search(_SECOND_PART, text):
-        return Asked(chart=chart, explanation=explanation)
+    several = re.search(_SECOND_PART, text) is not None
+    if chart or explanation or several:
+        return Asked(chart=chart, explanation=explanation, several=several)
     ranking = re.sub(r"at (?:least|most)|top(?= \w+ (?:with|by) the (?:lowest|least|fewest|smallest))", "", text)
     high, low = _has(_HIGH, ranking), _has(_LOW, ranking)
     end: Literal["high", "low"] | None = None if high == low or _has(_EITHER, text) else "high" if high else "low"
@@ -53,21 +55,20 @@ def read_question(question: str) -> Asked:
         r"|(?:上位|下位|トップ|ワースト) ?(\d{1,3})(?![\d%])",
         text,
     )
-    several = re.search(_SEVERAL, text) is not None
-    kind = _kind(text, several)
+    kind = _kind(text, grouped=re.search(_GROUPED, text) is not None)
     if counted and kind is None and not re.search(r"\b(?:each|per|every)\b|各|ごと|毎|別|合計|平均|割合", text):
         word = next(group for group in counted.groups() if group)
         return Asked("list", int(word) if word.isdigit() else _WORDS.index(word) + 2, end)
     return Asked(kind or ("list" if text.startswith("list ") else None), None, end)
 
 
-def _kind(text: str, several: bool) -> Kind | None:
+def _kind(text: str, *, grouped: bool) -> Kind | None:
     alternatives = re.search(r"\bor\b(?! (?:false|no|not|more|less|equal|higher|lower|above|below))", text)
     if re.match(r"(?:is|are|was|were|does|do|did|has|have) (?!you\b)", text) and not alternatives:
         return "yes or no"
     if re.search(r"(?:あり|い|存在し)ますか", text) and not re.search(r"何|いく[つら]|ど[のれこち]|誰|いつ", text):
         return "yes or no"
-    if several:
+    if grouped:
         return None
     if re.match(r"how many\b|what is the (?:total )?number of\b", text) or re.search(r"何[件人個社回]", text):
         return "count"

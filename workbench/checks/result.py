@@ -7,6 +7,7 @@ import msgspec
 
 from workbench.checks.asked import Asked, read_question
 from workbench.checks.direction import wrong_end
+from workbench.checks.fields import parse_fields
 from workbench.checks.finding import Finding
 from workbench.sandbox.script import Chart, Execution
 
@@ -16,9 +17,11 @@ RANGES = (
     (r"correlation[_ ]coefficient|^correlation$|what is the (?:\w+ )?correlation|相関係数", "A correlation", -1, 1),
     (r"what (?:percentage|percent|share|proportion|fraction) of|占める割合", "A share", 0, 100),
 )
+MOST_IN_A_FIELD = 30
+MEDIAN = r"(?i)median(?!\w* FROM)|quantile|percentile|50%|sort"
 
 
-def check_result(question: str, code: str, execution: Execution) -> list[Finding]:
+def check_result(question: str, code: str, execution: Execution, answer_format: str | None = None) -> list[Finding]:
     asked = read_question(question)
     value = msgspec.json.decode(execution.value)
     charts = msgspec.json.decode(execution.charts, type=list[Chart])
@@ -29,6 +32,15 @@ def check_result(question: str, code: str, execution: Execution) -> list[Finding
         return findings  # the files are the answer
     if problem := _missing(value) or _out_of_range(question, value) or _wrong_shape(asked, value):
         findings.append(Finding("result", problem))
+    for name in parse_fields(answer_format or "") if isinstance(value, dict) else []:
+        if (
+            isinstance(item := value.get(name), list)
+            and len(item) > MOST_IN_A_FIELD
+            and "list" not in str(answer_format)
+        ):
+            findings.append(Finding("result", f"{name!r} should be one value, but is {len(item)} values."))
+    if re.search(r"(?i)what (?:is|was) the median\b|の中央値", question) and not re.search(MEDIAN, code):
+        findings.append(Finding("result", "The question asks for a median, but the script computes none."))
     if asked.end and (problem := wrong_end(code, asked.end)):
         findings.append(Finding("direction", problem))
     return findings
@@ -71,7 +83,8 @@ def _wrong_shape(asked: Asked, value: Any) -> str | None:
     inner = sole(value)
     many = isinstance(inner, list) or (isinstance(inner, dict) and len(inner) > 6)
     got = f"{len(inner)} items" if many else repr(inner)[:60]
-    if asked.kind == "yes or no" and (many or (_is_number(inner) and inner not in (0, 1))):
+    by_column = isinstance(inner, dict) and len(inner) > 1 and all(isinstance(v, bool) for v in inner.values())
+    if asked.kind == "yes or no" and (many or by_column or (_is_number(inner) and inner not in (0, 1))):
         return f"The question asks for yes or no, but the result is {got}. Make it one True or False."
     if asked.kind in ("count", "number") and ((many and asked.kind == "count") or isinstance(inner, bool)):
         return f"The question asks for one number, but the result is {got}."

@@ -50,6 +50,7 @@ class Watch(contextlib.ExitStack):
         for name in ("max", "min"):
             self._after(GroupBy, name, lambda _, groups, *a, **k: self._ordered(groups._obj_with_exclusions, None))
         self._after(pd.DataFrame, "sort_values", self._sorted_frame)
+        self._after(pd, "to_numeric", self._converted)
         for name in ("read_csv", "read_excel"):
             self._after(pd, name, self._read_raw)
         return self
@@ -144,8 +145,18 @@ class Watch(contextlib.ExitStack):
         if numbers and sorted(numbers.values()) != [numbers[text] for text in sorted(numbers)]:
             self._text_as_numbers(column, "ordered as text, where '9' comes after '10'")
 
+    def _converted(self, outcome: pd.Series, column: pd.Series, *arguments: Any, **options: Any) -> None:
+        lost = column[outcome.isna() & column.notna()]
+        if _is_text(column) and len(numbers := lost[lost.str.match(r"\s*[$€£¥(-]*\d")]):
+            example = f", such as {numbers.iloc[0][:60]!r}" if self._show_values else ""
+            problem = (
+                f"pd.to_numeric turned {len(numbers)} cells of {column.name!r} that hold a number into NaN{example}"
+            )
+            advice = r"Take the number out first: .str.replace(',', '').str.extract(r'(-?[\d.]+)')[0].astype(float)"
+            self._report("types", f"{problem}. {advice}")
+
     def _text_as_numbers(self, column: pd.Series, what: str) -> None:
-        advice = "Strip any unit and convert it with pd.to_numeric first."
+        advice = "Take off any unit and convert it to numbers first."
         self._report("types", f"The column {column.name!r} holds numbers as text, and was {what}. {advice}")
 
     def _read_raw(self, outcome: Any, path: Any, **options: Any) -> None:

@@ -1,10 +1,13 @@
 """Slips that fixed code can put right without changing what a script means."""
 
 import ast
+import os
 import re
 import unicodedata
 
 import pandas as pd
+
+from workbench.sandbox.script import Source
 
 IMPORTS = {
     "import scipy": "scipy",
@@ -21,20 +24,25 @@ IMPORTS = {
     "from sklearn.linear_model import {}": "LinearRegression LogisticRegression",
     "from sklearn.ensemble import {}": "RandomForestClassifier RandomForestRegressor",
     "from sklearn.preprocessing import {}": "StandardScaler MinMaxScaler LabelEncoder OneHotEncoder",
+    "from sklearn.impute import {}": "SimpleImputer",
     "from sklearn.cluster import {}": "KMeans",
     "from sklearn.metrics import {}": "accuracy_score mean_squared_error mean_absolute_error r2_score",
 }
 
 
-def corrected(error: BaseException, code: str, columns: list[str]) -> str | None:
+def corrected(error: BaseException, code: str, columns: list[str], sources: dict[str, Source]) -> str | None:
     """`code` without the slip that raised `error`, where there is just one way to mend it."""
     if isinstance(error, NameError):
         line = next((line for line, names in IMPORTS.items() if error.name in names.split()), None)
         return line and f"{line.format(error.name)}\n{code}"
+    if isinstance(error, FileNotFoundError):
+        return _replace(code, _loadings(str(error.filename), code, sources))
     if isinstance(error, KeyError):
         return _replace(code, _respellings(error, code, columns))
     if isinstance(error, pd.errors.ChainedAssignmentError):
         return _replace(code, _assignments(code))
+    if type(error).__name__ in ("BinderException", "ParserException", "ConversionException"):  # DuckDB's
+        return _replace(code, _quotings(code, columns))
     return None
 
 
@@ -54,6 +62,39 @@ def _respellings(error: KeyError, code: str, columns: list[str]) -> dict[ast.exp
     for node, name in missing_names(error, code, columns).items():
         if len(same := {column for column in columns if _letters(column) == _letters(name)}) == 1:
             changes[node] = repr(same.pop())
+    return changes
+
+
+def _loadings(path: str, code: str, sources: dict[str, Source]) -> dict[ast.expr | ast.stmt, str]:
+    """`load` in place of a plain read of an input at a wrong path, or of the only table under a dummy name."""
+    name = os.path.basename(path)
+    meant = [table for table, source in sources.items() if [*map(os.path.basename, source.files)] == [name]]
+    if len(sources) == 1 and re.fullmatch(r"(?:your_?)?(?:data|dataset|file|df)\.\w+", name):
+        meant = list(sources)
+    plain_reads = [f"pd.read_{kind}({path!r})" for kind in ("csv", "excel", "parquet")]
+    calls = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call)]
+    return {call: f"load({meant[0]!r})" for call in calls if len(meant) == 1 and ast.unparse(call) in plain_reads}
+
+
+def _quotings(code: str, columns: list[str]) -> dict[ast.expr | ast.stmt, str]:
+    """In a query, double quotes around the column names that need them."""
+    awkward = {_letters(name): name for name in columns if not name.isidentifier() and '"' not in name}
+    words = (re.findall(r"\w+", name) for name in sorted(awkward.values(), key=len, reverse=True))
+    spellings = "|".join(r"[\s_.(-]*".join(parts) + r"(?:\)|\b)" for parts in words if parts)
+
+    def quote(match: re.Match[str]) -> str:
+        text = match[0]
+        closing = ")" if text.endswith(")") and "(" not in text else ""
+        name = awkward.get(_letters(text.removesuffix(closing).strip("'\"")))
+        return f'"{name}"{closing}' if name else text
+
+    changes: dict[ast.expr | ast.stmt, str] = {}
+    for node in ast.walk(ast.parse(code)) if spellings else []:
+        match node:
+            case ast.Call(ast.Name("sql"), [ast.Constant(str() as query) as argument]):
+                quoted = re.sub(rf"""(?i)"[^"]*"|'[^']*'|\b(?:{spellings})""", quote, query)
+                if quoted != query:
+                    changes[argument] = repr(quoted)
     return changes
 
 
@@ -82,4 +123,4 @@ def _replace(code: str, changes: dict[ast.expr | ast.stmt, str]) -> str | None:
 
 
 def _letters(name: str) -> str:
-    return re.sub(r"[\s_.'\-]", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"[\s_.'()\-]", "", unicodedata.normalize("NFKC", name).casefold())

@@ -4,27 +4,24 @@ import difflib
 import sys
 import traceback
 
-import pandas as pd
-
 from workbench.sandbox.corrections import corrected, missing_names
-from workbench.sandbox.script import Execution
+from workbench.sandbox.script import Execution, Script
 
 SCRIPT_FILE = "<script>"
 
 
-def explain(error: BaseException, code: str, frames: list[pd.DataFrame], memory_mb: int) -> Execution:
+def explain(error: BaseException, script: Script, columns: list[str]) -> Execution:
     """The script's own lines of the traceback, the error, and a hint where fixed code has one."""
-    source = code.splitlines()
+    code, source = script.code, script.code.splitlines()
     numbers = [n for frame, n in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == SCRIPT_FILE]
     if isinstance(error, SyntaxError) and error.filename == SCRIPT_FILE and error.lineno:
         numbers = [error.lineno]
     lines = [f"Line {n}: {source[n - 1].strip()[:300]}" for n in numbers[-3:] if 0 < n <= len(source)]
     lines.append(f"{type(error).__name__}: {str(error)[:800]}")
-    columns = [column for frame in frames for column in frame.columns if isinstance(column, str)]
-    failure = Execution(fault="script", corrected=corrected(error, code, columns))
+    failure = Execution(fault="script", corrected=corrected(error, code, columns, script.sources))
     if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryException":
         failure.fault = "limit"
-        lines.append(f"It ran out of memory; the limit is {memory_mb} MB. sql(query) needs far less than pandas.")
+        lines.append(f"It ran out of memory; the limit is {script.memory_mb} MB. sql(query) needs far less.")
     elif library := _missing_library(error):
         failure.fault = "environment"
         lines.append(f"The library {library} is not installed, and scripts cannot install anything.")

@@ -77,8 +77,8 @@ def run(payload: dict[str, Any]) -> Execution:
     except Declined as declined:
         return Execution(declined=str(declined)[:500])
     except BaseException as error:
-        frames = [*tables.frames.values(), *(value for value in names.values() if isinstance(value, pd.DataFrame))]
-        return explain(error, script.code, frames, script.memory_mb)
+        made = [name for value in names.values() if isinstance(value, pd.DataFrame) for name in value.columns]
+        return explain(error, script, [*tables.columns, *(n for n in made if isinstance(n, str))])
 
     # Arrow, DuckDB and SQLite open files where no audit hook sees it, so a path in the script counts as well.
     texts = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str)]

@@ -16,6 +16,7 @@ class Tables:
         self.sources = sources
         self.frames: dict[str, pd.DataFrame] = {}  # as loaded: a script changes only its own copies
         self.used: set[str] = set()
+        self.columns: list[str] = []  # of the tables that are used
         self._memory_mb = memory_mb
         self._database: Any = None
 
@@ -57,6 +58,7 @@ class Tables:
         self.used.add(name)
         source = self.sources[name]
         parts = [pa.ipc.open_file(pa.memory_map(path)).read_all() for path in source.paths]
+        self.columns += parts[0].column_names
         if source.label_column is None:
             return parts[0]
         for index, (part, label) in enumerate(zip(parts, source.labels, strict=True)):

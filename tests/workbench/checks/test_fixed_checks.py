@@ -50,6 +50,9 @@ def findings(execute, tmp_path):
         ("types", "summed", "Total?", LOAD + "result = o.groupby('customer').weight.sum()"),
         ("types", "ordered as text", "Which?", LOAD + "result = o.sort_values('weight').id"),
         ("types", "ordered as text", "Which?", LOAD + "result = o.weight.max()"),
+        ("types", "'9 or so'", "Mean?", LOAD + "result = pd.to_numeric(o.weight, errors='coerce').mean()"),
+        ("result", "median", "What is the median amount?", LOAD + "result = o.amount.mean()"),
+        ("result", "yes or no", "Is any order above 25?", LOAD + "result = o[o.amount > 25].any()"),
         ("result", "NaN", "Mean?", LOAD + "result = o[o.amount > 99].amount.mean()"),
         ("result", "empty", "Which?", LOAD + "result = o[o.amount > 99]"),
         ("result", "bound method", "Total?", LOAD + "result = o.amount.sum"),
@@ -91,7 +94,7 @@ def test_a_fault_is_found_and_put_in_words(findings, check, words, question, cod
         ("List the top 9 cities.", "result = o.city.value_counts().head(9).index"),
         ("What are the top 2 orders with the lowest amounts?", "result = o.nsmallest(2, 'amount').id"),
         ("Which order is smallest among those of at least 20?", "result = o[o.amount >= 20].amount.idxmin()"),
-        ("Heaviest?", "result = pd.to_numeric(o.weight, errors='coerce').max()"),
+        ("Heaviest?", "result = pd.to_numeric(o.weight.str.split().str[0], errors='coerce').max()"),
         ("Save the orders.", "o.to_csv('out.csv')\nresult = 'out.csv'"),
     ],
 )

@@ -50,11 +50,21 @@ def test_a_chained_assignment_is_an_error_since_it_would_change_nothing(execute,
         ("df['units'].fillna(\n  0, inplace=True)  # 欠損", "df['units'] = df['units'].fillna(0)  # 欠損"),
         ("x = stats.skew(df.units)", "from scipy import stats\nx = stats.skew(df.units)"),
         ("x = '値', df[['Region', 'UNITS']]", "x = '値', df[['region', 'units']]"),
+        ("x = pd.read_csv('sales.csv')", "x = load('sales')"),
+        ("x = pd.read_csv('prices.csv')", None),
         ("x = df['unit']", None),
     ],
 )
 def test_a_slip_is_mended_only_where_its_meaning_is_plain(execute, sales, slip, mended):
     assert execute(slip, sales).corrected == mended
+
+
+def test_column_names_in_a_query_get_their_quotes(execute, tmp_path):
+    (path := tmp_path / "t.csv").write_text("Shop Name,Weight (kg)\na,1\nb,2\n")
+    code = (
+        "result = sql(\"SELECT SUM(Weight_kg), MAX(Weight (kg)) FROM df WHERE 'Shop Name' > 'a' GROUP BY shop name\")"
+    )
+    assert list(json.loads(execute(execute(code, path).corrected, path).value)[0].values()) == [2, 2]
 
 
 def test_the_libraries_work_inside(execute, sales):

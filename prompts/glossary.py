@@ -1,0 +1,33 @@
+"""Abbreviated column names, spelt out for the embedded model.
+
+Asked outright, it knows what most abbreviations mean. While it writes a script, it does not think of that.
+"""
+
+import re
+
+MOST_NAMES = 30
+FAMILIAR = {"ID", "URL", "USD", "EUR", "JPY", "NO", "AGE", "SEX", "DAY", "END", "MAX", "SUM", "TAX", "NET", "PER"}
+
+
+def abbreviated(columns: list[str]) -> list[str]:
+    """The names with a short run of capitals, unless there is just one: a question can then hardly mean another."""
+    short = [
+        name for name in columns if set(re.findall(r"(?<![A-Za-z])[A-Z][A-Z\d]{1,4}(?![A-Za-z])", name)) - FAMILIAR
+    ]
+    return short[:MOST_NAMES] if len(short) > 1 else []
+
+
+def meanings(reply: str, names: list[str]) -> dict[str, str]:
+    """What the reply says of each name, where that is more than the name again."""
+    found = {}
+    for name in names:
+        line = re.search(rf"(?m)^\W*{re.escape(name)}['\"*]* ?[:=] *([^\n(]{{3,60}})", reply)
+        if line and (meaning := line[1].strip(" .'\"").lower()) != name.lower().replace("_", " "):
+            found[name] = meaning
+    return found
+
+
+def annotate(description: str, glossary: dict[str, str]) -> str:
+    for name, meaning in glossary.items():
+        description = description.replace(f"\n{name!r}: ", f"\n{name!r} ({meaning}): ")
+    return description
