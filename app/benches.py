@@ -1,4 +1,4 @@
-"""The two sandboxes of a process, and each owner's bench over them. Nothing here needs a model."""
+"""The sandboxes of a process, and each owner's bench over them. Nothing here needs a model."""
 
 import asyncio
 import contextlib
@@ -19,10 +19,11 @@ LOCAL = "local"  # the owner where no keys are set
 
 class Benches:
     def __init__(self, settings: Settings, *, long_lived: bool = False) -> None:
-        """A `long_lived` process has its fork server import every library, not only pandas."""
+        """A `long_lived` process has a fork server with every library ready, beside one with only pandas."""
         confined = settings.dsstar_sandbox == "on"
         self.readers = Sandbox(READER_PRELOAD, confined)
         self.scripts = Sandbox(SCRIPT_PRELOAD + (LIBRARY_PRELOAD if long_lived else ()), confined)
+        self._lean = Sandbox(SCRIPT_PRELOAD, confined) if long_lived else None
         self._settings = settings
         self._turns = asyncio.Semaphore(2 * (os.cpu_count() or 1))
         self._benches: dict[str, Bench] = {}
@@ -57,11 +58,17 @@ class Benches:
             cache=cache_folder,
             artifacts=artifacts,
             show_values=settings.dsstar_show_values,
+            lean=self._lean,
         )
 
+    def start(self) -> None:
+        """Start every fork server, without waiting for its imports. Each starts at its first use otherwise."""
+        for sandbox in filter(None, (self.readers, self._lean, self.scripts)):
+            sandbox.start()
+
     def close(self) -> None:
-        self.readers.close()
-        self.scripts.close()
+        for sandbox in filter(None, (self.readers, self._lean, self.scripts)):
+            sandbox.close()
         self._caches_in_use.close()
 
     def trim(self) -> None:

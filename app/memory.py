@@ -36,6 +36,7 @@ USED_SCRIPT = (
     "Memory: the coder was shown the verified script of run {id}: {text}",
     "メモリ: 実行 {id} の検証済みスクリプトを参考にしました: {text}",
 )
+NOT_KEPT = ("Memory: the script could not be kept ({cause}).", "メモリ: スクリプトを保存できませんでした（{cause}）。")
 
 Columns = dict[str, dict[str, str]]  # each column's type, by table
 
@@ -110,7 +111,8 @@ class Memory:
         """Keep the run's script if it was verified, in place of any earlier one for the same question."""
         if run.status != "verified":
             return
-        used = [file for file in lake.files if file.name in set(run.files)]
+        names = set(run.files)
+        used = [file for file in lake.files if file.name in names]
         grouped = {table.name for name in run.tables for _, table in lake.tables[name]}
         raw = [table.name for file in used for table in file.tables if not grouped & {t.name for t in file.tables}]
         script = Entry(
@@ -122,12 +124,16 @@ class Memory:
             tables={name: _columns(lake, name) for name in (*run.tables, *raw)},
             files=[file.name for file in used if not file.tables],
         )
-        # Not synced: a script that a power cut loses is only a hint the less.
-        disk.write_whole(self._folder / f"{run.id}.json", script.model_dump_json(), synced=False)
+        try:
+            # Not synced: a script that a power cut loses is only a hint the less.
+            disk.write_whole(self._folder / f"{run.id}.json", script.model_dump_json(), synced=False)
+        except OSError as error:
+            run.notes.append(NOT_KEPT[is_japanese(run.query)].format(cause=error.strerror))
+            return
         others = [entry for entry in reversed(self._of_kind("script")) if entry.id != run.id]
-        for place, other in enumerate(others, 2):
-            if place > self._limits.remembered_scripts or other.text == run.query:
-                self.forget(other.id)
+        kept = [other.id for other in others if other.text != run.query][: self._limits.remembered_scripts - 1]
+        for other_id in {other.id for other in others}.difference(kept):
+            self.forget(other_id)
 
     def _notes_for(self, query: str, room: int) -> list[Entry]:
         """All of them, since a rule may apply without sharing a word with the question; if too many, the nearest."""

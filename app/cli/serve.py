@@ -31,8 +31,7 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
 def warm_benches(settings: Settings) -> Benches:
     """The fork servers import their libraries while this process imports its own."""
     benches = Benches(settings, long_lived=True)
-    benches.scripts.start()
-    benches.readers.start()
+    benches.start()
     return benches
 
 

@@ -25,8 +25,8 @@ from workbench.errors import InputError
 router = APIRouter(prefix="/v1", tags=["saved analyses"])
 
 CSV, YAML = "text/csv", "application/yaml"
-A_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {YAML: {"schema": {"type": "string"}}}}}
-A_REPLAY: dict[int | str, dict[str, Any]] = {200: {"content": {CSV: {"schema": {"type": "string"}}, "*/*": {}}}}
+A_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {YAML: {"schema": {"$ref": "#/components/schemas/Saved"}}}}}
+A_REPLAY: dict[int | str, dict[str, Any]] = {200: {"content": {CSV: {}, "*/*": {}}}}
 
 
 class AnalysisRequest(BaseModel):
@@ -170,7 +170,8 @@ async def _replay(service: Service, kept: Kept, on: OnData, upload: Upload, want
     try:
         async with data.of_request(kept.owner, holder, upload, dataset, on.version, calls.reading_of(on)) as source:
             with data.workspace(kept.owner, source, holder) as given:
-                run = await replay(saved, given.bench, given.paths, service.settings, source.reading)
+                async with data.turn_to_read(given):
+                    run = await replay(saved, given.bench, given.paths, service.settings, source.reading)
         data.hide_paths(run)
         status = {"X-DSStar-Status": run.status}
         as_table = wanted.format == "csv" or (wanted.format is None and accept.startswith(CSV))

@@ -149,7 +149,7 @@ async def read(service: TheService, owner: Owner, run_id: str) -> Response:
     "/{run_id}/events",
     summary="Follow a run",
     response_class=StreamingResponse,
-    responses={200: {"content": {STREAM: {"schema": {"type": "string"}}}}, **documented(404)},
+    responses={200: {"content": {STREAM: {}}}, **documented(404)},
 )
 async def follow(
     service: TheService,

@@ -41,7 +41,7 @@ async def replay(saved: Saved, bench: Bench, paths: Sequence[Path], settings: Se
         run.fault, run.reasons, run.checks = execution.fault, [reason], [Check(name="script_ran", passed=False)]
         run.answer = say("no answer", japanese, reason="")
     else:
-        outcome.take_result(run, outcome.checked(saved.question, saved.script, execution), japanese)
+        outcome.take_result(run, outcome.checked(saved.question, saved.script, execution, saved.format), japanese)
         trusted = saved.status == "verified"
         run.checks.append(Check(name="saved", passed=trusted, detail="" if trusted else WAS_UNVERIFIED[japanese]))
         outcome.settle(run)

@@ -48,7 +48,8 @@ class Answering:
     async def prepare(self, owner: str, run_id: str, job: Job) -> None:
         """Read the files, so that bad ones are refused before the run is accepted, and complete the job."""
         with self._data.workspace(owner, job.source, run_id) as workspace:
-            lake = await workspace.lake()
+            async with self._data.turn_to_read(workspace):
+                lake = await workspace.lake()
         if job.memory:
             job.question, job.notes = self._data.memory(owner, job.memory).recall(job.question, lake)
 

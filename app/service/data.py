@@ -1,9 +1,11 @@
 """The data that a request can reach: what its owner uploaded, and the folders that the operator named. Nothing else."""
 
+import asyncio
 import contextlib
 import errno
 import os
 import re
+import tempfile
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from typing import Literal
@@ -24,6 +26,7 @@ from workbench.errors import InputError, SettingsError
 from workbench.workspace import Workspace
 
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}"  # of an owner or a server folder; it becomes the name of a folder
+READINGS_PER_CORE = 4  # of new uploads at once; each may take a reader's whole memory
 
 
 class Source(BaseModel):
@@ -41,6 +44,8 @@ class Data:
         self.cache_grew = True  # since it was last trimmed
         self._settings, self._database, self._files, self._benches = settings, database, files, benches
         self._folders = _server_folders(settings)
+        self._first_readings: dict[Path, asyncio.Event] = {}  # by cache; each is set when it ends
+        self._turns = asyncio.Semaphore(READINGS_PER_CORE * (os.cpu_count() or 1))
 
     def folders(self, owner: str) -> dict[str, Path]:
         """The server folders that this owner may use, by name."""
@@ -99,6 +104,22 @@ class Data:
             error.args = (self.without_paths(str(error)),)
             raise
 
+    @contextlib.asynccontextmanager
+    async def turn_to_read(self, workspace: Workspace) -> AsyncIterator[None]:
+        """Files that are new are read a few uploads at a time, and only once however many requests bring them."""
+        folder = workspace.bench.cache
+        if first := self._first_readings.get(folder):
+            await first.wait()
+        if first or _changed(folder):
+            yield
+            return
+        self._first_readings[folder] = asyncio.Event()
+        try:
+            async with self._turns:
+                yield
+        finally:
+            self._first_readings.pop(folder).set()
+
     def memory(self, owner: str, dataset: str) -> Memory:
         name = dataset if ids.is_id(dataset) else f"folder-{dataset}"
         return Memory(self._files.memory(owner, name), self._settings.limits)
@@ -111,6 +132,7 @@ class Data:
     def without_paths(self, text: str) -> str:
         homes = "|".join(re.escape(str(home)) for home in {self._settings.home, self._settings.home.resolve()})
         text = re.sub(rf"(?:{homes})/owners/[^/]+/\w+/[\w.@-]+(/?)", lambda found: "" if found[1] else "given", text)
+        text = re.sub(rf"{re.escape(tempfile.gettempdir())}/dsstar-\w+/(work/)?", "", text)  # a script's own folder
         for (_, name), path in self._folders.items():
             text = re.sub(rf"(?<![\w/]){re.escape(str(path))}(?![\w-])", name, text)
         return text

@@ -87,7 +87,8 @@ class Datasets:
 
     async def _read(self, owner: str, source: Source) -> list[dict[str, Any]]:
         with self.data.workspace(owner, source, "none") as workspace:
-            files = describe_files((await workspace.lake()).files)
+            async with self.data.turn_to_read(workspace):
+                files = describe_files((await workspace.lake()).files)
         return [file | {"error": file["error"] and self.data.without_paths(file["error"])} for file in files]
 
     def _refuse_folder(self, owner: str, dataset: str) -> None:

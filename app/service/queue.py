@@ -6,7 +6,6 @@ import fcntl
 import itertools
 import logging
 import socket
-import threading
 import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +18,7 @@ from app.settings import Settings
 from app.store import workers
 from app.store.database import Connection, Database
 from app.store.errors import Unavailable
+from workbench.errors import SettingsError
 
 APPLICATION, QUEUE, WORKFLOW = "dsstar", "runs", "run"
 # DBOS would otherwise hash our source, and strand unfinished runs at every upgrade.
@@ -32,7 +32,9 @@ log = logging.getLogger(__name__)
 
 class Queue:
     def __init__(self, settings: Settings, database: Database) -> None:
-        self._settings, self._database = settings, database
+        self._database, self._timeout = database, settings.limits.worker_timeout
+        self._first_seen: dict[tuple[str, int], float] = {}  # of each other worker's name with its present count
+        self._last_look = 0.0
         self.name, self._name_lock = _take_name(settings)
         self._taking = False
         self._client = DBOSClient(
@@ -65,7 +67,13 @@ class Queue:
             await perform(run_id)
 
         DBOS.listen_queues([QUEUE] if at_once else [])
-        DBOS.launch()
+        try:
+            DBOS.launch()
+        except SQLAlchemyError as error:
+            cause = type(getattr(error, "orig", error)).__name__
+            raise SettingsError(
+                f"The queue cannot be set up in the database ({cause}). Its user must be allowed to create a schema."
+            ) from None
         if at_once:
             await DBOS.register_queue_async(
                 QUEUE, worker_concurrency=at_once, polling_interval_sec=POLL_SECONDS, on_conflict="always_update"
@@ -85,20 +93,13 @@ class Queue:
 
     async def keep_watch(self) -> None:
         """Show that this process lives, and put the runs of any that has gone silent back in the queue."""
-        timeout = self._settings.limits.worker_timeout
-        seen: dict[str, tuple[int, float]] = {}  # each other worker's count, and when it last changed
-        last_look = time.monotonic()
         while True:
-            with contextlib.suppress(Unavailable, SQLAlchemyError):
-                others = await self._database.write(workers.beat, self.name)
-                now = time.monotonic()
-                # While this process could not look, the database may have been away, and nobody could beat.
-                seen, last_look = seen if now - last_look < timeout / 2 else {}, now
-                seen = {name: seen[name] if seen.get(name, (0,))[0] == n else (n, now) for name, n in others.items()}
-                for name, (beats, since) in seen.items():
-                    if beats == workers.RETIRED or now - since > timeout:
-                        await self._take_over(name, beats)
-            await asyncio.sleep(timeout / BEATS_PER_TIMEOUT)
+            try:
+                for name, beats in self._silent(await self._database.write(workers.beat, self.name)).items():
+                    await self._take_over(name, beats)
+            except Exception as error:  # whatever it is, the beats must go on
+                log.debug("A beat failed", extra={"error": type(error).__name__})
+            await asyncio.sleep(self._timeout / BEATS_PER_TIMEOUT)
 
     async def prune(self) -> None:
         """DBOS needs no record of a run that has ended."""
@@ -110,18 +111,11 @@ class Queue:
     async def stop(self, patience: float) -> None:
         """Take no more runs, and wait up to `patience` seconds for those in progress."""
         self._taking = False
-        loop = asyncio.get_running_loop()
-        stopped: asyncio.Future[None] = loop.create_future()
-
-        def destroy() -> None:
-            try:
-                DBOS.destroy(workflow_completion_timeout_sec=round(patience))
-            finally:
-                loop.call_soon_threadsafe(stopped.set_result, None)
-
-        threading.Thread(target=destroy).start()  # not on the loop's pool, which is DBOS's own and ends with it
-        await stopped
-        loop.set_default_executor(ThreadPoolExecutor())
+        # DBOS makes its own pool the loop's default at each call, and that pool is about to end.
+        loop, pool = asyncio.get_running_loop(), ThreadPoolExecutor()
+        loop.set_default_executor(pool)
+        await asyncio.to_thread(DBOS.destroy, workflow_completion_timeout_sec=round(patience))
+        loop.set_default_executor(pool)
 
     async def retire(self) -> None:
         """Once this process has stopped its runs: let others take them without waiting for its silence."""
@@ -129,19 +123,25 @@ class Queue:
             await self._database.write(workers.retire, self.name)
         self._name_lock.close()
 
-    async def _take_over(self, name: str, beats: int) -> None:
-        if not await self._recover(name):
-            # Only now, since DBOS logs a run that it could not put back, and goes on.
-            await self._database.write(workers.forget, name, beats)
+    def _silent(self, counts: dict[str, int]) -> dict[str, int]:
+        now = time.monotonic()
+        # While this process could not look, the database may have been away, so that nobody could beat.
+        known = self._first_seen if now - self._last_look < self._timeout / 2 else {}
+        self._first_seen, self._last_look = {count: known.get(count, now) for count in counts.items()}, now
+        return {
+            name: beats
+            for (name, beats), since in self._first_seen.items()
+            if beats == workers.RETIRED or now - since > self._timeout
+        }
 
-    async def _recover(self, name: str) -> bool:
-        """Whether the worker had any runs."""
-        pending = await self._client.list_workflows_async(status="PENDING", executor_id=name, load_input=False)
-        if pending:
+    async def _take_over(self, name: str, beats: int) -> None:
+        """A worker is forgotten only once it has no runs: DBOS logs one that it could not put back, and goes on."""
+        if pending := await self._client.list_workflows_async(status="PENDING", executor_id=name, load_input=False):
             log.warning("Taking over a worker's runs", extra={"worker": name, "runs": len(pending)})
             await DBOS.recover_workflows_async([name])
             self.wake()
-        return bool(pending)
+        else:
+            await self._database.write(workers.forget, name, beats)
 
 
 def _take_name(settings: Settings) -> tuple[str, BinaryIO]:

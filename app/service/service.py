@@ -2,11 +2,14 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import resource
 import signal
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
+
+from agent_framework.observability import disable_instrumentation
 
 from app.analyst import Analyst
 from app.benches import Benches, make_home
@@ -53,8 +56,7 @@ class Service:
         """Do runs, those that an earlier process left unfinished among them."""
         limits = self.settings.limits
         at_once = min(limits.max_running_runs, EMBEDDED_RUNS) if self.analyst.model.profile.small else None
-        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))  # each run holds a few connections
+        _tune_process()
         await self._queue.start(self._worker.perform, (at_once or limits.max_running_runs) if takes_runs else 0)
         chores = [
             asyncio.create_task(chore)
@@ -85,9 +87,12 @@ class Service:
         if not self.runs.closing:
             self.runs.closing = True
             log.info("Shutting down", extra={"runs": self._worker.load})
-            await self._queue.stop(self.settings.limits.shutdown_timeout if self._worker.load else 0)
-            await self._worker.abandon()
+            patience = self.settings.limits.shutdown_timeout
+            # DBOS takes its threads with it, so it must outlast the runs.
+            stopping = asyncio.create_task(self._queue.stop(patience + 5 if self._worker.load else 0))
+            await self._worker.stop(patience)
             self.runs.close()
+            await stopping
 
     async def _trim(self) -> None:
         if self.data.cache_grew:
@@ -103,6 +108,16 @@ def stop_signal() -> asyncio.Event:
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     return stop
+
+
+def _tune_process() -> None:
+    """For hundreds of runs at once."""
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))  # each run holds a few connections
+    disable_instrumentation()  # `Telemetry` has a span for each node, with none of the user's text
+    # With Python's defaults, a quarter of the time goes to searching the libraries' objects for garbage.
+    gc.freeze()
+    gc.set_threshold(20_000, 5, 5)
 
 
 async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:

@@ -40,6 +40,7 @@ class Worker:
         self.kinds: dict[str, Kind] = {}
         self._limits, self._database, self._files, self._watch = limits, database, files, watch
         self._tasks: dict[asyncio.Task[None], str] = {}  # the run of each
+        self._stopping = False
 
     @property
     def load(self) -> int:
@@ -47,6 +48,8 @@ class Worker:
 
     async def perform(self, run_id: str) -> None:
         """Returns when the run has ended or is another worker's. If it is cancelled, the run stays to be recovered."""
+        if self._stopping:
+            raise asyncio.CancelledError
         task = asyncio.create_task(self._perform(run_id), context=contextvars.Context())
         self._tasks[task] = run_id
         task.add_done_callback(self._tasks.pop)
@@ -57,7 +60,11 @@ class Worker:
         if tasks := [task for task, run in self._tasks.items() if run in run_ids]:
             await asyncio.wait(tasks)
 
-    async def abandon(self) -> None:
+    async def stop(self, patience: float) -> None:
+        """Begin no more runs, give those in progress `patience` seconds, and leave the rest to be recovered."""
+        self._stopping = True
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=patience)
         for task in self._tasks:
             task.cancel()
         await self.stopped(list(self._tasks.values()))
@@ -66,8 +73,14 @@ class Worker:
         current_run.set(run_id)
         if lease := await self._database.insist(runs.begin, run_id):
             log.info("Run started" if lease.number == 1 else "Run resumed", extra={"owner": lease.owner})
-            done = await self._unless_lost(lease)
-            if done is None or not await self._finish(lease, done):
+            try:
+                done = await self._unless_lost(lease)
+                finished = done and await self._finish(lease, done)
+            except Exception:
+                log.exception("Run broke")
+                done = _failed(lease, "environment", "The server failed. Its log has the cause, under this run's ID.")
+                finished = await self._finish(lease, done)
+            if not finished:
                 await self._let_go(lease, done)
 
     async def _unless_lost(self, lease: Lease) -> Done | None:
@@ -79,8 +92,8 @@ class Worker:
                 work.cancel()
 
         with self._watch.listening(lease.run, check):
-            [done] = await asyncio.gather(work, return_exceptions=True)
-        return None if isinstance(done, BaseException) else done
+            await asyncio.gather(work, return_exceptions=True)
+        return None if work.cancelled() else work.result()
 
     async def _work(self, lease: Lease) -> Done:
         journal = StoredJournal(self._database, self._watch, lease, self._files.artifacts(lease.owner, lease.run))
@@ -91,12 +104,9 @@ class Worker:
                 done = await self._patiently(lease, journal)
         except DSStarError as error:
             done = _failed(lease, "input" if isinstance(error, InputError) else "settings", str(error))
-        except Exception:
-            log.exception("Run broke")
-            done = _failed(lease, "environment", "The server failed. Its log has the cause, under this run's ID.")
         finally:
             journal.close()
-        done.run.id, done.run.trace, done.run.usage.seconds = lease.run, journal.trace, journal.seconds
+        done.run.trace, done.run.usage.seconds = journal.trace, journal.seconds
         return done
 
     async def _patiently(self, lease: Lease, journal: StoredJournal) -> Done:
@@ -107,7 +117,7 @@ class Worker:
             except (OSError, DiskFull) as error:
                 if isinstance(error, OSError) and error.errno not in (errno.ENOSPC, errno.EDQUOT):
                     raise
-            log.warning("Run is waiting for room on the disk")
+            log.warning("Waiting for room on the disk")
             await asyncio.sleep(FULL_DISK_SECONDS)
             journal.rewind()
 
@@ -131,4 +141,4 @@ class Worker:
 
 
 def _failed(lease: Lease, fault: Fault, reason: str) -> Done:
-    return Done(Run(query=lease.query, status="failed", fault=fault, reasons=[reason], answer=reason))
+    return Done(Run(id=lease.run, query=lease.query, status="failed", fault=fault, reasons=[reason], answer=reason))

@@ -72,10 +72,13 @@ class Database:
 
     async def insist(self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """`write`, waiting as long as it takes for the database to return or the disk to have room."""
+        tries = 0
         while True:
             try:
                 return await self.write(work, *args, **kwargs)
-            except Unavailable:
+            except Unavailable as error:
+                if (tries := tries + 1) == 1:
+                    log.warning("Waiting for the database", extra={"cause": str(error)})
                 await asyncio.sleep(RETRY_SECONDS)
 
     async def scrub(self) -> None:

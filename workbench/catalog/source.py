@@ -90,6 +90,9 @@ def encoding_of(source: Path | bytes, options: ReadOptions) -> str:
     # Chardet counts ASCII, a byte order mark and the lack of one as encodings of their own.
     candidates = {*options.encodings, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be"}
     found = chardet.detect(sample, include_encodings=candidates, compat_names=False)["encoding"]
+    others = [encoding for encoding in options.encodings if not encoding.startswith("utf")]
+    if found is None and len(others) == 1 and not _CONTROL.search(sample):
+        found = others[0]  # too little text to judge by, but nothing else to choose from
     if found is None:
         raise InputError("It holds binary data, not text. If it is text, name its encoding with --encoding.")
     return "utf-8" if found == "ascii" else codecs.lookup(found).name

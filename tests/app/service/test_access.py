@@ -1,0 +1,114 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.app.service.conftest import BOARD, KEYS, PROVIDER_KEY
+
+QUESTION = "How many units were sold?"
+
+
+def calls(caller, **values):
+    """Every call of the API, with these values in its address."""
+    for path, methods in caller.get("/openapi.json").json()["paths"].items():
+        if path.startswith("/v1"):
+            for method in methods:
+                yield method, path, re.sub(r"\{(\w+)}", lambda found: values.get(found[1], "1"), path)
+
+
+@pytest.mark.parametrize("key", [None, "wrong", "alice", f"alice:{KEYS['alice']}"])
+def test_every_call_needs_a_key(team, key):
+    with team.caller(key) as stranger:
+        responses = [stranger.request(method, address) for method, _, address in calls(stranger)]
+        assert {(each.status_code, each.headers["www-authenticate"]) for each in responses} == {(401, "Bearer")}
+        assert [stranger.get(path).status_code for path in ("/healthz", "/readyz", "/docs")] == [200] * 3
+
+
+def test_anothers_id_is_not_found(alice, bob, team, sales):
+    team.model.script("df.to_csv('out.csv')\nresult = len(df)")
+    dataset = alice.upload(sales).json()["id"]
+    run = alice.ask("How many rows?", dataset=dataset).json()
+    analysis = alice.post("/v1/analyses", json={"run": run["id"]}).json()["id"]
+    ids = {
+        "run_id": run["id"],
+        "entry_id": run["id"],
+        "dataset_id": dataset,
+        "analysis_id": analysis,
+        "name": "out.csv",
+    }
+    assert {bob.request(method, address).status_code for method, path, address in calls(bob, **ids) if "{" in path} == {
+        404
+    }
+    assert bob.ask(QUESTION, dataset=dataset).status_code == 404
+    assert bob.post("/v1/analyses", json={"run": run["id"]}).status_code == 404
+    listed = "".join(bob.get(f"/v1/{kind}").text for kind in ("runs", "datasets", "analyses"))
+    assert not [each for each in (run["id"], dataset, analysis) if each in listed]
+    assert alice.get(f"/v1/runs/{run['id']}").json() == run
+
+
+def test_owners_share_neither_notes_nor_caches(alice, bob, team):
+    alice.post("/v1/datasets/shared/memory", json={"text": "Alice's rule."})
+    alice.ask(QUESTION, dataset="shared")
+    bob.ask(QUESTION, dataset="shared")
+    assert ["Alice's rule." in prompt for prompt in team.model.prompts("coder")] == [True, False]
+    assert {path.parts[-3] for path in team.home.glob("owners/*/read/folder-shared")} == {"alice", "bob"}
+
+
+def test_only_an_allowed_origin_is_answered_for_a_browser(alice):
+    def allowed(origin):
+        asks = {
+            "Access-Control-Request-Method": "POST",
+            "Access-Control-Request-Headers": "authorization,idempotency-key",
+        }
+        before = alice.options("/v1/runs", headers={"Origin": origin, **asks})
+        error = alice.get("/v1/runs/none", headers={"Origin": origin})
+        return before.status_code, error.headers.get("access-control-allow-origin")
+
+    assert [allowed(BOARD), allowed("https://other.example.com")] == [(200, BOARD), (400, None)]
+
+
+def test_logs_have_the_run_id_and_nothing_private(alice, team):
+    team.model.script(planner=401)
+    response = alice.ask("Who is Ottoline?", ("payroll.csv", "name\nBarnaby\n"))
+    alice.get(f"/v1/runs/{response.json()['id']}/artifacts/Ottoline.csv?key={KEYS['alice']}")
+    about = [line["message"] for line in team.log() if line.get("run_id") == response.json()["id"]]
+    assert {"Run accepted", "Run started", "Run ended", "Request"} == set(about)
+    for private in (*KEYS.values(), PROVIDER_KEY, "Ottoline", "Barnaby", "payroll"):
+        assert private not in team.log_path.read_text()
+    assert PROVIDER_KEY not in response.text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "settings", "cause"),
+    [
+        (["serve", "--host", "0.0.0.0"], {}, "Set DSSTAR_API_KEYS"),
+        (["serve"], {"DSSTAR_API_KEYS": "../up:hunter22"}, "Entry 1 of DSSTAR_API_KEYS"),
+        (
+            ["serve", "--port", "0"],
+            {"DSSTAR_DATABASE_URL": "mysql://a:hunter22@127.0.0.1/b"},
+            "not a PostgreSQL address",
+        ),
+        (["worker"], {}, "Set DSSTAR_DATABASE_URL"),
+    ],
+)
+def test_unsafe_or_wrong_settings_refuse_to_start(dsstar, arguments, settings, cause):
+    done = dsstar(*arguments, **settings)
+    assert (done.returncode, cause in done.stderr, "hunter22" in done.stderr) == (2, True, False), done.stderr
+
+
+def test_schemathesis_finds_no_server_error(team, bob, sales, tmp_path):
+    dataset = bob.upload(sales).json()["id"]
+    run = bob.ask(QUESTION, dataset=dataset).json()["id"]
+    analysis = bob.post("/v1/analyses", json={"run": run}).json()["id"]
+    real = {"path.run_id": run, "path.dataset_id": dataset, "path.analysis_id": analysis}
+    # With real IDs it gets past the 404s, so nothing may be deleted until the end.
+    (tmp_path / "schemathesis.toml").write_text("[parameters]\n" + "".join(f'"{k}" = "{v}"\n' for k, v in real.items()))
+    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{team.url}/openapi.json", "--seed=1"]
+    command += ["--checks=not_a_server_error,status_code_conformance,response_schema_conformance", "--max-examples=10"]
+    command += ["--phases=examples,coverage,fuzzing", "--header", f"Authorization: Bearer {KEYS['bob']}"]
+    for methods in ("--exclude-method=DELETE", "--include-method=DELETE"):
+        done = subprocess.run([*command, methods], cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout
+    assert not [line for line in team.log() if line["level"] == "error"]
