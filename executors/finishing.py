@@ -64,6 +64,8 @@ def conclude(visit: Visit, stop: tuple[Fault, str] | None = None) -> Run:
     if not stop:
         run.checks += _model_checks(visit, main, run)
         _word(visit, trial, run)
+    else:
+        run.answer = formatted(visit.question.format, execution) or run.answer
     outcome.settle(run)
     return run
 

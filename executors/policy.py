@@ -23,7 +23,7 @@ class Policy:
 
 
 HOSTED = {"fast": Policy(1, 0), "standard": Policy(2, 2), "thorough": Policy(3, 4)}
-EMBEDDED = {"fast": Policy(1, 0), "standard": Policy(2, 3, lead=2), "thorough": Policy(4, 5, lead=3)}
+EMBEDDED = {"fast": Policy(1, 0), "standard": Policy(3, 3, lead=2), "thorough": Policy(4, 4, lead=3)}
 
 
 def policy(effort: Effort, small: bool) -> Policy:

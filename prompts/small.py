@@ -41,7 +41,7 @@ REPAIR = Method("", "# Fix:")
 
 # The checks' methods, in the order of use. Statistics and answers of several parts fit neither one line nor a query.
 FOR_LOOKUPS = (ONE_LINE, QUERY, LINKED, STEPWISE)
-FOR_THE_REST = (PLAIN, STEPWISE, LINKED)
+FOR_THE_REST = (PLAIN, STEPWISE, LINKED, ONE_LINE)
 
 ANSWER_TYPES = {"yes or no": "True or False", "count": "one number", "number": "one number"}
 
@@ -75,8 +75,13 @@ def glossary_wording(table: str, columns: list[str], short: list[str]) -> Wordin
 
 
 def completed(code: str) -> str:
-    """A query's reply is cut at its closing quotes."""
+    """A query's reply is cut at its closing quotes. And by `df[condition].any()` this model means the condition's."""
+    code = re.sub(r"(?m)^result = df\[((?:\(|df\[).*[<>=].*)\]\.any\(\)$", _any_row, code)
     return f"{code}).squeeze()" if re.search(r'(?s)result = sql\("""SELECT.*"""$', code) else code
+
+
+def _any_row(match: re.Match[str]) -> str:
+    return match[0] if "][" in match[1] else f"result = ({match[1]}).any()"
 
 
 def stated_plan(code: str) -> str:

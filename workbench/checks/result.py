@@ -32,6 +32,9 @@ def check_result(question: str, code: str, execution: Execution, answer_format: 
         return findings  # the files are the answer
     if problem := _missing(value) or _out_of_range(question, value) or _wrong_shape(asked, value):
         findings.append(Finding("result", problem))
+    for text, sentence in execution.unmatched.items() if not sole(value) else []:
+        if re.search(r"\w\w", text) and text.casefold() not in question.casefold():
+            findings.append(Finding("filters", f"{sentence} The question does not name that value either."))
     for name in parse_fields(answer_format or "") if isinstance(value, dict) else []:
         if (
             isinstance(item := value.get(name), list)

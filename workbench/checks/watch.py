@@ -23,6 +23,7 @@ from workbench.sandbox.tables import Tables
 NUMBER = re.compile(r"\s*[$€£¥]?\s*(-?\d[\d,]*(?:\.\d+)?)\s*[^\d\s]{0,5}\s*")
 SAMPLE = 500  # values that decide whether a text column holds numbers
 MOST_FINDINGS = 5
+FEW_VALUES = 15  # so few are listed
 WATCHED_THROUGH = (None, "query", "eval", "merge", "join", "aggregate")
 
 
@@ -32,6 +33,7 @@ class Watch(contextlib.ExitStack):
     def __init__(self, tables: Tables, show_values: bool) -> None:
         super().__init__()
         self.findings: list[Finding] = []
+        self.unmatched: dict[str, str] = {}  # no fault in itself: a count may truly be zero
         self._tables = tables
         self._show_values = show_values
         self._busy = False
@@ -42,6 +44,8 @@ class Watch(contextlib.ExitStack):
         self._after(pd.Series, "isin", self._tested_membership)
         self._after(StringMethods, "contains", self._searched)
         self._after(_MergeOperation, "get_result", self._joined)
+        for name in ("mean", "median"):
+            self._after(pd.Series, name, self._aggregated)
         for name in ("sum", "cumsum"):
             self._after(pd.Series, name, lambda _, column, *a, **k: self._summed(column))
         self._after(GroupBy, "sum", lambda _, groups, *a, **k: self._summed(groups._obj_with_exclusions))
@@ -88,12 +92,16 @@ class Watch(contextlib.ExitStack):
             self._filtered(column, [v for v in absent if not near_values(v, list(present))], False)
 
     def _searched(self, outcome: pd.Series, methods: Any, pat: str, *arguments: Any, **options: Any) -> None:
-        column = methods._orig
-        if not outcome.any() and column.str.contains(pat.strip(), case=False, regex=False).any():
-            whole = self._whole(column)
-            if not whole.str.contains(pat, *arguments, **options).any():
-                advice = "It does match with case=False, regex=False."
-                self._report("filters", f"The search for {pat!r} in {column.name!r} matched nothing. {advice}")
+        if outcome.any():
+            return
+        column = self._whole(methods._orig)
+        if column.str.contains(pat, *arguments, **options).any():
+            return
+        lead = f"The search for {pat!r} in {column.name!r} matched nothing."
+        if column.str.contains(pat.strip(), case=False, regex=False).any():
+            self._report("filters", f"{lead} It does match with case=False, regex=False.")
+        else:
+            self._missed(pat, column, lead)
 
     def _filtered(self, column: pd.Series, wanted: list[Any], matched: bool) -> None:
         if matched or column.empty:
@@ -114,6 +122,18 @@ class Watch(contextlib.ExitStack):
                 self._report("filters", f"{lead} The column is text: compare it with one of its values.")
             elif isinstance(value, str) and (other := self._column_with(value, column.name)):
                 self._report("filters", f"{lead} That value is in the column {other!r}.")
+            elif isinstance(value, str):
+                self._missed(value, whole, lead)
+
+    def _missed(self, text: str, column: pd.Series, lead: str) -> None:
+        values = column.dropna().unique()[: FEW_VALUES + 1].tolist()
+        known = f" Its values are {values}." if self._show_values and len(values) <= FEW_VALUES else ""
+        if len(self.unmatched) < MOST_FINDINGS:
+            self.unmatched[text] = f"{lead}{known[:400]}"
+
+    def _aggregated(self, outcome: Any, column: pd.Series, *arguments: Any, **options: Any) -> None:
+        if column.empty and self.unmatched:
+            self._report("filters", f"{list(self.unmatched.values())[-1]} A statistic of no rows was then used.")
 
     def _whole(self, column: pd.Series) -> pd.Series:
         """The column as it was loaded, before the script's filters."""

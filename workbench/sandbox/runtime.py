@@ -78,13 +78,16 @@ def run(payload: dict[str, Any]) -> Execution:
         return Execution(declined=str(declined)[:500])
     except BaseException as error:
         made = [name for value in names.values() if isinstance(value, pd.DataFrame) for name in value.columns]
-        return explain(error, script, [*tables.columns, *(n for n in made if isinstance(n, str))])
+        failure = explain(error, script, [*tables.columns, *(n for n in made if isinstance(n, str))])
+        causes = [finding.message for finding in watch.findings] + list(watch.unmatched.values())
+        return msgspec.structs.replace(failure, error="\n".join([failure.error or "", *causes]))
 
     # Arrow, DuckDB and SQLite open files where no audit hook sees it, so a path in the script counts as well.
     texts = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str)]
     paths = "\n".join(text for text in texts if "data/" in text)
     used = opened | {file for name in tables.used for file in script.sources[name].files}
     execution.used = [file for file in script.files if file in used or f"data/{file}" in paths]
+    execution.unmatched = watch.unmatched
     execution.loaded = sorted(tables.used)
     execution.findings = [*check_lineage(tree, read=bool(execution.used)), *watch.findings]
     return execution

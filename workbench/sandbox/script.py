@@ -56,4 +56,5 @@ class Execution(Struct):
     used: list[str] = []  # the files that it read
     loaded: list[str] = []  # the tables that it read
     findings: list[Finding] = []
+    unmatched: dict[str, str] = {}  # texts that a filter looked for in vain, each with a sentence on that
     artifacts: list[Artifact] = []

@@ -44,6 +44,8 @@ def findings(execute, tmp_path):
         ("filters", "case=False", "Total?", LOAD + "result = o.city.str.contains('tok').sum()"),
         ("filters", "has 1", "Total?", LOAD + "result = (o.id == '1').sum()"),
         ("filters", "column 'city'", "Total?", LOAD + "result = (o.customer == 'Osaka').sum()"),
+        ("filters", "does not name", "How many are abroad?", LOAD + "result = (o.city == 'Abroad!').sum()"),
+        ("filters", "no rows", "Is Paris dear?", LOAD + "result = o[o.city == 'Paris'].amount.mean() > 9"),
         ("joins", "many-to-many", "Total?", LOAD + "result = o.merge(load('visits'), on='customer').amount.sum()"),
         ("joins", "differ in case", "Total?", LOAD + "result = pd.merge(c, load('legacy'), how='left').score.sum()"),
         ("types", "summed", "Total?", LOAD + "result = o.weight.sum()"),
