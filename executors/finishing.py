@@ -65,7 +65,7 @@ def conclude(visit: Visit, stop: tuple[Fault, str] | None = None) -> Run:
         run.checks += _model_checks(visit, main, run)
         _word(visit, trial, run)
     else:
-        run.answer = formatted(visit.question.format, execution) or run.answer
+        run.answer = outcome.formatted(visit.question.format, trial.execution) or run.answer
     outcome.settle(run)
     return run
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from prompts.render import render
 from prompts.tips import choose_tips
-from workbench.checks.asked import is_japanese, read_question
+from workbench.checks.asked import Asked, is_japanese, read_question
 
 REPAIRS = 1
 SHORT_LINES = 2
@@ -43,17 +43,25 @@ REPAIR = Method("", "# Fix:")
 FOR_LOOKUPS = (ONE_LINE, QUERY, LINKED, STEPWISE)
 FOR_THE_REST = (PLAIN, STEPWISE, LINKED, ONE_LINE)
 
+FOR_TABLES = (PLAIN, Method("", 'table = load("'), LINKED, STEPWISE)
+
 ANSWER_TYPES = {"yes or no": "True or False", "count": "one number", "number": "one number"}
 
 
 def wording(role: str, query: str, description: str, variables: dict[str, Any]) -> Wording:
-    system = render("small/statistics") if variables["fields"] else render("small/system", japanese=is_japanese(query))
+    """The model copies its examples closely, so each kind of question has its own."""
+    asked = read_question(query)
+    if not re.search(r"(?m)^df: ", description):
+        examples, methods = "tables", FOR_TABLES
+    elif variables["fields"]:
+        examples, methods = "statistics", FOR_THE_REST
+    else:
+        examples, methods = "lookups", FOR_THE_REST if asked.several or asked.chart else FOR_LOOKUPS
+    system = render(f"small/{examples}", japanese=is_japanese(query))
     if role not in ("coder", "checker", "debugger"):
         prefill, stop = (FENCE, ["```"]) if role == "analyzer" else ("", [])
         return Wording(system, render(role, **variables), prefill, stop)
-    asked = read_question(query)
-    several = bool(variables["fields"]) or asked.several
-    methods = FOR_THE_REST if several or asked.chart else FOR_LOOKUPS
+
     method = methods[variables["method"] % len(methods)] if role == "checker" else PLANNED
     given = {"remembered": [], "problem": None, **variables}
     if given["problem"] and len(re.findall(r"(?m)^[^#\n]", given["code"])) > SHORT_LINES:
@@ -61,12 +69,17 @@ def wording(role: str, query: str, description: str, variables: dict[str, Any]) 
     elif given["problem"]:  # shown a short script, it copies the mistake
         given["code"], method = None, PLANNED if method is QUERY else method
     task = render("small/coder", **given, tips=choose_tips(query, description), instruction=method.instruction)
-    known = "a chart" if asked.chart else "several values" if several else ANSWER_TYPES.get(asked.kind or "")
-    opening = method.opening
-    if not variables["fields"]:
-        opening = f"# Answer type: {known}\n{opening}" if known else "# Answer type:" if method is PLANNED else opening
-    stop = ["```", *(['"""'] if method is QUERY else [])]
+    opening = _typed(method, asked) if examples == "lookups" else method.opening
+    stop = ["```", '"""'] if method is QUERY else ["```"]
     return Wording(system, task, FENCE + opening, stop, LOOKUP_TOKENS if methods is FOR_LOOKUPS else SCRIPT_TOKENS)
+
+
+def _typed(method: Method, asked: Asked) -> str:
+    """The opening, after the answer's type where the question's words give it. Else the planner names the type."""
+    known = "a chart" if asked.chart else "several values" if asked.several else ANSWER_TYPES.get(asked.kind or "")
+    if known:
+        return f"# Answer type: {known}\n{method.opening}"
+    return "# Answer type:" if method is PLANNED else method.opening
 
 
 def glossary_wording(table: str, columns: list[str], short: list[str]) -> Wording:

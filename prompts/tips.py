@@ -9,6 +9,9 @@ BY_QUESTION = {
     r"\b(?:worst|worse)\b": "A worse score or result is a smaller one.",
     r"\b(?:least|less) (?:common|frequent)|\brarest\b": "value_counts().nsmallest(n).index has the rarest values.",
     r"^(?:is|are|was|were) there (?:an?|any)\b": "(condition).any() tells whether any row meets a condition.",
+    r"\b(?:plot|chart|histogram|draw)\b|グラフ|ヒストグラム|散布図": "Draw with .plot(kind=…, title=…), and set "
+    "`result` to the data drawn.",
+    r"\bmonthly\b|(?:by|each|per|which) month|月別|月ごと": "A date column's month is s.dt.to_period('M').",
     r"\bbetween [\d$]": "s.between(low, high) tests a range, with both ends.",
     r"population (?:standard dev|variance)": "For a population, pass ddof=0: s.std(ddof=0).",
     r"z[- ]?score|zスコア": "z = (s - s.mean()) / s.std(); the outliers are s[z.abs() > limit].",
