@@ -56,6 +56,7 @@ def conclude(visit: Visit, stop: tuple[Fault, str] | None = None) -> Run:
         run.checks = [Check(name="script_ran", passed=False)]
         run.answer = say("no answer", visit.japanese, reason=stop[1] if stop else "")
         run.notes += visit.seams.workspace.notes([])
+        _warn_of_lacking(visit, run)
         return run
 
     run.plan, run.code = leader.best_plan, trial.code
@@ -66,8 +67,20 @@ def conclude(visit: Visit, stop: tuple[Fault, str] | None = None) -> Run:
         _word(visit, trial, run)
     else:
         run.answer = outcome.formatted(visit.question.format, trial.execution) or run.answer
+    _warn_of_lacking(visit, run)
     outcome.settle(run)
     return run
+
+
+def _warn_of_lacking(visit: Visit, run: Run) -> None:
+    """The embedded model does not decline. It asks for the column that the question names, or takes another."""
+    if not visit.seams.small or visit.panel.confirmed:
+        return
+    attempts = [attempt for attempt in map(visit.attempt_of, visit.panel.started or [MAIN]) if attempt.trials]
+    lacking = {name.replace("_", " ").casefold() for a in attempts for name in a.trials[-1].execution.lacking}
+    if named := sorted(name for name in lacking if name in run.query.casefold()):
+        run.reasons.append(warning := say("lacking", visit.japanese, names=", ".join(map(repr, named))))
+        run.answer = run.answer if visit.question.format else f"{warning}\n\n{run.answer}"
 
 
 def _model_checks(visit: Visit, main: Attempt, run: Run) -> list[Check]:

@@ -6,6 +6,10 @@ PHRASES = {
     "more": ("… and {count} more; `value` holds them all.", "… ほか {count} 件（全件は `value` にあります）"),
     "files": ("Files made: {names}", "作成したファイル: {names}"),
     "declined": ("The data cannot answer this question: {reason}", "このデータではこの質問に答えられません: {reason}"),
+    "lacking": (
+        "The data may not be able to answer this question: it has no column for {names}.",
+        "このデータではこの質問に答えられない可能性があります。{names} にあたる列がありません。",
+    ),
     "no answer": ("No answer was found. {reason}", "回答は得られませんでした。{reason}"),
     "error": ("The script failed. {detail}", "スクリプトの実行に失敗しました。{detail}"),
     "environment": (

@@ -63,7 +63,7 @@ def wording(role: str, query: str, description: str, variables: dict[str, Any]) 
         return Wording(system, render(role, **variables), prefill, stop)
 
     method = methods[variables["method"] % len(methods)] if role == "checker" else PLANNED
-    given = {"remembered": [], "problem": None, **variables}
+    given = {"remembered": [], "problem": None, "several": asked.several, "japanese": is_japanese(query), **variables}
     if given["problem"] and len(re.findall(r"(?m)^[^#\n]", given["code"])) > SHORT_LINES:
         method = REPAIR
     elif given["problem"]:  # shown a short script, it copies the mistake

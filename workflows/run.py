@@ -7,7 +7,7 @@ from executors.finishing import conclude
 from executors.node import Initialize
 from executors.record import Fault, Question, Run, Usage
 from executors.seams import Seams
-from workbench.errors import InputError, LimitError, ModelError, SettingsError
+from workbench.errors import DSStarError, InputError, LimitError, ModelError, SettingsError
 from workflows import analysis, baseline
 
 Mode = Literal["dsstar", "direct", "self-debug"]
@@ -30,8 +30,8 @@ async def run_analysis(question: Question, seams: Seams, mode: Mode = "dsstar", 
     try:
         async with asyncio.timeout(seconds):
             [run] = (await graph.run(question)).get_outputs()
-    except (*FAULTS, TimeoutError) as error:
-        fault = next((fault for kind, fault in FAULTS.items() if isinstance(error, kind)), "limit")
+    except (DSStarError, TimeoutError) as error:
+        fault: Fault = next((fault for kind, fault in FAULTS.items() if isinstance(error, kind)), "limit")
         reason = str(error) or f"The run was stopped at its time limit of {seconds:g} seconds."
         failed = Run(query=question.query, status="failed", fault=fault, reasons=[reason])
         run = conclude(start.visit, (fault, reason)) if start.visit else failed

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from app.analyst import Analyst
-from app.benches import Benches
+from app.benches import LOCAL, Benches
 from app.cli.main import DONE
 from app.cli.terminal import printable
 from app.evaluation.harness import Harness
@@ -71,7 +71,8 @@ async def _evaluate(
     waiting = [task for task in tasks if task.id not in done]
     queue, console = iter(waiting), Console(stderr=True, markup=False, highlight=False)
     analyst = Analyst(settings, Benches(settings, long_lived=True))
-    harness = Harness(analyst, suite.parent, load_scorer(args.scorer), args.mode, args.effort, args.seconds)
+    memory = analyst.benches.folder(LOCAL) if args.memory else None
+    harness = Harness(analyst, suite.parent, load_scorer(args.scorer), args.mode, args.effort, args.seconds, memory)
 
     async def work(progress: Progress) -> None:
         for task in queue:

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from app.analyst import Analyst
 from app.evaluation.results import Scored
 from app.evaluation.scoring import Scorer, failed_stage
 from app.evaluation.suite import Task
+from app.memory import ask_with_memory
 from executors.record import Effort, Question, Run
 from workbench.errors import InputError, SettingsError
 from workflows.run import Mode
@@ -22,6 +24,7 @@ class Harness:
     mode: Mode
     effort: Effort
     seconds: float | None  # allowed for one task
+    memory: Path | None  # the folder of the memory that tasks share, if they do
 
     async def score(self, task: Task) -> Scored:
         """Raises `SettingsError` where no task could run, such as for a wrong key."""
@@ -47,7 +50,10 @@ class Harness:
     async def _run(self, task: Task) -> Run:
         question = Question(query=task.question, format=task.format, effort=self.effort)
         paths = [self.folder / name for name in task.files]
+        how: dict[str, Any] = {"mode": self.mode, "seconds": self.seconds}
         try:
-            return await self.analyst.ask(question, paths, mode=self.mode, seconds=self.seconds)
+            if self.memory:
+                return await ask_with_memory(self.analyst, question, paths, folder=self.memory, **how)
+            return await self.analyst.ask(question, paths, **how)
         except InputError as error:
             return Run(query=task.question, status="failed", fault="input", reasons=[str(error)])

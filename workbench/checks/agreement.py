@@ -70,7 +70,8 @@ def _normal(value: Any, labels: set[str], row: bool = False) -> Any:
         rows = [(_scalar(key), _normal(item, labels, row=True)) for key, item in value.items()]
         items: list[Any] = [Record({"#key": k, **(v.fields if isinstance(v, Record) else {"#": v})}) for k, v in rows]
     elif isinstance(value, list):
-        items = [_normal(item, labels, row=True) for item in value]
+        table = all(isinstance(item, dict) and item.keys() == value[0].keys() for item in value)
+        items = [_normal(item, labels, row=table) for item in value]
     else:
         return _scalar(value)
     return items[0] if len(items) == 1 else items

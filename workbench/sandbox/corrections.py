@@ -68,7 +68,7 @@ def _respellings(error: KeyError, code: str, columns: list[str]) -> dict[ast.exp
 def _loadings(path: str, code: str, sources: dict[str, Source]) -> dict[ast.expr | ast.stmt, str]:
     """`load` in place of a plain read of an input at a wrong path, or of the only table under a dummy name."""
     name = os.path.basename(path)
-    meant = [table for table, source in sources.items() if [*map(os.path.basename, source.files)] == [name]]
+    meant = [table for table, source in sources.items() if [name] in ([table], [*map(os.path.basename, source.files)])]
     if len(sources) == 1 and re.fullmatch(r"(?:your_?)?(?:data|dataset|file|df)\.\w+", name):
         meant = list(sources)
     plain_reads = [f"pd.read_{kind}({path!r})" for kind in ("csv", "excel", "parquet")]

@@ -31,6 +31,8 @@ def explain(error: BaseException, script: Script, columns: list[str]) -> Executi
         for name in dict.fromkeys(missing_names(error, code, columns).values()):
             if near := difflib.get_close_matches(name, dict.fromkeys(columns), n=3, cutoff=0.5):
                 lines.append(f"There is no column {name!r}. The nearest are {near}.")
+            else:
+                failure.lacking.append(name)
     failure.error = "\n".join(lines)
     return failure
 

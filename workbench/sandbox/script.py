@@ -48,6 +48,7 @@ class Execution(Struct):
     error: str | None = None  # the trimmed traceback
     fault: Literal["script", "limit", "environment"] | None = None
     corrected: str | None = None  # the script without its slip, where fixed code can mend that
+    lacking: list[str] = []  # the columns that it asked for, where the data has nothing like them
     declined: str | None = None  # the script's reason why the data cannot answer
     # JSON text: Shared State copies what it holds at every read, and a result may have 100,000 rows.
     value: str = "null"

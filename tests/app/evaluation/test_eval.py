@@ -58,6 +58,13 @@ def test_the_baselines_calls(dsstar, model, suite, mode, calls):
     assert (model.calls, summary["verified"], summary["valid_execution_rate"]) == (calls, 0, 0.6667)
 
 
+def test_memory_is_off_unless_asked(dsstar, model, suite):
+    for options, remembers in (([], False), (["--memory"], True)):
+        model.script("result = df.units.sum()")
+        dsstar("eval", suite, *options)
+        assert ("verified script" in model.prompts("coder")[-1]) is remembers
+
+
 def test_a_task_ends_at_the_time_allowed(dsstar, model, suite):
     model.latency = 60
     [task] = json.loads(dsstar("eval", suite, "--json", "--sample", 1, "--seconds", 0.5).stdout)["tasks"]
