@@ -2,7 +2,7 @@
 
 import msgspec
 
-from executors.analysis import describe
+from executors.budget import description_tokens
 from executors.node import Output, Signal, Visit
 from executors.record import Run
 from executors.requests import ask
@@ -14,7 +14,9 @@ MOST_SCRIPTS = 10
 
 
 async def write_script(visit: Visit) -> Output:
-    await describe(visit)
+    seams = visit.seams
+    tokens = description_tokens(seams.model.profile, seams.limits)
+    visit.briefing.description = (await seams.workspace.describe(visit.question.query, tokens)).text
     last = visit.attempt.trials[-1] if visit.attempt.trials else None
     request = ask(visit, "baseline", code=last and last.code, problem=last and last.execution.error)
     return request.model_copy(update={"role": "debugger" if last else "coder"})
