@@ -10,10 +10,10 @@ ENV CMAKE_ARGS="-DGGML_NATIVE=OFF" \
     PATH=/opt/dsstar/bin:$PATH
 WORKDIR /source
 # The dependencies first, so that a change to the source does not compile llama.cpp again.
-COPY pyproject.toml ./
+COPY pyproject.toml constraints.txt ./
 RUN python -c "import tomllib; p = tomllib.load(open('pyproject.toml', 'rb'))['project']; \
 print(*p['dependencies'], *p['optional-dependencies']['local'], sep='\n')" > requirements.txt \
-    && pip install -r requirements.txt
+    && pip install -r requirements.txt -c constraints.txt
 COPY . .
 RUN pip install --no-deps .
 

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import httpx2
 import psycopg
+import pytest
 
 ENDED = ("verified", "unverified", "failed", "cancelled")
 
@@ -62,6 +63,12 @@ class Process:
         return self.process.wait(60)
 
 
+def require(found, what):
+    """Skip a test that needs a program which is not here. CI installs them all, so there it fails."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"It needs {what}.")
+
+
 class Server(Process):
     def __init__(self, environment, folder, *arguments, prefix=()):
         super().__init__(["serve", "--port", 0, *arguments], environment, folder, prefix)
@@ -103,7 +110,7 @@ class Postgres:
 
     def __init__(self):
         programs = sorted(glob.glob("/usr/lib/postgresql/*/bin/initdb")) or [shutil.which("initdb")]
-        assert programs[-1], "These tests need PostgreSQL's server. On Debian: apt-get install postgresql"
+        require(programs[-1], "PostgreSQL's server (Debian: postgresql)")
         self._programs = Path(programs[-1]).parent
         self._user = "postgres" if os.geteuid() == 0 else None
         self.folder, self.port = tempfile.mkdtemp(prefix="dsstar-postgres-"), free_port()

@@ -45,7 +45,7 @@ def test_the_image_gets_the_packages_and_nothing_else():
         "packages"
     ]
     let_in = re.findall(r"^!(.*)$", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
-    assert sorted(let_in) == sorted([*packages, "README.md", "pyproject.toml"])
+    assert sorted(let_in) == sorted([*packages, "README.md", "constraints.txt", "pyproject.toml"])
 
 
 def test_the_compose_file_runs_our_commands_with_our_settings():

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,7 +14,7 @@ import yaml
 
 from tests.app.service.conftest import KEYS, UNITS
 from tests.conftest import SALES
-from tests.servers import Process, free_port
+from tests.servers import Process, free_port, require
 
 QUESTION = "How many units were sold?"
 DOCS = Path(__file__).parents[3] / "docs"
@@ -85,6 +86,7 @@ def test_the_client_outlives_a_restart_of_the_server(start, model, environment, 
 
 
 def test_the_curl_recipe(shell):
+    require(shutil.which("curl") and shutil.which("jq"), "curl and jq")
     printed = shell(recipe("http.md", "sh"))
     assert ('"status": "verified"' in printed, "event: end" in printed, printed.endswith("value\n25\n")) == (True,) * 3
 
@@ -110,3 +112,9 @@ def test_the_memory_recipe(shell, model):
     assert ("Memory: used the note" in printed, f"    {UNITS}" in printed) == (True, True)
     assert ["not in orders" in prompt for prompt in model.prompts("coder")] == [True, False]
     assert json.loads(shell("dsstar memory list ./sales.csv --json")) == {"items": []}
+
+
+def test_the_readmes_commands(shell, model):
+    model.script(UNITS)
+    blocks = re.findall("```sh\n(dsstar .*?)```", (DOCS.parent / "README.md").read_text(), re.DOTALL)
+    assert shell("".join(blocks)).count("25\n\nStatus: verified") == 2

@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import sqlite3
+import subprocess
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +17,7 @@ import pytest
 
 from tests import standin
 from tests.app.service.conftest import UNITS
-from tests.servers import until
+from tests.servers import require, until
 from tests.standin import python
 
 ROLES = ["analyzer", "planner", "coder", "checker", "debugger", "verifier", "router", "finalizer"]
@@ -184,6 +185,8 @@ def test_runs_and_their_callers_outlive_a_database_restart(cluster, start, model
 
 def test_a_full_disk_loses_no_accepted_run(database, start, model, hold, tmp_path):
     """The home folder is a small file system, which only the server's own mount namespace has."""
+    namespaces = subprocess.run("unshare --map-root-user --mount true", shell=True).returncode == 0
+    require(namespaces, "unshare and user namespaces")
     (home := tmp_path / "home").mkdir()
     mount = [
         "unshare",
