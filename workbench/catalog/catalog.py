@@ -26,7 +26,7 @@ from workbench.errors import InputError
 from workbench.limits import MB, Limits
 from workbench.sandbox.client import Budget, Sandbox
 
-READER_VERSION = 5  # part of every cache key: raise it when a reader's results change
+READER_VERSION = 6  # part of every cache key: raise it when a reader's results change
 READER_PRELOAD = ("workbench.catalog.reader", "workbench.catalog.delimited", "workbench.catalog.workbook")
 
 # Small files share a child, since starting one costs more than reading one.

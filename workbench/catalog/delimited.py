@@ -7,7 +7,7 @@ from workbench.catalog.dialect import detect, unwrap, width_notes
 from workbench.catalog.large_csv import LargeCsv
 from workbench.catalog.layout.tables import find_tables
 from workbench.catalog.schema import ReadOptions
-from workbench.catalog.source import Grid, Piece, decode, encoding_notes, encoding_of
+from workbench.catalog.source import Grid, Note, Piece, decode, encoding_notes, encoding_of
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
 
@@ -23,6 +23,11 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
         if large.table and not (may_search and (large.table.uneven or large.is_uneven())):
             yield from encoding_notes(encoding)
             yield from large.pieces(large.table)
+            if not may_search:
+                yield Note(
+                    f"It is over {limits.max_searched_mb} MB (DSSTAR_MAX_SEARCHED_MB), so total rows were sought only "
+                    "at its two ends; any between them were kept."
+                )
             return
         if not may_search:
             raise InputError(

@@ -11,7 +11,8 @@ class ReadOptions(Struct, frozen=True):
     """The user's word on what a file leaves ambiguous. Part of the cache key."""
 
     encoding: str | None = None
-    encodings: tuple[str, ...] = ("utf-8", "utf-16", "cp932", "cp1252")  # candidates where `encoding` is not given
+    # The candidates where `encoding` is not given.
+    encodings: tuple[str, ...] = ("utf-8", "utf-16", "cp932", "euc_jis_2004", "cp1252")
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     decimal: Literal[".", ","] | None = None
     # For a replay: what a saved file settled, by column. A date order, a decimal mark, or "text".

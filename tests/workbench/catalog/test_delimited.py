@@ -147,3 +147,14 @@ def test_the_last_batch_can_change_a_columns_type(read, cells):
 def test_a_second_table_deep_in_a_large_file(read):
     text = large(_20000="\nname,role,desk,floor\n")
     assert [table.rows for table in read(text).tables] == [20_000, 19_999]
+
+
+def test_euc_jp_needs_no_option(read, cells):
+    assert cells(read("品名,数量\n鉛筆,1\n消しゴム,2\n".encode("euc_jp"))) == {
+        "品名": ["鉛筆", "消しゴム"],
+        "数量": [1, 2],
+    }
+
+
+def test_a_file_too_large_to_search_says_that_totals_may_remain(read):
+    assert any("total rows were sought only" in note for note in read(large(), **STREAMED).notes)

@@ -35,6 +35,8 @@ DRESSED = {
     "total and mean": CLEAN + "Total,70,7.25\nAverage,23.3,2.4\n",
     "subtotals": "tree,count,height\nAsh,10,1.5\nBirch,20,2.5\nSubtotal,30,4\nCedar,40,3.25\nSubtotal,40,3.25\n"
     "Grand total,70,7.25\n",
+    "a total and its parts": CLEAN + "Total: park,70,7.25\nTotal: north,30,4\n",
+    "a prefecture's total": "tree,count,height\n県計,70,2.4\n" + BODY,
     "footnotes": CLEAN + "\nSource: the park office\n* estimated\n",
     "footnote with no gap": CLEAN + "注：概数\n",
     "footnote with a comma": CLEAN + "Source: the park office, 2024\n",
@@ -72,6 +74,8 @@ REAL_ROWS = {
     "a company": "firm,revenue\nShell,380\nBP,240\nTotal,260\n",
     "a company in the middle": "firm,revenue\nShell,380\nTotal,260\nBP,240\n",
     "a category": "year,sex,n\n2020,F,1\n2020,M,2\n2020,Total,3\n2021,F,2\n2021,M,2\n2021,Total,4\n",
+    "a small sum by chance": "name,a,b\nAnn,1,2\nBob,2,3\nCy,3,4\nDi,6,9\n",
+    "a sum in one column by chance": "name,a,b\nAnn,100,200\nBob,200,300\nCy,300,400\nDi,600,950\n",
     "a clock": "品名,数\n鉛筆,1\n定規,2\n時計,7\n",
     "a last row with only a name": "name,age,city\nAnn,30,Oslo\nBob,40,Rome\nCy,,\n",
     "a first row with only a name": "name,age,city\nAnn,,\nBob,40,Rome\nCy,50,Bern\n",
@@ -137,6 +141,7 @@ HEADERS = {
         "cost 2024",
     ],
     "shop,2022,2023\nA,1,2\nB,5,6\n": ["shop", "2022", "2023"],
+    "shop,20231,20222,2021\nA,1,2,3.5\nB,5,6,7\n": ["shop", "20231", "20222", "2021"],
     "shop,2022\nA,1\nB,5\n": ["shop", "2022"],
     "shop,2024-01-01,2024-02-01\nA,1,2\nB,5,6\n": ["shop", "2024-01-01", "2024-02-01"],
     "0,1,2\n0.5,0.1,7\n0.2,0.3,9\n": ["0", "1", "2"],
@@ -180,6 +185,58 @@ STAFF = {"name": ["Ann", "Bob"], "role": ["cook", "guide"]}
 def test_several_tables_in_one_file(read, cells, text, second):
     tables = read(text).tables
     assert [(table.name, cells(table)) for table in tables] == [("data/1", TREES), ("data/2", second)]
+
+
+REGIONS = "North,100,210\nSouth,250,320\nEast,300,40\n"
+TOTALLED = {
+    "the whole first": "area,a,b\nRuritania,650,570\n" + REGIONS,
+    "the whole with no rank": "rank,area,a,b\n,Ruritania,650,570\n1,North,100,210\n2,South,250,320\n3,East,300,40\n",
+    "a worded total of one column": "area,a\nNorth,100\nSouth,250\nEast,300\nTotal spend,650\n",
+    "the whole and its halves": "area,a,b\n" + REGIONS + "Ruritania,650,570\nOld,350,530\nNew,300,40\n",
+    "worded subtotals": "g,area,a\nX,North,100\nX,South,250\nX 計,,350\nY,East,300\nY 計,,300\n合計,,650\n",
+    "subtotals under headings": ",area,a\nP,,\n,North,100\n,South,250\nTotal for P,,350\n"
+    "Y,,\n,East,300\nTotal for Y,,300\nTOTAL,,650\n",
+    "subtotals in full rows": "g,area,a\nX,North,100\nX,South,250\nX,計,350\nY,East,300\nY,計,300\n総計,,650\n",
+}
+
+
+@pytest.mark.parametrize("text", TOTALLED.values(), ids=TOTALLED)
+def test_nothing_is_counted_twice(read, cells, text):
+    table = cells(read(text))
+    assert (table["area"], table["a"]) == (["North", "South", "East"], [100, 250, 300])
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("a few,words,on,the,top\nand,,,,more\n", "Thanks,,,,\n,,to,all,\n"),
+        (",,code,001,002\n", ""),
+    ],
+)
+def test_scraps_around_a_whole_header_are_set_aside(read, cells, above, below):
+    body = "".join(f"p{n},kind {n},site {n},{n * 7},{n}.5\n" for n in range(1, 9))
+    table = cells(read(above + "plot,kind,site,count,height\n" + body + below))
+    assert list(table) == ["plot", "kind", "site", "count", "height"]
+    assert table["count"] == [n * 7 for n in range(1, 9)]
+
+
+def test_details_above_a_series_of_years_and_months(read, cells):
+    series = "2023,1.5\n2024,2.5\n" + "".join(f"2024 {month},3\n" for month in ("JAN", "FEB", "MAR", "APR", "MAY"))
+    file = read("Title,Prices\nSource,Survey\nRelease date,17-01-2025\n" + series)
+    assert cells(file)["Prices"] == [1.5, 2.5, 3, 3, 3, 3, 3]
+
+
+def test_tables_of_words_keep_their_sparse_last_rows(read, cells):
+    meetings = "who,when,guest\nAnn,May,Bo\nAnn,June,Cy\n,,Di\n,,Ed\n"
+    first, second = read(meetings + "\nGifts\nwho,when,gift\nAnn,July,Vase\n").tables
+    assert (cells(first)["guest"], cells(second)["gift"]) == (["Bo", "Cy", "Di", "Ed"], ["Vase"])
+
+
+def test_a_wider_header_after_a_title_ends_a_table_of_words(read, cells):
+    staff = "name,role,site\nAnn,cook,hall\nBob,guide,park\nCy,guard,gate\n"
+    trips = "day,to,why,fare,,sum\n,,,rail,taxi,\n\n" + "Monday,Rome,talk,1,2,3\nFriday,Oslo,fair,4,5,9\n" * 2
+    first, second = read(staff + "\nTrips\n" + trips).tables
+    assert (cells(first)["name"], cells(second)["fare taxi"]) == (["Ann", "Bob", "Cy"], [2, 5, 2, 5])
 
 
 def test_headings_among_the_rows_become_a_column(read, cells):

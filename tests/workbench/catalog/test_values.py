@@ -171,3 +171,16 @@ def test_the_shortcuts_agree_with_reading_cell_by_cell(texts):
     assert (fast.ways, fast_values) == (slow.ways, slow_values)
     if fast.ways:
         assert (fast.marks, "code" in fast.traits) == (slow.marks, "code" in slow.traits)
+
+
+def test_flags_beside_figures_are_taken_off_and_said(read, cells):
+    file = read("n,rate,house\n1,p 1.5,12\n2,2.5 b,12 b\n3,3.5 ),7\n4,4 [r],9\n5,: c,3 e\n")
+    assert cells(file)["rate"] == [1.5, 2.5, 3.5, 4, None]
+    assert cells(file)["house"] == ["12", "12 b", "7", "9", "3 e"]
+    assert any("Flags" in note and "rate" in note for note in file.notes)
+
+
+def test_a_padded_point_beside_whole_numbers_marks_thousands(read, cells):
+    file = read("name;a;b\nAnn;550;2.003\nBob;1.230;1.834\n")
+    assert cells(file) == {"name": ["Ann", "Bob"], "a": [550, 1230], "b": [2003, 1834]}
+    assert any("--decimal" in note for note in file.notes)

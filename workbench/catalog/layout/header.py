@@ -34,6 +34,28 @@ class Header:
 
 def find_header(sheet: Sheet, indexes: list[int], shape: Shape, known: bool) -> Header:
     """`indexes` are the rows of one table with its titles, and none is blank."""
+    header = _first_header(sheet, indexes, shape, known)
+    rows = [sheet.rows[index] for index in indexes[header.body : header.body + _MOST_ROWS]]
+    if not known and (later := _after_scraps(rows, shape)):
+        header = Header([indexes[header.body + later]], body=header.body + later + 1)
+        _extend_down(header, sheet, indexes, shape)
+    return header
+
+
+def _after_scraps(rows: list[Row], shape: Shape) -> int | None:
+    """The position of a row that names every column, if only scattered notes or codes come before it."""
+    for position, row in enumerate(rows[:-1]):
+        fits, misfits = shape.fit(row)
+        if fits and row[shape.left] != "":
+            return None
+        if not fits and misfits > 1 and _names_all(row, shape) and shape.fit(rows[position + 1])[0]:
+            return position
+        if len(filled(row)) >= shape.typical:
+            return None
+    return None
+
+
+def _first_header(sheet: Sheet, indexes: list[int], shape: Shape, known: bool) -> Header:
     rows = [sheet.rows[index] for index in indexes[: _SEARCHED + _MOST_ROWS]]
     start = 0 if known else _anchor(sheet, indexes, shape)
     if not known and _is_data(rows[start], shape, sheet, indexes[start + 1 : start + 200]):

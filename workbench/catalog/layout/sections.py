@@ -86,9 +86,11 @@ def _blocks(sheet: Sheet) -> Iterator[tuple[list[int], list[int]]]:
 
 def _leading_notes(sheet: Sheet, titles: list[int], next_table: int) -> Iterator[int]:
     """Of the lines between two tables, those that belong to the first."""
-    for index, following in pairwise([*titles, next_table]):
+    for index in titles:
         words = _first_text(sheet.rows[index])
-        touches_above = sheet.counts[index - 1] > 0 and following > index + 1
+        gap = next((at for at in range(index, next_table) if not sheet.counts[at]), None)
+        unbroken = gap == index + 1 or all(sheet.counts[titles[0] - 1 : index])
+        touches_above = sheet.counts[index - 1] > 0 and gap is not None and unbroken
         if not (_FOOTNOTE.match(words) or words.endswith((".", "。")) or touches_above):
             return
         yield index
@@ -107,12 +109,18 @@ def _starts_table(sheet: Sheet, wide: list[int], shape: Shape, titles: list[int]
     fits, misfits = own.fit(first)
     headed = len(block) > 1 and (own.numbered(first) or (misfits > 0 and not fits))
     partly_named = len(wide) < _FEW_ROWS and sheet.counts[block[0]] < own.typical - 1
-    if not shape.values and own.values and (partly_named or not headed) and sheet.counts[wide[-1]] * 2 > own.typical:
+    fullest = max(sheet.counts[index] for index in wide[-2:])
+    if not shape.values and own.values and (partly_named or not headed) and fullest * 2 > own.typical:
         return False  # the rows so far are this table's header
     if not headed and own.typical == 2 < shape.typical and _FOOTNOTE_KEY.fullmatch(_first_text(first)):
         return False  # footnotes, with their numbers in a column of their own
     if any(first == sheet.rows[index] for index in wide[: 3 if shape.fit(first)[1] else 1]) and not shape.fit(first)[0]:
         return bool(titles)  # with no title between, the header is only repeated for a new page
+    names_before = {cell for cell in sheet.rows[wide[0]] if kind(cell) == "text"}
+    akin = len(block) > 1 and len(names_before.intersection(first)) > 1
+    wider = len(wide) > 2 and not own.values and sheet.counts[block[0]] - 1 > len(shape.kinds) == shape.typical
+    if gap and titles and not shape.values and (akin or wider):
+        return True  # among words alone, a header shows by its width, or by the names that it shares with the last
     fits, misfits = shape.fit(first)
     if headed and (misfits or own.numbered(first) or not fits):
         if gap:
@@ -204,7 +212,10 @@ def _is_note(sheet: Sheet, body: list[int], position: int, shape: Shape, after_g
     )
     prose = len(words) > max(2 * longest, 20) and column == shape.left
     worded = all(kind(_first_text(sheet.rows[index])) in ("text", "mark") for index in body[position:])
-    return worded and len(fuller) == len(earlier) and (among_values or prose)
+    scattered = len(body) - position > 1 and any(
+        sheet.rows[index][shape.left] == "" and shape.fit(sheet.rows[index])[1] for index in body[position:]
+    )
+    return worded and len(fuller) == len(earlier) and (among_values or prose or scattered)
 
 
 def _is_summary(sheet: Sheet, block: list[int], shape: Shape) -> bool:

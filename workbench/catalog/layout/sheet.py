@@ -21,7 +21,7 @@ _SAMPLE_ROWS = 12
 # Times, months, quarters and fiscal or era years. They stay text, but no more make a header than dates do.
 _PERIOD = re.compile(
     r"\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[AP]M)?|(1[89]|20)\d\d([-/.]\d\d?|[- ]?[QM]\d\d?|[-/](19|20)\d\d"
-    r"|年度?( ?\d\d?月)?)"
+    r"|年度?( ?\d\d?月)?| (?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))"
     rf"|Q[1-4][- ]\d{{4}}|({ERA})\s*(\d\d?|元)\s*(年度?(\s*\d\d?月)?)?(?<![A-Z]\d)(?<![A-Z]\d\d)"
 )
 
@@ -149,6 +149,12 @@ class Shape:
             ordered = years in (sorted(years), sorted(years, reverse=True)) or len(set(years)) * 2 <= len(years)
             return ordered and 2 * like_years <= len(self.sample) * len(columns) - 1
         if self.kinds[self.left] == "text" and len(cells) > 2 and all(text(cell).isdecimal() for cell in cells):
+            # A footnote's raised digit joins its year on export: 2020¹ becomes 20201.
+            years = [text(cell)[:4] for cell in cells if re.fullmatch(r"(19|20)\d\d\d?", text(cell))]
+            if len(set(years)) == len(cells) and years in (sorted(years), sorted(years, reverse=True)):
+                return not any(
+                    text(other[c])[:4] in years for other in self.sample if other is not row for c in columns
+                )
             sizes = [int(text(cell)) for cell in cells]
             others = [text(other[column]) for other in self.sample if other is not row for column in columns]
             if sizes == sorted(set(sizes)) and len(others) > 5 and not any(map(str.isdecimal, others)):

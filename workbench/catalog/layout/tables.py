@@ -14,7 +14,7 @@ from workbench.catalog.layout import header as headers
 from workbench.catalog.layout.arrays import to_array
 from workbench.catalog.layout.sections import footer_start, is_preamble, side_by_side, stacked
 from workbench.catalog.layout.sheet import Row, Shape, Sheet, filled, kind, line
-from workbench.catalog.layout.totals import find_totals, unlabelled_total
+from workbench.catalog.layout.totals import find_totals, named_total, unlabelled_total
 from workbench.catalog.source import Cell, Grid, Typed
 from workbench.catalog.values.notes import listed, quoted
 
@@ -110,6 +110,8 @@ def _table(sheet: Sheet, rows: list[int], known: bool, unseen_at: int | None) ->
     totals, suspects = find_totals(sheet, body, shape, partial=unseen_at is not None)
     if not totals and len(body) > 2 and unlabelled_total(sheet, body, shape):
         totals = body[-1:]
+    if not totals and not suspects and unseen_at is None:
+        totals = named_total(sheet, body, shape)
     body = _without(body, totals)
     headings = _headings(sheet, body, shape)
     uneven = bool(suspects or headings)

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from workbench.catalog.layout.sheet import Row, Shape, Sheet, is_year, kind, number, text
+from workbench.catalog.source import Cell
 from workbench.catalog.values.cells import meaning
 
 # Labels are compared in lower case, without spaces, brackets and closing punctuation.
@@ -14,13 +15,14 @@ _CERTAIN = re.compile(
     r"(grand|sub-?|overall)totals?|[総合小]?計|総合計|総数|総額|全国計?|全国合計|insgesamt|zusammen|(gesamt|zwischen)?summe"
     r"|gesamt(ergebnis)?|totalgénéral|totalgeneral|sous-total|合计|总计|합계|итого"
 )
-_LIKELY = re.compile(r"totals?|totale|totaal|sum|all|overall|全体")
+_LIKELY = re.compile(r"totals?|totale|totaal|sum|all|overall|全体|[都道府県市区町村郡]計")
 _POSSIBLE = re.compile(
     r"(totals?|all|sum of|summe)\b.+|.+\b(total|insgesamt|zusammen|gesamt)|.+(?<![時会設統家])計|(合計|総数|総計).+"
 )
 _STATISTIC = re.compile(r"average|mean|median|平均|durchschnitt")
 _ANY = re.compile(r"total|totaal|sum|\ball\b|overall|gesamt|zusammen|[計计]|総|全|합계|итого")
 _LABEL_COLUMNS = 4
+_TELLING_SUM = 100  # smaller numbers add up by chance
 # How a total's label ends in delimited text, in lower case: a quick test of whether there is any.
 LABEL_ENDS = tuple(
     re.compile(f'{word}[:" ]*[,;\t|]'.encode()) for word in ("total", "計", "総数", "全国", "gesamt", "summe")
@@ -37,7 +39,11 @@ def find_totals(sheet: Sheet, body: list[int], shape: Shape, partial: bool) -> t
     if not labels:
         return [], []
     uses = Counter(label for _, label in labels.values())
-    sums = _Sums(sheet, [index for index in body if index not in labels], shape)
+    ordinary = [index for index in body if index not in labels]
+    sums = _Sums(sheet, ordinary, shape)
+    others = [sheet.rows[index] for index in ordinary[:: max(1, len(ordinary) // 12)] if sheet.counts[index] > 1]
+    closing = labels.get(body[-1], (0, ""))[1]
+    grand = uses[closing] == 1 and _CERTAIN.fullmatch(_bare(closing))
     totals, suspects, breaks = [], [], list(labels)
     for index, (column, label) in labels.items():
         row, bare = sheet.rows[index], _bare(label)
@@ -48,7 +54,7 @@ def find_totals(sheet: Sheet, body: list[int], shape: Shape, partial: bool) -> t
         )
         alone = uses[label] == 1
         edge = alone and (last or index == body[0])
-        gaps = _lacks_labels(row, column, shape)
+        gaps = _lacks_labels(row, column, shape, others)
         if certain and (edge or (alone and gaps)):
             total = len(body) > 2 or sums.adds_up(index, 1)
         elif bare in ("all", "sum") and not (edge and column == shape.left and not gaps):
@@ -56,13 +62,15 @@ def find_totals(sheet: Sheet, body: list[int], shape: Shape, partial: bool) -> t
         elif certain or likely:
             # A label that recurs in full rows is a category, like "Male" and "Female" beside it.
             only_label = sums.columns == len(shape.kinds) - 1 and column == shape.left
-            marked = gaps or (only_label and not alone) or re.search("sub|小計|合計|zwischen|sous", bare)
+            marked = gaps or ((only_label or grand) and not alone) or re.search("sub|小計|合計|zwischen|sous", bare)
             total = bool(alone or marked) and sums.adds_up(index, 1 if marked else 2, breaks)
             total = total or (edge and bare not in ("all", "sum") and (gaps or (last and sums.exceeds(row, partial))))
         else:
             trailing = not re.match(r"totals?|all|sum", label)
-            total = (last or (trailing and (gaps or alone))) and sums.adds_up(index, 2, breaks, strictly=True)
-            total = total and (gaps or sums.columns > 1 or (last and (trailing or len(body) > 4)))
+            least = 1 if gaps and grand else 2
+            total = (last or gaps or (trailing and alone)) and sums.adds_up(index, least, breaks, strictly=True)
+            total = total and (gaps or sums.columns > 1 or (last and (trailing or len(body) > 3)))
+            total = total or (last and index - 1 in totals)  # the total is broken down below it
         if total and (edge or not partial):
             totals.append(index)
         elif total or ((certain or likely) and bare != "all" and sums.columns):
@@ -75,9 +83,36 @@ def find_totals(sheet: Sheet, body: list[int], shape: Shape, partial: bool) -> t
 def unlabelled_total(sheet: Sheet, body: list[int], shape: Shape) -> bool:
     """Whether the last row has nothing but numbers, where the others have labels, and they are the sums."""
     row = sheet.rows[body[-1]]
-    if any(kind(cell) not in ("blank", "number") for cell in row) or not _lacks_labels(row, -1, shape):
+    if any(kind(cell) not in ("blank", "number") for cell in row) or not _lacks_labels(row, -1, shape, shape.sample):
         return False
     return _Sums(sheet, body[:-1], shape).adds_up(body[-1], 2, strictly=True)
+
+
+def named_total(sheet: Sheet, body: list[int], shape: Shape) -> list[int]:
+    """A first or last row that goes by the name of the whole, such as a country's over its regions.
+
+    With no word to go by, it must be the sum in several columns. A few rows below that sum to it go with it.
+    """
+    if "text" not in shape.kinds.values() or len(shape.values) < 2:
+        return []
+    for at in (0, len(body) - 1, len(body) - 3, len(body) - 4):
+        rest, parts = (body[:at], body[at + 1 :]) if at else (body[1:], [])
+        if at < 0 or len(rest) < 3:
+            continue
+        row, first = sheet.rows[body[at]], [sheet.rows[index] for index in rest[:3]]
+        large = {
+            value
+            for column in shape.values
+            if (value := _size(row[column])) >= max(_TELLING_SUM, sum(_size(other[column]) for other in first))
+        }
+        if len(large) > 1 and all(_Sums(sheet, rows, shape).is_sum(row) for rows in (rest, parts) if rows):
+            return [body[at], *parts]
+    return []
+
+
+def _size(cell: Cell) -> float:
+    """Enough of a number to compare sizes. Where `1.234` could be either, it counts as the larger."""
+    return max(number(cell, ".") or 0, number(cell, ",") or 0)
 
 
 def _labels(sheet: Sheet, body: list[int], shape: Shape) -> dict[int, tuple[int, str]]:
@@ -115,9 +150,9 @@ def _is_statistic(row: Row) -> bool:
     return bool(_STATISTIC.fullmatch(_bare(next(text(cell) for cell in row if cell != "").lower())))
 
 
-def _lacks_labels(row: Row, label_column: int, shape: Shape) -> bool:
+def _lacks_labels(row: Row, label_column: int, shape: Shape, sample: list[Row]) -> bool:
     """Whether the row leaves blank a name or a date that the other rows have, or has its label among numbers."""
-    others = [other for other in shape.sample if other is not row]
+    others = [other for other in sample if other is not row]
     return label_column in shape.values or any(
         row[column] == ""
         and (found != "number" or column == shape.left)
@@ -152,20 +187,30 @@ class _Sums:
         below = bisect(self._ordinary, breaks[place]) if place < len(breaks) else len(self._ordinary)
         values = self._values(self._sheet.rows[index])
         for start, stop in {(0, len(self._ordinary)), (0, here), (above, here), (here, below)}:
-            rounding = 0 if strictly or stop - start < 5 else 0.002
-            matches = sum(
-                math.isclose(value, self._running[column][stop] - self._running[column][start], rel_tol=1e-9 + rounding)
-                for column, value in values.items()
-            )
+            matches = len(self._matches(values, start, stop, strictly))
             if stop - start >= least and matches and matches * (1.5 if strictly else 3) >= len(values):
                 return True
         return False
+
+    def is_sum(self, row: Row) -> bool:
+        """Whether the row is the sum of all rows in half of its columns, and in two that differ."""
+        values = self._values(row)
+        matches = self._matches(values, 0, len(self._ordinary), strictly=False)
+        return len(set(matches)) > 1 and 2 * len(matches) >= len(values)
 
     def exceeds(self, row: Row, partial: bool) -> bool:
         """Whether the row is too large to be one of the others: it is near their sum, or half of it with subtotals."""
         shares = [value / total for column, value in self._values(row).items() if (total := self._running[column][-1])]
         large = sum(share > 0.95 or (abs(share - 0.5) < 0.002 and len(self._ordinary) > 4) for share in shares)
         return 2 * large >= len(shares) > 0 and (partial or len(self._ordinary) > 1)
+
+    def _matches(self, values: dict[int, float], start: int, stop: int, strictly: bool) -> list[float]:
+        rounding = 0 if strictly or stop - start < 5 else 0.002
+        return [
+            value
+            for column, value in values.items()
+            if math.isclose(value, self._running[column][stop] - self._running[column][start], rel_tol=1e-9 + rounding)
+        ]
 
     def _values(self, row: Row) -> dict[int, float]:
         return {column: value for column in self._running if (value := number(row[column], self._mark))}

@@ -20,11 +20,15 @@ SPACES = " \t\r\n\x00\u00a0\u2009\u202f\u3000\u200b\ufeff" + STORED_NUMBER
 
 SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|NV|WERT!|BEZUG!)")
 _MISSING_MARK = re.compile(
-    r"[-‐‒–—―−ー─.・·*/:?×_]{1,6}|x{1,3}|[$£€¥] *-|\[[a-z]\]|\((x|d|s|na|-)\)"
+    r"[-‐‒–—―−ー─.・·*/:?×_]{1,6}|x{1,3}|[$£€¥] *-|\[[a-z]\]|\((x|d|s|na|-)\)|: [a-z]{1,3}"
     r"|n[./]?[ad]\.?|n\.?s\.?|k\. ?a\.|-?nan|nat|<na>|\(?null\)?|\\n|none|nil|tb[adc]"
     r"|missing|unknown|no data|not (available|applicable)|未定|不明|不詳|欠測|欠損|秘匿|(該当|データ)?なし",
     re.IGNORECASE,
 )
+# Statistical offices flag figures as provisional, revised or estimated. A bare letter counts only beside a decimal or a
+# long number, since `12 b` is a house.
+_FIGURE = r"[-−▲△]? ?(?:[0-9,]+[.,][0-9]+|[0-9]{4,})"
+_FLAGGED = re.compile(rf"[pr] ({_FIGURE})|({_FIGURE}) [bdepru]{{1,3}}|([-0-9.,]+)(?: [)\]]| ?\[[bepru]\])")
 _DIGIT_OR_INFINITY = re.compile(r"[0-9]|^[-+]?inf", re.IGNORECASE)
 _LONGEST_VALUE = 400
 
@@ -58,6 +62,8 @@ def meaning(cell: str) -> Meaning:
         return Meaning(number.values, number.traits | wide, number.unit)
     if date := parse_date(plain):
         return Meaning(*date)
+    if (flagged := _FLAGGED.fullmatch(plain)) and (number := parse_number("".join(flagged.groups("")))):
+        return Meaning(number.values, number.traits | {"flagged"})
     return _TEXT
 
 

@@ -1,9 +1,11 @@
 """Brings columns that already have a type to the few types that scripts can compute with safely."""
 
+from datetime import timedelta
+
 import pyarrow as pa
 from pyarrow import types
 
-NARROW = "Narrow and unsigned numbers were widened to 64 bits in {}."
+INTERVAL = "Intervals were read as durations, with 30 days to a month, in {}."
 DECIMAL = "Decimals were read as floating-point numbers in {}."
 
 
@@ -30,6 +32,12 @@ def widen(values: pa.Array) -> pa.Array:
         return values.cast(pa.float64())
     if types.is_date(kind):
         return values.cast(pa.timestamp("us"))
+    if types.is_interval(kind):
+        spans = [
+            span and timedelta(days=30 * span.months + span.days, microseconds=span.nanoseconds // 1000)
+            for span in values.to_pylist()
+        ]
+        return pa.array(spans, pa.duration("us"))
     return values
 
 
@@ -37,8 +45,7 @@ def change(kind: pa.DataType) -> str | None:
     """The sentence, with a gap for names, on what `widen` does to this type where a script could notice."""
     if types.is_decimal(kind) and kind.scale:
         return DECIMAL
-    wide = kind in (pa.int64(), pa.float64())
-    return NARROW if not wide and (types.is_integer(kind) or types.is_floating(kind)) else None
+    return INTERVAL if types.is_interval(kind) else None
 
 
 def is_text(kind: pa.DataType) -> bool:

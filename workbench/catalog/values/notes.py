@@ -11,6 +11,7 @@ _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _BY_TRAIT = {
     "accounting": "Brackets, ▲ or a trailing minus were read as negative in {}.",
     "scaled": "Abbreviations such as K, M, 万 and 億 were multiplied out in {}.",
+    "flagged": "Flags beside figures, such as p for provisional, were taken off in {}; the raw file has them.",
     "full-width": "Full-width digits were read as numbers in {}.",
     "era": "Japanese era years were converted in {}.",
     "short year": "Two-digit years were read as 1969 to 2068 in {}.",

@@ -55,6 +55,8 @@ class Candidate:
 def choose(columns: Sequence[Candidate], options: ReadOptions, delimiter: str | None) -> list[Rule]:
     # A column whose cells fit only one way speaks for those beside it.
     proven = {way for column in columns if len(ways := _likely(column.evidence)) == 1 for way in ways}
+    if delimiter == ";" and not proven & NUMBER_WAYS and any(map(_groups_by_points, columns)):
+        proven.add(",")
     rules = [_choose(column, proven, options, delimiter) for column in columns]
     used = {mark for column, rule in zip(columns, rules, strict=True) if rule.way for mark in column.evidence.marks}
     if marks := tuple(mark for mark in _NO_TEXT if mark in used):
@@ -151,6 +153,14 @@ def _number(column: Candidate, proven: set[str], chosen: str | None, delimiter: 
     assumed = two_faced and not chosen and not usual
     unit, settled = symbols[0] if symbols else None, two_faced or len(evidence.ways) == 1
     return Rule(mark, fraction, serial=bool(serial), unit=unit, assumed=assumed, settled=settled)
+
+
+def _groups_by_points(column: Candidate) -> bool:
+    """Whether `1.230` stands beside `550`. What pads decimals with zeros would have written `550.000`."""
+    return column.evidence.ways == NUMBER_WAYS and all(
+        any(re.fullmatch(pattern, text.strip()) for text in column.sample)
+        for pattern in (r"[1-9]\d{0,2}\.\d\d0", r"[1-9]\d\d")
+    )
 
 
 def _decimal_mark(traits: set[str], symbols: list[str], proven: set[str], delimiter: str | None) -> str | None:

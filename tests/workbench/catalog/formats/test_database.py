@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 
 import duckdb
 
@@ -47,3 +48,11 @@ def test_changes_still_in_the_log_are_not_missed(read_all, rows, folder):
 
 def test_another_kind_of_db_file_is_refused(read):
     assert "not an SQLite or DuckDB" in read("a.db", b"\1\2" * 100).error
+
+
+def test_an_interval_is_a_duration(read_all, cells, folder):
+    with duckdb.connect(folder / "a.duckdb") as db:
+        db.execute("CREATE TABLE t (n SMALLINT, wait INTERVAL); INSERT INTO t VALUES (1, '1 month 2 hours'), (2, NULL)")
+    file = read_all()["a.duckdb"]
+    assert cells(file)["wait"] == [timedelta(days=30, hours=2), None]
+    assert file.notes == ["Intervals were read as durations, with 30 days to a month, in wait."]
