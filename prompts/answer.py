@@ -6,10 +6,13 @@ from typing import Any
 from prompts.phrases import say
 
 MOST_ROWS = 50
+MOST_PADDING = 80
 MOST_CHARS = 20_000
 
 
 def write_answer(value: Any, japanese: bool) -> str:
+    if value in ([], {}):
+        return "該当なし" if japanese else "None"
     text = "\n".join(_lines(value, japanese))
     return text if len(text) <= MOST_CHARS else text[:MOST_CHARS] + "…"
 
@@ -38,7 +41,7 @@ def _table(rows: list[dict[str, Any]], japanese: bool) -> list[str]:
         cells = [
             " ".join(_scalar(cell, japanese).split()).replace("|", "\\|") for cell in (name, *(r[name] for r in rows))
         ]
-        width = max(3, *map(_width, cells))
+        width = min(max(3, *map(_width, cells)), MOST_PADDING)
         numeric = all(row[name] is None or type(row[name]) in (int, float) for row in rows)
         padded = [" " * (width - _width(c)) + c if numeric else c + " " * (width - _width(c)) for c in cells]
         columns.append([padded[0], "-" * (width - 1) + (":" if numeric else "-"), *padded[1:]])
@@ -46,7 +49,7 @@ def _table(rows: list[dict[str, Any]], japanese: bool) -> list[str]:
 
 
 def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text[:MOST_PADDING])
 
 
 def _scalar(value: Any, japanese: bool) -> str:

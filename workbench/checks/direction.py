@@ -22,6 +22,9 @@ def wrong_end(code: str, wanted: str) -> str | None:
         if method in _PICKS:
             ends.add(_PICKS[method])
             ranked |= method in _RANKINGS
+        elif _builtin(node) in ("max", "min") and _plain_key(node):
+            ends.add(_PICKS[str(_builtin(node))])
+            ranked |= "key=" in ast.unparse(node)
         elif (cut := _cut(node)) and (first := _first(cut[0], assigned, depth=20)):
             ends.add(first if cut[1] else {"high": "low", "low": "high"}[first])
             ranked = True
@@ -36,6 +39,15 @@ def wrong_end(code: str, wanted: str) -> str | None:
 
 def _method(node: ast.AST) -> str | None:
     return node.func.attr if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) else None
+
+
+def _builtin(node: ast.AST) -> str | None:
+    return node.func.id if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else None
+
+
+def _plain_key(call: ast.AST) -> bool:
+    """Whether nothing in the call can turn its order round."""
+    return not any(isinstance(node, ast.USub | ast.Sub | ast.Div) for node in ast.walk(call))
 
 
 def _cut(node: ast.AST) -> tuple[ast.expr, bool] | None:
@@ -56,6 +68,9 @@ def _first(node: ast.expr, assigned: dict[str, ast.expr], depth: int) -> str | N
         if ascending is None:
             return "low" if method == "sort_values" else "high"
         return {"True": "low", "False": "high"}.get(ascending)
+    if isinstance(node, ast.Call) and _builtin(node) == "sorted" and _plain_key(node):
+        reverse = next((ast.unparse(k.value) for k in node.keywords if k.arg == "reverse"), "False")
+        return {"True": "high", "False": "low"}.get(reverse)
     if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice):
         return None  # it may be reversed
     if isinstance(node, ast.Name):

@@ -45,7 +45,9 @@ def fill(answer_format: str, value: Any) -> str | None:
     if type(value) in (int, float) and _ONE_NUMBER.fullmatch(answer_format.strip()):
         return _written(value, 0 if re.search("(?i)integer|整数", answer_format) else _places(answer_format))
     if isinstance(value, str):
-        template = ".+".join(map(re.escape, parts := _PLACEHOLDER.split(answer_format.strip())))
+        parts = [re.escape(part) for part in _PLACEHOLDER.split(answer_format.strip())]
+        # Atomic groups, or a long text that does not fit would be tried in every possible division.
+        template = parts[0] + "".join(f"(?>.+?{part})" for part in parts[1:-1]) + f".+{parts[-1]}"
         if len(parts) > 1 and any(parts) and re.fullmatch(template, value):
             return value
         if _ONE_NAME.fullmatch(answer_format.strip()) and len(value.split()) == 1:

@@ -7,12 +7,14 @@ from workbench.checks.finding import Finding
 SOURCES = frozenset({"df", "load", "sql"})
 
 
-def check_lineage(tree: ast.Module, *, read: bool) -> list[Finding]:
-    """`read` says whether the script was seen to read any input."""
+def check_lineage(tree: ast.Module, *, read: bool, caught: set[int]) -> list[Finding]:
+    """`read` says whether the script was seen to read any input; `caught` has the `except` lines that ran."""
     if not read:
         problem = "The script never read its inputs."
     elif not _Flow(tree).answer_is_derived:
         problem = "The answer does not depend on the inputs: it comes from values that are written in the script."
+    elif any(isinstance(n, ast.ExceptHandler) and n.lineno in caught and _falls_back(n) for n in ast.walk(tree)):
+        problem = "The script caught an error and went on with values that are written in it. Catch no errors."
     else:
         return []
     return [Finding("inputs_used", f"{problem} Compute it from the given data, and make up no rows.")]
@@ -51,6 +53,18 @@ class _Flow:
             if isinstance(node, ast.Constant) and (node.value == "data" or "data/" in str(node.value)):
                 return True
         return False
+
+
+def _falls_back(handler: ast.ExceptHandler) -> bool:
+    """Whether the branch sets the result, or makes a table that has rows, from nothing but literals."""
+    for node in handler.body:
+        if isinstance(node, ast.Assign):
+            parts = list(ast.walk(node.value))
+            literal = all(part.id in ("pd", "np") for part in parts if isinstance(part, ast.Name))
+            table = ast.unparse(node.value).startswith(("pd.DataFrame({", "pd.DataFrame([["))
+            if literal and (table or ast.unparse(node.targets[0]) == "result") and "data/" not in ast.unparse(node):
+                return True
+    return False
 
 
 def _root(node: ast.expr) -> list[str]:

@@ -9,6 +9,7 @@ from workbench.checks.asked import Asked, read_question
 from workbench.checks.direction import wrong_end
 from workbench.checks.fields import parse_fields
 from workbench.checks.finding import Finding
+from workbench.checks.invention import invented
 from workbench.sandbox.script import Chart, Execution
 
 # What a label or a question calls a number, and the range that such a number must lie in.
@@ -17,6 +18,9 @@ RANGES = (
     (r"correlation[_ ]coefficient|^correlation$|what is the (?:\w+ )?correlation|相関係数", "A correlation", -1, 1),
     (r"what (?:percentage|percent|share|proportion|fraction) of|占める割合", "A share", 0, 100),
 )
+# Words by which a question picks out what may well not exist.
+ABSENCE = r"(?i)\b(?:never|without|no|not|missing|duplicated?|if any)\b|ない|なし|重複|欠損"
+BOUND = r"(?i)\b(?:than|above|below|over|under|exceed\w*|at least|at most)\b|以上|以下|未満|超え|より"
 MOST_IN_A_FIELD = 30
 MEDIAN = r"(?i)median(?!\w* FROM)|quantile|percentile|50%|sort"
 
@@ -28,9 +32,12 @@ def check_result(question: str, code: str, execution: Execution, answer_format: 
     findings = []
     if any(not any(s.kind == "other" or any(y is not None for y in s.y) for s in c.series) for c in charts):
         findings.append(Finding("outputs", "A saved figure is blank. Draw the data, and save before closing it."))
+    if problem := invented(question, code):
+        findings.append(Finding("inputs_used", problem))
     if value is None and execution.artifacts and not asked.kind:
         return findings  # the files are the answer
-    if problem := _missing(value) or _out_of_range(question, value) or _wrong_shape(asked, value):
+    truly_empty = value in ([], {}) and not execution.unmatched and _may_be_empty(question, asked, code)
+    if not truly_empty and (problem := _missing(value) or _out_of_range(question, value) or _wrong_shape(asked, value)):
         findings.append(Finding("result", problem))
     for text, sentence in execution.unmatched.items() if not sole(value) else []:
         if re.search(r"\w\w", text) and text.casefold() not in question.casefold():
@@ -54,6 +61,15 @@ def sole(value: Any) -> Any:
     while isinstance(value, list | dict) and len(value) == 1:
         [value] = value.values() if isinstance(value, dict) else value
     return value
+
+
+def _may_be_empty(question: str, asked: Asked, code: str) -> bool:
+    """Whether "none" is a fair answer: a list of what lacks something, or is past a bound that the script has too."""
+    if asked.kind not in (None, "list") or asked.count or asked.end or asked.chart or asked.several:
+        return False
+    numbers = set(re.findall(r"\d+", question.replace(",", "")))
+    bounded = numbers and re.search(BOUND, question)
+    return bool(bounded or re.search(ABSENCE, question)) and numbers <= set(re.findall(r"\d+", code.replace("_", "")))
 
 
 def _missing(value: Any) -> str | None:

@@ -1,4 +1,4 @@
-"""Watches what a script really does with pandas: its filters, joins, sorts, sums and raw reads."""
+"""Watches what a script really does with pandas and SQL: its filters, joins, sorts, sums and raw reads."""
 
 import contextlib
 import functools
@@ -17,6 +17,7 @@ from pandas.core.strings.accessor import StringMethods
 from workbench.checks.finding import CheckName, Finding
 from workbench.checks.joins import join_problem
 from workbench.checks.nearness import near_values
+from workbench.checks.queries import Query
 from workbench.sandbox.failures import SCRIPT_FILE
 from workbench.sandbox.tables import Tables
 
@@ -24,6 +25,7 @@ NUMBER = re.compile(r"\s*[$€£¥]?\s*(-?\d[\d,]*(?:\.\d+)?)\s*[^\d\s]{0,5}\s*"
 SAMPLE = 500  # values that decide whether a text column holds numbers
 MOST_FINDINGS = 5
 FEW_VALUES = 15  # so few are listed
+MOST_QUERIED_ROWS = 2_000_000  # a larger table is not loaded for the sake of checking a query
 WATCHED_THROUGH = (None, "query", "eval", "merge", "join", "aggregate")
 
 
@@ -39,8 +41,14 @@ class Watch(contextlib.ExitStack):
         self._busy = False
 
     def __enter__(self) -> "Watch":
-        self._after(pd.Series, "__eq__", lambda out, column, other: self._filtered(column, [other], out.any()))
-        self._after(pd.Series, "__ne__", lambda out, column, other: self._filtered(column, [other], not out.all()))
+        for name in ("__eq__", "eq"):
+            self._after(pd.Series, name, lambda out, column, other: self._filtered(column, [other], out.any()))
+        for name in ("__ne__", "ne"):
+            self._after(pd.Series, name, lambda out, column, other: self._filtered(column, [other], not out.all()))
+        self._after(pd.Series, "map", self._mapped)
+        self._after(pd.Series, "get", self._looked_up)
+        for name in ("startswith", "endswith"):
+            self._after(StringMethods, name, self._matched_an_end)
         self._after(pd.Series, "isin", self._tested_membership)
         self._after(StringMethods, "contains", self._searched)
         self._after(_MergeOperation, "get_result", self._joined)
@@ -58,6 +66,28 @@ class Watch(contextlib.ExitStack):
         for name in ("read_csv", "read_excel"):
             self._after(pd, name, self._read_raw)
         return self
+
+    def sql(self, query: str) -> pd.DataFrame:
+        """A script's `sql`: the rows of the query, whose filters and joins are checked too."""
+        rows = self._tables.sql(query)
+        with contextlib.suppress(Exception):  # the query has run; a check that cannot follow it must not fail it
+            self._queried(Query(self._tables.parse(query), self._queried_table))
+        return rows
+
+    def _queried_table(self, alias: str) -> pd.DataFrame | None:
+        name = self._tables.sql_names.get(alias)
+        return self._tables.load(name) if name and self._tables.sources[name].rows <= MOST_QUERIED_ROWS else None
+
+    def _queried(self, query: Query) -> None:
+        for column, texts in query.compared():
+            if _is_text(column):  # DuckDB casts a text that is compared with anything else
+                self._tested_membership(column.isin(texts), column, texts)
+        for column, patterns in query.searched():
+            likes = "|".join(re.escape(pattern).replace("%", ".*").replace("_", ".") for pattern in patterns)
+            if not column.str.fullmatch(likes).any() and column.str.fullmatch(likes, case=False).any():
+                self._report("filters", f"LIKE {patterns[0]!r} matched nothing in {column.name!r}. Use ILIKE.")
+        for left, right in query.totalled_joins():
+            self._check_join(left, right, "inner")
 
     def _after(self, owner: Any, name: str, look: Callable[..., None]) -> None:
         """Call `look(outcome, *arguments)` after each call of `owner.name`."""
@@ -91,6 +121,31 @@ class Watch(contextlib.ExitStack):
             # A list of spellings, of which some match, is a script being careful.
             self._filtered(column, [v for v in absent if not near_values(v, list(present))], False)
 
+    def _mapped(self, outcome: pd.Series, column: pd.Series, mapping: Any, **options: Any) -> None:
+        if isinstance(mapping, dict) and len(mapping) <= 50 and outcome.isna().any():
+            present = set(column.dropna().unique())
+            left_out = [value for value in present if value not in mapping][:SAMPLE]
+            for key in mapping.keys() - present:
+                self._misspelt(key, left_out, f"The key {key!r} of the mapping matched no row of {column.name!r}.")
+
+    def _looked_up(self, outcome: Any, series: pd.Series, key: Any, *arguments: Any, **options: Any) -> None:
+        if isinstance(key, str) and key not in series.index and series.index.name is not None:
+            labels = series.index.to_series()
+            if not (self._whole(labels) == key).any():
+                self._misspelt(key, labels.iloc[:SAMPLE].tolist(), f"There is no label {key!r} in {labels.name!r}.")
+
+    def _misspelt(self, value: Any, present: list[Any], lead: str) -> bool:
+        if near := near_values(value, present):
+            shown = ", ".join(repr(v)[:80] for v in near) if self._show_values else "it, spelt another way"
+            self._report("filters", f"{lead} The column has {shown}. Use the data's own spelling and type.")
+        return bool(near)
+
+    def _matched_an_end(self, outcome: pd.Series, methods: Any, pat: str, **options: Any) -> None:
+        if not outcome.any() and len(pat) > 2:
+            texts = self._whole(methods._orig).str
+            if not texts.contains(pat, regex=False).any() and texts.contains(pat, case=False, regex=False).any():
+                self._report("filters", f"The search for {pat!r} matched nothing. The data has it in another case.")
+
     def _searched(self, outcome: pd.Series, methods: Any, pat: str, *arguments: Any, **options: Any) -> None:
         if outcome.any():
             return
@@ -113,10 +168,9 @@ class Watch(contextlib.ExitStack):
             if whole.dtype == column.dtype and (whole == value).any() and len(whole) > len(column):
                 continue  # the value exists, though not in these rows: a true zero
             lead = f"The comparison of {column.name!r} with {value!r} matched no row."
-            if near := near_values(value, column.dropna().unique()[:50_000].tolist()):
-                shown = ", ".join(repr(v)[:80] for v in near) if self._show_values else "it, spelt another way"
-                self._report("filters", f"{lead} The column has {shown}. Use the data's own spelling and type.")
-            elif isinstance(value, str) and pd.api.types.is_numeric_dtype(column):
+            if self._misspelt(value, column.dropna().unique()[:50_000].tolist(), lead):
+                continue
+            if isinstance(value, str) and pd.api.types.is_numeric_dtype(column):
                 self._report("filters", f"{lead} The column is {column.dtype}, not text.")
             elif not isinstance(value, str) and _is_text(column):
                 self._report("filters", f"{lead} The column is text: compare it with one of its values.")
@@ -148,8 +202,14 @@ class Watch(contextlib.ExitStack):
         return None
 
     def _joined(self, outcome: pd.DataFrame, join: Any) -> None:
+        if join.left_index and join.right_index and join.left.index.nlevels == join.right.index.nlevels == 1:
+            self._check_join([join.left.index], [join.right.index], join.how)
+        else:
+            self._check_join(join.left_join_keys, join.right_join_keys, join.how)
+
+    def _check_join(self, left_keys: list[Any], right_keys: list[Any], how: str) -> None:
         whole = {source.rows for source in self._tables.sources.values()}
-        if problem := join_problem(join.left_join_keys, join.right_join_keys, join.how, whole):
+        if problem := join_problem(left_keys, right_keys, how, whole):
             self._report("joins", problem)
 
     def _summed(self, data: pd.Series | pd.DataFrame) -> None:
@@ -200,6 +260,8 @@ def _called_by_script() -> bool:
 
 
 def _is_text(column: pd.Series) -> bool:
+    if column.dtype == object:
+        return bool(pd.api.types.infer_dtype(column) == "string")
     return isinstance(column.dtype, pd.StringDtype)
 
 

@@ -21,6 +21,7 @@ from workbench.sandbox.tables import Tables
 from workbench.sandbox.values import to_json
 
 LAST_EXPRESSION = "__last__"
+CAUGHT = "__caught__"
 
 
 class Declined(BaseException):
@@ -34,8 +35,8 @@ def cannot_answer(reason: str) -> NoReturn:
 class Namespace(dict[str, Any]):
     """A script's globals. `df` is read when it is first used."""
 
-    def __init__(self, tables: Tables) -> None:
-        super().__init__(__name__="__main__", pd=pd, np=np, load=tables.load, sql=tables.sql)
+    def __init__(self, tables: Tables, watch: Watch) -> None:
+        super().__init__(__name__="__main__", pd=pd, np=np, load=tables.load, sql=watch.sql)
         self["cannot_answer"] = cannot_answer
         self._tables = tables
 
@@ -63,14 +64,15 @@ def run(payload: dict[str, Any]) -> Execution:
     warnings.simplefilter("error", pd.errors.ChainedAssignmentError)
     np.random.seed()
     tables = Tables(script.sources, script.main_table, script.memory_mb)
-    names = Namespace(tables)
     watch = Watch(tables, script.show_values)
+    names = Namespace(tables, watch)
     opened = _record_opened_inputs()
     try:
         tree = ast.parse(script.code, SCRIPT_FILE)
         if re.search(r"matplotlib|seaborn|\.(plot|hist|boxplot)\b|\bplt\.|_matrix\b", script.code):
             figures.prepare()
             names["plt"] = sys.modules["matplotlib.pyplot"]
+        caught = _record_caught_errors(tree, names)
         with watch:
             _execute(tree, names)
         execution = _outcome(names)
@@ -89,7 +91,7 @@ def run(payload: dict[str, Any]) -> Execution:
     execution.used = [file for file in script.files if file in used or f"data/{file}" in paths]
     execution.unmatched = watch.unmatched
     execution.loaded = sorted(tables.used)
-    execution.findings = [*check_lineage(tree, read=bool(execution.used)), *watch.findings]
+    execution.findings = [*check_lineage(tree, read=bool(execution.used), caught=caught), *watch.findings]
     return execution
 
 
@@ -117,6 +119,17 @@ def _outcome(names: Namespace) -> Execution:
 def _has_printed() -> bool:
     sys.stdout.flush()
     return os.fstat(1).st_size > 0
+
+
+def _record_caught_errors(tree: ast.Module, names: Namespace) -> set[int]:
+    """A set that gains the line of each `except` branch that runs."""
+    caught: set[int] = set()
+    names[CAUGHT] = caught.add
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ExceptHandler):
+            call = ast.Call(ast.Name(CAUGHT, ast.Load()), [ast.Constant(node.lineno)], [])
+            node.body.insert(0, ast.Expr(call))
+    return caught
 
 
 def _record_opened_inputs() -> set[str]:

@@ -1,6 +1,7 @@
 """A script's `load` and `sql`, over mapped Arrow files."""
 
 import difflib
+import json
 import re
 from typing import Any
 
@@ -17,6 +18,7 @@ class Tables:
         self.frames: dict[str, pd.DataFrame] = {}  # as loaded: a script changes only its own copies
         self.used: set[str] = set()
         self.columns: list[str] = []  # of the tables that are used
+        self.sql_names = ({} if main is None else {"df": main}) | {name.casefold(): name for name in sources}
         self._memory_mb = memory_mb
         self._database: Any = None
 
@@ -35,14 +37,15 @@ class Tables:
         if self._database is None:
             settings: dict[str, Any] = {"memory_limit": f"{self._memory_mb // 2}MB", "temp_directory": ".spill"}
             self._database = duckdb.connect(config={**settings, "autoinstall_known_extensions": False})
-        known = {name.casefold(): name for name in self.sources}
-        if self.main is not None:
-            known.setdefault("df", self.main)
         text = query.casefold().replace('""', '"')
-        for alias, name in known.items():
+        for alias, name in self.sql_names.items():
             if alias in text and re.search(rf"(?<!\w){re.escape(alias)}(?!\w)", text):
                 self._database.register(alias, self._arrow(name))
         return self._database.execute(query).df()
+
+    def parse(self, query: str) -> dict[str, Any]:
+        """DuckDB's syntax tree of a query that has run."""
+        return dict(json.loads(self._database.execute("SELECT json_serialize_sql(?)", [query]).fetchall()[0][0]))
 
     def _resolve(self, name: str) -> str:
         if name in self.sources:

@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from workbench.checks.agreement import confirms
-from workbench.sandbox.script import Execution
+from workbench.sandbox.script import Artifact, Execution
 
 LABELS = "{'total': 0, 'top': 0, 'low': 0, '合計': 0, '一位': 0}"  # the keys that the scripts' authors chose
+CROSS = [{"k": "a", "x": 1, "y": 2}, {"k": "b", "x": 3, "y": 4}]
 
 
 def agree(claim, other):
@@ -23,6 +24,9 @@ def agree(claim, other):
         (25, "25"),
         (25, [{"sum(units)": 25.0}]),
         (True, "Yes"),
+        ("2024年2月", "2024-02-29"),
+        ({"2023Q1": 1, "月": 2}, {"2023-Q1": 1, "月曜日": 2}),
+        (CROSS, [{"k": k, "c": c, "v": v} for k, c, v in ("ax1", "ay2", "bx3", "by4")]),
         ("2024-01-01", "2024-01-01 00:00:00"),
         (["a", "b"], [{"name": "b"}, {"name": "a"}]),
         (["a", "b"], {"b": 2, "a": 1}),
@@ -46,6 +50,10 @@ def test_the_same_answer(claim, other):
         (0.5, 50),
         (10**12, 10**12 + 1),
         (1, True),
+        (10**400, 1.5),
+        ("2024-02", "2024-02-15"),
+        ({"top": 1, "low": 2}, [{"k": "top", "v": 2}, {"k": "low", "v": 1}]),
+        (CROSS, [{"k": k, "c": c, "v": v} for k, c, v in ("ax2", "ay1", "bx3", "by4")]),
         ("007", 7),
         ([1, 1, 2], [1, 2, 2]),
         ([1, 2], [1, 2, 3]),
@@ -60,6 +68,25 @@ def test_the_same_answer(claim, other):
 )
 def test_another_answer(claim, other):
     assert not agree(claim, other)
+
+
+def test_a_chart_agrees_only_with_its_numbers_under_its_labels():
+    def chart(*y, value="null"):
+        series = {"kind": "bar", "label": "", "x": ["a", "b"], "y": y}
+        return Execution(value=value, charts=json.dumps([{"file": "f.png", "series": [series]}]))
+
+    assert confirms(Execution(value='{"b": 2, "a": 1}'), "", chart(1, 2), "")
+    assert not confirms(Execution(value='{"b": 1, "a": 2}'), "", chart(1, 2), "")
+    assert not confirms(chart(2, 1), "", chart(1, 2), "")
+    assert not confirms(chart(1, 2, value="5"), "", chart(1, 2, value="6"), "")
+
+
+def test_a_result_that_names_a_file_agrees_by_the_file():
+    def saved(value, digest):
+        return Execution(value=value, artifacts=[Artifact("out.csv", digest, 1)])
+
+    assert confirms(saved("[1, 2]", "x"), "", saved('"Saved out.csv"', "x"), "")
+    assert not confirms(saved('"out.csv"', "y"), "", saved('"out.csv"', "x"), "")
 
 
 @settings(max_examples=30, derandomize=True, deadline=None)
