@@ -74,7 +74,7 @@ async def measure(workspace: Workspace, kind: str, title: str) -> None:
 async def main(folder: Path) -> None:
     (shop := folder / "shop").mkdir()
     make_shop(shop)
-    benches = Benches(Settings(_env_file=None, dsstar_home=folder / "home"), long_lived=True)
+    benches = Benches(Settings(dsstar_home=folder / "home"), long_lived=True)
     try:
         workspace = Workspace(benches.of(), [shop])
         await measure(workspace, "sound", "False alarms on sound pairs of scripts")
