@@ -44,9 +44,13 @@ async def main(folder):
     workspace = Workspace(analyst.benches.of(), [path])
     try:
         for query in (retail.QUESTION, retail.QUESTION_IN_ENGLISH):
-            told = await workspace.describe(query, description_tokens(analyst.model.profile, settings.limits), terse=True)
+            told = await workspace.describe(
+                query, description_tokens(analyst.model.profile, settings.limits), terse=True
+            )
             prompt = f"{told.text}\n\n{query}\n\nWrite a short pandas script. df is loaded. Put the answer in `result`."
-            request = ModelRequest(role="coder", messages=[Turn(role="user", content=prompt)], prefill="```python\n", stop=["```"])
+            request = ModelRequest(
+                role="coder", messages=[Turn(role="user", content=prompt)], prefill="```python\n", stop=["```"]
+            )
             await warm_up(analyst, other)
             started = time.perf_counter()
             reply = await analyst.model.complete(request)

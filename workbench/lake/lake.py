@@ -56,7 +56,14 @@ class Lake:
         return column
 
     def describe(
-        self, question: str, *, tokens: int, values: bool = True, focus: str = "", memory_bytes: int, terse: bool = False
+        self,
+        question: str,
+        *,
+        tokens: int,
+        values: bool = True,
+        focus: str = "",
+        memory_bytes: int,
+        terse: bool = False,
     ) -> Description:
         """Tell of the files in at most `tokens`. Where all of them fit, the text is the same for any question.
 

@@ -92,7 +92,10 @@ def test_describe_prompt_is_what_the_model_is_told(dsstar, model, sales):
 
 @pytest.mark.parametrize(
     ("arguments", "unloaded"),
-    [(["--help"], ["pydantic", "asyncio"]), (["describe", "sales.csv"], ["agent_framework", "pandas", "pyarrow", "dbos"])],
+    [
+        (["--help"], ["pydantic", "asyncio"]),
+        (["describe", "sales.csv"], ["agent_framework", "pandas", "pyarrow", "dbos"]),
+    ],
 )
 def test_light_commands_import_nothing_heavy(environment, sales, arguments, unloaded):
     command = [sys.executable, "-X", "importtime", "-m", "app.cli.main", *arguments]
