@@ -8,13 +8,13 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import msgspec
 
 from workbench.catalog.catalog import Catalog
 from workbench.catalog.schema import File, ReadOptions
-from workbench.checks.finding import Finding
+from workbench.checks.inputs import check_inputs
 from workbench.errors import InputError
 from workbench.lake.groups import part_path
 from workbench.lake.lake import Description, Lake
@@ -88,6 +88,7 @@ class Workspace:
             _sources(lake),
             lake.main_table,
             [file.name for file in lake.files],
+            documents := {file.name: file.text_path for file in lake.files if file.text_path},
             limits.script_memory_mb,
             self.bench.show_values,
         )
@@ -105,7 +106,7 @@ class Workspace:
                 outcome = await self.bench.sandbox_for(code).call(
                     "workbench.sandbox.runtime:run",
                     script,
-                    reads=[data, *map(Path, readable)],
+                    reads=[data, *map(Path, [*readable, *documents.values()])],
                     folder=folder,
                     budget=budget,
                 )
@@ -122,7 +123,7 @@ class Workspace:
         printed = outcome.printed.strip()
         execution.value = execution.value or _printed_value(printed)
         execution.printed = printed[-PRINTED_CHARS:]
-        execution.findings += _unread_siblings(lake.files, execution.used)
+        execution.findings += check_inputs(lake.files, execution.used, code)
         return execution
 
     async def describe(self, question: str, tokens: int, focus: str = "", *, terse: bool = False) -> Description:
@@ -200,19 +201,3 @@ def _printed_value(printed: str) -> str:
     if re.fullmatch(r"-?(0|[1-9]\d{0,17})(\.\d+)?(e[+-]?\d\d?)?|True|False", printed):
         return printed.lower()
     return msgspec.json.encode(printed or None).decode()
-
-
-def _unread_siblings(files: list[File], used: list[str]) -> list[Finding]:
-    """A total over monthly files is wrong when one month could not be read, and no script can mend that."""
-
-    def family(name: str) -> tuple[str, str]:
-        return str(PurePosixPath(name).parent), PurePosixPath(name).suffix
-
-    def pattern(name: str) -> str:
-        return re.sub(r"\d+", "", name)
-
-    return [
-        Finding("inputs_whole", f"{file.name} may belong in the answer, but could not be read: {file.error}", False)
-        for file in [file for file in files if file.error][:100]
-        if sum(family(name) == family(file.name) for name in used) > 1 or pattern(file.name) in map(pattern, used)
-    ][:5]

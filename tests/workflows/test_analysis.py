@@ -168,6 +168,15 @@ def test_a_month_that_cannot_be_read_keeps_a_total_from_verified(fast, model, tm
     assert (run.status, run.value, run.usage.calls) == ("unverified", 3, 2) and "2024-02.csv" in run.reasons[0]
 
 
+def test_an_ambiguous_column_matters_only_to_the_questions_that_need_it(fast, model, tmp_path):
+    (path := tmp_path / "paid.csv").write_text("paid,units\n03/04/2024,1\n07/02/2024,2\n01/09/2024,4\n")
+    model.script(TOTAL)
+    assert fast("How many units?", path).status == "verified"
+    model.script("result = df[pd.to_datetime(df['paid']).dt.month == 3].units.sum()")
+    run = fast("How many units in March?", path)
+    assert run.status == "unverified" and "--date-order" in run.reasons[0]
+
+
 def test_japanese_in_the_question_the_file_and_its_name(fast, model, tmp_path):
     path = tmp_path / "売上 2024年.csv"
     path.write_bytes("店舗,売上\n東京,100\n大阪,50\n東京,20\n".encode("cp932"))

@@ -4,7 +4,7 @@ import ast
 
 from workbench.checks.finding import Finding
 
-SOURCES = frozenset({"df", "load", "sql"})
+SOURCES = frozenset({"df", "load", "sql", "document"})
 
 
 def check_lineage(tree: ast.Module, *, read: bool, caught: set[int]) -> list[Finding]:

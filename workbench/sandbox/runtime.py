@@ -1,10 +1,12 @@
 """Runs one generated script. Everything here happens in the sandbox's child."""
 
 import ast
+import functools
 import os
 import re
 import sys
 import warnings
+from pathlib import Path
 from typing import Any, NoReturn
 
 import msgspec
@@ -20,6 +22,7 @@ from workbench.sandbox.script import Execution, Script
 from workbench.sandbox.tables import Tables
 from workbench.sandbox.values import to_json
 
+LISTED = ""  # the name of the folder of inputs, within itself
 LAST_EXPRESSION = "__last__"
 CAUGHT = "__caught__"
 
@@ -67,6 +70,7 @@ def run(payload: dict[str, Any]) -> Execution:
     watch = Watch(tables, script.show_values)
     names = Namespace(tables, watch)
     opened = _record_opened_inputs()
+    names["document"] = functools.partial(_document, script.documents, opened)
     try:
         tree = ast.parse(script.code, SCRIPT_FILE)
         if re.search(r"matplotlib|seaborn|\.(plot|hist|boxplot)\b|\bplt\.|_matrix\b", script.code):
@@ -91,8 +95,18 @@ def run(payload: dict[str, Any]) -> Execution:
     execution.used = [file for file in script.files if file in used or f"data/{file}" in paths]
     execution.unmatched = watch.unmatched
     execution.loaded = sorted(tables.used)
-    execution.findings = [*check_lineage(tree, read=bool(execution.used), caught=caught), *watch.findings]
+    execution.findings = [
+        *check_lineage(tree, read=bool(execution.used) or LISTED in opened, caught=caught),
+        *watch.findings,
+    ]
     return execution
+
+
+def _document(documents: dict[str, str], opened: set[str], name: str) -> str:
+    if (name := name.removeprefix("data/")) not in documents:
+        raise LookupError(f"There is no document {name!r}. There are {list(documents)[:20]}.")
+    opened.add(name)
+    return Path(documents[name]).read_text("utf-8")
 
 
 def _execute(tree: ast.Module, names: Namespace) -> None:
@@ -133,13 +147,15 @@ def _record_caught_errors(tree: ast.Module, names: Namespace) -> set[int]:
 
 
 def _record_opened_inputs() -> set[str]:
-    """A set that gains the name of each raw input that the script opens."""
+    """A set that gains the name of each raw input that the script opens, and `LISTED` if it lists them."""
     opened: set[str] = set()
     folder = os.path.abspath("data") + "/"
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in ("open", "sqlite3.connect") and isinstance(arguments[0], str | os.PathLike):
-            opened.add(os.path.abspath(arguments[0]).removeprefix(folder))
+        if event in ("open", "sqlite3.connect", "os.listdir", "os.scandir") and isinstance(
+            arguments[0], str | os.PathLike
+        ):
+            opened.add(f"{os.path.abspath(arguments[0])}/".removeprefix(folder).removesuffix("/"))
 
     sys.addaudithook(hook)
     return opened

@@ -22,6 +22,7 @@ class Script(Struct):
     sources: dict[str, Source]
     main_table: str | None  # the script has it as `df`
     files: list[str]
+    documents: dict[str, str]  # where the text of each file that has some is
     memory_mb: int
     show_values: bool = True  # whether findings and hints may quote cells
 

@@ -114,6 +114,15 @@ def test_a_table_in_a_readme_does_not_take_df_away(execute, sales):
     assert execute("result = len(df)", sales, readme).value == "5"
 
 
+@pytest.mark.parametrize(
+    "code", ["result = document('terms.html').split()[-1]", "import os\nresult = os.listdir('data')"]
+)
+def test_a_documents_text_and_the_list_of_files_are_inputs_too(execute, tmp_path, code):
+    (path := tmp_path / "terms.html").write_text("<html><body><p>Days to pay: <b>thirty</b></p></body></html>")
+    execution = execute(code, path)
+    assert execution.findings == [] and json.loads(execution.value) in ("thirty", ["terms.html"])
+
+
 def test_a_script_sees_neither_its_inputs_neighbours_nor_another_runs_tables(execute, sales, warm_benches):
     (sales.parent / "private.txt").write_text("private")
     for code in (f"open({str(sales.parent / 'private.txt')!r})", f"os.listdir({str(warm_benches.of().cache)!r})"):
