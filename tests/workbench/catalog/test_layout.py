@@ -41,6 +41,18 @@ DRESSED = {
     "footnote with no gap": CLEAN + "注：概数\n",
     "footnote with a comma": CLEAN + "Source: the park office, 2024\n",
     "rule and copyright": CLEAN + '__________\n"Heights are\nrounded."\n© Park office, 2024\nStand: 01.02.2024\n',
+    "numbered columns": "tree,count,height\n(1),(2),(3)\n" + BODY,
+    "plainly numbered columns": "tree,count,height\n1,2,3\n" + BODY,
+    "a unit that reads as a number": "tree,count,height\n,1 000,m\n" + BODY,
+    "statistics": CLEAN + "Mean,23.3,2.42\nSD,15.3,0.88\n",
+    "a block of notes": CLEAN + "\nNotes\nNumber,Text\n1,Counted in May.\n2,Heights are rounded.\n",
+    "lines under the total": CLEAN + "Total,70,7.25\nAdults only\nUnweighted\n",
+    "notes with bullets": CLEAN + "○ 備考\n・概数\n",
+    "the national mean": "tree,count,height\n全国平均,23,2.4\n" + BODY,
+    "a total with a code and its English": "tree,count,height\n00 全国 Japan,75,2.4\n" + BODY,
+    "ratios under the total": CLEAN + "合計,70,7.25\n前年比,101.5,99\n",
+    "a remark under the amounts": CLEAN + ",counted by volunteers,\n",
+    "ruled lines": "tree,count,height\n----,-----,------\n" + BODY + "====,=====,======\nTotal,70,7.25\n",
     "row count": CLEAN + "(3 rows)\n",
     "empty rows and columns": ",,,,\n,tree,,count,height\n,Ash,,10,1.5\n,,,,\n,Birch,,20,2.5\n,Cedar,,40,3.25\n,,,,\n",
     "repeated header": "tree,count,height\nAsh,10,1.5\ntree,count,height\nBirch,20,2.5\nCedar,40,3.25\n",
@@ -76,6 +88,9 @@ REAL_ROWS = {
     "a category": "year,sex,n\n2020,F,1\n2020,M,2\n2020,Total,3\n2021,F,2\n2021,M,2\n2021,Total,4\n",
     "a small sum by chance": "name,a,b\nAnn,1,2\nBob,2,3\nCy,3,4\nDi,6,9\n",
     "a sum in one column by chance": "name,a,b\nAnn,100,200\nBob,200,300\nCy,300,400\nDi,600,950\n",
+    "round sums by chance": "item,a,b\nChairs,600,450\nDesks,100,150\nLamps,200,200\nShelves,300,100\n",
+    "a chance sum and its tax": "item,net,tax\nDesk,120,24\nLamp,235,47\nRug,310,62\nSofa,665,133\n",
+    "a grade": "grade,n\nPoor,4\nGood,30\nFair,11\nAverage,22\n",
     "a clock": "品名,数\n鉛筆,1\n定規,2\n時計,7\n",
     "a last row with only a name": "name,age,city\nAnn,30,Oslo\nBob,40,Rome\nCy,,\n",
     "a first row with only a name": "name,age,city\nAnn,,\nBob,40,Rome\nCy,50,Bern\n",
@@ -127,6 +142,11 @@ def test_no_clean_table_loses_a_row(data):
     assert (table.data.column_names, table.data.num_rows) == (names, len(rows))
 
 
+@pytest.mark.parametrize("text", ["Ann,1\nBob,2\nMax,4\n合計,7\n", "合計,7\nAnn,1\nBob,2\nMax,4\n"])
+def test_a_name_like_a_statistic_stays_beside_a_total(read, cells, text):
+    assert cells(read("name,n\n" + text))["name"] == ["Ann", "Bob", "Max"]
+
+
 def test_rows_that_may_be_totals_are_kept_with_a_warning(read):
     assert "may be totals" in read(REAL_ROWS["a category"]).notes[0]
 
@@ -154,6 +174,10 @@ HEADERS = {
         "Number of people",
         "Rate per 1000",
     ],
+    "Ann,ann@example.org\nBob,bob@example.org\n": ["column_1", "column_2"],
+    ",,2024年\nshop,sales,\n,in,out\nA,1,2\nB,5,6\nC,7,9\n": ["shop", "sales in", "sales out"],
+    ",all,use,\n,,,home\n,A,B,C\n2023/1-12.,1,5,3\n2024/1-12.,5,6,9\n": ["column_1", "all A", "use B", "use home C"],
+    ",item,n,m\ncode,shop,,\n11,A,2,1\n12,B,6,4\n13,C,9,2\n": ["code", "item shop", "n", "m"],
     "1.5,2\n2.5,3\n": ["column_1", "column_2"],
     "Ann,2024-01-31,3\nBob,2024-02-01,4\n": ["column_1", "column_2", "column_3"],
     "a,b\nr1,1,2\nr2,3,4\n": ["column_1", "a", "b"],
@@ -187,12 +211,12 @@ def test_several_tables_in_one_file(read, cells, text, second):
     assert [(table.name, cells(table)) for table in tables] == [("data/1", TREES), ("data/2", second)]
 
 
-REGIONS = "North,100,210\nSouth,250,320\nEast,300,40\n"
+REGIONS = "North,100,211\nSouth,250,320\nEast,300,1040\n"
 TOTALLED = {
-    "the whole first": "area,a,b\nRuritania,650,570\n" + REGIONS,
-    "the whole with no rank": "rank,area,a,b\n,Ruritania,650,570\n1,North,100,210\n2,South,250,320\n3,East,300,40\n",
+    "the whole first": "area,a,b\nRuritania,650,1571\n" + REGIONS,
+    "the whole with no rank": "rank,area,a,b\n,Ruritania,650,1571\n1,North,100,211\n2,South,250,320\n3,East,300,1040\n",
     "a worded total of one column": "area,a\nNorth,100\nSouth,250\nEast,300\nTotal spend,650\n",
-    "the whole and its halves": "area,a,b\n" + REGIONS + "Ruritania,650,570\nOld,350,530\nNew,300,40\n",
+    "the whole and its halves": "area,a,b\n" + REGIONS + "Ruritania,650,1571\nOld,350,531\nNew,300,1040\n",
     "worded subtotals": "g,area,a\nX,North,100\nX,South,250\nX 計,,350\nY,East,300\nY 計,,300\n合計,,650\n",
     "subtotals under headings": ",area,a\nP,,\n,North,100\n,South,250\nTotal for P,,350\n"
     "Y,,\n,East,300\nTotal for Y,,300\nTOTAL,,650\n",
@@ -218,6 +242,12 @@ def test_scraps_around_a_whole_header_are_set_aside(read, cells, above, below):
     table = cells(read(above + "plot,kind,site,count,height\n" + body + below))
     assert list(table) == ["plot", "kind", "site", "count", "height"]
     assert table["count"] == [n * 7 for n in range(1, 9)]
+
+
+def test_settings_above_bare_pairs_of_numbers(read, cells):
+    settings = "NAME,probe\nMODE,scan\nGAIN,high\nSTART,0.5\nPOINTS,12\nDATA\n"
+    table = cells(read(settings + "".join(f"{n}.5,{n * 3}\n" for n in range(12))))
+    assert table["column_2"] == [n * 3 for n in range(12)]
 
 
 def test_details_above_a_series_of_years_and_months(read, cells):

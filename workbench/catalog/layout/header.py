@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from workbench.catalog.layout.sheet import VALUES, Row, Shape, Sheet, filled, is_year, kind, text
+from workbench.catalog.layout.sheet import VALUES, Row, Shape, Sheet, counts_up, filled, is_year, kind, text
 from workbench.catalog.source import Range
 from workbench.catalog.values.numerals import CURRENCY, MEASURE
 
@@ -13,7 +13,7 @@ _MOST_ROWS = 12
 _UNIT = re.compile(
     r"[(\[（〔].*[)\]）〕]|in .+|.*=\s*100|[%％‰#-]"
     r"|[A-Za-zµμ°%$€£][\w°^²³]{0,4}([/·* ][\w^²³-]{1,5}){1,2}(?<=[\d²³])"
-    r"|[\w°$€£]{1,5}/[\w^²³]{1,5}|[gtmlLshWVAKNJ]|Pa|deg ?[CF]?|rad|rpm|bar|℃|㎡|組合|[百千万億兆]+[円人tトン]*"
+    r"|[\w°$€£]{1,5}/[\w^²³]{1,5}|[gtmlLshWVAKNJ]|Pa|deg ?[CF]?|rad|rpm|bar|℃|㎡|k?m[²³]|組合|[百千万億兆]+[円人tトン]*"
     r"|(1[ .,]?000|Mrd\.?|Mio\.?|Mill\.|Tsd\.?) ?\w*"
     rf"|({CURRENCY}) ?(m|bn|k|'?000s?|million|billion|thousand)?|{MEASURE}"
     r"|(?i:anzahl|prozent|per ?cent|number|count|thousands?|millions?|billions?|tonnes|euros?|dollars?|yen|persons)"
@@ -22,6 +22,7 @@ _UNIT_LABEL = re.compile(r"(?i:units?|einheit|unité)|単\s*位")
 _ABOUT_COLUMNS = re.compile(r"(?i:\b(code|weight|cdid|source|frequency)\b)|コード|符号|ウエイト|ウェイト|単位")
 _CORNER_NOTE = re.compile(r"単\s*位|^(?i:units?)\s*:|現在|時点|^[(（].*[)）]$|^(?i:page|as (of|at)|stand:)")
 _COMMENT = re.compile(r"(#+|//|%) (?!of )|#+\s*[^#:]+:")
+_ADDRESS = re.compile(r"\S+@\S+\.\w+|https?://\S+|\+?\d+(-\d+){2,}|\d{3}-\d{4}|\d+(\.\d+){3}")  # never a column's name
 _CJK = "\u3040-\u30ff\u4e00-\u9fff"
 
 
@@ -36,10 +37,23 @@ def find_header(sheet: Sheet, indexes: list[int], shape: Shape, known: bool) -> 
     """`indexes` are the rows of one table with its titles, and none is blank."""
     header = _first_header(sheet, indexes, shape, known)
     rows = [sheet.rows[index] for index in indexes[header.body : header.body + _MOST_ROWS]]
+    if not known and (start := _after_marker(sheet, indexes, header.body, shape)):
+        return Header(body=start)
     if not known and (later := _after_scraps(rows, shape)):
         header = Header([indexes[header.body + later]], body=header.body + later + 1)
         _extend_down(header, sheet, indexes, shape)
     return header
+
+
+def _after_marker(sheet: Sheet, indexes: list[int], start: int, shape: Shape) -> int | None:
+    """The position of bare pairs of numbers that follow an instrument's settings and one word, such as `DATA`."""
+    if list(shape.kinds.values()) != ["number", "number"]:
+        return None
+    for position, index in enumerate(indexes[start:_SEARCHED], start):
+        if kind(sheet.rows[index][shape.left]) != "text":
+            marked = position > start + 1 and sheet.counts[indexes[position - 1]] == 1
+            return position if marked and shape.fit(sheet.rows[index]) == (2, 0) else None
+    return None
 
 
 def _after_scraps(rows: list[Row], shape: Shape) -> int | None:
@@ -139,7 +153,10 @@ def _is_data(row: Row, shape: Shape, sheet: Sheet, later: list[int]) -> bool:
     if not shape.values:
         others = [sheet.rows[index] for index in later if sheet.rows[index] != row]
         repeats = sum(any(other[column] == row[column] for other in others) for column in filled(row))
-        return 2 * repeats >= len(filled(row)) and len(filled(row)) > 1
+        addresses = any(
+            all(_ADDRESS.fullmatch(text(other[column])) for other in (row, *others)) for column in filled(row)
+        )
+        return (2 * repeats >= len(filled(row)) or (addresses and bool(others))) and len(filled(row)) > 1
     fits, misfits = shape.fit(row)
     if misfits:
         # Among many decimals that fit, one word does not make a header.
@@ -165,10 +182,15 @@ def _extend_down(header: Header, sheet: Sheet, indexes: list[int], shape: Shape)
         label = text(row[shape.left])
         fits, _ = shape.fit(row)
         covered = any(top in header.naming and bottom >= index for (top, _), (bottom, _) in sheet.merged)
-        if header.unit_row is None and not fits and _is_unit_row(row, shape):
+        if header.unit_row is None and (_is_scale_row(sheet, index, shape) if fits else _is_unit_row(row, shape)):
             header.unit_row = index
-        elif (not named and _continues_names(row, shape, covered or _spans(sheet, header.naming[-1]))) or (
-            not label and (_adds_to_names(row, shape, named) or (not fits and (covered or _only_footnote_marks(row))))
+        elif named and _numbers_columns(row, shape):
+            pass
+        elif (
+            (not named and _continues_names(row, shape, covered or _spans(sheet, header.naming[-1])))
+            or (not label and _adds_to_names(row, shape, named))
+            or (not label and not fits and (covered or _only_footnote_marks(row)))
+            or (_names_labels(row, shape) and all(sheet.rows[above][shape.left] == "" for above in header.naming))
         ):
             header.naming.append(index)
         elif label and _describes_columns(row, shape, described):
@@ -211,6 +233,36 @@ def _is_unit_row(row: Row, shape: Shape) -> bool:
     return 2 * units >= len(columns) > 0 and (units > 1 or not labelled)
 
 
+def _is_scale_row(sheet: Sheet, index: int, shape: Shape) -> bool:
+    """Whether a row is one of units, though some of them read as numbers: `1 000`."""
+    row = sheet.rows[index]
+    cells = [text(row[column]) for column in filled(row)]
+    if not _lacks_label(row, shape) or not all(_UNIT.fullmatch(cell) and cell[0] != "(" for cell in cells):
+        return False
+    return _spans(sheet, index) or "1 000" in cells or shape.fit(row)[1] > 0
+
+
+def _names_labels(row: Row, shape: Shape) -> bool:
+    """Whether a row names only the columns at the left, of which the first holds codes or years."""
+    return shape.fit(row) == (0, 1) and shape.fit(row, shape.left + 1) == (0, 0) and len(filled(row)) > 1
+
+
+def _numbers_columns(row: Row, shape: Shape) -> bool:
+    """Whether a row only numbers the columns, for footnotes and formulas to refer to: `(1)`, `(2)`, `(3)`."""
+    cells = [text(row[column]) for column in filled(row)]
+    digits = [cell.strip("()（）") for cell in cells]
+    if not counts_up(digits):
+        return False
+    in_place_of_label = shape.kinds[shape.left] == "text" and all(
+        kind(other[shape.left]) == "text" for other in shape.sample if other is not row
+    )
+    return in_place_of_label or set(cells).isdisjoint(digits)
+
+
+def _lacks_label(row: Row, shape: Shape) -> bool:
+    return row[shape.left] == "" and all(other[shape.left] != "" for other in shape.sample if other is not row)
+
+
 def _only_footnote_marks(row: Row) -> bool:
     return all(text(row[column]) in ("*", "**", "※") for column in filled(row))
 
@@ -248,7 +300,13 @@ def _is_upper_row(sheet: Sheet, index: int, header: Header, shape: Shape) -> boo
             return len(text(row[column])) < 12 and any(
                 top < index for (top, _), (_, right) in sheet.merged if right < sheet.width - 1 and top > index - 4
             )
-        return column > shape.left and (bool(merges) or not named)
+        if column == max(shape.kinds) and kind(row[column]) in ("date", "period") and not merges:
+            return False  # the table's date, in its corner
+        # In a stepped header, the name of a part stands alone, a row below that of the whole.
+        stepped = any(
+            _lacks_label(upper, shape) and shape.fit(upper)[1] > 1 for upper in sheet.rows[max(0, index - 2) : index]
+        )
+        return column > shape.left and (bool(merges) or not named or stepped)
     notes = sum(bool(_CORNER_NOTE.search(text(row[column]))) for column in columns)
     starts_left = columns[0] <= shape.left
     if (

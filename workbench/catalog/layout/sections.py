@@ -7,11 +7,12 @@ from itertools import groupby, pairwise
 
 from workbench.catalog.layout.header import is_remark
 from workbench.catalog.layout.sheet import VALUES, Row, Shape, Sheet, filled, is_year, kind, text
+from workbench.catalog.layout.totals import ends_in_total
 
 _FOOTNOTE = re.compile(
     r"[(（\[]?(sources?|notes?|footnotes?|quellen?|stand|hinweis|anmerkung|generated|exported|printed|created|updated"
     r"|last updated|copyright)\b ?(\d*\s*[:：.)]|$| (on|by|at)\b)"
-    r"|[(（]?\s*(注|備\s*考|資\s*料|出\s*[典所])|[※©†]|\*+\s*\w|#\s"
+    r"|[(（○●■◆・【<＜]?\s*(注|備\s*考|資\s*料|出\s*[典所])|[※©†＊]|\*+\s*\w|#\s"
     r"|[_=-]{4,}|\(?\d+ (rows?|records?)\b|[(（]?\d\d?[)）]\s*\S"
     r"|end of (report|file|data)|以\s*上$",
     re.IGNORECASE,
@@ -114,6 +115,9 @@ def _starts_table(sheet: Sheet, wide: list[int], shape: Shape, titles: list[int]
         return False  # the rows so far are this table's header
     if not headed and own.typical == 2 < shape.typical and _FOOTNOTE_KEY.fullmatch(_first_text(first)):
         return False  # footnotes, with their numbers in a column of their own
+    noted = titles and _FOOTNOTE.fullmatch(_first_text(sheet.rows[titles[-1]]))
+    if noted and own.typical == 2 and shape.values and own.values in ([], [own.left]):
+        return False  # keys and their explanations, under a line that says "Notes"
     if any(first == sheet.rows[index] for index in wide[: 3 if shape.fit(first)[1] else 1]) and not shape.fit(first)[0]:
         return bool(titles)  # with no title between, the header is only repeated for a new page
     names_before = {cell for cell in sheet.rows[wide[0]] if kind(cell) == "text"}
@@ -204,13 +208,16 @@ def _is_note(sheet: Sheet, body: list[int], position: int, shape: Shape, after_g
     earlier = body[max(0, position - 1000) : position]
     fuller = [index for index in earlier if sheet.counts[index] > sheet.counts[body[position]]]
     longest = max((len(text(sheet.rows[index][column])) for index in fuller), default=0)
+    if all(sheet.counts[index] == 1 for index in body[position:]) and ends_in_total(sheet, earlier, shape):
+        return True
     if after_gap:
         return len(fuller) >= 0.9 * len(earlier) - _FEW_ROWS or len(words) > longest
     # With no gap above it, a note must be unlike every row: emptier, and prose or a word among values.
     among_values = column == shape.left in shape.values and all(
         kind(sheet.rows[index][column]) != "text" for index in fuller
     )
-    prose = len(words) > max(2 * longest, 20) and column == shape.left
+    stray = column in shape.values and column != shape.left and sheet.counts[body[position]] == 1
+    prose = len(words) > (10 if stray else max(2 * longest, 20)) and (stray or column == shape.left)
     worded = all(kind(_first_text(sheet.rows[index])) in ("text", "mark") for index in body[position:])
     scattered = len(body) - position > 1 and any(
         sheet.rows[index][shape.left] == "" and shape.fit(sheet.rows[index])[1] for index in body[position:]

@@ -22,6 +22,7 @@ _SAMPLE_ROWS = 12
 _PERIOD = re.compile(
     r"\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[AP]M)?|(1[89]|20)\d\d([-/.]\d\d?|[- ]?[QM]\d\d?|[-/](19|20)\d\d"
     r"|年度?( ?\d\d?月)?| (?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))"
+    r"|(\d{4}/ ?)?\d\d?- ?\d\d?\."
     rf"|Q[1-4][- ]\d{{4}}|({ERA})\s*(\d\d?|元)\s*(年度?(\s*\d\d?月)?)?(?<![A-Z]\d)(?<![A-Z]\d\d)"
 )
 
@@ -159,11 +160,11 @@ class Shape:
             others = [text(other[column]) for other in self.sample if other is not row for column in columns]
             if sizes == sorted(set(sizes)) and len(others) > 5 and not any(map(str.isdecimal, others)):
                 return all(map(number, others))
-        return _counts_up(cells) and not any(
-            _counts_up([other[c] for c in columns]) for other in self.sample if other is not row
+        return counts_up(cells) and not any(
+            counts_up([other[c] for c in columns]) for other in self.sample if other is not row
         )
 
 
-def _counts_up(cells: Sequence[Cell]) -> bool:
+def counts_up(cells: Sequence[Cell]) -> bool:
     labels = [text(cell) for cell in cells]
     return len(labels) > 2 and any(labels == [str(start + step) for step in range(len(labels))] for start in (0, 1))

@@ -1,5 +1,6 @@
 """Finds the tables in a grid of raw cells, and sets aside their titles, units, totals and footnotes."""
 
+import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,7 @@ from workbench.catalog.layout import header as headers
 from workbench.catalog.layout.arrays import to_array
 from workbench.catalog.layout.sections import footer_start, is_preamble, side_by_side, stacked
 from workbench.catalog.layout.sheet import Row, Shape, Sheet, filled, kind, line
-from workbench.catalog.layout.totals import find_totals, named_total, unlabelled_total
+from workbench.catalog.layout.totals import closing_statistics, find_totals, named_total, unlabelled_total
 from workbench.catalog.source import Cell, Grid, Typed
 from workbench.catalog.values.notes import listed, quoted
 
@@ -22,6 +23,7 @@ EDGE_ROWS = 1_000  # of a long, even grid, only so many at each end are searched
 _LONG = 20_000
 _MOST_CONTEXT = 60
 _LONGEST_CONTEXT = 1_000
+_RULE = re.compile(r" *[-=_]{3,} *")
 
 
 @dataclass
@@ -99,6 +101,8 @@ def locate(sheet: Sheet, known: bool, unseen_at: int | None = None) -> list[Foun
 
 
 def _table(sheet: Sheet, rows: list[int], known: bool, unseen_at: int | None) -> Found:
+    rules = [index for index in rows[1:] if _is_rule(sheet.rows[index])]
+    rows = _without(rows, rules)
     shape = sheet.shape(rows[1:] if known and len(rows) > 1 else rows)
     header = headers.find_header(sheet, rows, shape, known)
     above = [index for index in rows[: header.body] if index not in header.naming and index != header.unit_row]
@@ -111,7 +115,9 @@ def _table(sheet: Sheet, rows: list[int], known: bool, unseen_at: int | None) ->
     if not totals and len(body) > 2 and unlabelled_total(sheet, body, shape):
         totals = body[-1:]
     if not totals and not suspects and unseen_at is None:
-        totals = named_total(sheet, body, shape)
+        totals, suspects = named_total(sheet, body, shape)
+    if not totals and unseen_at is None:
+        totals = closing_statistics(sheet, body, shape)
     body = _without(body, totals)
     headings = _headings(sheet, body, shape)
     uneven = bool(suspects or headings)
@@ -144,6 +150,7 @@ def _table(sheet: Sheet, rows: list[int], known: bool, unseen_at: int | None) ->
 
     aside = {"titles and notes": above, "totals": totals, "footnotes": below, "repeated headers": repeats}
     aside["headings" + (f", now the column {table.names[-1]}" if table.sections else "")] = headings
+    aside["ruled lines"] = rules
     aside["units"] = [] if header.unit_row is None else [header.unit_row]
     if parts := [f"{what} ({where(indexes)})" for what, indexes in aside.items() if indexes]:
         table.notes.append(f"Set aside from the rows: {'; '.join(parts)}.")
@@ -167,6 +174,11 @@ def _table(sheet: Sheet, rows: list[int], known: bool, unseen_at: int | None) ->
 def _without(indexes: list[int], unwanted: list[int]) -> list[int]:
     dropped = set(unwanted)
     return [index for index in indexes if index not in dropped] if dropped else indexes
+
+
+def _is_rule(row: Row) -> bool:
+    """Whether a row is a line drawn under each column."""
+    return len(row) > 1 and all(isinstance(cell, str) and _RULE.fullmatch(cell) for cell in row)
 
 
 def _repeated_headers(sheet: Sheet, body: list[int], header: headers.Header) -> list[int]:

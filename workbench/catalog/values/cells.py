@@ -28,7 +28,9 @@ _MISSING_MARK = re.compile(
 # Statistical offices flag figures as provisional, revised or estimated. A bare letter counts only beside a decimal or a
 # long number, since `12 b` is a house.
 _FIGURE = r"[-−▲△]? ?(?:[0-9,]+[.,][0-9]+|[0-9]{4,})"
-_FLAGGED = re.compile(rf"[pr] ({_FIGURE})|({_FIGURE}) [bdepru]{{1,3}}|([-0-9.,]+)(?: [)\]]| ?\[[bepru]\])")
+_FLAGGED = re.compile(
+    rf"[pr] ({_FIGURE})|({_FIGURE})(?: [bdepru]{{1,3}}| ?[*†‡]{{1,3}})|([-0-9.,]+)(?: [)\]]| ?\[[bepru]\])"
+)
 _DIGIT_OR_INFINITY = re.compile(r"[0-9]|^[-+]?inf", re.IGNORECASE)
 _LONGEST_VALUE = 400
 

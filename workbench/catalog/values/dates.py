@@ -39,6 +39,11 @@ _CLOCK = re.compile(
     r" ?(?P<zone>Z|UTC|GMT|JST|[-+](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?$",
     re.ASCII,
 )
+_RESPELLED = [
+    (re.compile(r"(\d時)$"), r"\g<1>0分"),
+    (re.compile(r"^([A-Za-z]{3} +\d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})$"), r"\1 \3 \2"),  # C's ctime
+    (re.compile(r" (\d\d)\.(\d\d)\.(\d\d(?:\.\d+)?(?: [AP]M)?)$"), r" \1:\2:\3"),
+]
 _NUMERIC = re.compile(r"(\d{4}|\d\d?)([-/.])\2? ?(\d\d?)\2 ?(\d{4}|\d\d?)", re.ASCII)
 _JAPANESE = re.compile(rf"(?:({ERA})\.? *(\d\d?|元)|(\d{{4}})) *[-/.年] *(\d\d?) *[-/.月] *(\d\d?) *日?", re.ASCII)
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-zäéû]{3,10})", r"(?P<year>\d{4}|\d\d)"
@@ -64,6 +69,8 @@ def parse_date(text: str) -> Date | None:
     """Reads text that is stripped and in NFKC form. `03/04/2024` has two values, and its column decides."""
     traits: set[str] = set()
     text = _WEEKDAY.sub("", text)
+    for pattern, usual in _RESPELLED:
+        text = pattern.sub(usual, text)
     since_midnight, offset = timedelta(), None
     if clock := _CLOCK.search(text):
         if (time := _time(clock)) is None:
