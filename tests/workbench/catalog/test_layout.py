@@ -53,6 +53,11 @@ DRESSED = {
     "ratios under the total": CLEAN + "合計,70,7.25\n前年比,101.5,99\n",
     "a remark under the amounts": CLEAN + ",counted by volunteers,\n",
     "ruled lines": "tree,count,height\n----,-----,------\n" + BODY + "====,=====,======\nTotal,70,7.25\n",
+    "raised footnote marks": CLEAN + "Insgesamt¹,70,7.25\n¹ Geschätzt.\n",
+    "a total with a note": "tree,count,height\nTotal [note 2],70,2.4\n" + BODY,
+    "page number": CLEAN + "Page 1 of 1\n",
+    "signatures": CLEAN + "\nPrepared by,Kim,\nApproved by,Lee,\n",
+    "sections of settings": "[Setup]\nDevice,laser\nUser,Kim\n[Data]\n" + CLEAN,
     "row count": CLEAN + "(3 rows)\n",
     "empty rows and columns": ",,,,\n,tree,,count,height\n,Ash,,10,1.5\n,,,,\n,Birch,,20,2.5\n,Cedar,,40,3.25\n,,,,\n",
     "repeated header": "tree,count,height\nAsh,10,1.5\ntree,count,height\nBirch,20,2.5\nCedar,40,3.25\n",
@@ -145,6 +150,11 @@ def test_no_clean_table_loses_a_row(data):
 @pytest.mark.parametrize("text", ["Ann,1\nBob,2\nMax,4\n合計,7\n", "合計,7\nAnn,1\nBob,2\nMax,4\n"])
 def test_a_name_like_a_statistic_stays_beside_a_total(read, cells, text):
     assert cells(read("name,n\n" + text))["name"] == ["Ann", "Bob", "Max"]
+
+
+def test_a_worded_total_of_many_rows_need_not_sum_their_rates(read, cells):
+    rows = "".join(f"p{n},{n},{n}.5\n" for n in range(1, 10))
+    assert cells(read("area,n,rate\nAll persons,45,5.5\n" + rows))["n"] == list(range(1, 10))
 
 
 def test_rows_that_may_be_totals_are_kept_with_a_warning(read):

@@ -100,7 +100,14 @@ def is_remark(row: Row, shape: Shape) -> bool:
 
 
 def _anchor(sheet: Sheet, indexes: list[int], shape: Shape) -> int:
-    """The position of the first row that is about as full as the data."""
+    """The position of the first row that is about as full as the data, or that a line such as `[Data]` announces."""
+    for position, (above, index) in enumerate(pairwise(indexes[:_SEARCHED]), 1):
+        row = sheet.rows[index]
+        if not shape.values or shape.fit(row) == (len(shape.values), 0):
+            break
+        announced = sheet.counts[above] == 1 and re.fullmatch(r"\[.*\]", text(sheet.rows[above][shape.left]))
+        if announced and shape.typical > 2 and sheet.counts[index] >= shape.typical:
+            return position
     for position, index in enumerate(indexes[:_SEARCHED]):
         row, count = sheet.rows[index], sheet.counts[index]
         if (2 * count <= shape.typical and count < 4) or is_remark(row, shape):

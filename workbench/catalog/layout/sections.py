@@ -14,6 +14,7 @@ _FOOTNOTE = re.compile(
     r"|last updated|copyright)\b ?(\d*\s*[:：.)]|$| (on|by|at)\b)"
     r"|[(（○●■◆・【<＜]?\s*(注|備\s*考|資\s*料|出\s*[典所])|[※©†＊]|\*+\s*\w|#\s"
     r"|[_=-]{4,}|\(?\d+ (rows?|records?)\b|[(（]?\d\d?[)）]\s*\S"
+    r"|[¹²³⁴-⁹]|page \d+( of \d+)?$|(prepared|approved|checked) by\b"
     r"|end of (report|file|data)|以\s*上$",
     re.IGNORECASE,
 )
@@ -118,6 +119,8 @@ def _starts_table(sheet: Sheet, wide: list[int], shape: Shape, titles: list[int]
     noted = titles and _FOOTNOTE.fullmatch(_first_text(sheet.rows[titles[-1]]))
     if noted and own.typical == 2 and shape.values and own.values in ([], [own.left]):
         return False  # keys and their explanations, under a line that says "Notes"
+    if not headed and own.typical == 2 < shape.typical and _FOOTNOTE.match(_first_text(first)):
+        return False  # who made the table, and when
     if any(first == sheet.rows[index] for index in wide[: 3 if shape.fit(first)[1] else 1]) and not shape.fit(first)[0]:
         return bool(titles)  # with no title between, the header is only repeated for a new page
     names_before = {cell for cell in sheet.rows[wide[0]] if kind(cell) == "text"}

@@ -79,6 +79,7 @@ def find_totals(sheet: Sheet, body: list[int], shape: Shape, partial: bool) -> t
             least = 1 if gaps and grand else 2
             total = (last or gaps or (trailing and alone)) and sums.adds_up(index, least, breaks, strictly=True)
             total = total and (gaps or sums.columns > 1 or (last and (trailing or len(body) > 3)))
+            total = total or (edge and column == shape.left and sums.adds_up(index, _TELLING_ROWS))
             total = total or (last and index - 1 in totals)  # the total is broken down below it
         if total and (edge or not partial):
             totals.append(index)
@@ -180,7 +181,7 @@ def _labels(sheet: Sheet, body: list[int], shape: Shape) -> dict[int, tuple[int,
 
 
 def _bare(label: str) -> str:
-    return re.sub(r"[\s:：.…*％()（）【】〔〕<>\[\]]|\d\)", "", label)
+    return re.sub(r"\[note ?\d+\]|[⁰¹²³⁴-⁹⁾\s:：.…*％()（）【】〔〕<>\[\]]|\d\)", "", label)
 
 
 def _reads_as_total(label: str) -> bool:

@@ -29,7 +29,8 @@ _MISSING_MARK = re.compile(
 # long number, since `12 b` is a house.
 _FIGURE = r"[-−▲△]? ?(?:[0-9,]+[.,][0-9]+|[0-9]{4,})"
 _FLAGGED = re.compile(
-    rf"[pr] ({_FIGURE})|({_FIGURE})(?: [bdepru]{{1,3}}| ?[*†‡]{{1,3}})|([-0-9.,]+)(?: [)\]]| ?\[[bepru]\])"
+    rf"(?:[pr] |\* ?)({_FIGURE})|({_FIGURE})(?: [bdepru]{{1,3}}| ?[*†‡]{{1,3}})"
+    r"|([-0-9.,]+)(?: [)\]]| [1-9]\)| ?\[[bepru]\])"
 )
 _DIGIT_OR_INFINITY = re.compile(r"[0-9]|^[-+]?inf", re.IGNORECASE)
 _LONGEST_VALUE = 400

@@ -40,6 +40,7 @@ _CLOCK = re.compile(
     re.ASCII,
 )
 _RESPELLED = [
+    (re.compile(r" Uhr$"), ""),
     (re.compile(r"(\d時)$"), r"\g<1>0分"),
     (re.compile(r"^([A-Za-z]{3} +\d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})$"), r"\1 \3 \2"),  # C's ctime
     (re.compile(r" (\d\d)\.(\d\d)\.(\d\d(?:\.\d+)?(?: [AP]M)?)$"), r" \1:\2:\3"),

@@ -27,6 +27,7 @@ _NUMBER = re.compile(
     rf"(?P<minus>-?)(?: ?(?P<suffix>{CURRENCY}|{MEASURE})| (?P<letter>[gtmlLshWV]))?"
 )
 _BRACKETED = re.compile(rf"({CURRENCY})? ?\( ?([^-+()]+?) ?\) ?(%|{CURRENCY})?")
+_CLOSING_DASH = re.compile(r"^([¥\\] ?[0-9,]+)-$|(?<=[0-9])[.,]--?(?= ?[^-0-9]*$)")  # ¥500- and 12,- € are no debts
 _DIGITS = {mark: re.compile(pattern) for mark, pattern in DIGITS.items()}
 _PLAIN = {mark: str.maketrans({**dict.fromkeys(GROUPING[mark]), mark: "."}) for mark in DIGITS}
 _LOOK_ALIKES = str.maketrans("−–‐’", "---'")
@@ -43,6 +44,8 @@ def parse_number(text: str) -> Number | None:
     """Reads text that is stripped and in NFKC form. `1.234` has two values, and its column decides between them."""
     traits = set()
     text = text.translate(_LOOK_ALIKES) if not text.isascii() else text
+    if "-" in text[1:]:
+        text = _CLOSING_DASH.sub(lambda closed: closed[1] or "", text)
     if bracketed := "(" in text and _BRACKETED.fullmatch(text):
         text = "-" + "".join(bracketed.groups(""))
         traits.add("accounting")
