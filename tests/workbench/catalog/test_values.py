@@ -41,6 +41,7 @@ CONVERTED = [
     (["¥1,500-", "¥20-"], [1500, 20], "Currency"),
     (["12,- €", "3,50 €"], [12, 3.5], "Currency"),
     (["14.03.2024 00:00 Uhr", "03.04.2024 00:00 Uhr"], [MARCH, APRIL], "day first"),
+    (["Do, 14.03.2024", "2024/4/3 午前 0:00:00"], [MARCH, APRIL], "day first"),
     (["1", "#DIV/0!"], [1, None], "Spreadsheet errors"),
     (["14/03/2024", "03/04/2024"], [MARCH, APRIL], "day first"),
     (["3/14/2024", "4/3/2024"], [MARCH, APRIL], "month first"),

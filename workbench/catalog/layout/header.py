@@ -219,6 +219,8 @@ def _continues_names(row: Row, shape: Shape, under_merge: bool) -> bool:
 def _adds_to_names(row: Row, shape: Shape, named: bool) -> bool:
     """Whether a row with no label is words over values. Under a whole header, it must be unlike any row of data."""
     fits, misfits = shape.fit(row)
+    if fits > 1 and _lacks_label(row, shape) and shape.numbered(row):
+        return True  # years, under their era's names
     others = [other for other in shape.sample if other is not row]
     unlike = all(other[shape.left] != "" and not shape.fit(other, shape.left + 1)[1] for other in others)
     return misfits > fits and (not named or misfits > 2 or (unlike and 2 * misfits > len(filled(row))))

@@ -173,7 +173,14 @@ def footer_start(sheet: Sheet, body: list[int], shape: Shape) -> int:
         index = body[position]
         row = sheet.rows[index]
         after_gap = body[position - 1] < index - 1
-        if after_gap and _is_summary(sheet, body[position:end], shape):
+        worded = (
+            after_gap
+            and end - position <= _FEW_ROWS
+            and not any(shape.fit(sheet.rows[i])[0] for i in body[position:end])
+        )
+        if (after_gap and _is_summary(sheet, body[position:end], shape)) or (
+            worded and ends_in_total(sheet, body[:position], shape)
+        ):
             end = position
         elif _is_solid(row, sheet.counts[index], shape):
             if end - position > _FEW_ROWS:

@@ -34,13 +34,13 @@ _WEEKDAY = re.compile(
     r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? | ?\([月火水木金土日祝・曜]+\)| ?[月火水木金土日]曜日?", re.I
 )
 _CLOCK = re.compile(
-    r"(?:T|,? +|(?<=日))(?P<half>午前|午後)?(?P<hour>\d\d?)[:時](?P<minute>\d\d?)分?"
+    r"(?:T|,? +|(?<=日))(?:(?P<half>午前|午後) ?)?(?P<hour>\d\d?)[:時](?P<minute>\d\d?)分?"
     r"(?::?(?P<second>\d\d?)(?:[.,](?P<fraction>\d{1,9}))?秒?)? ?(?P<meridiem>[AaPp][Mm])?"
     r" ?(?P<zone>Z|UTC|GMT|JST|[-+](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?$",
     re.ASCII,
 )
 _RESPELLED = [
-    (re.compile(r" Uhr$"), ""),
+    (re.compile(r"^(Mo|Di|Mi|Do|Fr|Sa|So)\.?,? | Uhr$"), ""),
     (re.compile(r"(\d時)$"), r"\g<1>0分"),
     (re.compile(r"^([A-Za-z]{3} +\d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})$"), r"\1 \3 \2"),  # C's ctime
     (re.compile(r" (\d\d)\.(\d\d)\.(\d\d(?:\.\d+)?(?: [AP]M)?)$"), r" \1:\2:\3"),
