@@ -66,3 +66,8 @@ class Limits:
     max_recoveries: int = 50  # of one run, so that a run which kills its worker cannot do so for ever
     worker_timeout: float = 10  # seconds of silence after which a worker's runs are taken over
     shutdown_timeout: float = 8  # seconds that runs get to finish after SIGTERM; Docker kills at 10
+
+    @property
+    def loadable_bytes(self) -> int:
+        """The largest table for pandas, which needs a few times a table's size to work on it."""
+        return self.script_memory_mb * MB // 4

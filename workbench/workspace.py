@@ -18,7 +18,7 @@ from workbench.checks.inputs import check_inputs
 from workbench.errors import InputError
 from workbench.lake.groups import part_path
 from workbench.lake.lake import Description, Lake
-from workbench.limits import MB, Limits
+from workbench.limits import Limits
 from workbench.sandbox import artifacts
 from workbench.sandbox.client import Budget, Sandbox
 from workbench.sandbox.script import Chart, Execution, Script, Source
@@ -83,9 +83,13 @@ class Workspace:
     async def execute(self, code: str) -> Execution:
         """Run `code`, confined, in a folder of its own. Whatever it does, this returns."""
         lake, limits = await self.lake(), self.bench.limits
+        sources = _sources(lake)
+        for name, source in sources.items():
+            if len(source.paths) == 1 and (name in code or name == lake.main_table) and "sql(" not in code:
+                source.paths = [await self.bench.catalog.contiguous(lake.tables[name][0][1])]
         script = Script(
             code,
-            _sources(lake),
+            sources,
             lake.main_table,
             [file.name for file in lake.files],
             documents := {file.name: file.text_path for file in lake.files if file.text_path},
@@ -100,7 +104,9 @@ class Workspace:
             limits.script_output_mb,
             limits.script_result_mb,
         )
-        readable = [file.path for file in lake.files] + [table.path for file in lake.files for table in file.tables]
+        readable = [file.path for file in lake.files] + [
+            *{path for source in sources.values() for path in source.paths}
+        ]
         async with self.bench.turns:
             with _folders(lake.files) as (data, folder):
                 outcome = await self.bench.sandbox_for(code).call(
@@ -129,9 +135,13 @@ class Workspace:
     async def describe(self, question: str, tokens: int, focus: str = "", *, terse: bool = False) -> Description:
         """What a model is told of the files."""
         lake, bench = await self.lake(), self.bench
-        loadable = bench.limits.script_memory_mb * MB // 4  # pandas needs a few times a table's size to work on it
         return lake.describe(
-            question, tokens=tokens, values=bench.show_values, focus=focus, memory_bytes=loadable, terse=terse
+            question,
+            tokens=tokens,
+            values=bench.show_values,
+            focus=focus,
+            memory_bytes=bench.limits.loadable_bytes,
+            terse=terse,
         )
 
     def notes(self, used: list[str]) -> list[str]:

@@ -4,6 +4,7 @@ Every file arrives by an atomic rename, and an entry's record arrives last, so a
 the folder. Two that read the same content write the same entry.
 """
 
+import contextlib
 import hashlib
 import os
 import stat
@@ -17,6 +18,7 @@ from workbench.catalog.jobs import table_file, text_file
 from workbench.catalog.schema import File
 
 _HASHED_AT_ONCE = 64 * 1024  # up to this size, hashing costs less than looking the hash up
+_SLOW_TO_HASH = 32 * 1024 * 1024
 
 
 class Cache:
@@ -30,7 +32,7 @@ class Cache:
             info = os.fstat(file.fileno())
             if info.st_size <= _HASHED_AT_ONCE:
                 return hashlib.sha256(file.read()).hexdigest(), info.st_size
-            memo = self.folder / f"{info.st_dev}-{info.st_ino}-{info.st_size}-{info.st_mtime_ns}-{info.st_ctime_ns}"
+            memo = self._memo(info)
             if memo.exists() and (digest := memo.read_text()):
                 return digest, info.st_size
             settled = _settled(info)
@@ -38,6 +40,15 @@ class Cache:
         if settled:
             self.write(memo, digest.encode())
         return digest, info.st_size
+
+    def has_digest(self, path: Path) -> bool:
+        """Whether `digest` would return at once."""
+        with contextlib.suppress(OSError):
+            return (info := path.stat()).st_size <= _SLOW_TO_HASH or self._memo(info).exists()
+        return True
+
+    def _memo(self, info: os.stat_result) -> Path:
+        return self.folder / f"{info.st_dev}-{info.st_ino}-{info.st_size}-{info.st_mtime_ns}-{info.st_ctime_ns}"
 
     def get(self, key: str) -> File | None:
         """The entry, with the paths of its stored tables and text, or None where there is no whole one."""

@@ -21,7 +21,7 @@ from workbench.catalog.inputs import Input, gather, unique
 from workbench.catalog.jobs import Batch, Job, table_labels
 from workbench.catalog.journal import pending_changes
 from workbench.catalog.ocr import Ocr, needs_ocr, recognise
-from workbench.catalog.schema import File, ReadOptions
+from workbench.catalog.schema import File, ReadOptions, Table
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
 from workbench.sandbox.client import Budget, Sandbox
@@ -32,6 +32,7 @@ READER_PRELOAD = ("workbench.catalog.reader", "workbench.catalog.delimited", "wo
 # Small files share a child, since starting one costs more than reading one.
 _BATCH_FILES = 200
 _BATCH_BYTES = 8 * MB
+_JOINED_BYTES = 32 * MB  # joining the batches of a smaller table takes a script no time
 _DEFAULT_OPTIONS = ReadOptions()
 
 
@@ -41,6 +42,7 @@ class Catalog:
         self._sandbox = sandbox
         self._limits = limits
         self._ocr = ocr
+        self._joining = asyncio.Lock()
 
     async def read(self, paths: Sequence[Path], options: ReadOptions = _DEFAULT_OPTIONS) -> list[File]:
         """Describes each file, and each file in each folder, in order.
@@ -57,6 +59,31 @@ class Catalog:
         _name_tables(files)
         return files
 
+    async def contiguous(self, table: Table) -> str:
+        """The path of `table` in one batch, if it is large and fits in memory; else its own path.
+
+        A table is stored as it streams in, and pandas would join its batches anew in every script. So the first
+        script that needs it has that done once.
+        """
+        limits, whole = self._limits, Path(f"{table.path}.whole")
+        if not _JOINED_BYTES < table.bytes <= limits.loadable_bytes:
+            return table.path
+        async with self._joining:
+            if not whole.exists():
+                with tempfile.TemporaryDirectory(prefix="scratch-", dir=self._cache.folder) as scratch:
+                    made = Path(scratch, whole.name)
+                    outcome = await self._sandbox.call(
+                        "workbench.catalog.contiguous:rewrite",
+                        [table.path, str(made)],
+                        reads=[Path(table.path)],
+                        folder=made.parent,
+                        budget=Budget(limits.read_timeout, limits.read_memory_mb, limits.read_disk_mb, 1),
+                    )
+                    if outcome.fault:  # such as a full disk; the batches serve as well, only more slowly
+                        return table.path
+                    made.replace(whole)
+        return str(whole)
+
     async def _read_scan(self, file: File, ocr: Ocr, options: ReadOptions) -> File:
         """The file as OCR reads it. Where that fails, the pages that have text of their own still stand."""
         [read] = await self._describe([await recognise(file, ocr, self._cache, self._limits)], options)
@@ -65,6 +92,8 @@ class Catalog:
         return _labelled(msgspec.structs.replace(read, kind=file.kind), file)
 
     async def _describe(self, inputs: Sequence[Input], options: ReadOptions) -> list[File]:
+        if len(inputs) == 1 and not self._cache.has_digest(inputs[0].path):
+            self._sandbox.start()  # it imports its parsers while a large, new file is hashed
         looked_up = await asyncio.to_thread(lambda: [self._look_up(found, options) for found in inputs])
         jobs = {job.key: job for _, job in looked_up if job}
         parsed = await self._parse_all(list(jobs.values()), options)

@@ -2,6 +2,7 @@
 
 import json
 
+import pandas as pd
 import pytest
 
 
@@ -127,6 +128,13 @@ def test_a_script_sees_neither_its_inputs_neighbours_nor_another_runs_tables(exe
     (sales.parent / "private.txt").write_text("private")
     for code in (f"open({str(sales.parent / 'private.txt')!r})", f"os.listdir({str(warm_benches.of().cache)!r})"):
         assert "PermissionError" in execute(f"import os\n{code}", sales).error
+
+
+def test_a_large_table_is_joined_once_and_keeps_its_rows(execute, tmp_path, warm_benches):
+    pd.DataFrame({"n": range(4_500_000)}).to_parquet(path := tmp_path / "large.parquet")
+    code = "result = [df.n.is_monotonic_increasing, df.n.sum()]"
+    assert [json.loads(execute(code, path).value) for _ in range(2)] == [[True, 4_500_000 * 4_499_999 // 2]] * 2
+    assert len(list(warm_benches.of().cache.rglob("*.whole"))) == 1
 
 
 def test_random_numbers_differ_between_scripts(execute, sales):
