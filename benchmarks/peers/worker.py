@@ -17,7 +17,7 @@ import pandas as pd
 WARM = ["scipy.stats", "sklearn.ensemble", "sklearn.linear_model", "statsmodels.api", "pyarrow.parquet"]
 READERS = {".csv": pd.read_csv, ".parquet": pd.read_parquet, ".xlsx": pd.read_excel}
 PREVIEWED_FILES = 5  # of more files, a peer gets the paths only
-PLAIN = "Give the answer alone, with no other words: True or False, a number, a name, or a list of them."
+PLAIN = "Give the answer alone, with no other words."  # naming the kinds of answer makes a small model take the first
 
 
 @dataclass
