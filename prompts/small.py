@@ -88,7 +88,11 @@ def glossary_wording(table: str, columns: list[str], short: list[str]) -> Wordin
 
 
 def completed(code: str) -> str:
-    """A query's reply is cut at its closing quotes. And by `df[condition].any()` this model means the condition's."""
+    """The script without this model's tics, and with the end of a query, whose reply is cut at its closing quotes.
+
+    It changes the case of a label that it has found, and by `df[condition].any()` it means the condition's.
+    """
+    code = re.sub(r"(\.idx(?:max|min)\(\))\.(?:lower|title|capitalize)\(\)", r"\1", code)
     code = re.sub(r"(?m)^result = df\[((?:\(|df\[).*[<>=].*)\]\.any\(\)$", _any_row, code)
     return f"{code}).squeeze()" if re.search(r'(?s)result = sql\("""SELECT.*"""$', code) else code
 

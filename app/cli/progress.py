@@ -35,6 +35,8 @@ def _detail(event: Event) -> str:
         return f"finding: {findings[0]}"
     if output.get("sufficient") is not None:
         return "sufficient" if output["sufficient"] else f"insufficient: {output['reason']}"
+    if waiting := output.get("waiting"):
+        return f"waiting for {', '.join(waiting)}"
     if "agreeing" in output:
         return f"{len(output['agreeing'])} agree, {len(output['dissenting'])} dissent"
     if "tables" in output:

@@ -21,6 +21,19 @@ def test_three_scripts_verify_and_the_path_is_the_same(ask, model, sales):
     assert (model.calls, run.execution_path) == ({"coder": 1, "checker": 2}, START + ROUND + END)
 
 
+@pytest.mark.parametrize(
+    ("code", "value"),
+    [
+        ("result = df.groupby('region').units.sum().idxmax().lower()", "East"),
+        ("result = df[df['units'] > 9].any()", True),
+        ('result = sql("""SELECT max(units) FROM df"""', 10),
+    ],
+)
+def test_its_tics_are_mended(ask, model, sales, code, value):
+    model.script(code)
+    assert ask("Tell me.", sales, effort="fast").value == value
+
+
 def test_fast_is_never_verified(ask, model, sales):
     model.script(TOTAL)
     run = ask("How many units?", sales, effort="fast")
