@@ -74,11 +74,12 @@ def conclude(visit: Visit, stop: tuple[Fault, str] | None = None) -> Run:
 
 def _warn_of_lacking(visit: Visit, run: Run) -> None:
     """The embedded model does not decline. It asks for the column that the question names, or takes another."""
-    if not visit.seams.small or visit.panel.confirmed:
+    if not visit.seams.small or visit.panel.confirmed or not visit.briefing.complete:
         return
     attempts = [attempt for attempt in map(visit.attempt_of, visit.panel.started or [MAIN]) if attempt.trials]
     lacking = {name.replace("_", " ").casefold() for a in attempts for name in a.trials[-1].execution.lacking}
-    if named := sorted(name for name in lacking if name in run.query.casefold()):
+    described = visit.briefing.description.casefold()  # another table may have it
+    if named := sorted(name for name in lacking if name in run.query.casefold() and name not in described):
         run.reasons.append(warning := say("lacking", visit.japanese, names=", ".join(map(repr, named))))
         run.answer = run.answer if visit.question.format else f"{warning}\n\n{run.answer}"
 
