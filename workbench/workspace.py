@@ -87,12 +87,13 @@ class Workspace:
         for name, source in sources.items():
             if len(source.paths) == 1 and (name in code or name == lake.main_table) and "sql(" not in code:
                 source.paths = [await self.bench.catalog.contiguous(lake.tables[name][0][1])]
+        documents = {file.name: file.text_path for file in lake.files if file.text_path}
         script = Script(
             code,
             sources,
             lake.main_table,
             [file.name for file in lake.files],
-            documents := {file.name: file.text_path for file in lake.files if file.text_path},
+            documents,
             limits.script_memory_mb,
             self.bench.show_values,
         )
@@ -104,15 +105,14 @@ class Workspace:
             limits.script_output_mb,
             limits.script_result_mb,
         )
-        readable = [file.path for file in lake.files] + [
-            *{path for source in sources.values() for path in source.paths}
-        ]
+        tables = {path for source in sources.values() for path in source.paths}
+        readable = [*(file.path for file in lake.files), *tables, *documents.values()]
         async with self.bench.turns:
             with _folders(lake.files) as (data, folder):
                 outcome = await self.bench.sandbox_for(code).call(
                     "workbench.sandbox.runtime:run",
                     script,
-                    reads=[data, *map(Path, [*readable, *documents.values()])],
+                    reads=[data, *map(Path, readable)],
                     folder=folder,
                     budget=budget,
                 )

@@ -31,7 +31,7 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
         comparison = compare(*map(Results.read, args.compare))
         print(json.dumps(comparison, ensure_ascii=False) if args.json else printable(comparison_text(comparison)))
         return DONE
-    if min(args.jobs, args.sample or 1, args.seconds or 1) <= 0 or 0 in (args.sample, args.seconds):
+    if any(number is not None and number <= 0 for number in (args.jobs, args.sample, args.seconds)):
         raise InputError("--jobs, --sample and --seconds must be above 0.")
 
     suite = suite_file(args.suite)

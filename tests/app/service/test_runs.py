@@ -9,21 +9,11 @@ from executors.record import Run
 from tests.conftest import SALES
 from tests.servers import until
 from tests.standin import python
+from tests.workflows.test_analysis import END, ROUND, START
 
 QUESTION = "How many units were sold?"
 FILE = ("sales.csv", SALES)
-SHORTEST_PATH = [
-    "analyze_files",
-    "process_analysis",
-    "plan",
-    "process_plan",
-    "generate_and_execute_code",
-    "execute_generated_code",
-    "verify",
-    "process_verification",
-    "prepare_final_answer",
-    "finalize",
-]
+SHORTEST_PATH = START + ROUND + END
 
 
 def refusal(response):
