@@ -15,9 +15,8 @@ import time
 from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 
-import platformdirs
-
 from app.models.embedded import EmbeddedModel
+from benchmarks.peers.environments import FOLDER, install
 from benchmarks.peers.shim import Shim
 from workbench.limits import Limits
 
@@ -42,18 +41,6 @@ def sample(suite, size, seed):
     if size is not None and size < len(tasks):
         tasks = random.Random(seed).sample(tasks, size)
     return sorted(tasks, key=lambda task: (task["files"], task["id"]))
-
-
-def install(peer, folder):
-    """The Python of the peer's own environment, which is made on first use."""
-    python, stamp = folder / peer / "bin" / "python", folder / peer / "installed.json"
-    packages = PEERS[peer] + LIBRARIES
-    if not stamp.exists() or json.loads(stamp.read_text()) != packages:
-        uv = [sys.executable, "-m", "uv", "--quiet"]
-        subprocess.run([*uv, "venv", "--allow-existing", "--python", "3.11", folder / peer], check=True)
-        subprocess.run([*uv, "pip", "install", "--python", python, *packages], check=True)
-        stamp.write_text(json.dumps(packages))
-    return python
 
 
 @asynccontextmanager
@@ -119,7 +106,7 @@ async def run(options):
     is_right = runpy.run_path(str(options.scorer))["is_right"]
     tasks, done = sample(options.suite, options.sample, options.seed), results(options.out)
     if remaining := [task for task in tasks if task["id"] not in done]:
-        python = install(options.peer, options.envs.absolute())
+        python = install(options.envs.absolute() / options.peer, PEERS[options.peer] + LIBRARIES)
         options.out.parent.mkdir(parents=True, exist_ok=True)
         limits = Limits(model_timeout=float("inf"))  # --seconds is the only limit
         model = EmbeddedModel(options.model, limits, cache=options.envs / "prefixes", threads=options.threads)
@@ -138,6 +125,8 @@ async def run(options):
 
                 await warm_up(start, shim)
                 for task in remaining:
+                    if len(done) >= options.give_up and not any(result["answered"] for result in done.values()):
+                        break
                     outcome = await attempt(start, shim, task, options.suite.parent, options.seconds)
                     text = outcome.pop("text")
                     right = outcome["value"] is not None and is_right(
@@ -146,7 +135,7 @@ async def run(options):
                     done[task["id"]] = {"id": task["id"], "right": bool(right), **outcome}
                     print(json.dumps(done[task["id"]]), file=out, flush=True)
                     print(f"{task['id']}: right={right} in {outcome['seconds']} s", file=sys.stderr)
-    rows = [done[task["id"]] for task in tasks]
+    rows = [done[task["id"]] for task in tasks if task["id"] in done]
     totals = ("right", "answered", "timed_out", "seconds", "calls", "input_tokens", "output_tokens")
     summary = {name: round(sum(row[name] for row in rows), 1) for name in totals}
     silent = sum(row["answered"] and not row["right"] for row in rows)
@@ -162,11 +151,10 @@ def main():
     parser.add_argument("--sample", type=int, help="how many tasks (default: all)")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--seconds", type=float, default=60, help="the time allowed for a task")
+    parser.add_argument("--give-up", type=int, default=30, help="stop if so many first tasks all end with no answer")
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM3-3B")
     parser.add_argument("--threads", type=int, help="of the engine (default: every core)")
-    parser.add_argument(
-        "--envs", type=Path, default=platformdirs.user_cache_path("dsstar-peers"), help="where peers are installed"
-    )
+    parser.add_argument("--envs", type=Path, default=FOLDER, help="where peers are installed")
     asyncio.run(run(parser.parse_args()))
 
 
