@@ -1,8 +1,14 @@
 """Every limit, with its reason. The setting `DSSTAR_<NAME>` overrides each."""
 
+import os
 from dataclasses import dataclass
 
 MB = 1024 * 1024
+
+
+def cores() -> int:
+    """That this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,8 @@ class Limits:
     description_tokens: int = 8_000  # file descriptions in one prompt
     embedded_description_tokens: int = 2_500  # the same for the embedded model, which reads slowly
     max_analyzed_files: int = 8  # files of unknown formats that get an analyzer call each
+    max_report_questions: int = 6  # in a report's first round; a further round has half as many
+    max_report_rounds: int = 2  # the second fills the gaps of the first
     searched_chars: int = 8_000_000  # of document text, shared among the documents; indexing takes seconds
 
     # The model
@@ -34,6 +42,11 @@ class Limits:
     script_output_mb: int = 16  # printed text
     script_result_mb: int = 64  # the result as JSON: some 500,000 rows
     script_files: int = 1_000  # files in its folder
+
+    # A prediction model
+    max_training_seconds: float = 3_000  # the largest budget; a run must end within `run_timeout`
+    training_memory_mb: int = 12_288  # for training and for predicting
+    max_training_columns: int = 5_000  # each is screened on its own, and shuffled for its importance
 
     # Reading files
     max_files: int = 20_000  # in one run, archive members included

@@ -6,7 +6,6 @@ This runs in the main process and imports no parser. All parsing happens in the 
 import asyncio
 import codecs
 import hashlib
-import os
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -23,7 +22,7 @@ from workbench.catalog.journal import pending_changes
 from workbench.catalog.ocr import Ocr, needs_ocr, recognise
 from workbench.catalog.schema import File, ReadOptions, Table
 from workbench.errors import InputError
-from workbench.limits import MB, Limits
+from workbench.limits import MB, Limits, cores
 from workbench.sandbox.client import Budget, Sandbox
 
 READER_VERSION = 6  # part of every cache key: raise it when a reader's results change
@@ -135,14 +134,13 @@ class Catalog:
         parsed: dict[str, File] = {}
         if not jobs:
             return parsed
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
-        batches = _batches(jobs, cores)
+        batches = _batches(jobs, cores())
 
         async def work() -> None:
             for batch in batches:
                 parsed.update(await self._parse(batch, options))
 
-        workers = [asyncio.create_task(work()) for _ in range(min(cores, len(jobs)))]
+        workers = [asyncio.create_task(work()) for _ in range(min(cores(), len(jobs)))]
         try:
             await asyncio.gather(*workers)
         finally:

@@ -1,0 +1,136 @@
+"""The one use of the test rows: scores with intervals, curves, and what each column is worth."""
+
+import time
+
+import numpy as np
+import pandas as pd
+
+from workbench.modeling.frames import Floats, Rows
+from workbench.modeling.metrics import Scorer, confusion, decide, hits_and_misses
+from workbench.modeling.model import Model
+from workbench.modeling.problem import Problem
+from workbench.modeling.records import CLASS_METRICS, REGRESSION_METRICS, Importance, Interval, Metric, Test
+
+RESAMPLES, LEAST_RESAMPLES = 300, 40
+RESAMPLED_CELLS = 12_000  # a larger test set is resampled in part, and the spread is scaled to the whole
+LEAST_SHUFFLED, MOST_SHUFFLED = 100, 5_000  # rows for each column's importance
+POINTS = 200  # of a curve
+Z = 1.96
+
+
+def assess(problem: Problem, model: Model, seconds: float) -> Test:
+    plan, y, known = problem.plan, problem.y[problem.test], problem.y[problem.train]
+    frame, started = problem.frame(problem.test, model.card.inputs), time.monotonic()
+    output = model.predict(frame)
+    row_seconds = (time.monotonic() - started) / len(y)
+    scorer = Scorer(plan, np.array(model.card.favour) if plan.classes else None)
+    if plan.classes:
+        constant = np.bincount(known.astype(int), minlength=len(plan.classes)) / len(known)
+    else:
+        constant = np.array([np.median(known) if plan.metric == "mae" else known.mean()])
+    baseline, plain = np.tile(constant, (len(y), 1)), Scorer(plan)
+    metrics = CLASS_METRICS if plan.classes else REGRESSION_METRICS
+
+    def measure(rows: Rows) -> list[float]:
+        lead = scorer.merit(y[rows], output[rows]) - plain.merit(y[rows], baseline[rows])
+        return [*(scorer(y[rows], output[rows], metric) for metric in metrics), lead]
+
+    *values, lead = measure(np.arange(len(y)))
+    samples = _Resamples(problem.splitter.units(problem.test), max(500, RESAMPLED_CELLS // output.shape[1]), plan.seed)
+    deadline = time.monotonic() + seconds / 3
+    measured: list[Floats] = []
+    while len(measured) < LEAST_RESAMPLES or (len(measured) < RESAMPLES and time.monotonic() < deadline):
+        rows, scale = samples()
+        measured.append((np.array(measure(rows)) - [*values, lead]) * scale)
+    *errors, lead_error = (Z * np.nanstd(measured, axis=0)).tolist()
+    shuffled = int(np.clip(seconds * 2 / 3 / row_seconds / (frame.shape[1] + 1), LEAST_SHUFFLED, MOST_SHUFFLED))
+    return Test(
+        scores={
+            m: _interval(m, v, e, len(y)) for m, v, e in zip(metrics, values, errors, strict=True) if np.isfinite(v + e)
+        },
+        baseline=float(score) if np.isfinite(score := plain(y, baseline)) else None,
+        beats_baseline=bool(lead > lead_error),
+        importance=_importance(model, scorer, frame, y, shuffled),
+        importance_rows=min(shuffled, len(y)),
+        curves=_class_curves(y, output, plan.positive) if plan.classes else _number_curves(y, output[:, 0]),
+        confusion=confusion(y.astype(int), decide(output, scorer.favour), len(constant)).tolist()
+        if plan.classes
+        else [],
+    )
+
+
+class _Resamples:
+    """Draws whole units with replacement. Each draw comes with the factor that scales its spread to all rows."""
+
+    def __init__(self, units: Rows, most: int, seed: int) -> None:
+        self._order, self._sizes = np.argsort(units, kind="stable"), np.bincount(units)
+        self._starts, self._random = np.cumsum(self._sizes) - self._sizes, np.random.default_rng(seed)
+        self._count = min(len(self._sizes), max(30, len(self._sizes) * most // len(units)))
+        self._most = most
+
+    def __call__(self) -> tuple[Rows, float]:
+        drawn = self._random.integers(len(self._sizes), size=self._count)
+        sizes = self._sizes[drawn]
+        rows = self._order[np.repeat(self._starts[drawn] - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())]
+        # Thinning a few very large units only widens the interval.
+        return rows[:: len(rows) // (4 * self._most) + 1], float(np.sqrt(self._count / len(self._sizes)))
+
+
+def _interval(metric: Metric, value: float, error: float, rows: int) -> Interval:
+    if metric in ("rmse", "mae", "log_loss"):
+        return Interval(value, max(value - error, 0), value + error)
+    if metric == "r2":
+        return Interval(value, value - error, min(value + error, 1))
+    error = max(error, 3 / rows)  # resampling rows that are all right shows no doubt, but there is some
+    return Interval(value, max(value - error, 0), min(value + error, 1))
+
+
+def _importance(model: Model, scorer: Scorer, frame: pd.DataFrame, y: Floats, size: int) -> list[Importance]:
+    """A small test set is shuffled several times over. A sample holds its share of each class, and at least a few."""
+    random = np.random.default_rng(0)
+    order = random.permutation(len(y))
+    rows = np.tile(order, min(5, size // len(y))) if size >= len(y) else order[:size]
+    for each in range(len(model.card.classes)) if size < len(y) else []:
+        rows = np.union1d(rows, order[y[order] == each][:10])
+    some, donors = frame.take(rows), frame.take(random.integers(len(y), size=len(rows)))
+    whole, found = scorer.merit(y[rows], model.predict(some)), []
+    step = max(1, 20_000 // len(rows))  # several columns at once, since each call has a fixed cost
+    for names in (frame.columns[at : at + step] for at in range(0, frame.shape[1], step)):
+        copies = [some.copy(deep=False) for _ in names]
+        for name, copy in zip(names, copies, strict=True):
+            copy[name] = donors[name].array
+        outputs = np.split(model.predict(pd.concat(copies)), len(names))
+        found += [Importance(n, whole - scorer.merit(y[rows], out)) for n, out in zip(names, outputs, strict=True)]
+    return sorted((each for each in found if np.isfinite(each.loss)), key=lambda each: -each.loss)
+
+
+def _class_curves(y: Floats, output: Floats, positive: int) -> dict[str, list[tuple[float, float]]]:
+    """Of more than two classes, each pair of a row and a class counts as one case."""
+    wanted = [positive] if output.shape[1] == 2 else list(range(output.shape[1]))
+    truth, scores = (y[:, None] == wanted).ravel(), output[:, wanted].ravel()
+    if truth.all() or not truth.any():
+        return {}
+    hits, misses = hits_and_misses(truth, scores)
+    bins = np.minimum((scores * 10).astype(int), 9)
+    filled = [bins == number for number in range(10) if (bins == number).sum() >= 5]
+    return {
+        "roc": [(0, 0), *_thinned(misses / misses[-1], hits / hits[-1], hits / hits[-1] + misses / misses[-1])],
+        "pr": _thinned(hits / hits[-1], hits / (hits + misses), hits / hits[-1] + misses / misses[-1]),
+        "calibration": [(float(scores[inside].mean()), float(truth[inside].mean())) for inside in filled],
+    }
+
+
+def _thinned(x: Floats, y: Floats, progress: Floats) -> list[tuple[float, float]]:
+    places = np.unique(np.searchsorted(progress, np.linspace(0, progress[-1], POINTS)))
+    return list(zip(x[places].round(4).tolist(), y[places].round(4).tolist(), strict=True))
+
+
+def _number_curves(y: Floats, guess: Floats) -> dict[str, list[tuple[float, float]]]:
+    """Summaries of bins, not rows: the model's folder holds none of the data."""
+    order, errors = np.argsort(guess), y - guess
+    bins = np.array_split(order, int(np.clip(len(y) // 10, 1, 20)))
+    counts, edges = np.histogram(np.clip(errors, *np.quantile(errors, [0.005, 0.995])), 25)
+    curves = {"calibration": [(float(guess[rows].mean()), float(y[rows].mean())) for rows in bins]}
+    for name, share in (("low", 0.1), ("middle", 0.5), ("high", 0.9)):
+        curves[name] = [(float(guess[rows].mean()), float(np.quantile(errors[rows], share))) for rows in bins]
+    return curves | {"errors": list(zip(((edges[1:] + edges[:-1]) / 2).tolist(), counts.tolist(), strict=True))}

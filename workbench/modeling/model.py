@@ -1,0 +1,100 @@
+"""A fitted model, and its folder: `model.json`, and one file for each member. None of them is a pickle."""
+
+import hashlib
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pandas as pd
+from msgspec import Struct
+
+from workbench.errors import InputError
+from workbench.limits import cores
+from workbench.modeling import learners
+from workbench.modeling.drift import Outline, differences
+from workbench.modeling.encoding import Encoder
+from workbench.modeling.expressions import derive
+from workbench.modeling.fitting import Fitted, Scale
+from workbench.modeling.frames import Floats
+from workbench.modeling.metrics import sharpened
+from workbench.modeling.records import MODEL_FILE, Heading
+
+BLOCK_ROWS = 20_000  # encoded at once, so that memory does not grow with the table
+
+
+class Part(Struct):
+    name: str
+    family: str
+    view: str
+    weight: float
+    scale: Scale
+    file: str = ""
+    sha256: str = ""
+
+
+class Card(Heading):
+    """All of `model.json`."""
+
+    features: list[str]
+    encoder: Encoder
+    parts: list[Part]
+    sharpness: float
+    favour: list[float]
+    limits: tuple[float, float] | None  # of a predicted number
+    outlines: dict[str, Outline]
+    libraries: dict[str, str]
+
+
+@dataclass
+class Model:
+    card: Card
+    members: list[Fitted]
+
+    def predict(self, frame: pd.DataFrame) -> Floats:
+        """Each row's output depends on that row alone."""
+        size = min(BLOCK_ROWS, max(500, -(-len(frame) // cores())))
+        with ThreadPoolExecutor(cores()) as pool:
+            blocks = pool.map(self._predict, (frame.iloc[at : at + size] for at in range(0, len(frame), size)))
+            return np.vstack(list(blocks))
+
+    def warnings(self, frame: pd.DataFrame) -> list[str]:
+        card = self.card
+        known = {category.column: category.levels for category in card.encoder.categories}
+        return [
+            note
+            for place, (name, kind) in enumerate(card.inputs.items())
+            for note in differences(name, kind, frame[name], card.outlines[name], known.get(place, []), card.japanese)
+        ]
+
+    def save(self, folder: Path) -> None:
+        for number, (part, member) in enumerate(zip(self.card.parts, self.members, strict=True), 1):
+            content = member.learnt.dump()
+            part.file = f"member-{number}.{learners.FAMILIES[part.family]}"
+            part.sha256 = hashlib.sha256(content).hexdigest()
+            (folder / part.file).write_bytes(content)
+        (folder / MODEL_FILE).write_bytes(msgspec.json.encode(self.card))
+
+    @classmethod
+    def load(cls, files: dict[str, str]) -> "Model":
+        """`files` has the path of each file of its folder, by name."""
+        try:
+            card, members = msgspec.json.decode(Path(files[MODEL_FILE]).read_bytes(), type=Card), []
+            for part in card.parts:
+                content = Path(files[part.file]).read_bytes()
+                if hashlib.sha256(content).hexdigest() != part.sha256:
+                    raise ValueError(f"{part.file} has been changed")
+                members.append(Fitted(learners.load(part.family, content, len(card.classes)), part.scale))
+        except (KeyError, ValueError, TypeError) as error:
+            cause = f"{error} is missing" if isinstance(error, KeyError) else error
+            raise InputError(f"The model's folder is damaged ({cause}). Copy it again, whole.") from None
+        return cls(card, members)
+
+    def _predict(self, frame: pd.DataFrame) -> Floats:
+        card = self.card
+        derived = derive(frame, card.inputs, card.features)
+        matrices = {view: card.encoder.matrix(derived, view) for view in {part.view for part in card.parts}}
+        pairs = zip(card.parts, self.members, strict=True)
+        output = np.sum([part.weight * member.predict(matrices[part.view]) for part, member in pairs], axis=0)
+        return np.clip(output, *card.limits) if card.limits else sharpened(output, card.sharpness)

@@ -1,0 +1,148 @@
+"""Decides the task, the metric and the split. It comes before the seal, so it looks only at what those need."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from workbench.errors import InputError
+from workbench.modeling.frames import MISSING, distinct, level, to_column
+from workbench.modeling.records import REGRESSION_METRICS, Metric, Order, Plan, Split, Task
+from workbench.modeling.wording import say
+
+MOST_CLASSES = 100
+FEW_CODES = 10  # a column of whole numbers with so few values holds classes
+LEAST_CLASS_ROWS = 3  # one to test, and one in each of two folds
+LEAST_TIMES = 10
+LEAST_GROUPS = 20
+LOOKED_AT = 20_000  # rows in which repeated entities are sought
+
+ID_NAME = re.compile(
+    r"(?i:(?:^|[\W_])(?:id|uuid|guid|key|index|row|rownames?)$|^id[\W_]|^unnamed)|[a-z]I[dD]$|番号|ID$"
+)
+_ENTITY = re.compile(r"(?i)^(?:customer|client|patient|user|subject|member|participant|account|person|顧客|患者|会員)")
+_TIME_NAME = re.compile(r"(?i)date|timestamp|year|period|日付|年月|年度|年")
+_BIRTH = re.compile(r"(?i)birth|born|dob|生年|誕生")
+
+
+def decide(order: Order, table: pa.Table) -> tuple[Plan, list[str]]:
+    """The plan, without its counts of rows, and notes. Raises `InputError` for a target that cannot be learnt."""
+    wishes, japanese, target = order.wishes, order.japanese, str(order.wishes.target)
+    classify, task_reason = _classifies(order, table[target])
+    counts, notes = _classes(order, table) if classify else (pd.Series(), [])
+    task: Task = "regression" if not classify else "binary" if len(counts) == 2 else "multiclass"
+    metric, metric_reason = (wishes.metric, say("chosen", japanese)) if wishes.metric else _metric(counts, japanese)
+    if (metric in REGRESSION_METRICS) == classify:
+        raise InputError(f"The metric {metric} does not suit the task, which is {task}. Leave out one of the two.")
+    split, by, split_reason = _split(order, table)
+    if split == "random" and classify:
+        split, split_reason = "stratified", say("stratified", japanese)
+    reasons = {"target": order.target_reason, "task": task_reason, "metric": metric_reason, "split": split_reason}
+    positive = int(counts.iloc[1] <= counts.iloc[0] * 1.5) if task == "binary" else 0
+    plan = Plan(target, task, metric, split, by, reasons, list(counts.index), positive, wishes.test_share, wishes.seed)
+    return plan, notes
+
+
+def labels(cells: pa.ChunkedArray) -> pd.Categorical:
+    """Each row's class, in the commonest of its spellings."""
+    codes, texts = distinct(cells)
+    coded = all(re.fullmatch(r"[A-Z]{2,5}|", text) for text in texts)  # among such, NA is a place
+    keys, names = [text if coded else level(text) for text in texts], {MISSING: MISSING}
+    for code in np.argsort(-np.bincount(codes), kind="stable"):
+        names.setdefault(keys[code], texts[code].title() if pa.types.is_boolean(cells.type) else texts[code].strip())
+    merged, found = pd.factorize(np.array([names[key] for key in keys], object))
+    return pd.Categorical.from_codes(merged[codes], found)
+
+
+def _classifies(order: Order, cells: pa.ChunkedArray) -> tuple[bool, str]:
+    wishes, japanese = order.wishes, order.japanese
+    kind = order.source.kinds[str(wishes.target)]
+    if kind not in ("number", "category", "mixed"):
+        raise InputError(f"{wishes.target!r} holds neither numbers nor classes. Name another target.")
+    asked = wishes.task or (wishes.metric and ("regression" if wishes.metric in REGRESSION_METRICS else "classes"))
+    if kind == "category" and asked == "regression":
+        raise InputError(f"{wishes.target!r} holds text, so it cannot be predicted as a number. Name another metric.")
+    if asked:
+        return asked != "regression", say("chosen" if wishes.task else "by metric", japanese)
+    if kind == "category" or pa.types.is_boolean(cells.type):
+        return True, say("labels", japanese)
+    numbers = np.asarray(to_column(cells, kind, ""))
+    values = np.unique(numbers[~np.isnan(numbers)])
+    # Many programs write 0 and 1 as 0.0 and 1.0 once a cell is empty.
+    if (pa.types.is_integer(cells.type) and len(values) <= FEW_CODES) or values.tolist() == [0, 1]:
+        return True, say("codes", japanese, count=len(values))
+    return False, say("quantity", japanese)
+
+
+def _classes(order: Order, table: pa.Table) -> tuple[pd.Series, list[str]]:
+    """The rows of each class that has enough, in the order of their names."""
+    counts = pd.Series(labels(table[str(order.wishes.target)])).value_counts().drop(MISSING, errors="ignore")
+    target = order.wishes.target
+    if len(counts) > MOST_CLASSES:
+        raise InputError(f"{target!r} has {len(counts):,} classes; the most is {MOST_CLASSES}. Merge some of them.")
+    rare, counts = counts[counts < LEAST_CLASS_ROWS], counts[counts >= LEAST_CLASS_ROWS]
+    if len(counts) < 2:
+        raise InputError(f"{target!r} needs two classes with at least {LEAST_CLASS_ROWS} rows each. Give more rows.")
+    names = sorted(counts.index, key=lambda name: (float(name) if re.fullmatch(r"-?\d+(\.\d+)?", name) else 0, name))
+    note = say("rare classes", order.japanese, names=", ".join(rare.index), least=LEAST_CLASS_ROWS)
+    return pd.Series([counts[name] for name in names], names), [note] if len(rare) else []
+
+
+def _metric(counts: pd.Series, japanese: bool) -> tuple[Metric, str]:
+    if counts.empty:
+        return "rmse", say("rmse", japanese)
+    share = counts.min() / counts.sum()
+    uneven = share < 0.2 / len(counts)
+    metrics: tuple[Metric, Metric] = ("roc_auc", "pr_auc") if len(counts) == 2 else ("log_loss", "f1_macro")
+    return metrics[int(uneven)], say("uneven" if uneven else "even", japanese, share=share)
+
+
+def _split(order: Order, table: pa.Table) -> tuple[Split, str | None, str]:
+    wishes, japanese = order.wishes, order.japanese
+    if wishes.time or wishes.group or wishes.split:
+        split: Split = "time" if wishes.time else "group" if wishes.group else "random"
+        return split, wishes.time or wishes.group, say("chosen", japanese)
+    kinds = {name: kind for name, kind in order.source.kinds.items() if name not in (wishes.target, *wishes.drop)}
+    times = {
+        name: np.asarray(to_column(table[name], kind, name))
+        for name, kind in kinds.items()
+        if (kind == "date" and not _BIRTH.search(name)) or (kind == "number" and _TIME_NAME.fullmatch(name))
+    }
+    # A date with gaps records an event that not every row had; it does not order the rows.
+    steps = {name: len(pd.unique(days)) for name, days in times.items() if not np.isnan(days).any()}
+    if steps := {name: count for name, count in steps.items() if count >= LEAST_TIMES}:
+        name = max(steps, key=lambda name: (kinds[name] == "date", kinds[name] == "number" and steps[name]))
+        return "time", name, say("time", japanese, name=name)
+    head = table.slice(0, LOOKED_AT).select([name for name, kind in order.source.kinds.items() if kind])
+    codes = {
+        name: head[name].combine_chunks().dictionary_encode("encode").indices.to_numpy() for name in head.schema.names
+    }
+    for name in kinds:
+        whole = kinds[name] == "category" or pa.types.is_integer(table[name].type)
+        if whole and _is_entity(name, table[name], codes):
+            return "group", name, say("group", japanese, name=name)
+    return "random", None, say("random", japanese)
+
+
+def _is_entity(name: str, cells: pa.ChunkedArray, codes: dict[str, np.ndarray]) -> bool:
+    """Whether a column's repeats are one thing seen again: by its name, by what is fixed for it, by its rows' order."""
+    own = codes[name]
+    groups = int(own.max()) + 1
+    if groups < LEAST_GROUPS or cells.null_count:
+        return False
+    named = bool(ID_NAME.search(name))
+    signs = named + bool(_ENTITY.match(name) and (named or _ENTITY.fullmatch(name))) + bool(_ENTITY.fullmatch(name))
+    if signs == 2:
+        return len(cells) >= 1.2 * len(cells.unique())
+    if len(own) < 2 * groups:
+        return False
+    last = np.zeros(groups, np.int64)
+    last[own] = np.arange(len(own))
+    fixed = sum(
+        np.bincount(other).max() < 0.9 * len(other) and np.array_equal(other, other[last[own]])
+        for other_name, other in codes.items()
+        if other_name != name
+    )
+    together = np.count_nonzero(np.diff(own)) < groups
+    return bool(fixed and named + together + min(fixed, 3) >= 2 + (not named and not together))

@@ -1,0 +1,70 @@
+"""The candidates. They differ as much as they can, and those that most often win come first."""
+
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from workbench.modeling.frames import Floats
+from workbench.modeling.records import Candidate, Plan
+
+BASELINE, LIGHTGBM, XGBOOST, LINEAR = "baseline", "LightGBM", "XGBoost", "linear"
+ALWAYS = 2  # the first so many are tried however short the budget
+
+
+def portfolio(plan: Plan, y: Floats) -> list[Candidate]:
+    classes, absolute = len(plan.classes), plan.metric == "mae"
+    # A large table or many classes make each round dear, so there are fewer and larger ones.
+    rate = float(np.clip(0.04 * np.sqrt(len(y) * (classes if classes > 2 else 1) / 4_000), 0.04, 0.12))
+    leaves = int(np.clip(np.sqrt(len(y)) / 3, 8, 96))
+
+    def light(name: str, view: Any, **settings: Any) -> Candidate:
+        usual = {"learning_rate": rate, "num_leaves": leaves, "min_data_in_leaf": 10, "lambda_l2": 1.0}
+        usual |= {"feature_fraction": 0.6, "bagging_fraction": 0.8, "min_data_per_group": 20, "cat_smooth": 20}
+        return Candidate(
+            name, "light", view, usual | ({"objective": "huber", "alpha": 0.2} if absolute else {}) | settings
+        )
+
+    def forest(name: str, *, extra: bool, features: float, leaf: int) -> Candidate:
+        return Candidate(name, "forest", "encoded", {"extra": extra, "features": features, "leaf": leaf, "trees": 120})
+
+    boosted = {"eta": rate, "max_depth": 6, "subsample": 0.8, "colsample_bynode": 0.5, "min_child_weight": 1.0}
+    network = {"layers": [128, 64], "alpha": 0.01, "rate": 0.003}
+    candidates = [
+        Candidate(BASELINE, "baseline", "dense", {"median": absolute}),
+        light(LIGHTGBM, "native"),
+        Candidate(LINEAR, "linear", "dense", {"C": 1.0}),
+        Candidate("linear with splines", "linear", "curves", {"C": 0.3}),
+        light(
+            "LightGBM, random splits",
+            "encoded",
+            extra_trees=True,
+            learning_rate=1.5 * rate,
+            feature_fraction=0.9,
+            min_data_in_leaf=4,
+        ),
+        forest("extra trees", extra=True, features=0.5, leaf=1),
+        Candidate(XGBOOST, "extreme", "encoded", boosted),
+        Candidate("neural network", "network", "dense", network),
+        Candidate("histogram boosting", "histogram", "encoded"),
+        forest("random forest", extra=False, features=0.33, leaf=2),
+        light("LightGBM, shallow", "encoded", num_leaves=5, learning_rate=2 * rate, min_data_in_leaf=5),
+        Candidate("neural network with splines", "network", "curves", network),
+    ]
+    if classes:
+        candidates.insert(4, Candidate("linear, light penalty", "linear", "dense", {"C": 50.0}))
+    elif y.min() >= 0 and np.mean((y - y.mean()) ** 3) > y.std() ** 3:
+        # Prices and counts mostly grow by factors, so a sum of effects suits their logarithm.
+        logged = [replace(each, name=f"{each.name}, log target", log=True) for each in candidates]
+        candidates = [
+            *candidates[:4],
+            logged[3],
+            logged[4],
+            *candidates[5:7],
+            logged[7],
+            *candidates[8:10],
+            logged[10],
+            candidates[4],
+            logged[11],
+        ]
+    return candidates

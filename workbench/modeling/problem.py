@@ -1,0 +1,74 @@
+"""The rows of a training, with the test set sealed. Each step builds this again, and gets the same."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from workbench.errors import InputError
+from workbench.modeling import planning
+from workbench.modeling.frames import Floats, Rows, distinct, read_table, to_column, to_frame
+from workbench.modeling.records import Kind, Order, Plan
+from workbench.modeling.splits import Splitter
+
+LEAST_ROWS = 20
+
+
+@dataclass
+class Problem:
+    """Rows are places in the table. Only the last step, which scores the chosen model, uses `test`."""
+
+    plan: Plan
+    table: pa.Table
+    y: Floats  # the number, or the class's place in the plan
+    splitter: Splitter
+    train: Rows
+    test: Rows
+
+    def frame(self, rows: Rows, inputs: dict[str, Kind]) -> pd.DataFrame:
+        return to_frame(self.table.select(list(inputs)).take(rows), inputs)
+
+
+def seal(order: Order, plan: Plan, table: pa.Table | None = None) -> Problem:
+    table = read_table(order.source.paths) if table is None else table
+    if plan.classes:
+        y = planning.labels(table[plan.target]).set_categories(plan.classes).codes.astype(float)
+        y[y < 0] = np.nan
+    else:
+        y = np.asarray(to_column(table[plan.target], "mixed", plan.target))
+    keys = _keys(order, plan, table) if plan.by else y if plan.classes else np.zeros(len(y))
+    rows = np.flatnonzero(~np.isnan(y) & ~np.isnan(keys))
+    if len(rows) < LEAST_ROWS:
+        raise InputError(f"Only {len(rows)} rows have a value of {plan.target!r}. A model needs at least {LEAST_ROWS}.")
+    if plan.by and len(np.unique(keys[rows])) < 4:
+        raise InputError(f"{plan.by!r} has under 4 different values, too few to split by. Name another column.")
+    splitter = Splitter(plan.split, keys)
+    train, test = splitter.cut(rows, plan.test_share, plan.seed)
+    if np.ptp(y[train]) == 0:
+        raise InputError(f"{plan.target!r} has one value in all training rows, so there is nothing to learn.")
+    return Problem(plan, table, y, splitter, train, test)
+
+
+def fold_count(problem: Problem) -> int:
+    count = 5 if len(problem.train) + len(problem.test) >= 250 else 3
+    if problem.plan.classes:
+        count = min(count, int(np.unique(problem.y[problem.train], return_counts=True)[1].min()))
+    made = len(problem.splitter.folds(problem.train, max(count, 2), problem.plan.seed))
+    if not made:
+        raise InputError(f"Nearly all rows have the same {problem.plan.by!r}, so it cannot split them. Name another.")
+    return made
+
+
+def _keys(order: Order, plan: Plan, table: pa.Table) -> Floats:
+    name = str(plan.by)
+    if plan.split == "time" and (kind := order.source.kinds[name]) in ("date", "number"):
+        return np.asarray(to_column(table[name], kind, name))
+    codes, texts = distinct(table[name])
+    if plan.split == "time":
+        # Such as 2024-03 or 2024Q1, which sort as they pass.
+        if len({len(text) for text in texts if text}) > 1 or not all(text[:4].isdecimal() for text in texts if text):
+            raise InputError(f"{name!r} holds neither dates nor numbers, so it cannot order the rows. Name another.")
+        return np.where(np.array(texts) == "", np.nan, np.argsort(np.argsort(texts)))[codes]
+    # A row with no group is a group of its own.
+    return np.where(np.array(texts)[codes] == "", -1.0 - np.arange(len(codes)), codes)

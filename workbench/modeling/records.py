@@ -1,0 +1,168 @@
+"""What passes between the steps of a training. It is all JSON, and importing it loads no library."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Task = Literal["binary", "multiclass", "regression"]
+Metric = Literal["roc_auc", "pr_auc", "log_loss", "f1_macro", "f1_weighted", "accuracy", "rmse", "mae", "r2"]
+Split = Literal["random", "stratified", "time", "group"]
+Kind = Literal["number", "mixed", "date", "category"]  # `mixed` is text that mostly holds numbers
+
+REGRESSION_METRICS: tuple[Metric, ...] = ("rmse", "mae", "r2")
+CLASS_METRICS: tuple[Metric, ...] = ("roc_auc", "pr_auc", "log_loss", "f1_macro", "f1_weighted", "accuracy")
+LOWER_IS_BETTER: tuple[Metric, ...] = ("log_loss", "rmse", "mae")
+MODEL_VERSION = 1
+MODEL_FILE, REPORT_FILE, PREDICTIONS_FILE = "model.json", "report.html", "predictions.csv"
+
+
+class Wishes(Struct):
+    """The user's word. What it leaves open, the plan decides."""
+
+    target: str | None = None
+    goal: str | None = None
+    table: str | None = None
+    task: Literal["classification", "regression"] | None = None
+    metric: Metric | None = None
+    split: Literal["random"] | None = None
+    time: str | None = None
+    group: str | None = None
+    keep: list[str] = []
+    drop: list[str] = []
+    test_share: float = 0.25
+    seed: int = 0
+    budget: float = 60
+    llm: bool = True
+    language: Literal["en", "ja"] | None = None
+
+
+class Source(Struct):
+    """A table as the catalog stored it."""
+
+    paths: list[str]
+    kinds: dict[str, Kind | None]  # None for what no model can use, such as lists
+
+
+class Plan(Struct):
+    target: str
+    task: Task
+    metric: Metric
+    split: Split
+    by: str | None  # the column of times or groups
+    reasons: dict[str, str]  # for `target`, `task`, `metric` and `split`
+    classes: list[str]
+    positive: int  # the class that a binary curve is about
+    test_share: float
+    seed: int
+    folds: int = 0
+    rows: int = 0  # that have a target
+    dropped_rows: int = 0
+    test_rows: int = 0
+
+
+class LeftOut(Struct):
+    column: str
+    why: Literal["leak", "id", "text", "constant", "type", "group", "user"]
+    detail: str
+
+
+class Survey(Struct):
+    """The plan, and what the training rows show."""
+
+    plan: Plan
+    inputs: dict[str, Kind]
+    left_out: list[LeftOut]
+    notes: list[str]
+    profile: list[str]  # a line for each input, which a language model may be told
+
+
+class Feature(Struct):
+    expression: str
+    kept: bool = False
+    detail: str = ""
+
+
+class Candidate(Struct):
+    name: str
+    family: str  # a module of `learners`
+    view: Literal["native", "encoded", "dense", "curves"]  # how it wants its inputs
+    settings: dict[str, Any] = {}
+    log: bool = False  # it learns the target's logarithm
+
+
+class Member(Struct):
+    candidate: Candidate
+    weight: float
+    rounds: int | None  # None has it stop early again
+    seconds: float  # that its last two fits are expected to take, on one core
+
+
+class Recipe(Struct):
+    """The chosen model, not yet fitted."""
+
+    members: list[Member]
+    sharpness: float = 1  # a power that calibrates the probabilities
+    tilt: float = 0  # how far a decision favours rare classes, for F1
+
+
+class Entry(Struct):
+    """A line of the leaderboard."""
+
+    name: str
+    score: float | None
+    error: float | None  # half of a 95% interval
+    seconds: float
+    weight: float = 0  # in the chosen model
+
+
+class Search(Struct):
+    recipe: Recipe
+    chosen: str
+    leaderboard: list[Entry]
+    rows: int  # fewer than the training rows, where the budget demands a sample
+    untried: list[str]
+    trials: int
+
+
+class Interval(Struct):
+    value: float
+    low: float
+    high: float
+
+
+class Importance(Struct):
+    column: str
+    loss: float  # of the metric, when the column is shuffled
+
+
+class Test(Struct):
+    scores: dict[Metric, Interval]
+    baseline: float | None
+    beats_baseline: bool
+    importance: list[Importance]
+    importance_rows: int
+    curves: dict[str, list[tuple[float, float]]]  # roc, pr and calibration; or fit and residuals
+    confusion: list[list[int]]
+
+
+class Heading(Struct):
+    """The start of `model.json`: enough to read a file for the model."""
+
+    version: int  # of the format
+    target: str
+    classes: list[str]
+    inputs: dict[str, Kind]
+    japanese: bool
+
+
+class Order(Struct):
+    """A step's input: all that the steps before it settled."""
+
+    source: Source
+    wishes: Wishes
+    japanese: bool
+    ends: float = 0  # when its time is up, on the machine's monotonic clock
+    target_reason: str = ""
+    survey: Survey | None = None
+    features: list[Feature] = []
+    search: Search | None = None

@@ -1,0 +1,122 @@
+"""Finds, in the training rows, the columns that a model must not use: IDs, and those that give the target away."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from sklearn.tree import DecisionTreeRegressor
+
+from workbench.errors import InputError
+from workbench.modeling.frames import MISSING, Floats
+from workbench.modeling.planning import ID_NAME
+from workbench.modeling.problem import Problem
+from workbench.modeling.records import Kind, LeftOut, Order
+from workbench.modeling.wording import say
+
+SAMPLE = 6_000
+# The share of the target's variance that one column explains, on rows that it was not fitted to.
+LEAK_OF_CLASSES, LEAK_OF_NUMBERS, SUSPECT = 0.95, 0.985, 0.85
+FORMULA = 0.995  # the same for a product or a quotient of two columns
+PAIRED = 60  # columns that are tried in formulas
+
+
+def screen(order: Order, problem: Problem) -> tuple[dict[str, Kind], list[LeftOut], list[str]]:
+    """The inputs, what was left out, and notes."""
+    wishes, plan, japanese = order.wishes, problem.plan, order.japanese
+    kinds = {name: kind for name, kind in order.source.kinds.items() if name != plan.target}
+    out = [LeftOut(name, "user", say("user", japanese)) for name in kinds if name in wishes.drop]
+    out += [
+        LeftOut(name, "type", say("type", japanese)) for name in kinds if not kinds[name] and name not in wishes.drop
+    ]
+    inputs = {name: kind for name, kind in kinds.items() if kind and name not in wishes.drop}
+    rows = problem.splitter.sample(problem.train, SAMPLE, plan.seed)
+    whole, frame, y = problem.frame(problem.train, inputs), problem.frame(rows, inputs), problem.y[rows]
+
+    def leave_out(found: LeftOut) -> None:
+        if found.column in inputs and found.column not in wishes.keep:
+            out.append(found)
+            del inputs[found.column]
+
+    if plan.split == "group":
+        leave_out(LeftOut(str(plan.by), "group", say("group column", japanese)))
+    for name in list(inputs):
+        if name != plan.by and (found := _useless(name, whole[name], inputs[name], japanese)):
+            leave_out(found)
+    targets = np.eye(len(plan.classes))[y.astype(int)] if plan.classes else y[:, None]
+    shares = {name: _explained(frame[name], targets) for name in inputs}
+    for name, share in shares.items():
+        if share >= (LEAK_OF_CLASSES if plan.classes else LEAK_OF_NUMBERS) and name != plan.by:
+            leave_out(LeftOut(name, "leak", say("leak", japanese, share=share)))
+    numbers = sorted((name for name in inputs if inputs[name] in ("number", "mixed")), key=lambda name: -shares[name])
+    for name, formula in [] if plan.classes else _formulas(frame[numbers[:PAIRED]], y):
+        leave_out(LeftOut(name, "leak", say("formula", japanese, formula=f"{plan.target} ≈ {formula}")))
+    if not inputs:
+        why = " ".join(f"{each.column!r}: {each.detail}" for each in out[:10])
+        raise InputError(f"No column is left to predict from. {why} Put one back with --keep (HTTP: keep).")
+    suspects = [say("suspect", japanese, name=name, share=shares[name]) for name in inputs if shares[name] >= SUSPECT]
+    return inputs, out, suspects
+
+
+def _useless(name: str, column: pd.Series, kind: Kind, japanese: bool) -> LeftOut | None:
+    if column.nunique(dropna=False) < 2:
+        return LeftOut(name, "constant", say("constant", japanese))
+    values = column[column != MISSING] if kind == "category" else column.dropna()
+    count = values.nunique()
+    if kind == "date" or count < max(10, 0.9 * len(values)) or len(values) < len(column) / 2:
+        return None
+    if kind == "category":
+        prose = np.median([len(text) for text in values.iloc[:200]]) > 40
+        return LeftOut(name, "text" if prose else "id", say("text" if prose else "id", japanese))
+    counted = count == len(values) and (np.ptp(values) < 2 * count or values.is_monotonic_increasing)
+    return (
+        LeftOut(name, "id", say("id", japanese))
+        if (values % 1 == 0).all() and (counted or ID_NAME.search(name))
+        else None
+    )
+
+
+def _explained(column: pd.Series, targets: Floats) -> float:
+    """How much of the target a small tree on this column alone gets right. Each half is scored by the other's."""
+    half = np.random.default_rng(0).permutation(len(column)) % 2 == 0
+    if len(column) < 30 or (np.abs(targets - np.median(targets, axis=0)).sum(axis=1) > 0).sum() < 8:
+        return 0  # so few rows can be told apart by chance
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        values = column.cat.codes.to_numpy(float)
+    else:
+        values = column.rank(method="dense").fillna(-1).to_numpy()
+    lost = 0.0
+    for fitted in (half, ~half):
+        tree = DecisionTreeRegressor(max_leaf_nodes=200, min_samples_leaf=2, random_state=0)
+        guess = tree.fit(values[fitted, None], targets[fitted]).predict(values[~fitted, None])
+        lost += float(np.square(guess.reshape(-1, targets.shape[1]) - targets[~fitted]).sum())
+    return 1 - lost / float(np.square(targets - targets.mean(axis=0)).sum())
+
+
+def _formulas(numbers: pd.DataFrame, y: Floats) -> Iterator[tuple[str, str]]:
+    """Columns from which the target is computed: all terms of a sum, or the factor that follows it most closely."""
+    known = numbers.loc[:, numbers.notna().mean() > 0.95]
+    full = known.notna().all(axis=1).to_numpy()
+    if full.sum() > 3 * known.shape[1] + 10:
+        terms = known.to_numpy()[full]
+        signs = np.linalg.lstsq(terms - terms.mean(axis=0), y[full] - y[full].mean())[0].round().clip(-1, 1)
+        if np.var(y[full] - terms @ signs) < 1e-6 * np.var(y[full]):
+            used = [(name, sign) for name, sign in zip(known, signs, strict=True) if sign]
+            formula = " ".join(f"{'+' if sign > 0 else '−'} {name}" for name, sign in used).removeprefix("+ ")
+            yield from ((name, formula) for name, _ in used)
+            return
+    with np.errstate(all="ignore"):
+        goal, logs = np.log(y), {name: np.log(column.to_numpy()) for name, column in numbers.items()}
+        for (first, a), (second, b), sign in (
+            (*pair, sign) for pair in itertools.combinations(logs.items(), 2) for sign in (1, -1)
+        ):
+            rest = goal - a - sign * b
+            usable = np.isfinite(rest)
+            if usable.sum() > max(30, len(y) / 2) and _fits(goal[usable], rest[usable], b[usable]):
+                yield first, f"{first} {'×' if sign > 0 else '÷'} {second}"
+                return
+
+
+def _fits(goal: Floats, rest: Floats, second: Floats) -> bool:
+    """Whether next to nothing is left unexplained, and the second column has a part in that."""
+    return bool(np.var(rest) < min((1 - FORMULA) * np.var(goal), np.var(second) / 4))

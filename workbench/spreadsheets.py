@@ -1,0 +1,104 @@
+"""A result as tables, and tables as CSV and Excel files in which text stays text."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from workbench.errors import InputError
+
+MOST_PARTS = 12  # a result with more labels is one table, whatever stands under them
+EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARS = 1_048_576, 16_384, 32_767
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+_NUMBER = re.compile(r"-\d+(\.\d+)?")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass
+class Sheet:
+    name: str
+    columns: list[str]
+    rows: list[list[Any]]
+
+
+def sheets_of(value: Any, headings: Mapping[str, Sequence[str]], name: str = "") -> list[Sheet]:
+    """A table for each part of a result; none for a single value. `headings` names a labelled series' two columns."""
+    if not isinstance(value, list | dict) or not value:
+        return []
+    label, figure = headings.get(name) or ("", "")
+    if isinstance(value, dict):
+        first = next(iter(value.values()))
+        if len(value) > 1 and all(isinstance(v, dict) and v.keys() == first.keys() for v in value.values()):
+            return [Sheet(name, [label, *first], [[key, *(row[k] for k in first)] for key, row in value.items()])]
+        parts = {key: v for key, v in value.items() if isinstance(v, list | dict) and v and len(value) <= MOST_PARTS}
+        single = [[key, item] for key, item in value.items() if key not in parts]
+        inner = [sheet for key, part in parts.items() for sheet in sheets_of(part, headings, f"{name} {key}".strip())]
+        return [Sheet(name, [label, figure], single)] * bool(single) + inner
+    header, *rows = as_rows(value)
+    return [Sheet(name, header if isinstance(value[0], dict) else [""], rows)]
+
+
+def as_rows(value: Any) -> list[list[Any]]:
+    """Any result as one table, its header first."""
+    if isinstance(value, dict):
+        return [["name", "value"], *map(list, value.items())]
+    if not isinstance(value, list):
+        return [["value"], [value]]
+    if value and all(isinstance(record, dict) for record in value):
+        names = list(dict.fromkeys(name for record in value for name in record))
+        return [names, *([record.get(name) for name in names] for record in value)]
+    return [["value"], *([item] for item in value)]
+
+
+def written(cell: Any) -> str:
+    if cell is None or isinstance(cell, str):
+        return cell or ""
+    return json.dumps(cell, ensure_ascii=False)
+
+
+def inert(text: str) -> str:
+    """For a cell of a CSV file: what would be taken for a formula gains an apostrophe."""
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def xml_text(text: str) -> str:
+    return _NOT_XML.sub("�", text)
+
+
+def csv_text(rows: Iterable[Sequence[Any]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [inert(c) if isinstance(c, str) else c if type(c) in (int, float) else written(c) for c in row] for row in rows
+    )
+    return text.getvalue()
+
+
+def workbook(sheets: Sequence[Sheet]) -> bytes:
+    """Every text is a cell of the type text, so it needs no apostrophe. Raises `InputError` past Excel's limits."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    too_large = InputError("The table has more rows, columns or text in a cell than Excel takes. Download it as CSV.")
+    book = Workbook(write_only=True)
+
+    def cell(page: Any, value: Any) -> Any:
+        if value is None or isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**15):
+            return value
+        if len(text := xml_text(written(value))) > EXCEL_CHARS:
+            raise too_large
+        made = WriteOnlyCell(page, text)
+        made.data_type = "s"
+        return made
+
+    for sheet in sheets:
+        if len(sheet.rows) >= EXCEL_ROWS or len(sheet.columns) > EXCEL_COLUMNS:
+            raise too_large
+        page = book.create_sheet(re.sub(r"[\[\]:*?/\\']", " ", xml_text(sheet.name))[:28].strip() or "result")
+        page.freeze_panes = "A2"
+        for row in (sheet.columns, *sheet.rows):
+            page.append([cell(page, value) for value in row])
+    book.save(content := io.BytesIO())
+    return content.getvalue()
