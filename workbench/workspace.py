@@ -9,18 +9,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import msgspec
 
 from workbench.catalog.catalog import Catalog
 from workbench.catalog.schema import File, ReadOptions
 from workbench.checks.inputs import check_inputs
-from workbench.errors import InputError
+from workbench.checks.outputs import named_columns, named_outputs
+from workbench.errors import InputError, SettingsError
 from workbench.lake.groups import part_path
 from workbench.lake.lake import Description, Lake
 from workbench.limits import Limits
 from workbench.sandbox import artifacts
 from workbench.sandbox.client import Budget, Sandbox
+from workbench.sandbox.failures import NOT_FOR_THIS_PROCESSOR, is_illegal_instruction
 from workbench.sandbox.script import Chart, Execution, Script, Source
 
 SCRIPT_PRELOAD = ("workbench.sandbox.runtime:warm",)
@@ -41,6 +45,7 @@ _LIBRARIES = re.compile(r"scipy|sklearn|statsmodels|openpyxl|excel|duckdb|sql\(|
 PRINTED_CHARS = 20_000  # kept beside a result
 FEW_FILES = 10  # of so few, a run notes how each was read, used or not
 MOST_NOTES = 100
+_INSTALLED: WeakKeyDictionary[Sandbox, dict[str, str]] = WeakKeyDictionary()
 
 
 @dataclass
@@ -50,11 +55,24 @@ class Bench:
     catalog: Catalog
     sandbox: Sandbox
     turns: asyncio.Semaphore  # scripts that may run at once
+    trainers: Sandbox
+    training: asyncio.Lock  # a training uses every core, and its budget is in seconds
     limits: Limits
     cache: Path
     artifacts: Path  # files that scripts wrote, by content hash
     show_values: bool = True  # whether a model may be told cell values
     lean: Sandbox | None = None  # without the libraries that `sandbox` has ready, so that a child starts sooner
+
+    async def libraries(self) -> dict[str, str]:
+        """The versions of Python and of the libraries that scripts have, by name."""
+        if (sandbox := self.sandbox) not in _INSTALLED:
+            with tempfile.TemporaryDirectory(prefix="dsstar-") as folder:
+                target, budget = "workbench.sandbox.libraries:installed", Budget(60, 1_024, 1, 1)
+                outcome = await sandbox.call(target, None, reads=[], folder=Path(folder), budget=budget)
+            if outcome.fault:
+                raise SettingsError(f"The libraries for scripts cannot be listed. {outcome.message}")
+            _INSTALLED[sandbox] = outcome.value
+        return _INSTALLED[sandbox]
 
     def sandbox_for(self, code: str) -> Sandbox:
         return self.lean if self.lean and not _LIBRARIES.search(code) else self.sandbox
@@ -80,10 +98,13 @@ class Workspace:
             self._lake = Lake(files, self.bench.limits)
         return self._lake
 
-    async def execute(self, code: str) -> Execution:
-        """Run `code`, confined, in a folder of its own. Whatever it does, this returns."""
+    async def execute(self, code: str, question: str = "") -> Execution:
+        """Run `code`, confined, in a folder of its own. Whatever it does, this returns.
+
+        The files that `question` asks for by name are looked into.
+        """
         lake, limits = await self.lake(), self.bench.limits
-        sources = _sources(lake)
+        sources = sources_of(lake)
         for name, source in sources.items():
             if len(source.paths) == 1 and (name in code or name == lake.main_table) and "sql(" not in code:
                 source.paths = [await self.bench.catalog.contiguous(lake.tables[name][0][1])]
@@ -96,6 +117,8 @@ class Workspace:
             documents,
             limits.script_memory_mb,
             self.bench.show_values,
+            named_outputs(question, (file.name for file in lake.files)),
+            named_columns(question),
         )
         budget = Budget(
             limits.script_timeout,
@@ -117,11 +140,14 @@ class Workspace:
                     budget=budget,
                 )
                 if outcome.fault:
+                    if is_illegal_instruction(outcome.message):
+                        return Execution(error=f"{outcome.message} {NOT_FOR_THIS_PROCESSOR}", fault="environment")
                     limit = outcome.fault not in ("error", "crash")
                     return Execution(error=outcome.message, fault="limit" if limit else "script")
                 try:
                     execution = msgspec.convert(outcome.value, Execution)
                     msgspec.json.decode(execution.value or "null")
+                    msgspec.json.decode(execution.contents or "{}", type=dict)
                     msgspec.json.decode(execution.charts, type=list[Chart])
                 except (msgspec.DecodeError, RecursionError) as error:
                     return Execution(error=f"Its result cannot be read as JSON: {error}", fault="script")
@@ -131,6 +157,19 @@ class Workspace:
         execution.printed = printed[-PRINTED_CHARS:]
         execution.findings += check_inputs(lake.files, execution.used, code)
         return execution
+
+    async def call(self, target: str, payload: Any) -> Any:
+        """Fixed code, with all that a script may read. Raises `InputError` if it does not finish."""
+        lake, limits = await self.lake(), self.bench.limits
+        readable = [path for file in lake.files for path in (file.path, *(table.path for table in file.tables))]
+        budget = Budget(limits.script_timeout, 2 * limits.script_memory_mb, limits.script_disk_mb, limits.script_files)
+        async with self.bench.turns:
+            with _folders(lake.files) as (data, folder):
+                reads = [data, *map(Path, readable)]
+                outcome = await self.bench.sandbox.call(target, payload, reads=reads, folder=folder, budget=budget)
+        if outcome.fault:
+            raise InputError(f"The data could not be prepared for this. {outcome.message}")
+        return outcome.value
 
     async def describe(self, question: str, tokens: int, focus: str = "", *, terse: bool = False) -> Description:
         """What a model is told of the files."""
@@ -177,7 +216,7 @@ class Workspace:
         return self.bench.cache / "analyses" / hashlib.sha256(f"1 {subject}".encode()).hexdigest()
 
 
-def _sources(lake: Lake) -> dict[str, Source]:
+def sources_of(lake: Lake) -> dict[str, Source]:
     return {
         name: Source(
             paths=[table.path for _, table in parts],

@@ -31,6 +31,8 @@ def confirms(other: Execution, other_code: str, claim: Execution, claim_code: st
     if claim.declined or other.declined:
         return bool(claim.declined and other.declined)
     drawn, redrawn = _drawn(claim), _drawn(other)
+    if claim.contents not in (None, "{}") or (claim.contents and drawn):  # the files are the answer
+        return _same_contents(claim, other) and (not drawn or _same_picture(drawn, redrawn))
     if not (drawn and redrawn) and (claim.value == other.value == "null" or (not drawn and _names_files(claim))):
         return bool(claim.artifacts) and {a.digest for a in claim.artifacts} <= {a.digest for a in other.artifacts}
     if claim.value == other.value and not drawn:
@@ -41,11 +43,22 @@ def confirms(other: Execution, other_code: str, claim: Execution, claim_code: st
     numbers, stated = [number for series in drawn for number in series], _numbers(ours)
     if redrawn:
         told_alike = not (stated and _numbers(theirs)) or _same(stated, numbers) or _same(ours, theirs)
-        return _same(drawn, redrawn) and told_alike and _labelled_alike(_points(claim), _points(other))
+        return _same_picture(drawn, redrawn) and told_alike and _labelled_alike(_points(claim), _points(other))
     # The other script computed what the chart should show.
     if _same(numbers, _numbers(theirs)):
         return _labelled_alike(_points(claim), theirs)
     return bool(stated) and _same(ours, theirs)
+
+
+def _same_contents(claim: Execution, other: Execution) -> bool:
+    ours, theirs = (msgspec.json.decode(each.contents or "{}") for each in (claim, other))
+    pairs = ([_normal(side.get(name), set(), row=True) for side in (ours, theirs)] for name in ours)
+    return claim.contents == other.contents or all(_same(*pair) for pair in pairs)
+
+
+def _same_picture(drawn: list[list[Any]], redrawn: list[list[Any]]) -> bool:
+    """One script may draw in one series what another draws in several."""
+    return _same(drawn, redrawn) or _same(*([y for series in each for y in series] for each in (drawn, redrawn)))
 
 
 def _names_files(execution: Execution) -> bool:

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 CheckName = Literal["inputs_used", "inputs_whole", "filters", "joins", "types", "direction", "result", "outputs"]
+WHOLE_LISTS = "Each cell is a list, and whole lists were counted in place of the items"
 
 
 class Finding(Struct, frozen=True):

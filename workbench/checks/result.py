@@ -34,7 +34,7 @@ def check_result(question: str, code: str, execution: Execution, answer_format: 
         findings.append(Finding("outputs", "A saved figure is blank. Draw the data, and save before closing it."))
     if problem := invented(question, code):
         findings.append(Finding("inputs_used", problem))
-    if value is None and execution.artifacts and not asked.kind:
+    if execution.contents or (value is None and execution.artifacts and not asked.kind):
         return findings  # the files are the answer
     truly_empty = value in ([], {}) and not execution.unmatched and _may_be_empty(question, asked, code)
     if not truly_empty and (problem := _missing(value) or _out_of_range(question, value) or _wrong_shape(asked, value)):

@@ -14,7 +14,7 @@ from pandas.core.groupby.groupby import GroupBy
 from pandas.core.reshape.merge import _MergeOperation
 from pandas.core.strings.accessor import StringMethods
 
-from workbench.checks.finding import CheckName, Finding
+from workbench.checks.finding import WHOLE_LISTS, CheckName, Finding
 from workbench.checks.joins import join_problem
 from workbench.checks.nearness import near_values
 from workbench.checks.queries import Query
@@ -62,6 +62,8 @@ class Watch(contextlib.ExitStack):
         for name in ("max", "min"):
             self._after(GroupBy, name, lambda _, groups, *a, **k: self._ordered(groups._obj_with_exclusions, None))
         self._after(pd.DataFrame, "sort_values", self._sorted_frame)
+        for name in ("value_counts", "mode", "nunique"):
+            self._after(pd.Series, name, lambda _, column, *a, **k: self._counted(column))
         self._after(pd, "to_numeric", self._converted)
         for name in ("read_csv", "read_excel"):
             self._after(pd, name, self._read_raw)
@@ -224,6 +226,12 @@ class Watch(contextlib.ExitStack):
         numbers = _numbers_in(column) if key is None and isinstance(column, pd.Series) else None
         if numbers and sorted(numbers.values()) != [numbers[text] for text in sorted(numbers)]:
             self._text_as_numbers(column, "ordered as text, where '9' comes after '10'")
+
+    def _counted(self, column: pd.Series) -> None:
+        cells = column.head(SAMPLE).dropna() if _is_text(column) else column[:0]
+        if len(cells) and cells.str.fullmatch(r"(?s)\[.*\]").all() and cells.str.contains(",").any():
+            items = """.str.strip('[]').str.split(',').explode().str.strip(' "\\'').loc[lambda item: item != '']"""
+            self._report("types", f"{WHOLE_LISTS} of {column.name!r}. Count the items of df[{column.name!r}]{items}")
 
     def _converted(self, outcome: pd.Series, column: pd.Series, *arguments: Any, **options: Any) -> None:
         lost = column[outcome.isna() & column.notna()]

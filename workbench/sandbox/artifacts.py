@@ -27,3 +27,12 @@ def collect(folder: Path, store: Path) -> list[Artifact]:
             name = os.fsencode(path.relative_to(folder)).decode(errors="replace")
             artifacts.append(Artifact(name, digest, status.st_size))
     return artifacts
+
+
+def keep(name: str, content: bytes, store: Path) -> Artifact:
+    """Store a file that our own code made, such as a report."""
+    digest, draft = hashlib.sha256(content).hexdigest(), store / f".{uuid.uuid4().hex}"
+    store.mkdir(parents=True, exist_ok=True)
+    draft.write_bytes(content)
+    draft.replace(store / digest)
+    return Artifact(name, digest, len(content))

@@ -4,15 +4,17 @@ import asyncio
 import contextlib
 import os
 import signal
+import site
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from noto_cjk_sans_jp_regular import FONT_PATH
 
 from workbench.errors import SettingsError
 from workbench.limits import MB
@@ -21,6 +23,7 @@ from workbench.sandbox.job import Budget, Fault, Job, Outcome
 __all__ = ["Budget", "Outcome", "Sandbox"]
 
 WATCH_SECONDS = 0.05
+BOOT = Path(__file__).with_name("boot.py")
 
 # The server gets these and nothing of ours, so no secret is in its memory. Most keep libraries from starting threads.
 ENVIRONMENT = {
@@ -41,19 +44,23 @@ NO_CONFINEMENT = (
     "with Landlock enabled, and libseccomp (Debian: libseccomp2). On Windows use WSL 2; on a Mac use the container "
     "image. On a Linux host that is isolated by other means, set DSSTAR_SANDBOX=off."
 )
+NO_SERVER = (
+    "The sandbox's server did not start; its error is above. Reinstall dsstar's dependencies. If DSSTAR_SCRIPT_PYTHON "
+    "is set, it must be Python 3.11 or later, with: pip install pandas pyarrow msgspec pyseccomp"
+)
 
 
 class Sandbox:
     """Runs functions in confined children of one warm fork server.
 
     `preload` names the modules that the server imports, or as `module:function` the functions that it calls, before
-    it forks.
+    it forks. `python` is the interpreter of another environment, where the server is not to use ours.
     """
 
-    def __init__(self, preload: Sequence[str], confined: bool = True, environment: Mapping[str, str] | None = None):
+    def __init__(self, preload: Sequence[str], confined: bool = True, python: str | None = None) -> None:
         self.confined = confined
         self._preload = preload
-        self._environment = environment or {}
+        self.python = python
         self._server: tuple[subprocess.Popen[bytes], socket.socket] | None = None
 
     def start(self) -> socket.socket:
@@ -65,10 +72,15 @@ class Sandbox:
         self.close()
         control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         mode = "confined" if self.confined else "unconfined"
+        boot = [str(BOOT), sys.implementation.cache_tag, os.pathsep.join(site.getsitepackages())]
         with theirs:
             process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "workbench.sandbox.server", str(theirs.fileno()), mode, *self._preload],
-                env={**ENVIRONMENT, **{k: os.environ[k] for k in INHERITED if k in os.environ}, **self._environment},
+                [self.python or sys.executable, "-P", *boot, str(theirs.fileno()), mode, *self._preload],
+                env={
+                    **ENVIRONMENT,
+                    **{k: os.environ[k] for k in INHERITED if k in os.environ},
+                    "DSSTAR_FONT": str(FONT_PATH),
+                },
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
@@ -96,7 +108,7 @@ class Sandbox:
         link, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with link, _memory_file() as request, _memory_file() as answer, _memory_file() as printed:
             os.write(request, msgspec.json.encode(job))
-            with theirs:
+            with theirs, contextlib.suppress(ConnectionError):  # the server is gone, and the watch says so
                 socket.send_fds(control, [b"j"], [theirs.fileno(), request, answer, printed])
             link.setblocking(False)
             status, fault = await _watch(link, job, answer, printed)
@@ -122,11 +134,13 @@ def _size(descriptor: int) -> int:
 async def _watch(link: socket.socket, job: Job, answer: int, printed: int) -> tuple[int, Fault | None]:
     """Wait for the child's exit status, and stop it at the first limit that it passes."""
     loop = asyncio.get_running_loop()
-    greeting = await loop.sock_recv(link, 1000)
+    greeting = b""
+    with contextlib.suppress(ConnectionResetError):
+        greeting = await loop.sock_recv(link, 1000)
     if greeting.startswith(b"!"):
         raise SettingsError(NO_CONFINEMENT.format(cause=greeting[1:].decode()))
     if not greeting:
-        raise SettingsError("The sandbox's server did not start; its error is above. Reinstall dsstar's dependencies.")
+        raise SettingsError(NO_SERVER)
     deadline = time.monotonic() + job.budget.seconds
     ended = asyncio.ensure_future(loop.sock_recv(link, 1000))
     fault: Fault | None = None

@@ -112,7 +112,12 @@ def limit_resources(memory_mb: int, disk_mb: int) -> None:
 def _installation() -> list[str]:
     """Python's libraries, not its prefix: an environment or a checkout may hold the user's `.env`."""
     paths = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    paths += [f"{sys.base_prefix}/lib", f"{sys.base_prefix}/share/zoneinfo", str(Path(__file__).parents[1])]
+    paths += [folder for folder in sys.path if folder.endswith("site-packages")]
+    # conda keeps native libraries, and their data such as map projections, beside Python.
+    paths += [
+        f"{sys.base_prefix}/{name}" for name in ("lib", "share/zoneinfo", "share/proj", "share/gdal", "share/RDKit")
+    ]
+    paths += [str(Path(__file__).parents[1]), os.environ.get("DSSTAR_FONT", "")]
     return [*paths, *SYSTEM_PATHS.split(), *map(str, mimetypes.knownfiles)]
 
 

@@ -5,8 +5,6 @@ import os
 import re
 import unicodedata
 
-import pandas as pd
-
 from workbench.sandbox.script import Source
 
 IMPORTS = {
@@ -36,13 +34,13 @@ def corrected(error: BaseException, code: str, columns: list[str], sources: dict
         line = next((line for line, names in IMPORTS.items() if error.name in names.split()), None)
         return line and f"{line.format(error.name)}\n{code}"
     if isinstance(error, FileNotFoundError):
-        return _replace(code, _loadings(str(error.filename), code, sources))
+        return replaced(code, _loadings(str(error.filename), code, sources))
     if isinstance(error, KeyError):
-        return _replace(code, _respellings(error, code, columns))
-    if isinstance(error, pd.errors.ChainedAssignmentError):
-        return _replace(code, _assignments(code))
+        return replaced(code, _respellings(error, code, columns))
+    if type(error).__name__ == "ChainedAssignmentError":
+        return replaced(code, _assignments(code))
     if type(error).__name__ in ("BinderException", "ParserException", "ConversionException"):  # DuckDB's
-        return _replace(code, _quotings(code, columns))
+        return replaced(code, _quotings(code, columns))
     return None
 
 
@@ -111,7 +109,7 @@ def _assignments(code: str) -> dict[ast.expr | ast.stmt, str]:
     return changes
 
 
-def _replace(code: str, changes: dict[ast.expr | ast.stmt, str]) -> str | None:
+def replaced(code: str, changes: dict[ast.expr | ast.stmt, str]) -> str | None:
     lines = code.encode().splitlines()  # the parser counts columns in bytes
     for node in sorted(changes, key=lambda node: (node.lineno, node.col_offset), reverse=True):
         before, after = (

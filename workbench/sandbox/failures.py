@@ -1,6 +1,9 @@
 """A script's exception, in words that a debugger can act on."""
 
 import difflib
+import platform
+import re
+import signal
 import sys
 import traceback
 
@@ -8,6 +11,11 @@ from workbench.sandbox.corrections import corrected, missing_names
 from workbench.sandbox.script import Execution, Script
 
 SCRIPT_FILE = "<script>"
+NOT_FOR_THIS_PROCESSOR = "A library that it uses has no build for this processor."
+# What the system's loader says of a compiled library that is for another processor, or lacks a part.
+NO_BUILD = (
+    r"shared object file|ELF (?:class|header|file|load)|undefined symbol|GLIBC(?:XX)?_|\.so[.\d]*: file too short"
+)
 
 
 def explain(error: BaseException, script: Script, columns: list[str]) -> Execution:
@@ -22,9 +30,9 @@ def explain(error: BaseException, script: Script, columns: list[str]) -> Executi
     if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryException":
         failure.fault = "limit"
         lines.append(f"It ran out of memory; the limit is {script.memory_mb} MB. sql(query) needs far less.")
-    elif library := _missing_library(error):
+    elif problem := environment_problem(error):
         failure.fault = "environment"
-        lines.append(f"The library {library} is not installed, and scripts cannot install anything.")
+        lines.append(problem)
     elif isinstance(error, PermissionError):
         lines.append("The sandbox allows reading data/ and writing the current folder; no network and no processes.")
     elif isinstance(error, KeyError):
@@ -35,6 +43,20 @@ def explain(error: BaseException, script: Script, columns: list[str]) -> Executi
                 failure.lacking.append(name)
     failure.error = "\n".join(lines)
     return failure
+
+
+def environment_problem(error: BaseException) -> str | None:
+    """What the operator must mend, where the fault is not the script's."""
+    if library := _missing_library(error):
+        return f"The library {library} is not installed, and scripts cannot install anything."
+    if isinstance(error, ImportError | OSError) and re.search(NO_BUILD, str(error)):
+        return f"A library is installed, but has no working build for this machine ({platform.machine()})."
+    return None
+
+
+def is_illegal_instruction(message: str) -> bool:
+    """Of the sandbox's account of a crash."""
+    return message.startswith(f"The process was ended by the signal {signal.strsignal(signal.SIGILL)!r}")
 
 
 def _missing_library(error: BaseException) -> str | None:

@@ -1,21 +1,23 @@
-"""Figures: Japanese text in them, those left open saved, and the data behind each."""
+"""Figures: Japanese text in them, those left open saved, and the data behind each in a file beside it."""
 
 import functools
+import os
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from workbench.sandbox.values import to_json
+from workbench.sandbox.script import Chart
+from workbench.spreadsheets import csv_text
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 FONT = "Noto Sans CJK JP"
-MOST_POINTS = 100_000  # of one series
+FONT_VARIABLE = "DSSTAR_FONT"  # its file, for an environment that does not have it
+DATA_ENDING = ".data.csv"
 
-_saved: dict["Figure", str] = {}
+_saved: dict[str, Chart] = {}
+_done: set["Figure"] = set()
 
 
 @functools.cache
@@ -23,37 +25,49 @@ def prepare() -> None:
     """Import pyplot, with a font that has Japanese, whatever style or font a script then asks for."""
     from matplotlib import font_manager, pyplot
     from matplotlib.figure import Figure
-    from noto_cjk_sans_jp_regular import FONT_PATH
+    from matplotlib.text import Text
 
-    font_manager.fontManager.addfont(str(FONT_PATH))
-    pyplot.rcParams.update({"font.family": ["DejaVu Sans", FONT], "figure.dpi": 110, "savefig.bbox": "tight"})
+    from workbench.sandbox import legibility
+
+    font_manager.fontManager.addfont(os.environ[FONT_VARIABLE])
+    pyplot.rcParams.update({"font.family": ["DejaVu Sans", FONT], **legibility.STYLE})  # type: ignore[dict-item]
     pyplot.switch_backend("Agg")
     save = Figure.savefig
 
     @functools.wraps(save)
-    def savefig(figure: "Figure", name: Any, **options: Any) -> None:
-        from matplotlib.text import Text
-
+    def savefig(figure: "Figure", fname: Any, **options: Any) -> None:
+        chart = _chart(figure, os.path.relpath(fname) if isinstance(fname, str | os.PathLike) else "")
+        legibility.tidy(figure)
         pyplot.rcParams["font.family"] = [*dict.fromkeys([*pyplot.rcParams["font.family"], FONT])]
         for text in figure.findobj(Text):
             text.set_fontfamily([*dict.fromkeys([*text.get_fontfamily(), FONT])])
-        save(figure, name, **options)
-        _saved[figure] = str(name)
+        save(figure, fname, **options)
+        _saved[chart.file] = chart
+        _done.add(figure)
 
     Figure.savefig = savefig  # type: ignore[method-assign, assignment]
 
 
-def collect() -> list[dict[str, Any]]:
-    """Save the figures that are still open, and return the file and the series of every figure."""
+def unsaved() -> list["Figure"]:
+    """The open figures that show something, and have no file yet."""
     pyplot = sys.modules.get("matplotlib.pyplot")
-    for number in pyplot.get_fignums() if pyplot else []:
-        figure = pyplot.figure(number)  # type: ignore[union-attr]
-        if figure not in _saved and any(axes.has_data() for axes in figure.axes):
-            figure.savefig(f"figure_{len(_saved) + 1}.png")
-    return [
-        {"file": name, "series": [series for axes in figure.axes for series in _series(axes)]}
-        for figure, name in _saved.items()
-    ]
+    figures = [pyplot.figure(number) for number in pyplot.get_fignums()] if pyplot else []
+    return [figure for figure in figures if figure not in _done and any(axes.has_data() for axes in figure.axes)]
+
+
+def collect() -> list[Chart]:
+    """Save the figures that are still open, and the data of all. Of two drafts of one chart, the last counts."""
+    drafts = {repr([(s.kind, s.y) for s in _chart(figure, "").series]): figure for figure in unsaved()}
+    for figure in drafts.values():
+        figure.savefig(f"figure_{len(_saved) + 1}.png")
+    for chart in _saved.values():
+        rows = [
+            [s.label or s.kind, x, y] for s in chart.series for x, y in zip(s.x or range(len(s.y)), s.y, strict=False)
+        ]
+        if rows and chart.file and not (path := Path(chart.file).with_suffix(DATA_ENDING)).exists():
+            header = ["series", chart.x_label or "x", chart.y_label or "y"]
+            path.write_text(csv_text([header, *rows]), "utf-8-sig", newline="")
+    return list(_saved.values())
 
 
 def is_drawing(value: Any) -> bool:
@@ -62,37 +76,12 @@ def is_drawing(value: Any) -> bool:
     return type(first).__module__.startswith("matplotlib.") or getattr(first, "__name__", "") == "matplotlib.pyplot"
 
 
-def _series(axes: "Axes") -> list[dict[str, Any]]:
-    from matplotlib.collections import PathCollection, QuadMesh
-    from matplotlib.container import BarContainer
-    from matplotlib.patches import Wedge
+def _chart(figure: "Figure", file: str) -> Chart:
+    from workbench.sandbox.series import series_of
 
-    found: list[tuple[str, Any, Any, Any]] = []
-    for bars in axes.containers:
-        if isinstance(bars, BarContainer):
-            side = int(bars.orientation == "horizontal")
-            axis = axes.yaxis if side else axes.xaxis
-            names = dict(zip(axis.get_ticklocs(), (text.get_text() for text in axis.get_ticklabels()), strict=False))
-            places = [bar.get_center()[side] for bar in bars]
-            labels = [names.get(round(place), place) for place in places] if len(names) == len(places) else places
-            found.append(("bar", bars.get_label(), labels, bars.datavalues))
-    found += [("line", line.get_label(), line.get_xdata(), line.get_ydata()) for line in axes.get_lines()]
-    for drawn in (*axes.collections, *axes.images):
-        if isinstance(drawn, PathCollection):
-            points = np.asarray(drawn.get_offsets())
-            found.append(("scatter", drawn.get_label(), points[:, 0], points[:, 1]))
-        elif isinstance(drawn, QuadMesh) or drawn in axes.images:
-            found.append(("grid", "", [], np.ravel(np.asarray(drawn.get_array()))))
-    if wedges := [patch for patch in axes.patches if isinstance(patch, Wedge)]:
-        found.append(("pie", "", [w.get_label() for w in wedges], [(w.theta2 - w.theta1) / 360 for w in wedges]))
-    if not found and axes.has_data():
-        found.append(("other", "", [], []))
-    return [
-        {
-            "kind": kind,
-            "label": "" if not label or str(label).startswith("_") else str(label),
-            "x": to_json(list(x)[:MOST_POINTS]),
-            "y": to_json(list(y)[:MOST_POINTS]),
-        }
-        for kind, label, x, y in found
-    ]
+    chart = Chart(file, [series for axes in figure.axes for series in series_of(axes)], figure.get_suptitle())
+    for axes in figure.axes[:1]:
+        sideways = any(getattr(bars, "orientation", "") == "horizontal" for bars in axes.containers)
+        chart.title = chart.title or axes.get_title()
+        chart.x_label, chart.y_label = (axes.get_xlabel(), axes.get_ylabel())[:: -1 if sideways else 1]
+    return chart

@@ -16,11 +16,11 @@ import pyarrow as pa
 
 from workbench.checks.lineage import check_lineage
 from workbench.checks.watch import Watch
-from workbench.sandbox import figures
+from workbench.sandbox import figures, outputs
 from workbench.sandbox.failures import SCRIPT_FILE, explain
 from workbench.sandbox.script import Execution, Script
 from workbench.sandbox.tables import Tables
-from workbench.sandbox.values import to_json
+from workbench.sandbox.values import headings, to_json
 
 LISTED = ""  # the name of the folder of inputs, within itself
 LAST_EXPRESSION = "__last__"
@@ -63,6 +63,8 @@ def warm() -> None:
 def run(payload: dict[str, Any]) -> Execution:
     script = msgspec.convert(payload, Script)
     warnings.simplefilter("ignore")
+    if pd.__version__.startswith("2."):  # in an operator's own environment; `load` relies on it
+        pd.set_option("mode.copy_on_write", True)
     # Under copy-on-write a chained assignment changes nothing, which would give a wrong result in silence.
     warnings.simplefilter("error", pd.errors.ChainedAssignmentError)
     np.random.seed()
@@ -77,9 +79,13 @@ def run(payload: dict[str, Any]) -> Execution:
             figures.prepare()
             names["plt"] = sys.modules["matplotlib.pyplot"]
         caught = _record_caught_errors(tree, names)
+        for name in script.outputs:
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
         with watch:
             _execute(tree, names)
-        execution = _outcome(names)
+        unsaved = outputs.saving(script.outputs, names.get("result"))
+        execution = _outcome(names, script)
+        execution.corrected = f"{script.code}\n{unsaved}" if unsaved and unsaved not in script.code else None
     except Declined as declined:
         return Execution(declined=str(declined)[:500])
     except BaseException as error:
@@ -98,6 +104,7 @@ def run(payload: dict[str, Any]) -> Execution:
     execution.findings = [
         *check_lineage(tree, read=bool(execution.used) or LISTED in opened, caught=caught),
         *watch.findings,
+        *execution.findings,
     ]
     return execution
 
@@ -120,14 +127,20 @@ def _execute(tree: ast.Module, names: Namespace) -> None:
             raise
 
 
-def _outcome(names: Namespace) -> Execution:
+def _outcome(names: Namespace, script: Script) -> Execution:
     value = names.get("result")
     if "result" not in names and not _has_printed():
         value = names.get(LAST_EXPRESSION)
+    execution = Execution(headings=headings(value), charts=msgspec.json.encode(figures.collect()).decode())
     value = None if figures.is_drawing(value) else to_json(value)
+    if script.outputs:
+        contents, execution.findings = outputs.examine(script.outputs, script.columns)
+        execution.contents = msgspec.json.encode(contents).decode()
+        if contents and (value is None or value in script.outputs):
+            value = next(iter(contents.values())) if len(contents) == 1 else contents
     # An empty `value` tells the caller to take what was printed.
-    encoded = "" if value is None and "result" not in names else msgspec.json.encode(value).decode()
-    return Execution(value=encoded, charts=msgspec.json.encode(figures.collect()).decode())
+    execution.value = "" if value is None and "result" not in names else msgspec.json.encode(value).decode()
+    return execution
 
 
 def _has_printed() -> bool:

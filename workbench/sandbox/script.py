@@ -25,6 +25,8 @@ class Script(Struct):
     documents: dict[str, str]  # where the text of each file that has some is
     memory_mb: int
     show_values: bool = True  # whether findings and hints may quote cells
+    outputs: list[str] = []  # the files that the question asks for
+    columns: list[str] = []  # that it asks the file to have
 
 
 class Artifact(Struct):
@@ -43,6 +45,9 @@ class Series(Struct):
 class Chart(Struct):
     file: str
     series: list[Series]
+    title: str = ""
+    x_label: str = ""
+    y_label: str = ""
 
 
 class Execution(Struct):
@@ -55,6 +60,8 @@ class Execution(Struct):
     value: str = "null"
     printed: str = ""
     charts: str = "[]"  # JSON text: a list of `Chart`
+    contents: str | None = None  # JSON text: what the files that were asked for hold, by name
+    headings: dict[str, list[str]] = {}
     used: list[str] = []  # the files that it read
     loaded: list[str] = []  # the tables that it read
     findings: list[Finding] = []

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from workbench.sandbox.script import Source
+from workbench.sandbox.values import to_json
 
 
 class Tables:
@@ -68,6 +69,12 @@ class Tables:
             labels = pa.repeat(pa.scalar(label, pa.large_string()), len(part))
             parts[index] = part.append_column(source.label_column, labels)
         return pa.concat_tables(_alike(parts), promote_options="permissive")
+
+
+def first_rows(payload: tuple[str, int]) -> Any:
+    path, count = payload
+    head = pa.ipc.open_file(pa.memory_map(path)).read_all().slice(0, count)
+    return to_json(head.to_pandas(integer_object_nulls=True, use_threads=False))
 
 
 def _alike(parts: list[pa.Table]) -> list[pa.Table]:

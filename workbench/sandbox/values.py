@@ -27,7 +27,7 @@ def to_json(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
         return _records(value)
     if isinstance(value, pd.Series):
-        if not _labelled(value.index):
+        if not is_labelled(value.index):
             return _items(value)
         if value.index.nlevels > 1 or not value.index.is_unique:
             return _records(value.to_frame("value" if value.name is None else value.name))
@@ -46,7 +46,17 @@ def to_json(value: Any) -> Any:
     return str(value)
 
 
-def _labelled(index: pd.Index) -> bool:
+def headings(value: Any) -> dict[str, list[str]]:
+    """The names of each labelled series' labels and figures, which JSON's objects have no place for."""
+    parts = value.items() if isinstance(value, dict) and len(value) <= 50 else [("", value)]
+    return {
+        _key(name): ["" if title is None else _key(title) for title in (part.index.name, part.name)]
+        for name, part in parts
+        if isinstance(part, pd.Series)
+    }
+
+
+def is_labelled(index: pd.Index) -> bool:
     """Row numbers are no labels, whether or not a filter or a sort has shuffled them."""
     return index.name is not None or (len(index) > 0 and not pd.api.types.is_integer_dtype(index.dtype))
 
@@ -57,7 +67,7 @@ def _items(series: pd.Series) -> list[Any]:
 
 
 def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    if _labelled(frame.index):
+    if is_labelled(frame.index):
         frame = frame.reset_index(allow_duplicates=True)
     names: list[str] = []
     for name in map(_key, frame.columns):

@@ -1,0 +1,45 @@
+"""The files that a question asks for by name, in English and Japanese."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
+MOST_OUTPUTS = 20
+_ENDINGS = "csv|tsv|jsonl?|geojson|txt|md|html|png|jpe?g|svg|pdf|tiff?|xlsx|parquet|np[yz]|pkl"
+_QUOTED = r"""["'`「“](?P<quoted>[^"'`「」“”\n]{1,200}?\.[A-Za-z][A-Za-z\d]{1,7})\.?["'`」”]"""
+_BARE = rf"(?P<bare>(?:[\w.-]+/)*[\w.-]*\w\.(?i:{_ENDINGS}))(?![A-Za-z\d_])"
+_VERB = r"(?i)(?<!\bthe )\b(?:sav(?:e|ed|ing)|writ(?:e|ten|ing)|export\w*|stor(?:e|ed)|output\w*|dump|creat\w+|put)\b"
+_LEAD = r"(?i)\b(?:as|to|into|in|at|under|named|called|save|write|create|export|file)[: ]+(?:(?:an?|the|new|file) )*$"
+_JAPANESE_TAIL = r"\s*(?:というファイル名?|という名前)?(?:に|へ|として|で)[^。]{0,30}?(?:保存|出力|書き出|書き込)"
+
+
+def named_outputs(question: str, inputs: Iterable[str] = ()) -> list[str]:
+    """A name counts after "save … as" and the like, unless it is one of the `inputs` or could not be written."""
+    text = unicodedata.normalize("NFKC", question)
+    given = {PurePosixPath(name).name for name in inputs}
+    # Hiragana ends a bare name: in 結果をout.csvに保存 the name is out.csv.
+    spaced, names = re.sub(r"[ぁ-ゟ]", " ", text), []
+    quoted = list(re.finditer(_QUOTED, text))
+    bare = [m for m in re.finditer(_BARE, spaced) if not any(q.start() <= m.start() < q.end() for q in quoted)]
+    for match in sorted([*quoted, *bare], key=re.Match.start):
+        path = PurePosixPath(match[str(match.lastgroup)])
+        before = re.split(r"[.?!]\s+(?=[A-Z])|\n\n", text[max(0, match.start() - 400) : match.start()])[-1]
+        asked = (re.search(_VERB, before) and re.search(_LEAD, before)) or re.match(_JAPANESE_TAIL, text[match.end() :])
+        outside = path.is_absolute() or before.endswith("/") or ".." in path.parts or path.parts[0] == "data"
+        hidden = any(part.startswith(".") or len(part.encode()) > 255 or "\0" in part for part in path.parts)
+        if asked and not outside and not hidden and (path.name not in given or re.search(r"(?i)\bas\W+$", before)):
+            names.append(str(path))
+    return list(dict.fromkeys(names))[:MOST_OUTPUTS]
+
+
+def named_columns(question: str) -> list[str]:
+    """The quoted names after the last "columns" or "keys" of a sentence that asks for a file."""
+    for sentence in reversed(re.split(r"[.?!]\s+(?=[A-Z])", question)):
+        found = re.search(r"""(?i)\b(?:with|has|have|having) (?:\w+ ){0,3}(?:columns?|keys?):? (["'`].*)""", sentence)
+        if found and re.search(_VERB, sentence):
+            listed = re.sub(r"\([^()]*\)", "", found[1])
+            run = re.match(r"""(?:["'`][^"'`]+["'`](?:\s*,)?(?:\s*and)?\s*)+""", listed)
+            return re.findall(r"""["'`]([^"'`]+)["'`](?=\W|$)""", run[0]) if run else []
+    return []

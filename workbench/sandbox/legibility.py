@@ -1,0 +1,75 @@
+"""Mends what makes a quick chart hard to read. It changes no data, and no format or locator that a script chose."""
+
+import re
+import unicodedata
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.ticker import AutoLocator, MaxNLocator, ScalarFormatter
+
+MOST_LABELS = 36  # along the bottom
+STYLE = {
+    "figure.dpi": 110,
+    "figure.figsize": (8, 4.6),
+    "savefig.bbox": "tight",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+}
+
+
+def tidy(figure: Figure) -> None:
+    for axes in figure.axes:
+        if axes.name == "rectilinear" and axes.axison:
+            _whole_steps(axes)
+            for axis in (axes.xaxis, axes.yaxis):
+                _plain_numbers(axis)
+            _turn_labels(axes)
+            _name_values(axes)
+    for text in figure.findobj(Text):
+        if re.search(r"\$\s?\d", text.get_text()) and not re.search(r"[\\^{]", text.get_text()):
+            text.set_parse_math(False)  # "$5 to $10" is money
+
+
+def _plain_numbers(axis: Axis) -> None:
+    """12,000,000 in place of 1.2 and a small 1e7 in the corner."""
+    ticks = np.asarray(axis.get_ticklocs())
+    if type(axis.get_major_formatter()) is ScalarFormatter and 1e4 <= np.abs(ticks).max(initial=0) < 1e13:
+        axis.set_major_formatter("{x:,.0f}" if (ticks % 1 == 0).all() else "{x:,.10g}")
+
+
+def _whole_steps(axes: Axes) -> None:
+    """No tick at the year 2022.5."""
+    drawn = [np.asarray(line.get_xdata()) for line in axes.get_lines()]
+    if drawn and type(axes.xaxis.get_major_locator()) is AutoLocator and all(x.dtype.kind in "iu" for x in drawn):
+        axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
+
+
+def _turn_labels(axes: Axes) -> None:
+    """Level where they fit, else aslant; and only some where there are very many."""
+    labels = [label for label in axes.get_xticklabels() if label.get_text()]
+    if not labels or labels[0].get_rotation() not in (0, 90):
+        return
+    widest = max(
+        sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in line)
+        for label in labels
+        for line in label.get_text().split("\n")
+    )
+    room = axes.get_position().width * axes.figure.get_figwidth() * 72 / len(labels)  # type: ignore[union-attr]
+    level = widest * float(labels[0].get_fontsize()) * 0.6 < room
+    for number, label in enumerate(labels):
+        label.set(rotation=0 if level else 40, ha="center" if level else "right", rotation_mode="anchor")
+        label.set_visible(label.get_visible() and number % -(-len(labels) // MOST_LABELS) == 0)
+
+
+def _name_values(axes: Axes) -> None:
+    """pandas knows the name of a single series, and does not show it."""
+    _, names = axes.get_legend_handles_labels()
+    if len(names) == 1 and names[0] != "None" and not axes.get_legend():
+        sideways = any(getattr(bars, "orientation", "") == "horizontal" for bars in axes.containers)
+        axis = axes.xaxis if sideways else axes.yaxis
+        axis.set_label_text(axis.get_label_text() or names[0])
