@@ -5,14 +5,17 @@ import msgspec
 from executors import budget
 from executors.node import Output, Signal, Visit
 from executors.requests import ask, worded
+from executors.state import Step, Trial
 from prompts import glossary, replies, small
 from prompts.phrases import say
 from workbench.catalog.schema import File
+from workbench.checks.outputs import named_outputs
 from workbench.lake.lake import Description, Lake
 from workbench.lake.passages import Passages
 from workbench.tokens import clip, estimate
 
 ANALYSES_SHARE = 0.3  # of the description's tokens, where the analyzer has written any
+CROWD, CROWD_SHARE = 20, 0.4  # told of many tables, the embedded model takes columns of one for another's
 
 
 async def analyze_files(visit: Visit) -> Output:
@@ -83,12 +86,26 @@ def _identity(file: File) -> str:
 async def process_analysis(visit: Visit) -> Output:
     briefing, question = visit.briefing, visit.question
     await describe(visit)
+    await take_stock(visit)
     briefing.knowledge = (question.knowledge or "").strip()
     if estimate(briefing.knowledge) > (tokens := budget.knowledge_tokens(visit.seams.model.profile)):
-        briefing.knowledge = Passages(briefing.knowledge).excerpt(question.query, tokens)
+        briefing.knowledge = Passages(briefing.knowledge).excerpt(question.asked, tokens)
         briefing.notes.append(say("knowledge cut", visit.japanese))
+    if question.parent and question.script is None:
+        # Its script is run again, since the data may have changed and the planner goes on from its result.
+        code = question.parent.code
+        trial = Trial(code, await visit.seams.execute(visit.name, code))
+        *before, last = question.parent.plan or question.parent.queries
+        visit.attempt.steps = [*map(Step, before), Step(last, trial)]
     visit.shown = {"description": briefing.description, "complete": briefing.complete}
     return Signal()
+
+
+async def take_stock(visit: Visit) -> None:
+    """Which files are asked for, and which libraries there are to make them with."""
+    workspace = visit.seams.workspace
+    visit.briefing.outputs = named_outputs(visit.question.asked, (file.name for file in (await workspace.lake()).files))
+    visit.briefing.libraries = await workspace.bench.libraries() if workspace.bench.sandbox.python else {}
 
 
 async def describe(visit: Visit, focus: str = "") -> None:
@@ -105,7 +122,9 @@ async def describe(visit: Visit, focus: str = "") -> None:
 
 async def _described(visit: Visit, focus: str) -> Description:
     tokens = int(_tokens(visit) * (1 - ANALYSES_SHARE)) if visit.briefing.analyses else _tokens(visit)
-    return await visit.seams.workspace.describe(visit.question.query, tokens, focus, terse=visit.seams.small)
+    if visit.seams.small and len((await visit.seams.workspace.lake()).tables) > CROWD:
+        tokens = int(tokens * CROWD_SHARE)
+    return await visit.seams.workspace.describe(visit.question.asked, tokens, focus, terse=visit.seams.small)
 
 
 def _tokens(visit: Visit) -> int:

@@ -17,6 +17,8 @@ PREVIEW_CHARS = 2_000
 async def generate_and_execute_code(visit: Visit) -> Output:
     attempt = visit.attempt
     attempt.trials = []
+    if visit.question.script is not None:
+        return Signal()
     before = attempt.steps[-2].trial if len(attempt.steps) > 1 else None
     remembered = visit.question.remembered
     return ask(visit, "coder", steps=steps(visit), base=before and before.code, remembered=remembered)
@@ -34,7 +36,7 @@ async def debug(visit: Visit) -> Output:
 async def write_check(visit: Visit) -> Output:
     """The request holds nothing of another attempt: no plan, script, result or remembered script."""
     attempt = visit.attempt
-    attempt.steps = attempt.steps or [Step(visit.question.query)]
+    attempt.steps = attempt.steps or [Step(visit.question.asked)]
     last = attempt.trials[-1] if attempt.trials else None
     method = int(visit.name.removeprefix("check")) - 1
     return ask(visit, "checker", method=method, code=last and last.code, problem=last and problem(visit, last))
@@ -45,12 +47,13 @@ async def execute_check(visit: Visit) -> Output:
 
 
 async def _try(visit: Visit) -> bool:
-    """Run the script in the reply. True if it should be repaired."""
-    attempt, code = visit.attempt, small.completed(replies.code(visit.reply or ""))
+    """Run the script in the reply. True if it should be repaired; the user's own never is."""
+    attempt, own = visit.attempt, visit.question.script if visit.reply is None else None
+    code = small.completed(replies.code(visit.reply or "")) if own is None else own
     if any(trial.code == code for trial in attempt.trials):
         visit.shown = {"code": code, "repeated": True}
         return False
-    trial = await _run(visit, code)
+    trial = await _run(visit, code, MOST_CORRECTIONS if own is None else 0)
     execution = trial.execution
     attempt.trials.append(trial)
     attempt.steps[-1].trial = attempt.trial
@@ -71,16 +74,16 @@ async def _try(visit: Visit) -> bool:
     # A missing library or a limit gets one try by another way; more would only repeat the wait.
     hard = sum(t.execution.fault in ("environment", "limit") for t in attempt.trials)
     tries = small.REPAIRS if visit.seams.small else visit.seams.limits.max_debug_tries
-    return repairable and hard < 2 and len(attempt.trials) <= tries
+    return own is None and repairable and hard < 2 and len(attempt.trials) <= tries
 
 
-async def _run(visit: Visit, code: str) -> Trial:
+async def _run(visit: Visit, code: str, corrections: int) -> Trial:
     if not code:
         return Trial(code, NO_SCRIPT)
-    execution = await visit.seams.execute(visit.name, code)
-    for _ in range(MOST_CORRECTIONS):
+    execution = await visit.seams.execute(visit.name, code, visit.question.asked)
+    for _ in range(corrections):
         if not execution.corrected:
             break
         code = execution.corrected
-        execution = await visit.seams.execute(visit.name, code)
-    return Trial(code, checked(visit.question.query, code, execution, visit.question.format))
+        execution = await visit.seams.execute(visit.name, code, visit.question.asked)
+    return Trial(code, checked(visit.question.asked, code, execution, visit.question.format))

@@ -29,8 +29,10 @@ async def cross_check(visit: Visit) -> Output:
     attempts = {name: visit.attempt_of(name) for name in panel.started}
     if not (visit.seams.small or attempts[MAIN].verdict):
         return _settle(visit)  # no agreement makes up for the verifier's no
-    votes = _votes(attempts)
-    tally(panel, votes, several=read_question(visit.question.query).several)
+    votes, own = _votes(attempts), visit.question.script is not None
+    if own and MAIN not in votes:
+        return _settle(visit)  # the user's script gives the answer, whatever the others find
+    tally(panel, votes, MAIN if own else None, several=read_question(visit.question.asked).several)
     if more := _more(panel, rules):
         panel.started += more
         visit.shown = {"agreeing": panel.agreeing, "dissenting": panel.dissenting, "starting": more}

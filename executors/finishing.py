@@ -23,7 +23,7 @@ async def prepare_final_answer(visit: Visit) -> Output:
         or outcome.formatted(visit.question.format, trial.execution) is not None
     ):
         return Signal()
-    if visit.question.format or read_question(visit.question.query).explanation:
+    if visit.question.format or read_question(visit.question.asked).explanation:
         return ask(visit, "finalizer", result=shown(visit, trial))
     return Signal()
 
@@ -40,6 +40,7 @@ def conclude(visit: Visit, stop: tuple[Fault, str] | None = None) -> Run:
     run = Run(query=visit.question.query, status="failed", execution_path=main.path, notes=list(visit.briefing.notes))
     if not visit.seams.workspace.bench.sandbox.confined:
         run.notes.append(say("unconfined", visit.japanese))
+    run.notes += [say("own script", visit.japanese)] * (visit.question.script is not None)
     if stop:
         run.fault, run.reasons = stop[0], [stop[1]]
     elif leader.name == MAIN and main.trial.execution.error:
@@ -79,7 +80,7 @@ def _warn_of_lacking(visit: Visit, run: Run) -> None:
     attempts = [attempt for attempt in map(visit.attempt_of, visit.panel.started or [MAIN]) if attempt.trials]
     lacking = {name.replace("_", " ").casefold() for a in attempts for name in a.trials[-1].execution.lacking}
     described = visit.briefing.description.casefold()  # another table may have it
-    if named := sorted(name for name in lacking if name in run.query.casefold() and name not in described):
+    if named := sorted(name for name in lacking if name in visit.question.asked.casefold() and name not in described):
         run.reasons.append(warning := say("lacking", visit.japanese, names=", ".join(map(repr, named))))
         run.answer = run.answer if visit.question.format else f"{warning}\n\n{run.answer}"
 
@@ -118,7 +119,7 @@ def _word(visit: Visit, trial: Trial, run: Run) -> None:
     text = outcome.formatted(question.format, trial.execution)
     if text is None:
         text = replies.prose(visit.reply or "")
-        computed = (trial.execution.value, trial.execution.printed, trial.execution.charts, question.query)
+        computed = (trial.execution.value, trial.execution.printed, trial.execution.charts, question.asked)
         if foreign_numbers(text, *computed, *parse_fields(question.format or "")):
             text = ""
     if question.format:
@@ -126,6 +127,6 @@ def _word(visit: Visit, trial: Trial, run: Run) -> None:
         run.answer = text if met else run.answer
         run.checks.append(Check(name="format", passed=met, detail="" if met else say("format", visit.japanese)))
     elif text:
-        run.answer = f"{text}\n\n{run.answer}"
+        run.answer, run.explanation = f"{text}\n\n{run.answer}", text
     else:
         run.notes.append(say("unexplained", visit.japanese))

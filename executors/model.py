@@ -8,6 +8,7 @@ from pydantic import BaseModel
 class Turn(BaseModel):
     role: Literal["system", "user", "assistant"]
     content: str
+    images: list[str] = []  # as data URIs, for a hosted model that sees
 
 
 class ModelRequest(BaseModel):
@@ -33,6 +34,15 @@ class Profile(BaseModel):
     name: str
     context_tokens: int
     small: bool = False  # the embedded model: it gets worked examples, and its own verdict is no evidence
+
+
+class NoModel:
+    """For a run that was told to use none."""
+
+    profile = Profile(name="", context_tokens=0)
+
+    async def complete(self, request: ModelRequest) -> ModelReply:
+        raise AssertionError(f"the {request.role} was called in a run without a model")
 
 
 class Model(Protocol):

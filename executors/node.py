@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from agent_framework import (
     Agent,
@@ -28,6 +28,7 @@ from workbench.checks.asked import is_japanese
 from workbench.errors import ModelError
 
 Word = Literal["next", "branch", "broken", "sufficient", "insufficient", "stop", "settled"]
+Kept = TypeVar("Kept")
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Visit:
     signal: Signal | None = None
     reply: str | None = None  # where an agent came before
     shown: dict[str, Any] = field(default_factory=dict)
+    _kept: dict[str, Any] = field(default_factory=dict)
 
     @cached_property
     def question(self) -> Question:
@@ -60,7 +62,7 @@ class Visit:
 
     @cached_property
     def japanese(self) -> bool:
-        return is_japanese(self.question.query)
+        return is_japanese(self.question.asked)
 
     @cached_property
     def briefing(self) -> Briefing:
@@ -74,6 +76,13 @@ class Visit:
     def panel(self) -> Panel:
         return self.context.get_state("panel") or Panel()
 
+    def kept(self, kind: type[Kept]) -> Kept:
+        """The state of a graph that has only the main attempt, such as a training. It is saved with the visit."""
+        if kind.__name__ not in self._kept:
+            self._kept[kind.__name__] = self.context.get_state(kind.__name__)
+        state: Kept = self._kept[kind.__name__]
+        return state
+
     def attempt_of(self, name: str) -> Attempt:
         """A copy: only `attempt` is saved."""
         return self.context.get_state(f"attempt:{name}") or Attempt(name)
@@ -85,7 +94,8 @@ class Visit:
             return
         self.context.set_state(f"attempt:{self.name}", self.attempt)
         if self.name == MAIN:
-            self.context.set_state("briefing", self.briefing)
+            for key, state in {"briefing": self.briefing, **self._kept}.items():
+                self.context.set_state(key, state)
 
 
 class Node(Executor):
@@ -136,16 +146,18 @@ class Node(Executor):
 
 
 class Initialize(Executor):
-    """The start: it puts the question in Shared State."""
+    """The start: it puts the question in Shared State, and each of `states` under the name of its class."""
 
-    def __init__(self, seams: Seams) -> None:
+    def __init__(self, seams: Seams, *states: object) -> None:
         super().__init__("initialize")
-        self._seams = seams
+        self._seams, self._states = seams, states
         self.visit: Visit | None = None  # the runner's view of the state, if an error ends the graph
 
     @handler
     async def start(self, question: Question, context: Context) -> None:
         context.set_state("question", question)
+        for state in self._states:
+            context.set_state(type(state).__name__, state)
         self.visit = Visit(context, self._seams, MAIN)
         await context.send_message(Signal())
 

@@ -1,5 +1,6 @@
 """What fixed code makes of a script's execution. A replay uses this too, so it imports no framework."""
 
+import re
 from typing import get_args
 
 import msgspec
@@ -8,8 +9,9 @@ from executors.record import Artifact, Check, Run
 from prompts.answer import write_answer
 from prompts.phrases import say
 from workbench.checks.fields import fill, parse_fields
-from workbench.checks.finding import CheckName
+from workbench.checks.finding import WHOLE_LISTS, CheckName
 from workbench.checks.result import check_result, sole
+from workbench.sandbox import script
 from workbench.sandbox.script import Execution
 
 
@@ -18,16 +20,22 @@ def checked(query: str, code: str, execution: Execution, answer_format: str | No
     if execution.error or execution.declined:
         return execution
     findings = [*execution.findings, *check_result(query, code, execution, answer_format)]
+    if re.search(r"(?i)combination|\bsets? of|\blists\b|組み?合わ?せ", query):
+        findings = [finding for finding in findings if not finding.message.startswith(WHOLE_LISTS)]
     return msgspec.structs.replace(execution, findings=findings)
 
 
 def take_result(run: Run, execution: Execution, japanese: bool) -> None:
     """Give `run` all that comes of an execution that had no error."""
     run.value, run.charts = msgspec.json.decode(execution.value), msgspec.json.decode(execution.charts)
-    run.files, run.tables = execution.used, execution.loaded
-    run.artifacts = [Artifact(**msgspec.structs.asdict(artifact)) for artifact in execution.artifacts]
+    run.files, run.tables, run.headings = execution.used, execution.loaded, execution.headings
+    run.artifacts = listed(execution.artifacts)
     run.answer = plain_answer(execution, japanese)
     run.checks = [Check(name="script_ran", passed=True), *fixed_checks(execution, japanese)]
+
+
+def listed(artifacts: list[script.Artifact]) -> list[Artifact]:
+    return [Artifact(**msgspec.structs.asdict(artifact)) for artifact in artifacts]
 
 
 def settle(run: Run) -> None:

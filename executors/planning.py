@@ -15,8 +15,8 @@ async def plan(visit: Visit) -> Output:
     attempt = visit.attempt
     attempt.iteration += 1
     visit.shown = {"round": attempt.iteration}
-    if visit.seams.small:
-        return Signal()  # its coder states the plan, at the top of the script
+    if visit.seams.small or visit.question.script is not None:
+        return Signal()  # the small model's coder states the plan, at the top of the script
     if attempt.feedback and not visit.briefing.complete:
         await describe(visit, _focus(visit))
     last = attempt.steps[-1].trial if attempt.steps else None

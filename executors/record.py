@@ -5,8 +5,11 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from workbench.checks.asked import is_japanese
+
 Effort = Literal["fast", "standard", "thorough"]
 Status = Literal["queued", "running", "verified", "unverified", "failed", "cancelled"]
+RunKind = Literal["analysis", "model", "report"]
 Fault = Literal["input", "settings", "model", "script", "limit", "environment"]
 
 
@@ -17,12 +20,47 @@ class Remembered(BaseModel):
     code: str
 
 
+class Parent(BaseModel):
+    """The run that a follow-up starts from."""
+
+    id: str
+    queries: list[str]  # its own question, after those that it followed
+    plan: list[str]
+    code: str
+
+    @classmethod
+    def of(cls, run: "Run") -> "Parent":
+        return cls(id=run.id, queries=[*run.earlier, run.query], plan=run.plan, code=run.code)
+
+
+def as_one(queries: list[str]) -> str:
+    """A question and its follow-ups, as the one question that models and checks read."""
+    first, *later = (query.strip() for query in queries)
+    return (
+        (" 追加の指示: " if is_japanese(" ".join(later)) else " Follow-up: ").join([first, *later])
+        if later
+        else queries[0]
+    )
+
+
 class Question(BaseModel):
     query: str
     effort: Effort = "standard"
     format: str | None = None
     knowledge: str | None = None
     remembered: list[Remembered] = []
+    parent: Parent | None = None
+    script: str | None = None  # the user's own, in place of the coder's
+
+    @property
+    def earlier(self) -> list[str]:
+        """The questions that this one follows. An edited script may ask its parent's question again."""
+        queries = self.parent.queries if self.parent else []
+        return queries[:-1] if queries[-1:] == [self.query] else queries
+
+    @property
+    def asked(self) -> str:
+        return as_one([*self.earlier, self.query])
 
 
 class Event(BaseModel):
@@ -63,12 +101,20 @@ class Usage(BaseModel):
 
 class Run(BaseModel):
     id: str = ""
+    kind: RunKind = "analysis"
     query: str
     status: Status
+    dataset: str | None = Field(default=None, description="The data set that it ran on, if it named one")
+    parent: str | None = Field(default=None, description="The run that this one follows up")
+    earlier: list[str] = Field(default=[], description="The questions that `query` follows up, the first first")
     effort: Effort = "standard"
     model: str = ""
     answer: str = Field(default="", description="Text for a person, in the language of the question")
+    explanation: str = Field(
+        default="", description="The model's words, with which `answer` opens where it was asked why"
+    )
     value: Any = Field(default=None, description="The script's result: a table is a list of records")
+    headings: dict[str, list[str]] = Field(default={}, description="What a labelled series' labels and figures are")
     plan: list[str] = Field(default=[], description="The steps that stand")
     code: str = Field(default="", description="The script that gave `value`")
     execution_path: list[str] = Field(default=[], description="The main attempt's processing nodes, in order")
@@ -82,3 +128,7 @@ class Run(BaseModel):
     charts: list[dict[str, Any]] = Field(default=[], description="The data behind each figure")
     usage: Usage = Usage()
     trace: list[Event] = []
+
+    @property
+    def asked(self) -> str:
+        return as_one([*self.earlier, self.query])

@@ -15,28 +15,33 @@ from workbench.checks.fields import parse_fields
 from workbench.errors import InputError
 from workbench.tokens import clip, estimate
 
-LIBRARIES = "SciPy, scikit-learn, statsmodels, matplotlib and openpyxl"
-
 
 def ask(visit: Visit, role: str, **variables: Any) -> ModelRequest:
+    question, briefing = visit.question, visit.briefing
+    variables |= {
+        "language": "Japanese" if visit.japanese else "the question's language",
+        "format": question.format,
+        "fields": list(parse_fields(question.format or "")),
+        "outputs": briefing.outputs,
+        "libraries": briefing.libraries,
+    }
+    if visit.seams.small and role != "baseline":
+        wording = small.wording(role, question.asked, briefing.description, variables)
+    else:
+        wording = small.Wording(render("system", libraries=briefing.libraries), render(role, **variables))
+    return in_context(visit, role, wording)
+
+
+def in_context(visit: Visit, role: str, wording: small.Wording) -> ModelRequest:
     """A request that opens like every other of this run, so that providers can cache the opening."""
     question, briefing = visit.question, visit.briefing
     context = render(
         "context",
         description=briefing.description,
         knowledge=briefing.knowledge,
-        query=question.query,
+        query=question.asked,
         format=question.format,
     )
-    variables |= {
-        "language": "Japanese" if visit.japanese else "the question's language",
-        "format": question.format,
-        "fields": list(parse_fields(question.format or "")),
-    }
-    if visit.seams.small and role != "baseline":
-        wording = small.wording(role, question.query, briefing.description, variables)
-    else:
-        wording = small.Wording(render("system", libraries=LIBRARIES), render(role, **variables))
     room = budget.prompt_tokens(visit.seams.model.profile) - estimate(wording.system) - estimate(context)
     if room < min(200, estimate(wording.task)):
         raise InputError("The question is too long for the model. Shorten it, or raise DSSTAR_CONTEXT_TOKENS.")

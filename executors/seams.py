@@ -8,9 +8,10 @@ from datetime import UTC, datetime
 from typing import Protocol, TypeVar
 
 from executors.model import Model, ModelReply, ModelRequest
-from executors.record import Event
+from executors.record import Event, Question, Run
 from workbench.limits import Limits
-from workbench.sandbox.script import Execution
+from workbench.sandbox import artifacts
+from workbench.sandbox.script import Artifact, Execution
 from workbench.workspace import Workspace
 
 T = TypeVar("T", ModelReply, Execution)
@@ -31,6 +32,8 @@ class Seams:
     listener: Callable[[Event], None] | None = None
     journal: Journal | None = None
     trace: list[Event] = field(default_factory=list)
+    analyse: Callable[[Question, str], Awaitable[Run]] | None = None  # a whole run inside this one, under a name
+    _prefix: str = ""
     _sequence: Counter[str] = field(default_factory=Counter)
 
     @property
@@ -44,8 +47,29 @@ class Seams:
     async def complete(self, attempt: str, request: ModelRequest) -> ModelReply:
         return await self._keyed(attempt, ModelReply, lambda: self.model.complete(request))
 
-    async def execute(self, attempt: str, code: str) -> Execution:
-        return await self._keyed(attempt, Execution, lambda: self.workspace.execute(code))
+    def within(self, name: str) -> "Seams":
+        """For a run inside this one. It has a trace of its own; here its attempts are `name/main` and so on."""
+
+        def record(event: Event) -> None:
+            self.record(event.model_copy(update={"attempt": f"{name}/{event.attempt}"}))
+
+        return Seams(self.model, self.workspace, record, self.journal, _prefix=f"{name}/")
+
+    async def execute(self, attempt: str, code: str, question: str = "") -> Execution:
+        return await self._keyed(attempt, Execution, lambda: self.workspace.execute(code, question))
+
+    async def work(self, attempt: str, job: Callable[[], Awaitable[Execution]]) -> Execution:
+        """Fixed code in the sandbox, such as a step of a training."""
+        return await self._keyed(attempt, Execution, job)
+
+    async def keep(self, attempt: str, files: dict[str, bytes]) -> list[Artifact]:
+        """Store files that a node made, by name."""
+
+        async def store() -> Execution:
+            folder = self.workspace.bench.artifacts
+            return Execution(artifacts=[artifacts.keep(name, content, folder) for name, content in files.items()])
+
+        return (await self.work(attempt, store)).artifacts
 
     def start_clock(self) -> Callable[[], tuple[datetime, float]]:
         """A function that tells when this was called, and the seconds since."""
@@ -60,5 +84,5 @@ class Seams:
     async def _keyed(self, attempt: str, kind: type[T], call: Callable[[], Awaitable[T]]) -> T:
         # An attempt makes its calls one after another, so the key does not depend on how branches interleave.
         self._sequence[attempt] += 1
-        key = f"{attempt}:{self._sequence[attempt]}"
+        key = f"{self._prefix}{attempt}:{self._sequence[attempt]}"
         return await (self.journal.once(key, kind, call) if self.journal else call())

@@ -23,6 +23,8 @@ class Briefing:
     description: str = ""
     complete: bool = True  # every file is in the description
     knowledge: str = ""
+    outputs: list[str] = field(default_factory=list)  # the files that the question asks for by name
+    libraries: dict[str, str] = field(default_factory=dict)  # with their versions, where scripts have another Python
     analyses: dict[str, str] = field(default_factory=dict)  # the analyzer's descriptions, by file name
     glossary: dict[str, str] = field(default_factory=dict)  # abbreviated column names, spelt out
     unknown: list[str] = field(default_factory=list)  # files that wait for the analyzer

@@ -36,4 +36,5 @@ async def process_verification(visit: Visit) -> Output:
         not finding.repairable for finding in trial.execution.findings
     )
     # The embedded model gains more from fresh, independent scripts than from another round on this one.
-    return Signal("stop" if hopeless or visit.seams.small or attempt.setbacks >= MOST_SETBACKS else "insufficient")
+    final = hopeless or visit.seams.small or visit.question.script is not None
+    return Signal("stop" if final or attempt.setbacks >= MOST_SETBACKS else "insufficient")

@@ -13,8 +13,8 @@ PHRASES = {
     "no answer": ("No answer was found. {reason}", "回答は得られませんでした。{reason}"),
     "error": ("The script failed. {detail}", "スクリプトの実行に失敗しました。{detail}"),
     "environment": (
-        "This is a fault of the environment: install the library where dsstar runs. {detail}",
-        "実行環境の問題です。dsstar の環境にライブラリをインストールしてください。{detail}",
+        "This is a fault of the environment: install the library where scripts run (DSSTAR_SCRIPT_PYTHON). {detail}",
+        "実行環境の問題です。スクリプトの実行環境（DSSTAR_SCRIPT_PYTHON）にライブラリをインストールしてください。{detail}",
     ),
     "finding": ("{detail}", "自動チェックの指摘: {detail}"),
     "rejected": ("The verifier did not accept the result. {detail}", "検証役がこの結果を認めませんでした。{detail}"),
@@ -42,6 +42,15 @@ PHRASES = {
         "The model's explanation was left out: it was empty or held numbers that were not computed.",
         "モデルの説明は、空であるか計算にない数値を含むため省きました。",
     ),
+    "own script": (
+        "The script is your own, and was run as it is.",
+        "スクリプトは指定されたものをそのまま実行しました。",
+    ),
+    "claims refused": (
+        "Sentences of the model that were left out, because the results do not support them: {count}.",
+        "結果に裏付けがないため省いたモデルの文: {count} 件",
+    ),
+    "doubted": ("These findings are not verified: {numbers}.", "次の分析結果は未検証です: {numbers}"),
     "filter changed": ("A filter was rewritten. {detail}", "絞り込み条件を書き直しました。{detail}"),
     "unconfined": (
         "The sandbox is off (DSSTAR_SANDBOX=off): scripts ran unconfined.",

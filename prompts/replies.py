@@ -83,3 +83,15 @@ def examination(reply: str) -> tuple[int | None, str]:
     if not verdicts:
         return None, ""
     return {"A": 0, "B": 1}.get(verdicts[-1][1].upper()), text[: verdicts[-1].start()].strip()
+
+
+def score(reply: str) -> float | None:
+    """The judge's last score, if it is from 0 to 100."""
+    found = re.findall(r"(?i)score[\]*]*[:：][\s*`]*(\d+(?:\.\d+)?)(?!\d|\.\d|\s*/\s*10\b)", prose(reply))
+    return float(found[-1]) if found and float(found[-1]) <= 100 else None
+
+
+def marks(reply: str) -> dict[int, bool]:
+    """The grader's Yes or No, by the number of the item."""
+    found = re.findall(r"(?im)^\W*(\d{1,4})\W+(yes|no)\b", prose(reply))
+    return {int(number): word.lower() == "yes" for number, word in found}

@@ -7,6 +7,7 @@ from typing import Any
 from prompts.render import render
 from prompts.tips import choose_tips
 from workbench.checks.asked import Asked, is_japanese, read_question
+from workbench.checks.outputs import named_columns
 
 REPAIRS = 1
 SHORT_LINES = 2
@@ -51,7 +52,10 @@ ANSWER_TYPES = {"yes or no": "True or False", "count": "one number", "number": "
 def wording(role: str, query: str, description: str, variables: dict[str, Any]) -> Wording:
     """The model copies its examples closely, so each kind of question has its own."""
     asked = read_question(query)
-    if not re.search(r"(?m)^df: ", description):
+    one_table = re.search(r"(?m)^df: ", description) is not None
+    if variables["outputs"]:
+        examples, methods = "files", FOR_THE_REST if one_table else FOR_TABLES
+    elif not one_table:
         examples, methods = "tables", FOR_TABLES
     elif variables["fields"]:
         examples, methods = "statistics", FOR_THE_REST
@@ -63,12 +67,16 @@ def wording(role: str, query: str, description: str, variables: dict[str, Any]) 
         return Wording(system, render(role, **variables), prefill, stop)
 
     method = methods[variables["method"] % len(methods)] if role == "checker" else PLANNED
-    given = {"remembered": [], "problem": None, "several": asked.several, "japanese": is_japanese(query), **variables}
+    given = {"remembered": [], "base": None, "problem": None, "several": asked.several, **variables}
+    given |= {"japanese": is_japanese(query), "columns": named_columns(query) if variables["outputs"] else []}
     if given["problem"] and len(re.findall(r"(?m)^[^#\n]", given["code"])) > SHORT_LINES:
         method = REPAIR
     elif given["problem"]:  # shown a short script, it copies the mistake
         given["code"], method = None, PLANNED if method is QUERY else method
-    task = render("small/coder", **given, tips=choose_tips(query, description), instruction=method.instruction)
+    tips = ['Get each table with load("name").'] * (examples == "files" and not one_table) + choose_tips(
+        query, description
+    )
+    task = render("small/coder", **given, tips=tips, instruction=method.instruction)
     opening = _typed(method, asked) if examples == "lookups" else method.opening
     stop = ["```", '"""'] if method is QUERY else ["```"]
     return Wording(system, task, FENCE + opening, stop, LOOKUP_TOKENS if methods is FOR_LOOKUPS else SCRIPT_TOKENS)

@@ -1,16 +1,17 @@
 """The DS-STAR graph: wiring only. Agents are the paper's roles; every other node is fixed code."""
 
-from collections.abc import Callable
-from typing import Any
+import functools
 
-from agent_framework import AgentExecutorRequest, Executor, Workflow, WorkflowBuilder
+from agent_framework import Workflow, WorkflowBuilder
 
 from executors import analysis, coding, crosscheck, finishing, planning, verification
-from executors.node import Initialize, Node, Signal, Word, agent
+from executors.node import Initialize, Node, agent
 from executors.policy import policy
 from executors.record import Effort
 from executors.seams import Seams
 from executors.state import PANEL
+from workflows import wiring
+from workflows.wiring import on
 
 
 def build(start: Initialize, seams: Seams, effort: Effort) -> Workflow:
@@ -28,26 +29,21 @@ def build(start: Initialize, seams: Seams, effort: Effort) -> Workflow:
         start_executor=start, name="dsstar", output_from=[finalize], max_iterations=_supersteps(seams, len(branches))
     )
 
-    def through(source: Executor, role: Executor, target: Executor) -> None:
-        graph.add_edge(source, role, condition=lambda message: isinstance(message, AgentExecutorRequest))
-        graph.add_edge(role, target)
-
+    through = functools.partial(wiring.through, graph)
+    through_or_past = functools.partial(wiring.through_or_past, graph)
     graph.add_edge(start, analyze_files)
     through(analyze_files, agent("analyzer", seams), analyze_files)
     graph.add_edge(analyze_files, process_analysis, condition=on("next"))
     graph.add_edge(process_analysis, plan)
 
-    through(plan, agent("planner", seams), process_plan)
-    if seams.small:
-        graph.add_edge(plan, process_plan, condition=on("next"))
+    through_or_past(plan, agent("planner", seams), process_plan)
     graph.add_edge(process_plan, generate, condition=on("next"))
-    through(generate, agent("coder", seams), execute)
+    through_or_past(generate, agent("coder", seams), execute)
     graph.add_edge(execute, debug, condition=on("broken"))
     through(debug, agent("debugger", seams), execute)
     graph.add_edge(execute, verify, condition=on("next"))
 
-    through(verify, agent("verifier", seams), process_verification)
-    graph.add_edge(verify, process_verification, condition=on("next"))
+    through_or_past(verify, agent("verifier", seams), process_verification)
     graph.add_edge(process_verification, route, condition=on("insufficient"))
     through(route, agent("router", seams), process_routing)
     graph.add_edge(process_routing, plan)
@@ -65,13 +61,8 @@ def build(start: Initialize, seams: Seams, effort: Effort) -> Workflow:
         through(cross_check, agent("examiner", seams, PANEL, optional=True), cross_check)
         graph.add_edge(cross_check, prepare, condition=on("settled"))
 
-    through(prepare, agent("finalizer", seams, optional=True), finalize)
-    graph.add_edge(prepare, finalize, condition=on("next"))
+    through_or_past(prepare, agent("finalizer", seams, optional=True), finalize)
     return graph.build()
-
-
-def on(*words: Word, attempt: str | None = None) -> Callable[[Any], bool]:
-    return lambda message: isinstance(message, Signal) and message.word in words and attempt in (None, message.attempt)
 
 
 def _supersteps(seams: Seams, branches: int) -> int:

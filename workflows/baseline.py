@@ -5,7 +5,7 @@ from agent_framework import Workflow, WorkflowBuilder
 from executors import baseline
 from executors.node import Initialize, Node, agent
 from executors.seams import Seams
-from workflows.analysis import on
+from workflows.wiring import on
 
 
 def build(start: Initialize, seams: Seams, *, self_debug: bool) -> Workflow:

@@ -1,0 +1,170 @@
+"""The nodes that build a prediction model. The language model never splits, trains or scores."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import msgspec
+
+from executors import budget, outcome
+from executors.model import ModelRequest
+from executors.node import Output, Signal, Visit
+from executors.record import Check, Run
+from executors.requests import worded
+from prompts import modeling, replies
+from prompts.phrases import say as phrase
+from workbench.checks.asked import is_japanese
+from workbench.checks.numbers import foreign_numbers
+from workbench.errors import InputError
+from workbench.modeling import client, report
+from workbench.modeling.records import REPORT_FILE, Feature, Order, Search, Survey, Test, Wishes
+from workbench.modeling.wording import say
+from workbench.sandbox.script import Artifact
+from workbench.tokens import clip
+
+T = TypeVar("T")
+
+
+@dataclass
+class Training:
+    wishes: Wishes
+    seconds: float  # of the budget that are left; calls of the language model take none
+    order: Order = field(init=False)
+    test: Test = field(init=False)
+    files: list[Artifact] = field(default_factory=list)
+
+    @property
+    def results(self) -> report.Results:
+        assert self.order.survey and self.order.search
+        return report.Results(self.order.survey, self.order.features, self.order.search, self.test, self.order.japanese)
+
+
+def title(wishes: Wishes) -> str:
+    if goal := (wishes.goal or "").strip():
+        return goal
+    return f"{wishes.target} を予測" if _japanese(wishes) else f"Predict {wishes.target}"
+
+
+async def analyze_files(visit: Visit) -> Output:
+    training, seams = visit.kept(Training), visit.seams
+    source = client.source_of(await seams.workspace.lake(), training.wishes, seams.limits)
+    training.order = Order(source, training.wishes, _japanese(training.wishes))
+    visit.shown = {"columns": len(source.kinds)}
+    return Signal()
+
+
+async def plan(visit: Visit) -> Output:
+    """The planner is told the columns' names and kinds, and no cell: nothing is sealed yet."""
+    order = visit.kept(Training).order
+    wishes, names = order.wishes, list(order.source.kinds)
+    if wishes.target:
+        order.target_reason = say("chosen", order.japanese)
+    elif wishes.llm:
+        columns = "\n".join(f"{name}: {kind}" for name, kind in order.source.kinds.items() if kind)
+        return _ask(visit, "planner", columns=columns, goal=wishes.goal)
+    else:
+        named = [name for name in names if re.search(rf"(?i)(?<![a-z\d_]){re.escape(name)}(?![a-z\d_])", title(wishes))]
+        if len(named) != 1:
+            raise InputError(f"The goal names no single column. Give --target. {client.nearest(title(wishes), names)}")
+        wishes.target, order.target_reason = named[0], say("named", order.japanese)
+    return Signal()
+
+
+async def seal_test_set(visit: Visit) -> Output:
+    order = visit.kept(Training).order
+    if visit.reply is not None:
+        names = list(order.source.kinds)
+        if not (target := modeling.target(visit.reply, names)):
+            hint = client.nearest(title(order.wishes), names)
+            raise InputError(f"No column holds what the goal asks to predict. Give --target. {hint}")
+        order.wishes.target, order.target_reason = target, say("inferred", order.japanese)
+        client.source_of(await visit.seams.workspace.lake(), order.wishes, visit.seams.limits)
+    order.survey = await _step(visit, "survey", Survey)
+    left_out = [each.column for each in order.survey.left_out]
+    visit.shown = {"plan": report.plan_lines(order.survey.plan, order.japanese), "left_out": left_out}
+    return Signal()
+
+
+async def propose_features(visit: Visit) -> Output:
+    order = visit.kept(Training).order
+    assert order.survey
+    survey = order.survey
+    if not order.wishes.llm or set(survey.inputs.values()) == {"category"}:
+        return Signal()
+    plain = [f"{name!r}: {kind}" for name, kind in survey.inputs.items()]
+    columns = "\n".join(survey.profile if visit.seams.workspace.bench.show_values else plain)
+    return _ask(visit, "engineer", columns=columns, goal=order.wishes.goal, target=survey.plan.target)
+
+
+async def try_features(visit: Visit) -> Output:
+    order = visit.kept(Training).order
+    if expressions := modeling.expressions(visit.reply or ""):
+        order.features = [Feature(expression) for expression in expressions]
+        order.features = await _step(visit, "features", list[Feature])
+    visit.shown = {"proposed": len(expressions), "kept": [each.expression for each in order.features if each.kept]}
+    visit.shown["seconds_left"] = round(visit.kept(Training).seconds, 1)
+    return Signal()
+
+
+async def search_models(visit: Visit) -> Output:
+    order = visit.kept(Training).order
+    order.search = await _step(visit, "search", Search)
+    visit.shown = {"chosen": order.search.chosen, "candidates": len(order.search.leaderboard)}
+    return Signal()
+
+
+async def test_and_refit(visit: Visit) -> Output:
+    training = visit.kept(Training)
+    training.test = await _step(visit, "conclude", Test)
+    visit.shown = {"value": training.results.summary[0]}
+    return Signal()
+
+
+async def write_report(visit: Visit) -> Output:
+    """A model that is no better than the baseline gets no prose, which could only dress that up."""
+    training = visit.kept(Training)
+    if not training.wishes.llm or not training.results.useful:
+        return Signal()
+    return _ask(visit, "writer", goal=title(training.wishes), facts=" ".join(training.results.summary))
+
+
+async def finalize(visit: Visit) -> Output:
+    training, workspace = visit.kept(Training), visit.seams.workspace
+    results, japanese = training.results, training.order.japanese
+    notes = [*results.notes, *workspace.notes([file.name for file in (await workspace.lake()).files])]
+    prose = replies.prose(visit.reply or "")
+    if visit.reply is not None and (not prose or foreign_numbers(prose, *results.summary)):
+        prose, notes = "", [*notes, phrase("unexplained", japanese)]
+    notes += [] if workspace.bench.sandbox.confined else [phrase("unconfined", japanese)]
+    page = report.page(results, title(training.wishes), prose, notes)
+    files = [*training.files, *await visit.seams.keep(visit.name, {REPORT_FILE: page.encode()})]
+    run = Run(query=visit.question.query, status="failed", execution_path=visit.attempt.path)
+    run.notes = [*results.omissions, *notes]
+    run.answer, run.value, run.artifacts = "\n".join(results.summary), results.document(), outcome.listed(files)
+    run.plan = report.plan_lines(results.survey.plan, japanese)
+    detail = "" if results.useful else say("no better", japanese)
+    run.checks = [Check(name="beats_baseline", passed=results.useful, detail=detail)]
+    outcome.settle(run)
+    visit.shown = {"status": run.status}
+    return run
+
+
+async def _step(visit: Visit, name: str, kind: type[T]) -> T:
+    training, seams = visit.kept(Training), visit.seams
+    done = await seams.work(visit.name, lambda: client.step(seams.workspace, name, training.order, training.seconds))
+    value, seconds = msgspec.json.decode(done.value)
+    training.seconds -= seconds
+    training.files += done.artifacts
+    return msgspec.convert(value, kind)
+
+
+def _ask(visit: Visit, role: str, **variables: Any) -> ModelRequest:
+    seams, japanese = visit.seams, visit.kept(Training).order.japanese
+    if "columns" in variables:
+        variables["columns"] = clip(variables["columns"], budget.description_tokens(seams.model.profile, seams.limits))
+    wording = modeling.wording(role, japanese=japanese, **variables)
+    return worded(role, wording, wording.task)
+
+
+def _japanese(wishes: Wishes) -> bool:
+    return wishes.language == "ja" if wishes.language else is_japanese(wishes.goal or wishes.target or "")
