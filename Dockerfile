@@ -18,7 +18,7 @@ COPY . .
 RUN pip install --no-deps .
 
 FROM python:3.13-slim-trixie
-# libseccomp2 is for the sandbox, libgomp1 for llama.cpp. tini reaps processes and passes signals on.
+# libseccomp2 is for the sandbox, libgomp1 for llama.cpp and LightGBM. tini reaps processes and passes signals on.
 # hadolint ignore=DL3008
 RUN apt-get update && apt-get install -y --no-install-recommends libseccomp2 libgomp1 tini \
     && rm -rf /var/lib/apt/lists/* \

@@ -2,19 +2,20 @@
 
 import inspect
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
-from app.benches import LOCAL, Benches
+from app.benches import Benches
 from app.models.choice import choose_model
 from app.models.embedded import EmbeddedModel
 from app.settings import Settings
-from executors.record import Event, Question, Run
-from executors.seams import Journal, Seams
-from workbench.catalog.schema import ReadOptions
+from executors.record import Question, Run
+from executors.seams import Seams
 from workbench.errors import InputError
 from workbench.limits import Limits
 from workbench.workspace import Workspace
+from workflows.report import run_report
 from workflows.run import Mode, run_analysis
 
 
@@ -30,35 +31,24 @@ class Analyst:
             await self.model.load()
 
     async def ask(
-        self,
-        question: Question,
-        paths: Sequence[Path],
-        options: ReadOptions | None = None,
-        *,
-        owner: str = LOCAL,
-        run_id: str | None = None,
-        listener: Callable[[Event], None] | None = None,
-        journal: Journal | None = None,
-        mode: Mode = "dsstar",
-        seconds: float | None = None,
+        self, question: Question, paths: Sequence[Path], mode: Mode = "dsstar", seconds: float | None = None
     ) -> Run:
         """Raises `InputError` for a question that cannot be asked. Any later error is in the run, as its `fault`."""
         check_question(question, self.settings.limits)
-        workspace = Workspace(self.benches.of(owner), paths, options or self.settings.read_options())
-        return await self.answer(question, Seams(self.model, workspace, listener, journal), run_id, mode, seconds)
+        return await self.answer(question, self.seams(paths), mode, seconds)
+
+    def seams(self, paths: Sequence[Path]) -> Seams:
+        return Seams(self.model, Workspace(self.benches.of(), paths, self.settings.read_options()))
 
     async def answer(
-        self,
-        question: Question,
-        seams: Seams,
-        run_id: str | None = None,
-        mode: Mode = "dsstar",
-        seconds: float | None = None,
+        self, question: Question, seams: Seams, mode: Mode | Literal["report"] = "dsstar", seconds: float | None = None
     ) -> Run:
-        """`ask`, for a caller that has checked the question and brings a workspace of its own."""
-        run = await run_analysis(question, seams, mode, seconds)
-        run.id = run_id or uuid.uuid4().hex
-        run.usage.cost = self.settings.cost(run.usage.input_tokens, run.usage.output_tokens)
+        """`ask`, for a caller that has checked the question and brings seams of its own."""
+        if mode == "report":
+            run = await run_report(question, seams, seconds)
+        else:
+            run = await run_analysis(question, seams, mode, seconds)
+        run.id, run.usage.cost = uuid.uuid4().hex, self.settings.cost(run.usage.input_tokens, run.usage.output_tokens)
         return run
 
     async def close(self) -> None:
@@ -73,8 +63,11 @@ class Analyst:
 def check_question(question: Question, limits: Limits) -> None:
     if not question.query.strip():
         raise InputError("The question is empty. Say what you want to know about the files.")
+    if question.script is not None and not question.script.strip():
+        raise InputError("The script is empty. Write one that sets `result`, or leave it out.")
     for name, text, most in (
-        ("question", question.query, limits.max_question_chars),
+        ("question", question.asked, limits.max_question_chars),
+        ("script", question.script or "", limits.max_knowledge_chars),
         ("format", question.format or "", limits.max_question_chars),
         ("knowledge", question.knowledge or "", limits.max_knowledge_chars),
     ):

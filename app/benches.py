@@ -11,6 +11,7 @@ from workbench.catalog.catalog import READER_PRELOAD, Catalog
 from workbench.catalog.ocr import Ocr
 from workbench.errors import SettingsError
 from workbench.limits import MB
+from workbench.modeling.client import TRAINER_PRELOAD
 from workbench.sandbox.client import Sandbox
 from workbench.workspace import LIBRARY_PRELOAD, SCRIPT_PRELOAD, Bench
 
@@ -22,8 +23,12 @@ class Benches:
         """A `long_lived` process has a fork server with every library ready, beside one with only pandas."""
         confined = settings.dsstar_sandbox == "on"
         self.readers = Sandbox(READER_PRELOAD, confined)
-        self.scripts = Sandbox(SCRIPT_PRELOAD + (LIBRARY_PRELOAD if long_lived else ()), confined)
-        self._lean = Sandbox(SCRIPT_PRELOAD, confined) if long_lived else None
+        python = _script_python(settings)
+        warm = long_lived and not python  # another environment may lack those libraries
+        self.scripts = Sandbox(SCRIPT_PRELOAD + (LIBRARY_PRELOAD if warm else ()), confined, python)
+        self._lean = Sandbox(SCRIPT_PRELOAD, confined) if warm else None
+        self.trainers = Sandbox(TRAINER_PRELOAD, confined)
+        self._training = asyncio.Lock()
         self._settings = settings
         self._turns = asyncio.Semaphore(2 * (os.cpu_count() or 1))
         self._benches: dict[str, Bench] = {}
@@ -54,6 +59,8 @@ class Benches:
             catalog=Catalog(cache_folder / "tables", self.readers, settings.limits, ocr),
             sandbox=self.scripts,
             turns=self._turns,
+            trainers=self.trainers,
+            training=self._training,
             limits=settings.limits,
             cache=cache_folder,
             artifacts=artifacts,
@@ -62,18 +69,28 @@ class Benches:
         )
 
     def start(self) -> None:
-        """Start every fork server, without waiting for its imports. Each starts at its first use otherwise."""
+        """Start the fork servers of a question, without waiting. Each starts at its first use otherwise."""
         for sandbox in filter(None, (self.readers, self._lean, self.scripts)):
             sandbox.start()
 
     def close(self) -> None:
-        for sandbox in filter(None, (self.readers, self._lean, self.scripts)):
+        for sandbox in filter(None, (self.readers, self._lean, self.scripts, self.trainers)):
             sandbox.close()
         self._caches_in_use.close()
 
     def trim(self) -> None:
         """After `close`: drop the command line's cache if it is past its bound and no other command is using it."""
         cache.trim([bench.cache for bench in self._benches.values()], self._settings.limits.cache_mb * MB)
+
+
+def _script_python(settings: Settings) -> str | None:
+    if settings.dsstar_script_python is None:
+        return None
+    path = settings.dsstar_script_python.expanduser().absolute()  # not resolved: the link is what names the environment
+    path = path / "bin" / "python" if path.is_dir() else path
+    if not os.access(path, os.X_OK):
+        raise SettingsError(f"DSSTAR_SCRIPT_PYTHON: {path} is not a program. Name an environment, or its bin/python.")
+    return str(path)
 
 
 def make_home(settings: Settings) -> Path:

@@ -110,8 +110,9 @@ class Client:
 
         self._patiently(fetch)
 
-    def analysis(self, run_id: str) -> bytes:
-        return self._patiently(lambda: _checked(self._http.get(f"/v1/runs/{run_id}/analysis")).content)
+    def export(self, run_id: str, form: str) -> bytes:
+        """The run as a saved `analysis`, a `program` or a `notebook`."""
+        return self._patiently(lambda: _checked(self._http.get(f"/v1/runs/{run_id}/{form}")).content)
 
     def cancel(self, run_id: str) -> None:
         with contextlib.suppress(httpx2.TransportError):

@@ -17,16 +17,15 @@ from pydantic import BaseModel, Field, ValidationError
 
 from app.store import disk, ids
 from executors.record import Question, Remembered, Run
-from workbench.catalog.schema import ReadOptions
 from workbench.checks.asked import is_japanese
 from workbench.errors import InputError
 from workbench.lake.lake import Lake
 from workbench.lake.search import Index, terms
 from workbench.limits import Limits
-from workbench.workspace import Workspace
 
 if TYPE_CHECKING:
     from app.analyst import Analyst
+    from executors.seams import Seams
 
 MOST_SCRIPTS = 2  # in one prompt
 RELATED = 0.3  # the least cosine between the words of two questions
@@ -97,7 +96,8 @@ class Memory:
     def recall(self, question: Question, lake: Lake) -> tuple[Question, list[str]]:
         """The question with what bears on it, and the sentences for the run's `notes` that say what that is."""
         room = self._limits.max_knowledge_chars - len(question.knowledge or "")
-        notes, scripts = self._notes_for(question.query, room), self._scripts_for(question.query, lake)
+        notes, scripts = self._notes_for(question.asked, room), self._scripts_for(question.asked, lake)
+        scripts = [] if question.parent or question.script else scripts  # it has a script to start from
         knowledge = "\n\n".join(filter(None, [question.knowledge, *(note.text for note in notes)]))
         remembered = [Remembered(query=script.text, code=script.code or "") for script in scripts]
         japanese = is_japanese(question.query)
@@ -109,7 +109,7 @@ class Memory:
 
     def remember(self, run: Run, lake: Lake) -> None:
         """Keep the run's script if it was verified, in place of any earlier one for the same question."""
-        if run.status != "verified":
+        if run.status != "verified" or run.kind != "analysis":
             return
         names = set(run.files)
         used = [file for file in lake.files if file.name in names]
@@ -119,7 +119,7 @@ class Memory:
             id=run.id,
             kind="script",
             created=datetime.now().astimezone(),
-            text=run.query,
+            text=run.asked,
             code=run.code,
             tables={name: _columns(lake, name) for name in (*run.tables, *raw)},
             files=[file.name for file in used if not file.tables],
@@ -131,7 +131,7 @@ class Memory:
             run.notes.append(NOT_KEPT[is_japanese(run.query)].format(cause=error.strerror))
             return
         others = [entry for entry in reversed(self._of_kind("script")) if entry.id != run.id]
-        kept = [other.id for other in others if other.text != run.query][: self._limits.remembered_scripts - 1]
+        kept = [other.id for other in others if other.text != run.asked][: self._limits.remembered_scripts - 1]
         for other_id in {other.id for other in others}.difference(kept):
             self.forget(other_id)
 
@@ -162,24 +162,13 @@ class Memory:
             return []
 
 
-async def ask_with_memory(
-    analyst: "Analyst",
-    question: Question,
-    paths: Sequence[Path],
-    options: ReadOptions | None = None,
-    *,
-    folder: Path | None = None,
-    **arguments: Any,
-) -> Run:
-    """`Analyst.ask` with the memory of these paths: the user's own, or one that is kept apart in `folder`."""
-    settings, bench = analyst.settings, analyst.benches.of()
-    try:
-        lake = await Workspace(bench, paths, options or settings.read_options()).lake()
-    except InputError:
-        return await analyst.ask(question, paths, options, **arguments)  # which reports it as the run's fault
-    memory = Memory.of_paths(folder or bench.cache.parent, paths, settings.limits)
+async def answer_with_memory(analyst: "Analyst", question: Question, seams: "Seams", **arguments: Any) -> Run:
+    """`Analyst.answer`, with the command line's memory of the workspace's paths."""
+    workspace = seams.workspace
+    lake = await workspace.lake()
+    memory = Memory.of_paths(workspace.bench.cache.parent, workspace.paths, seams.limits)
     question, used = memory.recall(question, lake)
-    run = await analyst.ask(question, paths, options, **arguments)
+    run = await analyst.answer(question, seams, **arguments)
     run.notes += used
     memory.remember(run, lake)
     return run

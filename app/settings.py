@@ -42,6 +42,8 @@ class Settings(_Environment):
 
     dsstar_home: Path = Field(default_factory=lambda: platformdirs.user_data_path("dsstar"))
     dsstar_sandbox: Literal["on", "off"] = "on"
+    dsstar_script_python: Path | None = None
+    dsstar_judge_model: str | None = None
 
     dsstar_database_url: SecretStr | None = None
     dsstar_api_keys: SecretStr | None = None

@@ -56,6 +56,10 @@ class StandIn(ThreadingHTTPServer):
         self.server_close()
 
 
+def _text(part):
+    return part["image_url"]["url"] if "image_url" in part else part["text"]
+
+
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -63,7 +67,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         contents = [message["content"] for message in request["messages"]]
-        prompt = "\n\n".join(c if isinstance(c, str) else "".join(part.get("text", "") for part in c) for c in contents)
+        prompt = "\n\n".join(c if isinstance(c, str) else "\n".join(map(_text, c)) for c in contents)
         reply = self.server.reply(self.headers["X-DSStar-Role"], prompt)
         if isinstance(reply, int):
             status, document = reply, {"error": {"message": "scripted error"}}

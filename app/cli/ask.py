@@ -2,9 +2,9 @@
 
 import argparse
 import asyncio
-import functools
+import shutil
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from app.cli.outputs import check_outputs
 from app.settings import Settings
@@ -12,12 +12,14 @@ from workbench.errors import InputError
 
 if TYPE_CHECKING:
     from app.benches import Benches
-    from app.replay.saved import Saved
     from executors.record import Run
+    from workbench.workspace import Workspace
+
+MOST_COPIED_BYTES = 256 * 1024 * 1024  # a larger input is linked to
 
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
-    check_outputs([args.save], [*args.paths, args.knowledge], args.out)
+    check_outputs([args.save], [*args.paths, args.knowledge, args.script], args.out)
     if args.server is not None:
         from app.cli.remote import ask_server
 
@@ -28,51 +30,122 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
     benches = Benches(settings)
     try:
         benches.scripts.start()  # it imports pandas while this process imports the framework
-        run, saved = asyncio.run(_ask(args, settings, benches))
-        from app.cli.show import deliver, keep_analysis
-
-        if args.save:
-            keep_analysis(saved, args.save)
-        return deliver(run, benches.of().artifacts, out=args.out, as_json=args.json)
+        return asyncio.run(_ask(args, settings, benches))
     finally:
         benches.close()
         benches.trim()
 
 
-async def _ask(args: argparse.Namespace, settings: Settings, benches: "Benches") -> "tuple[Run, Saved | None]":
+async def _ask(args: argparse.Namespace, settings: Settings, benches: "Benches") -> int:
     from app.cli.inputs import read_options
     from workbench.workspace import Workspace
 
     workspace = Workspace(benches.of(), args.paths, read_options(args, settings))
-    lake = await workspace.lake()  # bad input ends here, before a model is downloaded or loaded
+    more = {"format": args.format, "script": read_script(args.script), "parent": None}
+    if args.parent:
+        from executors.record import Parent
+
+        more["parent"] = Parent.of(read_parent(args.parent))
+    run = await run_question(args, settings, benches, workspace, **more)
+
+    from app.cli.show import deliver, keep_analysis
+    from app.exports import exported, has_script
+
+    lake = await workspace.lake()
+    if args.save:
+        from app.replay.needs import save
+        from app.replay.saved import Reading
+
+        keep_analysis(save(run, lake, Reading.model_validate(args, from_attributes=True), args.format), args.save)
+    if args.out and has_script(run):
+        try:
+            write_exports(
+                await exported(run, workspace), {file.name: Path(file.path) for file in lake.files}, run, args
+            )
+        except InputError as error:
+            run.notes.append(f"No program or notebook was written. {error}")
+    return deliver(run, workspace.bench.artifacts, out=args.out, as_json=args.json)
+
+
+async def run_question(
+    args: argparse.Namespace,
+    settings: Settings,
+    benches: "Benches",
+    workspace: "Workspace",
+    report: bool = False,
+    **more: Any,
+) -> "Run":
+    """`more` are further fields of the question."""
+    await workspace.lake()  # bad input ends here, before a model is downloaded or loaded
     knowledge = await read_knowledge(args.knowledge, benches, settings) if args.knowledge else None
 
     from app.analyst import Analyst, check_question
     from app.budget import Budget, Budgeted
     from app.cli.progress import Progress
-    from app.memory import ask_with_memory
+    from app.memory import answer_with_memory
     from executors.record import Question
+    from executors.seams import Seams
 
-    question = Question(query=args.question, effort=args.effort, format=args.format, knowledge=knowledge)
+    question = Question(query=args.question, effort=args.effort, knowledge=knowledge, **more)
     check_question(question, settings.limits)
     analyst, budget = Analyst(settings, benches), Budget.within(settings)
-    ask = analyst.ask if args.no_memory else functools.partial(ask_with_memory, analyst)
+    how: dict[str, Any] = {"seconds": budget.seconds, "mode": "report" if report else "dsstar"}
     try:
         await analyst.prepare()
         with Progress() as progress:
-            journal = Budgeted(budget, settings)
-            run = await ask(
-                question, args.paths, workspace.options, listener=progress.show, journal=journal, seconds=budget.seconds
-            )
+            seams = Seams(analyst.model, workspace, progress.show, Budgeted(budget, settings))
+            if args.no_memory:
+                return await analyst.answer(question, seams, **how)
+            return await answer_with_memory(analyst, question, seams, **how)
     finally:
         await analyst.close_model()
-    if not args.save:
-        return run, None
 
-    from app.replay.needs import save
-    from app.replay.saved import Reading
 
-    return run, save(run, lake, Reading.model_validate(args, from_attributes=True), args.format)
+def write_exports(texts: dict[str, str], inputs: dict[str, Path], run: "Run", args: argparse.Namespace) -> None:
+    """The program and the notebook, and under `data` the inputs that they read. No file there is replaced."""
+    import filecmp
+
+    for name, text in texts.items():
+        (args.out / name).write_text(text, "utf-8")
+    for name in run.files:
+        copy, given = args.out / "data" / name, inputs.get(name)
+        if given is None or (copy.exists() and filecmp.cmp(copy, given, shallow=False)):
+            continue
+        # Inside a folder that is asked about, a copy would be read as more data the next time.
+        if (
+            copy.exists()
+            or copy.is_symlink()
+            or any(copy.resolve().is_relative_to(path.resolve()) for path in args.paths)
+        ):
+            run.notes.append(f"{name} was not copied to {copy}, where the program looks for it. Put it there.")
+            continue
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        if given.stat().st_size > MOST_COPIED_BYTES:
+            copy.symlink_to(given.resolve())
+        else:
+            shutil.copyfile(given, copy)
+
+
+def read_parent(path: Path) -> "Run":
+    from pydantic import ValidationError
+
+    from app.exports import has_script
+    from executors.record import Run
+
+    try:
+        run = Run.model_validate_json((path / "run.json" if path.is_dir() else path).read_bytes())
+    except ValidationError:
+        raise InputError(f"{path} is not a run. Give --parent what `dsstar ask` wrote with --out or --json.") from None
+    if not has_script(run):
+        raise InputError(f"The run in {path} has no answer to follow up. Ask the whole question.")
+    return run
+
+
+def read_script(path: Path | None) -> str | None:
+    try:
+        return path.read_text("utf-8-sig") if path else None
+    except UnicodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it so.") from None
 
 
 async def read_knowledge(path: Path, benches: "Benches", settings: Settings) -> str:

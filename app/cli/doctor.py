@@ -28,7 +28,9 @@ for name, attempt in (("read a private file", lambda: open({private!r})), ("open
     except PermissionError:
         pass
 """
-LIBRARIES = "import scipy.stats, sklearn.linear_model, statsmodels.api, openpyxl\nresult = sql('SELECT * FROM df')"
+LIBRARIES = """\
+import lightgbm, openpyxl, scipy.stats, sklearn.linear_model, statsmodels.api, xgboost
+result = sql('SELECT * FROM df')"""
 FONTS = "import warnings\nwarnings.filterwarnings('error', 'Glyph')\nplt.bar(['売上'], df['n'][:1])"
 
 
@@ -46,7 +48,7 @@ async def _examine(settings: Settings) -> list[tuple[str, bool, str]]:
     parts: dict[str, Callable[[], Awaitable[str]]] = {
         "model": lambda: _model(settings),
         "sandbox": lambda: _sandbox(benches),
-        "libraries": lambda: _script(benches, LIBRARIES, "pandas, SciPy, scikit-learn, statsmodels and DuckDB work."),
+        "libraries": lambda: _script(benches, LIBRARIES, "pandas, SciPy, scikit-learn, the boosters and DuckDB work."),
         "fonts": lambda: _script(benches, FONTS, "Charts can show Japanese."),
         "store": lambda: asyncio.to_thread(health.check, settings),
     }

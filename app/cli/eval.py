@@ -2,8 +2,10 @@
 
 import argparse
 import asyncio
+import contextlib
 import hashlib
 import json
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,85 +13,144 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from app.analyst import Analyst
-from app.benches import LOCAL, Benches
+from app.benches import Benches
 from app.cli.main import DONE
+from app.cli.outputs import check_outputs
 from app.cli.terminal import printable
+from app.evaluation import tables
 from app.evaluation.harness import Harness
-from app.evaluation.results import Results, compare, environment
+from app.evaluation.results import Results, Scored, compare, environment
+from app.evaluation.science import layout
+from app.evaluation.science.harness import ScienceHarness
+from app.evaluation.science.judging import Judge
+from app.evaluation.science.similarity import code_similarity
 from app.evaluation.scoring import load_scorer
-from app.evaluation.suite import Task, choose, read_suite, suite_file
-from app.evaluation.tables import comparison_text, summary_table
-from app.models.choice import profile_of
+from app.evaluation.suite import choose, read_suite, suite_file
+from app.models.choice import choose_judge
 from app.settings import Settings
 from workbench.errors import InputError
+
+FOR_QUESTIONS = ("scorer", "memory")
+FOR_PROGRAMS = ("knowledge", "best_of", "programs", "rubric", "encoder")
 
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
     if bool(args.suite) == bool(args.compare):
         raise InputError("Give either a SUITE to run, or --compare BEFORE AFTER.")
+    check_outputs([args.report], [args.suite, args.out, *(args.compare or [])], None)
     if args.compare:
-        comparison = compare(*map(Results.read, args.compare))
-        print(json.dumps(comparison, ensure_ascii=False) if args.json else printable(comparison_text(comparison)))
-        return DONE
-    if any(number is not None and number <= 0 for number in (args.jobs, args.sample, args.seconds)):
-        raise InputError("--jobs, --sample and --seconds must be above 0.")
+        before, results = map(Results.read, args.compare)
+        comparison = compare(before, results)
+        text = (
+            json.dumps(comparison, ensure_ascii=False) if args.json else printable(tables.comparison_text(comparison))
+        )
+    else:
+        results, comparison = asyncio.run(_evaluate(args, settings)), None
+        text = (
+            results.model_dump_json(indent=1) if args.json else tables.summary_table({results.label: results.summary})
+        )
+    if args.report:
+        args.report.write_text(tables.page(results, comparison), "utf-8")
+    print(text)
+    return DONE
 
-    suite = suite_file(args.suite)
-    tasks = [task for task in read_suite(suite) if not args.files or set(task.files) & set(args.files)]
-    if not tasks:
+
+async def _evaluate(args: argparse.Namespace, settings: Settings) -> Results:
+    if any(number is not None and number <= 0 for number in (args.jobs, args.sample, args.seconds, args.best_of)):
+        raise InputError("--jobs, --sample, --seconds and --best-of must be above 0.")
+    table = layout.find_table(args.suite)
+    suite = table or suite_file(args.suite)
+    if unfit := [name for name in (FOR_QUESTIONS if table else FOR_PROGRAMS) if getattr(args, name)]:
+        kind = "questions" if table else "programs, in ScienceAgentBench's layout"
+        raise InputError(f"--{unfit[0].replace('_', '-')} is for a suite of {kind}. Leave it out.")
+    every: Sequence[Any] = layout.read_tasks(table) if table else read_suite(suite)
+    if not (tasks := [task for task in every if not args.files or set(task.files) & set(args.files)]):
         raise InputError(f"No task of {suite} is on {', '.join(args.files)}. Spell --files as the suite does.")
-    tasks = choose(tasks, args.sample, args.seed)
-    results = Results(setup=_setup(args, suite), environment=environment(profile_of(settings).name))
+
+    async with contextlib.AsyncExitStack() as stack:
+        analyst = Analyst(settings, Benches(settings, long_lived=True))
+        stack.push_async_callback(analyst.close)
+        digest = hashlib.sha256(suite.read_bytes()).hexdigest()[:12]
+        setup = {
+            "suite": f"{suite.resolve().parent.name}/{suite.name} {digest}",
+            **{
+                name: getattr(args, name)
+                for name in ("mode", "effort", "seconds", *(FOR_PROGRAMS if table else FOR_QUESTIONS))
+            },
+        }
+        setup = {name: value.name if isinstance(value, Path) else value for name, value in setup.items()}
+        facts, bench = environment(analyst.model.profile.name), analyst.benches.of()
+        if bench.sandbox.python:
+            facts |= {f"scripts' {name}": version for name, version in (await bench.libraries()).items()}
+        score: Callable[[Any], Awaitable[Scored]]
+        if table:
+            setup["judge"] = settings.dsstar_judge_model
+            score = _science(args, analyst, layout.root_of(table), stack).score
+        else:
+            how = (args.mode, args.effort, args.seconds, args.memory)
+            score = Harness(analyst, suite.parent, load_scorer(args.scorer), *how).score
+        results = Results(setup=setup, environment=facts)
+        await _resume(args, analyst, choose(tasks, args.sample, args.seed), score, results)
+    return results
+
+
+def _science(
+    args: argparse.Namespace, analyst: Analyst, root: Path, stack: contextlib.AsyncExitStack
+) -> ScienceHarness:
+    if args.programs and not args.programs.is_dir():
+        raise InputError(f"{args.programs} is not a folder. --programs takes one that holds a program for each task.")
+    if seeing := choose_judge(analyst.settings):
+        stack.push_async_callback(seeing.close)
+    return ScienceHarness(
+        analyst,
+        root,
+        args.mode,
+        args.effort,
+        args.seconds,
+        knowledge=args.knowledge,
+        attempts=args.best_of or 1,
+        given=args.programs,
+        written=args.pred_programs,
+        judge=Judge(seeing) if seeing else None,
+        grader=Judge(seeing or analyst.model) if args.rubric else None,
+        similarity=code_similarity(args.encoder) if args.encoder else None,
+    )
+
+
+async def _resume(
+    args: argparse.Namespace,
+    analyst: Analyst,
+    tasks: list[Any],
+    score: Callable[[Any], Awaitable[Scored]],
+    results: Results,
+) -> None:
+    """Leaves in `results` just the chosen tasks, in order. The file also keeps any others that it held."""
     # Without --out, unfinished work is kept in the home folder, where the same command finds it again.
     identity = hashlib.sha256(results.model_dump_json().encode()).hexdigest()[:16]
-    path = args.out or settings.home / "evaluations" / f"{identity}.json"
+    path = args.out or analyst.settings.home / "evaluations" / f"{identity}.json"
     if path.exists():
         kept = Results.read(path)
         if (kept.setup, kept.environment["model"]) != (results.setup, results.environment["model"]):
             raise InputError(f"{path} holds an evaluation with another suite, model or set-up. Name another --out.")
         results.tasks = [task for task in kept.tasks if task.stage != "environment"]
-    asyncio.run(_evaluate(args, settings, suite, tasks, results, path))
-    if not args.out:
-        path.unlink()
-    print(results.model_dump_json(indent=1) if args.json else summary_table({args.mode: results.summary}))
-    return DONE
-
-
-def _setup(args: argparse.Namespace, suite: Path) -> dict[str, Any]:
-    return {
-        "suite": f"{suite.resolve().parent.name}/{suite.name} {hashlib.sha256(suite.read_bytes()).hexdigest()[:12]}",
-        "scorer": args.scorer and args.scorer.name,
-        **{name: getattr(args, name) for name in ("mode", "effort", "seconds", "memory")},
-    }
-
-
-async def _evaluate(
-    args: argparse.Namespace, settings: Settings, suite: Path, tasks: list[Task], results: Results, path: Path
-) -> None:
-    """Leaves in `results` just the chosen tasks, in order. The file also keeps any others that it held."""
     done = {task.id for task in results.tasks}
     waiting = [task for task in tasks if task.id not in done]
     queue, console = iter(waiting), Console(stderr=True, markup=False, highlight=False)
-    analyst = Analyst(settings, Benches(settings, long_lived=True))
-    memory = analyst.benches.folder(LOCAL) if args.memory else None
-    harness = Harness(analyst, suite.parent, load_scorer(args.scorer), args.mode, args.effort, args.seconds, memory)
 
     async def work(progress: Progress) -> None:
         for task in queue:
-            results.tasks.append(scored := await harness.score(task))
+            results.tasks.append(scored := await score(task))
             results.write(path)
-            verdict = "right" if scored.right else f"wrong ({scored.stage})"
-            console.print(printable(f"{task.id}: {verdict}, {scored.status}, {scored.usage.seconds:.1f} s"))
+            console.print(printable(f"{task.id}: {scored.verdict}, {scored.status}, {scored.usage.seconds:.1f} s"))
             progress.advance(progress.task_ids[0])
 
-    try:
-        if waiting:
-            analyst.benches.scripts.start()
-            await analyst.prepare()
-        with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as progress:
-            progress.add_task("Tasks", total=len(tasks), completed=len(tasks) - len(waiting))
-            await asyncio.gather(*(work(progress) for _ in range(args.jobs)))
-    finally:
-        await analyst.close()
+    if waiting and not args.programs:
+        analyst.benches.scripts.start()
+        await analyst.prepare()
+    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as progress:
+        progress.add_task("Tasks", total=len(tasks), completed=len(tasks) - len(waiting))
+        await asyncio.gather(*(work(progress) for _ in range(args.jobs)))
     scored = {task.id: task for task in results.tasks}
     results.tasks = [scored[task.id] for task in tasks]
+    if not args.out:
+        path.unlink()

@@ -26,15 +26,19 @@ def parser() -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
 
     ask = command("ask", "answer a question about files")
-    ask.add_argument("question", metavar="QUESTION")
-    _add_inputs(ask)
-    _add_effort(ask)
+    _add_question(ask)
     ask.add_argument("--format", metavar="TEXT", help="the format that the answer must have")
-    ask.add_argument("--knowledge", metavar="FILE", type=Path, help="a text file of your terms and rules")
-    ask.add_argument("--out", metavar="DIR", type=Path, help="write the run, its script and its files here")
+    ask.add_argument("--parent", metavar="RUN", type=Path, help="follow up this run: its --out folder or its JSON")
+    ask.add_argument("--script", metavar="FILE", type=Path, help="run and check this script, in place of the model's")
+    ask.add_argument("--out", metavar="DIR", type=Path, help="write the run, its files, a program and a notebook here")
     ask.add_argument("--save", metavar="FILE", type=Path, help="save the analysis, for `dsstar replay`")
     ask.add_argument("--server", metavar="URL", help="send the files to this server; DSSTAR_API_KEY holds your key")
-    ask.add_argument("--no-memory", action="store_true", help="neither use nor add to what is remembered of the files")
+
+    report = command("report", "write a cited report on an open question")
+    _add_question(report)
+    report.add_argument(
+        "--out", metavar="DIR", type=Path, required=True, help="for report.html, report.md and the runs"
+    )
 
     describe = command("describe", "show what was read from files, and how")
     _add_inputs(describe)
@@ -42,10 +46,17 @@ def parser() -> argparse.ArgumentParser:
     describe.add_argument("--prompt", action="store_true", help="show what a model would be told")
     describe.add_argument("--question", default="", help="with --prompt: the question that chooses among many files")
 
+    _add_training(command("train", "build a prediction model from a table"))
+    predict = command("predict", "predict each row of a file with a model")
+    predict.add_argument("model", metavar="DIR", type=Path, help="written by `dsstar train`")
+    _add_inputs(predict)
+    predict.add_argument("--out", metavar="FILE", type=Path, required=True, help="a CSV file, with a row for each row")
+    predict.add_argument("--table", help="which one, where the file holds several")
+
     _add_replay(command("replay", "run a saved analysis on data, with no model"))
     _add_memory(command("memory", "list, add or delete what is remembered of some files"))
 
-    serve = command("serve", "serve the HTTP API")
+    serve = command("serve", "serve the dashboard and the HTTP API")
     serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     serve.add_argument("--port", type=int, default=8000, help="default: %(default)s")
     serve.add_argument("--api-only", action="store_true", help="leave all runs to `dsstar worker` processes")
@@ -55,6 +66,16 @@ def parser() -> argparse.ArgumentParser:
     _add_evaluation(command("eval", "score the product on a task suite, or compare two results"))
     _add_json(command("doctor", "check the model, the sandbox, the store and the fonts"))
     return root
+
+
+def _add_question(command: argparse.ArgumentParser) -> None:
+    command.add_argument("question", metavar="QUESTION")
+    _add_inputs(command)
+    _add_effort(command)
+    command.add_argument("--knowledge", metavar="FILE", type=Path, help="a text file of your terms and rules")
+    command.add_argument(
+        "--no-memory", action="store_true", help="neither use nor add to what is remembered of the files"
+    )
 
 
 def _add_inputs(command: argparse.ArgumentParser) -> None:
@@ -81,6 +102,40 @@ def _add_evaluation(command: argparse.ArgumentParser) -> None:
     command.add_argument("--memory", action="store_true", help="let tasks use notes and earlier verified scripts")
     command.add_argument("--scorer", metavar="FILE", type=Path, help="a Python file with is_right(task, value)")
     command.add_argument("--compare", metavar=("BEFORE", "AFTER"), type=Path, nargs=2, help="two result files")
+    command.add_argument("--report", metavar="FILE", type=Path, help="write the outcome as one HTML file")
+    science = command.add_argument_group("for a suite in ScienceAgentBench's layout")
+    science.add_argument("--knowledge", action="store_true", help="give each task's expert knowledge")
+    science.add_argument("--best-of", metavar="N", type=int, help="attempts at each task, of which the best counts")
+    science.add_argument(
+        "--pred-programs", metavar="DIR", type=Path, default="pred_programs", help="default: %(default)s"
+    )
+    science.add_argument("--programs", metavar="DIR", type=Path, help="score these programs, and write none")
+    science.add_argument("--rubric", action="store_true", help="have a model give partial credit by each rubric")
+    science.add_argument("--encoder", metavar="NAME", help="compute CodeBERTScore, as with neulab/codebert-python")
+
+
+def _add_training(command: argparse.ArgumentParser) -> None:
+    _add_inputs(command)
+    command.add_argument("--target", metavar="COL", help="the column to predict")
+    command.add_argument("--goal", metavar="TEXT", help="what to predict, in words; it can stand in for --target")
+    command.add_argument("--out", metavar="DIR", type=Path, required=True, help="for the model and its report")
+    command.add_argument("--budget", metavar="SECONDS", type=float, default=60, help="default: %(default)s")
+    command.add_argument("--no-llm", dest="llm", action="store_false", help="call no language model")
+    command.add_argument("--table", help="which one, where the file holds several")
+    command.add_argument("--language", choices=["en", "ja"], help="of the report; default: that of the goal")
+    plan = command.add_argument_group("to override the plan")
+    plan.add_argument("--task", choices=["classification", "regression"])
+    metrics = "roc_auc pr_auc log_loss f1_macro f1_weighted accuracy rmse mae r2"
+    plan.add_argument("--metric", metavar="M", choices=metrics.split(), help=metrics.replace(" ", ", "))
+    plan.add_argument("--time", metavar="COL", help="test on the latest rows by this column")
+    plan.add_argument("--group", metavar="COL", help="test on values of this column that were not learnt from")
+    plan.add_argument("--split", choices=["random"], help="neither, whatever columns there are")
+    plan.add_argument(
+        "--keep", metavar="COL", action="append", default=[], help="use it, though it looks like an ID or a leak"
+    )
+    plan.add_argument("--drop", metavar="COL", action="append", default=[], help="leave it out")
+    plan.add_argument("--test-share", metavar="SHARE", type=float, default=0.25, help="default: %(default)s")
+    plan.add_argument("--seed", type=int, default=0, help="default: %(default)s")
 
 
 def _add_replay(command: argparse.ArgumentParser) -> None:

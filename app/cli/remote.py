@@ -6,13 +6,16 @@ import contextlib
 import tempfile
 from pathlib import Path
 
-from app.cli.ask import read_knowledge
+from app.cli.ask import read_knowledge, read_parent, read_script, write_exports
 from app.cli.progress import Progress
 from app.cli.show import deliver, keep_analysis
 from app.client import Client
+from app.exports import NOTEBOOK_FILE, PROGRAM_FILE, has_script
 from app.replay.saved import parse_saved
 from app.settings import Settings, reveal
+from app.store import ids
 from workbench.catalog.inputs import gather
+from workbench.errors import InputError
 
 
 def ask_server(args: argparse.Namespace, settings: Settings) -> int:
@@ -21,6 +24,9 @@ def ask_server(args: argparse.Namespace, settings: Settings) -> int:
     inputs = gather(args.paths, settings.limits)
     fields = {name: getattr(args, name) for name in ("effort", "format", "encoding", "date_order", "decimal")}
     fields["knowledge"] = args.knowledge and _knowledge(args.knowledge, settings)
+    fields["script"] = read_script(args.script)
+    if args.parent:
+        fields["parent"] = str(args.parent) if ids.is_id(str(args.parent)) else read_parent(args.parent).id
     fields = {"query": args.question, **{name: text for name, text in fields.items() if text}}
     with contextlib.closing(Client(args.server, reveal(settings.dsstar_api_key))) as client:
         client.check()
@@ -33,8 +39,16 @@ def ask_server(args: argparse.Namespace, settings: Settings) -> int:
             raise
         run.notes += [note for found in inputs for note in found.notes]
         if args.save:
-            answered = run.status in ("verified", "unverified")
-            keep_analysis(parse_saved(client.analysis(run_id), "The server's file") if answered else None, args.save)
+            saved = parse_saved(client.export(run_id, "analysis"), "The server's file") if has_script(run) else None
+            keep_analysis(saved, args.save)
+        if args.out and has_script(run):
+            try:
+                texts = {
+                    name: client.export(run_id, Path(name).stem).decode() for name in (PROGRAM_FILE, NOTEBOOK_FILE)
+                }
+                write_exports(texts, {found.name: found.path for found in inputs}, run, args)
+            except InputError as error:
+                run.notes.append(f"No program or notebook was written. {error}")
         with tempfile.TemporaryDirectory(prefix="dsstar-") as store:
             for artifact in run.artifacts if args.out or not args.json else []:
                 client.download(run_id, artifact, Path(store))

@@ -39,7 +39,7 @@ def deliver(run: Run, store: Path, *, out: Path | None, as_json: bool) -> int:
         written = _copy_artifacts(run, store, out or Path(tempfile.mkdtemp(prefix="dsstar-")))
     if out:
         for name, text in (("run.json", run.model_dump_json(indent=2)), ("script.py", run.code)):
-            if out / name not in written:
+            if text and out / name not in written:
                 (out / name).write_text(f"{text}\n", "utf-8")
     print(run.model_dump_json(indent=2) if as_json else printable(_text(run, written)))
     if run.status not in ("verified", "unverified"):
@@ -67,7 +67,7 @@ def _text(run: Run, files: list[Path]) -> str:
     for name, items, numbered in (
         ("Reasons", run.reasons, False),
         ("Notes", run.notes, False),
-        ("Files", files, False),
+        ("Files", [file for file in files if run.kind != "report" or file.stem == "report"], False),
         ("Plan", run.plan, True),
         ("Execution path", run.execution_path, True),
     ):

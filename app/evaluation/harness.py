@@ -8,7 +8,7 @@ from app.analyst import Analyst
 from app.evaluation.results import Scored
 from app.evaluation.scoring import Scorer, failed_stage
 from app.evaluation.suite import Task
-from app.memory import ask_with_memory
+from app.memory import answer_with_memory
 from executors.record import Effort, Question, Run
 from workbench.errors import InputError, SettingsError
 from workflows.run import Mode
@@ -24,7 +24,7 @@ class Harness:
     mode: Mode
     effort: Effort
     seconds: float | None  # allowed for one task
-    memory: Path | None  # the folder of the memory that tasks share, if they do
+    memory: bool
 
     async def score(self, task: Task) -> Scored:
         """Raises `SettingsError` where no task could run, such as for a wrong key."""
@@ -53,7 +53,7 @@ class Harness:
         how: dict[str, Any] = {"mode": self.mode, "seconds": self.seconds}
         try:
             if self.memory:
-                return await ask_with_memory(self.analyst, question, paths, folder=self.memory, **how)
+                return await answer_with_memory(self.analyst, question, self.analyst.seams(paths), **how)
             return await self.analyst.ask(question, paths, **how)
         except InputError as error:
             return Run(query=task.question, status="failed", fault="input", reasons=[str(error)])

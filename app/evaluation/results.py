@@ -20,6 +20,16 @@ from workbench.errors import InputError
 LIBRARIES = "dsstar agent-framework-core llama-cpp-python pandas numpy scipy scikit-learn statsmodels duckdb pyarrow"
 
 
+class Program(BaseModel):
+    """What more is known where the task asked for a program."""
+
+    scored: bool  # a figure is not, without a judge
+    domain: str | None
+    similarity: float | None  # CodeBERTScore
+    attempts: list[bool] = []  # whether each succeeded
+    rubric: dict[str, tuple[float, float]] | None = None  # model-labelled: the points earned and possible, by stage
+
+
 class Scored(BaseModel):
     id: str
     question: str
@@ -32,6 +42,15 @@ class Scored(BaseModel):
     reasons: list[str]
     code: str
     usage: Usage
+    program: Program | None = None
+
+    @property
+    def scored(self) -> bool:
+        return self.program is None or self.program.scored
+
+    @property
+    def verdict(self) -> str:
+        return "right" if self.right else f"wrong ({self.stage})" if self.scored else "not scored"
 
 
 class Results(BaseModel):
@@ -40,12 +59,16 @@ class Results(BaseModel):
     environment: dict[str, str]
     tasks: list[Scored] = []
 
+    @property
+    def label(self) -> str:
+        return str(self.setup.get("programs") or self.setup["mode"])
+
     @computed_field  # type: ignore[prop-decorator]
     @property
     def summary(self) -> dict[str, Any]:
         tasks, count = self.tasks, len(self.tasks)
-        right = sum(task.right for task in tasks)
-        verified = [task for task in tasks if task.status == "verified"]
+        right, scored = sum(task.right for task in tasks), sum(task.scored for task in tasks)
+        verified = [task for task in tasks if task.status == "verified" and task.scored]
         wrong = sum(not task.right for task in verified)
         seconds = [task.usage.seconds for task in tasks]
         tokens = sum(task.usage.input_tokens + task.usage.output_tokens for task in tasks)
@@ -53,10 +76,10 @@ class Results(BaseModel):
         return {
             "tasks": count,
             "right": right,
-            "accuracy": _ratio(right, count),
-            "accuracy_interval": interval(right, count),
+            "accuracy": _ratio(right, scored),
+            "accuracy_interval": interval(right, scored),
             "verified": len(verified),
-            "verified_share": _ratio(len(verified), count),
+            "verified_share": _ratio(len(verified), scored),
             "wrong_among_verified": _ratio(wrong, len(verified)),
             "wrong_among_verified_interval": interval(wrong, len(verified)),
             "valid_execution_rate": _ratio(sum(task.ran for task in tasks), count),
@@ -67,7 +90,7 @@ class Results(BaseModel):
             "seconds_per_right_answer": _ratio(sum(seconds), right),
             "cost": sum(costs) if costs else None,
             "failures": dict(Counter(task.stage for task in tasks if task.stage).most_common()),
-        }
+        } | _of_programs([task.program for task in tasks if task.program])
 
     @classmethod
     def read(cls, path: Path) -> "Results":
@@ -82,6 +105,26 @@ class Results(BaseModel):
         draft = path.with_name(f".{path.name}.{os.getpid()}")
         draft.write_text(self.model_dump_json(indent=1), "utf-8")
         draft.replace(path)
+
+
+def _of_programs(programs: list[Program]) -> dict[str, Any]:
+    if not programs:
+        return {}
+    similarities = [program.similarity for program in programs if program.similarity is not None]
+    rubrics = [program.rubric for program in programs if program.rubric]
+
+    def share(stages: list[tuple[float, float]]) -> float:
+        return sum(earned for earned, _ in stages) / (sum(possible for _, possible in stages) or 1)
+
+    stages = dict.fromkeys(stage for rubric in rubrics for stage in rubric)
+    return {
+        "not_scored": sum(not program.scored for program in programs),
+        "codebert_score": _ratio(sum(similarities), len(similarities)),
+        "model_labelled_rubric": _ratio(sum(share(list(rubric.values())) for rubric in rubrics), len(rubrics)),
+        "model_labelled_stages": {
+            stage: round(share([r[stage] for r in rubrics if stage in r]), 4) for stage in stages
+        },
+    }
 
 
 def interval(hits: int, count: int) -> list[float] | None:
@@ -112,12 +155,11 @@ def compare(before: Results, after: Results) -> dict[str, Any]:
     pairs = [(earlier[task.id], task) for task in after.tasks if task.id in earlier]
     if not pairs:
         raise InputError("The two result files have no task in common. Compare results of the same suite.")
-    gained = [new.id for old, new in pairs if new.right and not old.right]
-    lost = [new.id for old, new in pairs if old.right and not new.right]
+    gained = [new.id for old, new in pairs if new.right and old.scored and not old.right]
+    lost = [new.id for old, new in pairs if old.right and new.scored and not new.right]
     changes = len(gained) + len(lost)
     tail = sum(math.comb(changes, k) for k in range(min(len(gained), len(lost)) + 1))
     ours, theirs = before.environment | before.setup, after.environment | after.setup
-    shown = {"right", "status", "given"}
     return {
         "differences": {
             key: [ours.get(key), theirs.get(key)] for key in ours | theirs if ours.get(key) != theirs.get(key)
@@ -128,11 +170,15 @@ def compare(before: Results, after: Results) -> dict[str, Any]:
         "lost": lost,
         "p_value": min(1.0, 2 * tail / 2**changes),  # the exact sign test: how likely such a split is by chance
         "changed": [
-            {"id": new.id, "before": old.model_dump(include=shown), "after": new.model_dump(include=shown)}
+            {"id": new.id, "before": _outcome(old), "after": _outcome(new)}
             for old, new in pairs
             if (old.right, old.status) != (new.right, new.status)
         ],
     }
+
+
+def _outcome(task: Scored) -> dict[str, Any]:
+    return task.model_dump(include={"right", "status", "given"}) | {"scored": task.scored}
 
 
 def _ratio(part: float, whole: int) -> float | None:

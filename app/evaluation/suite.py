@@ -44,7 +44,7 @@ def read_suite(path: Path) -> list[Task]:
     return tasks
 
 
-def choose(tasks: list[Task], sample: int | None, seed: int) -> list[Task]:
+def choose(tasks: list[Any], sample: int | None, seed: int) -> list[Any]:
     """A seeded sample, with the tasks on the same files together, as a user's questions come."""
     if sample is not None and sample < len(tasks):
         tasks = random.Random(seed).sample(tasks, sample)

@@ -7,13 +7,13 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from app.exports import briefly
 from app.http import calls
 from app.http.bodies import JSON, documented_body, received
 from app.http.calls import Cursor, Limit, Name, Number, OnData, Owner, Page, TheService
 from app.http.problems import documented, problem
 from app.replay.run import replay
 from app.replay.saved import Saved, read_saved
-from app.replay.summaries import as_csv
 from app.service.service import Service
 from app.store import analyses, disk, ids, runs
 from app.store.analyses import Kept
@@ -21,6 +21,7 @@ from app.store.errors import Conflict, NotFound
 from app.store.uploads import Upload
 from executors.record import Run
 from workbench.errors import InputError
+from workbench.spreadsheets import as_rows, csv_text
 
 router = APIRouter(prefix="/v1", tags=["saved analyses"])
 
@@ -52,6 +53,10 @@ class Wanted(BaseModel):
     """What a replay should answer with."""
 
     format: Literal["json", "csv"] | None = Field(default=None, description="By default, as the Accept header says")
+    brief: bool = Field(
+        default=False, description="Give `sheets`, with the first rows of each table, in place of `value`"
+    )
+    bom: bool = Field(default=False, description="Start a CSV file with the mark by which Excel knows UTF-8")
     artifact: str | None = Field(default=None, description="Instead, the file of this name that the script wrote")
 
 
@@ -176,11 +181,15 @@ async def _replay(service: Service, kept: Kept, on: OnData, upload: Upload, want
         status = {"X-DSStar-Status": run.status}
         as_table = wanted.format == "csv" or (wanted.format is None and accept.startswith(CSV))
         if wanted.artifact is None and not as_table:
-            return Response(run.model_dump_json(), headers=status, media_type=JSON)
+            return Response((briefly(run) if wanted.brief else run).model_dump_json(), headers=status, media_type=JSON)
         if run.status == "failed":
             return problem(422, " ".join(run.reasons), status)
         if wanted.artifact is None:
-            return Response(as_csv(run.value), headers=status, media_type=CSV)
+            return Response(
+                csv_text(as_rows(run.value)).encode("utf-8-sig" if wanted.bom else "utf-8"),
+                headers=status,
+                media_type=CSV,
+            )
         for artifact in run.artifacts:
             if artifact.name == wanted.artifact:
                 content = await asyncio.to_thread((artifacts / artifact.digest).read_bytes)

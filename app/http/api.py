@@ -3,15 +3,16 @@
 from importlib.metadata import version
 from typing import Literal
 
-from fastapi import APIRouter, FastAPI
+from fastapi import APIRouter, FastAPI, Request, Response
 from pydantic import BaseModel
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from app.http import analyses, datasets, runs
+from app.http import analyses, datasets, models, reports, results, runs
 from app.http.access import Access
 from app.http.calls import TheService
 from app.http.gate import Gate
+from app.http.page import Dashboard
 from app.http.problems import documented, handle_errors
 from app.service.service import Service
 from app.store.database import schema_version
@@ -48,13 +49,19 @@ def application(service: Service, access: Access) -> ASGIApp:
     app.state.service, app.state.access = service, access
     handle_errors(app)
     app.include_router(health)
-    for router in (runs.router, datasets.router, analyses.router):
+    for router in (runs.router, results.router, datasets.router, analyses.router, reports.router, models.router):
         app.include_router(router, responses=documented(401, 403, 422, 503))
+    app.mount("/page", dashboard := Dashboard())
+
+    @app.get("/", include_in_schema=False)
+    async def page(request: Request) -> Response:
+        return await dashboard.get_response("index.html", request.scope)
+
     shared = CORSMiddleware(
         app,
         allow_origins=access.origins,
         allow_methods=["GET", "POST", "DELETE"],
         allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "traceparent"],
-        expose_headers=["Content-Disposition", "Location", "Retry-After", "X-DSStar-Status"],
+        expose_headers=["Content-Disposition", "Location", "Retry-After", "X-DSStar-Notes", "X-DSStar-Status"],
     )
     return Gate(shared, access, service.telemetry)

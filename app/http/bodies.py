@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_origin
 from urllib.parse import parse_qsl
 
 from fastapi import Request
@@ -54,7 +54,9 @@ def documented_body(model: type[BaseModel], json: dict[str, Any] | None, form: d
     schema, content = model.model_json_schema(), {}
     if form is not None:
         files = {"type": "array", "items": {"type": "string", "format": "binary"}, "minItems": 1}
-        fields = {name: field for name, field in schema["properties"].items() if name not in ("dataset", "version")}
+        fields = {
+            name: field for name, field in schema["properties"].items() if name not in ("dataset", "version", "rows")
+        }
         with_files = {"properties": {FILES: files, **fields}, "required": [*schema.get("required", []), FILES]}
         content[MULTIPART] = {"schema": schema | with_files, "example": form | {FILES: ["sales.csv"]}}
     if json is not None:
@@ -76,10 +78,12 @@ def _from_form(model: type[Body], fields: list[tuple[str, str]]) -> Body:
     """A form has no null, so a field that may be left out counts as such when it is empty."""
     if any(name == FILES and text for name, text in fields):
         raise InputError("A part named `files` has no file name. With curl, write -F files=@sales.csv.")
-    if len(dict(fields)) < len(fields):
-        raise InputError("A field was sent twice. Send each once; only `files` may be repeated.")
+    repeatable = [name for name, field in model.model_fields.items() if get_origin(field.annotation) is list]
+    lists = {name: [text for given, text in fields if given == name and text] for name in repeatable}
+    if len(dict(fields := [field for field in fields if field[0] not in lists])) < len(fields):
+        raise InputError("A field was sent twice. Send each once; only `files` and lists may be repeated.")
     required = {name for name, field in model.model_fields.items() if field.is_required()}
-    return model.model_validate({name: text for name, text in fields if text or name in required})
+    return model.model_validate({name: text for name, text in fields if text or name in required} | lists)
 
 
 async def _chunks(request: Request, most_mb: int, setting: str) -> AsyncIterator[bytes]:
@@ -155,7 +159,7 @@ class _Parts:
         self._disposition, self._is_file = b"", name == FILES and bool(file_name)
         if self._is_file:
             self._upload.begin(file_name)
-        elif file_name and name != "knowledge":
+        elif file_name and name not in ("knowledge", "script"):
             raise InputError(f"A file was sent as `{name[:40]}`. Send each file in a field named `files`.")
         elif len(self.fields) < MOST_FIELDS:
             self.fields.append((name, bytearray()))

@@ -38,6 +38,9 @@ TheService = Annotated[Service, Depends(_service)]
 Owner = Annotated[str, Depends(_owner)]
 Limit = Annotated[int, Query(ge=1, le=1_000, description="Items on a page")]
 Cursor = Annotated[str | None, Query(pattern=ids.PATTERN, description="The `next` of the page before")]
+Briefly = Annotated[
+    bool, Query(description="Give `sheets`, with the first 100 rows of each table, in place of `value`")
+]
 Number = Annotated[int, Field(ge=1, lt=2**31)]
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=NO_CONTROLS)]
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from app.exports import Rows
 from app.http import calls
 from app.http.bodies import documented_body, received
 from app.http.calls import Cursor, Limit, Name, Number, Owner, Page, TheService
@@ -65,6 +66,20 @@ async def list_datasets(service: TheService, owner: Owner, limit: Limit = 50, cu
 @router.get("/{dataset_id}", summary="See how a data set was read", responses=documented(404))
 async def read(service: TheService, owner: Owner, dataset_id: str, version: Number | None = None) -> Dataset:
     return await service.datasets.describe(owner, dataset_id, version)
+
+
+@router.get(
+    "/{dataset_id}/rows", summary="See the first rows of a table, as scripts get them", responses=documented(404)
+)
+async def rows(
+    service: TheService,
+    owner: Owner,
+    dataset_id: str,
+    table: str | None = None,
+    version: Number | None = None,
+    limit: Limit = 100,
+) -> Rows:
+    return await service.datasets.rows(owner, dataset_id, version, table, limit)
 
 
 @router.delete("/{dataset_id}", summary="Remove a data set", status_code=204, responses=documented(404, 409))

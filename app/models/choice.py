@@ -1,6 +1,6 @@
 """Which model the settings name."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from app.settings import Settings, reveal
 from executors.model import Profile
@@ -48,3 +48,12 @@ def choose_model(settings: Settings) -> "HostedModel | EmbeddedModel":
         raise SettingsError("AZURE_OPENAI_MODEL is set without AZURE_OPENAI_ENDPOINT. Set it to your resource's URL.")
     key = reveal(settings.azure_openai_api_key)
     return HostedModel.azure(endpoint, deployment, key, limits, context, settings.azure_openai_api_version)
+
+
+def choose_judge(settings: Settings) -> "HostedModel | None":
+    """The model that judges figures: Azure OpenAI's where that has an endpoint, else an OpenAI server's."""
+    if not (name := settings.dsstar_judge_model):
+        return None
+    azure = settings.azure_openai_endpoint and not settings.openai_model
+    chosen = {"azure_openai_model": name if azure else None, "openai_model": None if azure else name}
+    return cast("HostedModel", choose_model(settings.model_copy(update=chosen)))

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import anyio
 import httpx2
 import openai as sdk
-from agent_framework import ChatResponse, Message
+from agent_framework import ChatResponse, Content, Message
 from agent_framework.exceptions import ChatClientException
 from agent_framework_openai import OpenAIChatCompletionClient
 
@@ -94,7 +94,9 @@ class HostedModel:
         return cls(client, model, key, OPENAI, limits, context_tokens)
 
     async def complete(self, request: ModelRequest) -> ModelReply:
-        messages = [Message(turn.role, [turn.content]) for turn in request.messages]
+        messages = [
+            Message(turn.role, [turn.content, *map(Content.from_uri, turn.images)]) for turn in request.messages
+        ]
         headers = {**self._headers, "X-DSStar-Role": request.role}
         try:
             # The SDK sees anyio's deadline, and gives up at once on a Retry-After that lies beyond it.

@@ -38,7 +38,7 @@ def save(run: Run, lake: Lake, reading: Reading, answer_format: str | None) -> S
             inputs += [needed for needed in _opened(run, file) if needed not in inputs]
     return Saved(
         version=1,
-        question=run.query,
+        question=run.asked,
         format=answer_format,
         status=run.status,
         reasons=run.reasons,

@@ -30,7 +30,7 @@ async def replay(saved: Saved, bench: Bench, paths: Sequence[Path], settings: Se
     started, japanese = time.perf_counter(), is_japanese(saved.question)
     given = Workspace(bench, paths, _options(saved, settings, reading))
     matching = Matching(saved.inputs, await given.lake())
-    execution = await Workspace(bench, paths, given.options, matching.lake).execute(saved.script)
+    execution = await Workspace(bench, paths, given.options, matching.lake).execute(saved.script, saved.question)
     if execution.error and execution.fault == "script" and matching.lost:
         raise InputError(f"The script failed, and the data has changed. {' '.join(matching.lost[:20])} {ADVICE}")
 

@@ -16,9 +16,9 @@ from app.benches import Benches
 from app.memory import Memory
 from app.replay.saved import Reading
 from app.settings import Settings, listed
-from app.store import cache, datasets, ids
+from app.store import cache, datasets, ids, runs
 from app.store.database import Database
-from app.store.errors import DiskFull, NotFound, Unavailable
+from app.store.errors import Conflict, DiskFull, NotFound, Unavailable
 from app.store.files import Files
 from app.store.uploads import Upload
 from executors.record import Run
@@ -55,6 +55,24 @@ class Data:
         if dataset in self.folders(owner) and version is None:
             return Source(folder=dataset)
         return Source.model_validate_json((await self._database.read(datasets.find, owner, dataset, version)).source)
+
+    async def of_run(self, owner: str, run: str, *, stored: bool = True) -> Source:
+        """The files that a run had, which must still be there if they are to be `stored`."""
+        text = await self._database.read(runs.source, owner, run)
+        source = Source.model_validate_json(text) if text else None
+        if source is None or (stored and not await asyncio.to_thread(self._root(owner, source).exists)):
+            raise Conflict("The files of that run are no longer stored. Send them again, with the whole question.")
+        return source
+
+    @contextlib.asynccontextmanager
+    async def shared(self, owner: str, holder: str, source: Source, reading: Reading) -> AsyncIterator[Source]:
+        """Another run's upload, which then stays for as long as either run does."""
+        try:
+            await self._files.hold(owner, holder, str(source.digest))
+            yield source.model_copy(update={"reading": reading.over(source.reading)})
+        except Exception:
+            await self.release(holder)
+            raise
 
     @contextlib.asynccontextmanager
     async def of_request(

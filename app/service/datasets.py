@@ -7,13 +7,14 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from app.description import describe_files
+from app.exports import Rows
 from app.replay.saved import Reading
 from app.service.data import Data, Source
 from app.service.runs import Runs
 from app.store import datasets, ids
 from app.store.database import Database
 from app.store.datasets import Version
-from app.store.errors import Conflict
+from app.store.errors import Conflict, NotFound
 from app.store.uploads import Upload
 from workbench.errors import InputError
 
@@ -65,6 +66,16 @@ class Datasets:
         stored = await self.database.read(datasets.versions, owner, dataset)
         summary = _summary(next((each for each in stored if each.number == number), stored[-1]))
         return Dataset(**summary.model_dump(), versions=[each.number for each in stored], files=files)
+
+    async def rows(self, owner: str, dataset: str, number: int | None, table: str | None, limit: int) -> Rows:
+        with self.data.workspace(owner, await self.data.of_dataset(owner, dataset, number), "none") as workspace:
+            tables = (await workspace.lake()).tables
+            if (table := table or next(iter(tables), "")) not in tables:
+                raise NotFound("table", f"GET /v1/datasets/{dataset}")
+            first = tables[table][0][1]
+            records = await workspace.call("workbench.sandbox.tables:first_rows", [first.path, limit])
+        names = [column.name for column in first.columns]
+        return Rows(name=table, columns=names, rows=[list(row.values()) for row in records], total=first.rows)
 
     def folders(self, owner: str) -> list[DatasetSummary]:
         return [DatasetSummary(id=name, name=name, kind="folder") for name in self.data.folders(owner)]

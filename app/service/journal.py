@@ -23,7 +23,7 @@ from workbench.errors import ModelError
 from workbench.sandbox.script import Execution
 
 # Raise it when a change to the graph gives a key to another call. Unfinished runs then make their calls afresh.
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 LINGER_SECONDS = 0.1  # events wait this long for a call's outcome, to share its commit
 FAILED = "!"  # starts a stored `ModelError`, which a branch may have outlived
 
@@ -42,7 +42,7 @@ class StoredJournal:
     def rewind(self) -> None:
         """Expect the run from its start again."""
         self._played_again = Counter(event.attempt for event in self.trace)
-        self._look_ups = 0
+        self._look_ups: Counter[str] = Counter()
 
     @property
     def seconds(self) -> float:
@@ -79,10 +79,10 @@ class StoredJournal:
         await self._store()
         return outcome
 
-    def pinned(self, look_up: Callable[[], str | None]) -> str | None:
+    def pinned(self, subject: str, look_up: Callable[[], str | None]) -> str | None:
         """What a look-up in a cache gave the first time. A hit spares a call, and so shifts the keys of all later."""
-        self._look_ups += 1
-        name = f"{GRAPH_VERSION} look-up:{self._look_ups}"
+        self._look_ups[subject] += 1
+        name = f"{GRAPH_VERSION} look-up:{subject}:{self._look_ups[subject]}"
         if name not in self._steps:
             self._keep(name, _encoded(look_up()))
         found: str | None = msgspec.json.decode(self._steps[name])

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import msgspec
 
+from app.exports import brief_json
 from app.service.data import Data
 from app.service.queue import Queue
 from app.service.watch import Watch
@@ -77,7 +78,9 @@ class Runs:
                     raise Unavailable(f"The server is shutting down. The run goes on: GET /v1/runs/{run_id} has it.")
                 await asyncio.sleep(RETRY_SECONDS if ended.is_set() else 0)
 
-    async def follow(self, owner: str, run_id: str, after: int) -> AsyncGenerator[tuple[int | None, str] | None]:
+    async def follow(
+        self, owner: str, run_id: str, after: int, brief: bool
+    ) -> AsyncGenerator[tuple[int | None, str] | None]:
         """Each event after the first `after` with its number, then the run with none; and None while it is quiet."""
         changed, quiet = asyncio.Event(), 0.0
         changed.set()
@@ -87,7 +90,7 @@ class Runs:
                     async with asyncio.timeout(RETRY_SECONDS):
                         await changed.wait()
                     changed.clear()
-                    events, result = await self.database.read(runs.progress, owner, run_id, after)
+                    events, result = await self.database.read(runs.progress, owner, run_id, after, brief)
                 except (TimeoutError, Unavailable):
                     if (quiet := (quiet + RETRY_SECONDS) % QUIET_SECONDS) == 0:
                         yield None
@@ -98,7 +101,7 @@ class Runs:
                     after += 1
                     yield after, event
                 if result:
-                    yield None, result
+                    yield None, brief_json(result) if brief else result
                     return
 
     async def cancel(self, owner: str, run_id: str) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 import gc
 import logging
 import resource
@@ -13,9 +14,10 @@ from agent_framework.observability import disable_instrumentation
 
 from app.analyst import Analyst
 from app.benches import Benches, make_home
-from app.service import answering
+from app.service import answering, training
 from app.service.data import Data
 from app.service.datasets import Datasets
+from app.service.jobs import Jobs
 from app.service.queue import Queue
 from app.service.runs import Runs
 from app.service.telemetry import Telemetry
@@ -48,8 +50,9 @@ class Service:
         self._worker = Worker(settings.limits, database, self.files, self._watch)
         self.runs = Runs(settings.limits, database, self.files, self.data, self._queue, self._worker, self._watch)
         self.datasets = Datasets(database, self.data, self.runs)
-        self.answering = answering.Answering(self.analyst, self.data, self.telemetry)
-        self._worker.kinds[answering.KIND] = self.answering.perform
+        self.jobs = Jobs(self.analyst, self.data, self.telemetry)
+        kinds = {"analysis": answering.answer, "report": answering.report, "model": training.train}
+        self._worker.kinds = {name: functools.partial(perform, self.jobs) for name, perform in kinds.items()}
 
     @contextlib.asynccontextmanager
     async def running(self, *, takes_runs: bool = True) -> AsyncIterator[None]:

@@ -7,6 +7,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from app.exports import briefly
 from app.service.journal import StoredJournal
 from app.service.logs import current_run
 from app.service.watch import Watch
@@ -19,6 +20,7 @@ from executors.record import Fault, Run
 from workbench.errors import DSStarError, InputError
 from workbench.limits import Limits
 
+LARGE_CHARS = 100_000  # of a run whose brief form is worth storing
 FULL_DISK_SECONDS = 2  # between tries of a run that found no room
 
 log = logging.getLogger(__name__)
@@ -123,7 +125,10 @@ class Worker:
 
     async def _finish(self, lease: Lease, done: Done) -> bool:
         run = done.run
-        if not await self._database.insist(runs.finish, lease, run, run.model_dump_json(), done.analysis):
+        run.kind, run.dataset = lease.kind, lease.dataset
+        body = run.model_dump_json()
+        brief = (await asyncio.to_thread(briefly, run)).model_dump_json() if len(body) > LARGE_CHARS else None
+        if not await self._database.insist(runs.finish, lease, run, body, done.analysis, brief):
             return False
         self._watch.tell(lease.run, State(run.status, lease.number, len(run.trace)))
         spent = run.usage.model_dump(include={"calls", "input_tokens", "output_tokens", "seconds"})

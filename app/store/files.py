@@ -47,9 +47,12 @@ class Files:
     def caches(self) -> list[Path]:
         return list(self.home.glob("owners/*/read/[!.]*"))
 
+    async def hold(self, owner: str, holder: str, digest: str) -> None:
+        await self._database.write(_hold, owner, holder, digest)
+
     async def keep(self, owner: str, holder: str, upload: Upload) -> None:
         """Store the upload, on the disk, until `holder` is released."""
-        await self._database.write(_hold, owner, holder, upload.digest)
+        await self.hold(owner, holder, upload.digest)
         if not (target := self.data(owner, upload.digest)).exists():
             await asyncio.to_thread(_place, upload.folder, target)
 

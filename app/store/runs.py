@@ -2,21 +2,21 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pydantic import BaseModel
 
 from app.store import ids
 from app.store.database import Connection, sql
 from app.store.errors import NotFound
-from executors.record import Effort, Event, Run, Status, Usage
+from executors.record import Effort, Event, Run, RunKind, Status, Usage
 
 UNFINISHED = ["queued", "running"]
 
 
 class RunSummary(BaseModel):
     id: str
-    kind: str
+    kind: RunKind
     query: str
     status: Status
     effort: Effort
@@ -35,6 +35,7 @@ class NewRun:
     effort: str
     idempotency_key: str | None
     fingerprint: str | None
+    source: str  # JSON
     job: str  # JSON, which only the worker for its kind reads
 
 
@@ -45,8 +46,9 @@ class Lease:
     run: str
     number: int
     owner: str
-    kind: str
+    kind: RunKind
     query: str
+    dataset: str | None
     seconds: float
     job: str
     steps: dict[str, str]
@@ -67,8 +69,8 @@ def insert(connection: Connection, run: NewRun) -> bool:
     """False if it is there already, as after a commit whose answer was lost."""
     inserted = sql(
         connection,
-        """INSERT INTO runs (id, owner, kind, status, dataset, query, effort, idempotency_key, fingerprint)
-        VALUES (:id, :owner, :kind, 'queued', :dataset, :query, :effort, :idempotency_key, :fingerprint)
+        """INSERT INTO runs (id, owner, kind, status, dataset, query, effort, idempotency_key, fingerprint, source)
+        VALUES (:id, :owner, :kind, 'queued', :dataset, :query, :effort, :idempotency_key, :fingerprint, :source)
         ON CONFLICT (id) DO NOTHING""",
         **vars(run),
     ).rowcount
@@ -99,7 +101,7 @@ def begin(connection: Connection, run: str) -> Lease | None:
     row = sql(
         connection,
         """UPDATE runs SET status = 'running', lease = lease + 1 WHERE id = :run AND status IN ('queued', 'running')
-        RETURNING lease, owner, kind, query, seconds, (SELECT body FROM jobs WHERE run = :run) AS job""",
+        RETURNING lease, owner, kind, query, dataset, seconds, (SELECT body FROM jobs WHERE run = :run) AS job""",
         run=run,
     ).first()
     if row is None:
@@ -108,7 +110,7 @@ def begin(connection: Connection, run: str) -> Lease | None:
     if row.lease > 1:
         stored = sql(connection, "SELECT name, body FROM steps WHERE run = :run", run=run)
         steps, events = {step.name: step.body for step in stored}, _events(connection, run)
-    return Lease(run, row.lease, row.owner, row.kind, row.query, row.seconds, row.job, steps, events)
+    return Lease(run, row.lease, row.owner, row.kind, row.query, row.dataset, row.seconds, row.job, steps, events)
 
 
 def record(connection: Connection, lease: Lease, seconds: float, events: dict[int, str], steps: dict[str, str]) -> bool:
@@ -132,7 +134,7 @@ def record(connection: Connection, lease: Lease, seconds: float, events: dict[in
     return bool(held)
 
 
-def finish(connection: Connection, lease: Lease, run: Run, body: str, analysis: str | None) -> bool:
+def finish(connection: Connection, lease: Lease, run: Run, body: str, analysis: str | None, brief: str | None) -> bool:
     """Store the run, whose JSON is `body`. False if the lease has ended."""
     held = sql(
         connection,
@@ -146,6 +148,8 @@ def finish(connection: Connection, lease: Lease, run: Run, body: str, analysis: 
     ).rowcount
     if held:
         _keep_result(connection, lease.run, body, analysis)
+    if held and brief:
+        sql(connection, "INSERT INTO briefs VALUES (:run, :body) ON CONFLICT DO NOTHING", run=lease.run, body=brief)
     return bool(held)
 
 
@@ -161,7 +165,7 @@ def cancel(connection: Connection, owner: str, run: str) -> None:
 
 def delete(connection: Connection, owner: str, run: str) -> None:
     if sql(connection, "DELETE FROM runs WHERE id = :run AND owner = :owner", run=run, owner=owner).rowcount:
-        for table in ("jobs", "steps", "events", "results"):
+        for table in ("jobs", "steps", "events", "results", "briefs"):
             sql(connection, f"DELETE FROM {table} WHERE run = :run", run=run)
 
 
@@ -169,18 +173,24 @@ def summary(connection: Connection, owner: str, run: str) -> RunSummary:
     return _summary(_row(connection, owner, run))
 
 
-def read(connection: Connection, owner: str, run: str) -> str:
-    """The run as JSON: its result, or what it has done so far."""
+def source(connection: Connection, owner: str, run: str) -> str | None:
+    return cast(str | None, _row(connection, owner, run).source)
+
+
+def read(connection: Connection, owner: str, run: str, *, brief: bool = False) -> str:
+    """The run as JSON: its result, or what it has done so far. A large result has a `brief` form too."""
+    if brief and (body := _brief(connection, owner, run)):
+        return body
     # In this order, since finishing replaces the events by the result.
     events = _events(connection, run) if ids.is_id(run) else []
     row = _row(connection, owner, run, "body")
     return str(row.body) if row.body else _so_far(row, events).model_dump_json()
 
 
-def progress(connection: Connection, owner: str, run: str, after: int) -> tuple[list[str], str | None]:
+def progress(connection: Connection, owner: str, run: str, after: int, brief: bool) -> tuple[list[str], str | None]:
     """The events after the first `after` while the run is unfinished; then its result, whose trace has them all."""
     events = _events(connection, run, after) if ids.is_id(run) else []
-    return events, _row(connection, owner, run, "body").body
+    return events, (brief and _brief(connection, owner, run)) or _row(connection, owner, run, "body").body
 
 
 def analysis(connection: Connection, owner: str, run: str) -> tuple[str | None, str | None]:
@@ -190,13 +200,13 @@ def analysis(connection: Connection, owner: str, run: str) -> tuple[str | None, 
 
 
 def page(
-    connection: Connection, owner: str, before: str | None, limit: int, status: str | None, dataset: str | None
+    connection: Connection, /, owner: str, before: str | None, limit: int, **filters: str | None
 ) -> list[RunSummary]:
     """The newest first. An index serves each filter, so the cost does not grow with the number of runs."""
-    wanted = {"id < :before": before, "status = :status": status, "dataset = :dataset": dataset}
+    wanted = {"id < :before": before} | {f"{column} = :{column}": value for column, value in filters.items()}
     conditions = " AND ".join(["owner = :owner", *(condition for condition, value in wanted.items() if value)])
     statement = f"SELECT * FROM runs WHERE {conditions} ORDER BY id DESC LIMIT :limit"
-    rows = sql(connection, statement, owner=owner, before=before, status=status, dataset=dataset, limit=limit)
+    rows = sql(connection, statement, owner=owner, before=before, limit=limit, **filters)
     return [_summary(row) for row in rows]
 
 
@@ -215,6 +225,11 @@ def _row(connection: Connection, owner: str, run: str, result: str = "run") -> A
     return row
 
 
+def _brief(connection: Connection, owner: str, run: str) -> str | None:
+    statement = "SELECT body FROM briefs JOIN runs ON id = run WHERE run = :run AND owner = :owner"
+    return sql(connection, statement, run=run, owner=owner).scalar() if ids.is_id(run) else None
+
+
 def _summary(row: Any) -> RunSummary:
     return RunSummary(created=ids.created(row.id), **row._mapping)
 
@@ -229,6 +244,8 @@ def _so_far(row: Any, events: list[str]) -> Run:
     calls = [event for event in trace if event.kind == "agent"]
     return Run(
         id=row.id,
+        kind=row.kind,
+        dataset=row.dataset,
         query=row.query,
         status=row.status,
         effort=row.effort,

@@ -51,4 +51,9 @@ MIGRATIONS: list[list[str]] = [
         "CREATE INDEX analyses_by_owner ON analyses (owner, id)",
         "CREATE TABLE workers (name TEXT PRIMARY KEY, beats BIGINT NOT NULL)",
     ],
+    [
+        "CREATE INDEX runs_by_kind ON runs (owner, kind, id)",
+        "ALTER TABLE runs ADD COLUMN source TEXT",  # which files it had, for a follow-up or an export
+        "CREATE TABLE briefs (run TEXT PRIMARY KEY, body TEXT NOT NULL)",  # a large result's run, with its first rows
+    ],
 ]

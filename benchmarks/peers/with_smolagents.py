@@ -4,9 +4,7 @@ import openai.resources.chat  # noqa: F401  (the client imports it on first use,
 from smolagents import CodeAgent, OpenAIModel
 
 IMPORTS = ["pandas", "numpy", "scipy", "sklearn", "statsmodels"]
-FINISH = (
-    "Compute the answer and pass it to final_answer(...) in the same code block."  # else it prints, step after step
-)
+FINISH = "Compute the answer and pass it to final_answer(...) in the same code block."  # else it only prints
 
 
 def answer(job):

@@ -86,7 +86,10 @@ def test_a_chart_is_compared_by_its_data(ask, model, sales):
         numbers = f"result = sql('SELECT region, {aggregate}(units) FROM sales GROUP BY 1')"
         model.script("df.groupby('region').units.sum().plot.bar(title='地域別')", checker=python(numbers))
         run = ask("Plot the units by region.", sales)
-        assert (run.status, [artifact.name for artifact in run.artifacts]) == (status, ["figure_1.png"])
+        assert (run.status, [artifact.name for artifact in run.artifacts]) == (
+            status,
+            ["figure_1.data.csv", "figure_1.png"],
+        )
     assert run.charts[0]["series"] == [
         {"kind": "bar", "label": "units", "x": ["East", "North", "West"], "y": [13, 7, 5]}
     ]

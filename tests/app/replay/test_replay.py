@@ -15,6 +15,7 @@ from app.settings import Settings
 from executors.record import Check, Run
 from tests.conftest import SALES
 from workbench.errors import InputError
+from workbench.spreadsheets import as_rows, csv_text
 from workbench.workspace import Workspace
 
 UNITS = "result = int(df['units'].sum())"
@@ -219,7 +220,7 @@ def test_text_stays_text_in_every_summary():
     assert ElementTree.fromstring(summaries.junit(run)).find(".//failure").text == text.replace("\x1b", "�")
     escaped = r"&lt;b&gt;&amp;� \| \!\[x\](http\://a.b) \# =1"
     assert summaries.markdown(run).count(escaped) == 5
-    assert summaries.as_csv({"=a": -1, "b": " @c", "d": None}) == "name,value\r\n'=a,-1\r\nb,' @c\r\nd,\r\n"
+    assert csv_text(as_rows({"=a": -1, "b": " @c", "d": None})) == "name,value\r\n'=a,-1\r\nb,' @c\r\nd,\r\n"
 
 
 def test_the_command_is_a_gate_that_loads_no_model(dsstar, model, sales, environment, tmp_path):

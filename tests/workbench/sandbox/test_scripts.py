@@ -81,14 +81,15 @@ result = [smf.ols('units ~ price', df).fit().params['price'], scipy.stats.linreg
     execution = execute(code, sales)
     assert execution.error is None
     assert json.loads(execution.value) == pytest.approx([-36 / 44.7] * 2)
-    assert [a.name for a in execution.artifacts] == ["figure_2.png", "out.parquet", "out.xlsx", "saved.png"]
+    names = [a.name for a in execution.artifacts]
+    assert names == ["figure_2.data.csv", "figure_2.png", "out.parquet", "out.xlsx", "saved.data.csv", "saved.png"]
 
 
 @pytest.mark.parametrize("style", ["", "plt.style.use('default')", "plt.rcParams['font.family'] = 'Meiryo'"])
 def test_japanese_in_a_chart_has_its_glyphs(execute, sales, style):
     code = f"import warnings; warnings.filterwarnings('error', 'Glyph')\n{style}\nplt.bar(['東京'], [len(df)])"
     execution = execute(code + "\nplt.title('売上')", sales)
-    assert (execution.error, len(execution.artifacts)) == (None, 1)
+    assert (execution.error, len(execution.artifacts)) == (None, 2)
 
 
 def test_a_group_is_one_table_with_a_column_for_its_files(execute, tmp_path):

@@ -1,0 +1,56 @@
+// How each file of a data set was read: its notes, and each table's columns and first rows.
+
+import { get } from "./api.js";
+import { button, count, folded, h, later, list, t } from "./dom.js";
+import { table, written } from "./table.js";
+
+const AT_ONCE = 30;
+
+function profile(column, rows) {
+  const types = { number: t("number", "数値"), text: t("text", "文字列"), date: t("date", "日付"), boolean: t("yes or no", "真偽値"), empty: t("empty", "空") };
+  const range = column.min != null && `${written(column.min)} – ${written(column.max)}`;
+  const distinct = column.distinct > 0 && t(`${count(column.distinct)} different`, `${count(column.distinct)} 種類`);
+  const share = Math.max(1, Math.round((100 * column.nulls) / rows));
+  const doubt = {
+    numbers: t("numbers mixed with text", "数値と文字が混在"),
+    "ambiguous dates": t("day and month unclear", "日と月の順序が不明"),
+    "ambiguous numbers": t("decimal mark unclear", "小数点の記号が不明"),
+  }[column.holds];
+  return [
+    h("small", types[column.type] ?? column.type, column.unit && ` (${column.unit})`),
+    h("small", { title: column.frequent?.join(", ") }, range || distinct),
+    column.nulls > 0 && h("small.doubt", t(`${count(column.nulls)} missing (${share}%)`, `欠損 ${count(column.nulls)}（${share}%）`)),
+    doubt && h("small.doubt", doubt),
+  ];
+}
+
+function tableView(dataset, read, open) {
+  const size = t(`${count(read.rows)} rows, ${read.columns.length} columns`, `${count(read.rows)} 行 ${read.columns.length} 列`);
+  const preview = async () => table(await get(`datasets/${dataset.id}/rows`, { table: read.name, limit: 20 }), { under: (place) => profile(read.columns[place], read.rows) });
+  const aside = read.context.length > 0 && folded(t("Text around the table, which is not counted as data", "表の周りの文（データには含めません）"), () => list(read.context));
+  return folded([h("strong", read.name), " ", h("span.soft", size)], () => [later(preview), aside], open);
+}
+
+function fileView(dataset, file, place) {
+  const document = !file.tables.length && !file.error && t("It has no table. Questions can still use its content.", "表はありませんが、内容について質問できます。");
+  return h(
+    "section.card",
+    h("h3", file.name),
+    file.error && h("p.notice.failed", file.error),
+    document && h("p.soft", document),
+    file.tables.map((read, number) => tableView(dataset, read, place < 2 && number === 0)),
+    file.notes.length > 0 && folded(t(`How it was read (${file.notes.length})`, `読み込みの注記（${file.notes.length}）`), () => list(file.notes), place < 2 && file.notes.length <= 6),
+  );
+}
+
+export function reading(dataset) {
+  const files = dataset.files.toSorted((a, b) => Boolean(b.error) - Boolean(a.error));
+  const place = h("div");
+  function more(control) {
+    const shown = place.children.length;
+    place.append(...files.slice(shown, shown + AT_ONCE).map((file, number) => fileView(dataset, file, shown + number)));
+    if (place.children.length === files.length) control?.remove();
+  }
+  more();
+  return [place, files.length > AT_ONCE && button(t(`Show more of the ${count(files.length)} files`, `さらに表示（全 ${count(files.length)} ファイル）`), more)];
+}

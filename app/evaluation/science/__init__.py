@@ -1,0 +1,1 @@
+"""Suites in the layout of ScienceAgentBench: each task asks for a program, and has a script that scores its output."""

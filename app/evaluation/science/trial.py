@@ -1,0 +1,84 @@
+"""Runs one program and scores its output, each confined. The program can read the data sets, and nothing else there."""
+
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from app.evaluation.science.judging import Judge
+from app.evaluation.science.layout import DATASETS, ScienceTask
+from workbench.sandbox import artifacts
+from workbench.sandbox.client import Budget
+from workbench.sandbox.failures import NOT_FOR_THIS_PROCESSOR, is_illegal_instruction
+from workbench.workspace import Bench
+
+PROGRAM_SECONDS = 900  # the benchmark's own limit
+MOST_FIGURES = 20  # that one scoring script has judged
+
+
+@dataclass
+class Verdict:
+    ran: bool  # to its end, and wrote its output
+    success: bool | None  # None where it was not scored
+    log: str
+    environment: bool = False  # the fault is a library's, not the program's
+
+
+async def try_program(bench: Bench, root: Path, task: ScienceTask, program: Path, judge: Judge | None) -> Verdict:
+    with tempfile.TemporaryDirectory(prefix="dsstar-") as scratch:
+        work, scoring, store = (Path(scratch, name) for name in ("work", "scoring", "store"))
+        (work / "benchmark").mkdir(parents=True)
+        (work / DATASETS).symlink_to(root / DATASETS)
+        (work / task.output_fname).parent.mkdir(parents=True, exist_ok=True)
+        # A copy, so that its own folder, which may be that of the gold programs, stays closed.
+        copy = shutil.copyfile(program, Path(scratch, program.name))
+        ran = await _call(bench, "run_program", str(copy), [copy, root / DATASETS], work)
+        if "error" in ran:
+            return Verdict(False, False, ran["error"], ran["environment"])
+        if not (work / task.output_fname).exists():
+            return Verdict(False, False, f"The program did not write {task.output_fname}.")
+
+        # Only its results go on. Anything else could stand in for a gold result, or for a module that scoring imports.
+        (scoring / "benchmark").mkdir(parents=True)
+        results = os.path.dirname(task.output_fname)
+        for made in artifacts.collect(work, store):
+            if made.name == task.output_fname or (
+                results and made.name.startswith(f"{results}/") and not made.name.endswith((".py", ".pyc", ".so"))
+            ):
+                (scoring / made.name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(store / made.digest, scoring / made.name)
+        reads = [root / "benchmark" / name for name in ("datasets", "eval_programs", "gold_programs")]
+        for folder in reads:
+            (scoring / "benchmark" / folder.name).symlink_to(folder)
+        verdicts: list[tuple[list[str], float]] = []
+        while True:
+            scored = await _call(
+                bench, "run_eval", {"script": task.eval_script_name, "verdicts": verdicts}, reads, scoring
+            )
+            if "pictures" not in scored:
+                break
+            if judge is None or len(verdicts) == MOST_FIGURES:
+                return Verdict(True, None, "Not scored: its figure needs a vision model. Set DSSTAR_JUDGE_MODEL.")
+            if (verdict := await judge.figures(*scored["pictures"])) is None:
+                return Verdict(True, None, "Not scored: the judge gave no score.", environment=True)
+            verdicts.append(verdict)
+    if "error" in scored:
+        unscored = scored["environment"]
+        return Verdict(True, None if unscored else False, f"The scoring script failed. {scored['error']}", unscored)
+    return Verdict(True, scored["success"], scored["log"])
+
+
+async def _call(bench: Bench, job: str, payload: Any, reads: list[Path], folder: Path) -> dict[str, Any]:
+    limits, sandbox = bench.limits, bench.lean or bench.sandbox  # the lean one does not restyle figures
+    budget = Budget(
+        PROGRAM_SECONDS, limits.script_memory_mb, limits.script_disk_mb, limits.script_files, limits.script_output_mb
+    )
+    async with bench.turns:
+        outcome = await sandbox.call(
+            f"workbench.sandbox.programs:{job}", payload, reads=reads, folder=folder, budget=budget
+        )
+    if is_illegal_instruction(outcome.message):
+        return {"error": f"{outcome.message} {NOT_FOR_THIS_PROCESSOR}", "environment": True}
+    return {"error": outcome.message, "environment": False} if outcome.fault else dict(outcome.value)

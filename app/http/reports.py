@@ -1,0 +1,74 @@
+"""`/v1/reports`: an open question becomes a cited report. A report is a run, and `/v1/runs` follows and stops it."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, Response
+
+from app.http import calls, results
+from app.http.bodies import JSON, documented_body
+from app.http.calls import Cursor, Limit, Owner, Page, TheService
+from app.http.problems import documented
+from app.http.runs import QuestionRequest, prepared
+from app.http.submitting import RESPONSES, Submission
+from app.service.jobs import Job
+from app.store import runs
+from app.store.errors import NotFound
+from app.store.runs import RunSummary
+from executors.record import Question, Run
+
+router = APIRouter(prefix="/v1/reports", tags=["reports"])
+
+QUESTION = "What drives our sales?"
+
+
+async def _report(service: TheService, owner: Owner, report_id: str) -> str:
+    if (await service.database.read(runs.summary, owner, report_id)).kind != "report":
+        raise NotFound("report", f"GET {router.prefix}")
+    return report_id
+
+
+Report = Annotated[str, Depends(_report)]
+
+
+@router.post(
+    "",
+    summary="Write a report",
+    response_model=Run,
+    responses=RESPONSES,
+    openapi_extra=documented_body(
+        QuestionRequest, {"query": QUESTION, "dataset": calls.EXAMPLE_ID}, {"query": QUESTION}
+    ),
+)
+async def write(submission: Annotated[Submission, Depends()]) -> Response:
+    """Its `value` has the claims and the findings; its artifacts are the report's files, and each finding's run."""
+
+    async def prepare(body: QuestionRequest, run_id: str, job: Job) -> tuple[Job, str]:
+        question = Question(query=body.query, effort=body.effort, knowledge=body.knowledge)
+        return await prepared(submission, body, question, run_id, job), body.query
+
+    return await submission.submit("report", QuestionRequest, prepare)
+
+
+@router.get("", summary="List reports", response_model=Page[RunSummary])
+async def list_reports(service: TheService, owner: Owner, limit: Limit = 50, cursor: Cursor = None) -> dict[str, Any]:
+    return calls.paged(await service.database.read(runs.page, owner, cursor, limit + 1, kind="report"), limit)
+
+
+@router.get(
+    "/{report_id}",
+    summary="Read a report",
+    response_model=Run,
+    responses={200: {"content": {"*/*": {}}}, **documented(404)},
+)
+async def read(
+    service: TheService, owner: Owner, report: Report, format: Literal["json", "html", "md"] = "json"
+) -> Response:
+    """As its run, or as one of its two files."""
+    if format == "json":
+        return Response(await service.database.read(runs.read, owner, report), media_type=JSON)
+    return await results.download(service, owner, report, f"report.{format}")
+
+
+@router.delete("/{report_id}", summary="Remove a report", status_code=204, responses=documented(404))
+async def delete(service: TheService, owner: Owner, report: Report) -> None:
+    await service.runs.delete(owner, report)

@@ -1,0 +1,137 @@
+"""What can be taken from a finished run: its files, its tables, and its script as a program or a notebook."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
+
+from app.exports import NOTEBOOK_FILE, PROGRAM_FILE, Rows, exported, has_script
+from app.http import calls
+from app.http.bodies import JSON
+from app.http.calls import Limit, Owner, TheService
+from app.http.problems import documented
+from app.service.service import Service
+from app.store import runs
+from app.store.errors import Conflict, NotFound
+from executors.record import Run
+from workbench.spreadsheets import Sheet, csv_text, sheets_of, workbook, written
+
+router = APIRouter(prefix="/v1/runs/{run_id}", tags=["results"])
+
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+A_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {"*/*": {}}}}
+
+
+class _Stored(msgspec.Struct):
+    """The little that is read of a stored run, which is otherwise sent as it is."""
+
+    artifacts: list[dict[str, Any]]
+    value: msgspec.Raw
+    headings: dict[str, list[str]] = {}
+
+
+class Wanted(BaseModel):
+    format: Literal["json", "csv", "xlsx"] = Field(default="json", description="A file has all rows; JSON has a page")
+    sort: Annotated[int, Field(ge=0)] | None = Field(default=None, description="The place of a column, from 0")
+    descending: bool = False
+    offset: Annotated[int, Field(ge=0, lt=2**31)] = 0
+    limit: Limit = 100
+
+
+async def artifacts_of(service: Service, owner: str, run_id: str) -> dict[str, Path]:
+    stored = msgspec.json.decode(await service.database.read(runs.read, owner, run_id, brief=True), type=_Stored)
+    return {each["name"]: service.files.artifacts(owner, run_id) / each["digest"] for each in stored.artifacts}
+
+
+async def download(service: Service, owner: str, run_id: str, name: str) -> Response:
+    path = (await artifacts_of(service, owner, run_id)).get(name)
+    if path is None or not await asyncio.to_thread(path.exists):
+        raise NotFound("artifact", "The run's `artifacts`")
+    return FileResponse(path, headers=calls.download_headers(name))
+
+
+@router.get(
+    "/artifacts/{name:path}",
+    summary="Download a file that the run made",
+    response_class=FileResponse,
+    responses=A_FILE | documented(404),
+)
+async def artifact(service: TheService, owner: Owner, run_id: str, name: str) -> Response:
+    return await download(service, owner, run_id, name)
+
+
+@router.get(
+    "/tables/{number}",
+    summary="Page through, sort or download a table of the result",
+    response_model=Rows,
+    responses={200: {"content": {"text/csv": {}, XLSX: {}}}, **documented(404)},
+)
+async def table(
+    service: TheService, owner: Owner, run_id: str, number: int, wanted: Annotated[Wanted, Query()]
+) -> Response:
+    """`number` is its place among the run's `sheets`, from 0. In neither kind of file can text become a formula."""
+    body = await service.database.read(runs.read, owner, run_id)
+
+    def respond() -> Response:
+        stored = msgspec.json.decode(body, type=_Stored)
+        sheets = sheets_of(msgspec.json.decode(stored.value), stored.headings)
+        if not 0 <= number < len(sheets):
+            raise NotFound("table", f"GET /v1/runs/{run_id}?brief=true")
+        sheet = _sorted(sheets[number], wanted)
+        if wanted.format == "json":
+            return Response(Rows.of(sheet, wanted.offset, wanted.limit).model_dump_json(), media_type=JSON)
+        sheet.columns = [
+            name or ("value" if place == len(sheet.columns) else "name") for place, name in enumerate(sheet.columns, 1)
+        ]
+        headers = calls.download_headers(f"{sheet.name.replace('/', ' ') or 'result'}.{wanted.format}")
+        if wanted.format == "xlsx":
+            return Response(workbook([sheet]), headers=headers | {"Content-Type": XLSX})
+        # Without the mark at its start, Excel reads UTF-8 as the computer's own code page.
+        return Response(csv_text([sheet.columns, *sheet.rows]).encode("utf-8-sig"), headers=headers)
+
+    return await asyncio.to_thread(respond)
+
+
+@router.get(
+    "/notebook",
+    summary="Download the run as a Jupyter notebook",
+    response_class=Response,
+    responses=A_FILE | documented(404, 409),
+)
+async def notebook(service: TheService, owner: Owner, run_id: str) -> Response:
+    return await _export(service, owner, run_id, NOTEBOOK_FILE)
+
+
+@router.get(
+    "/program",
+    summary="Download the run as a self-contained program",
+    response_class=Response,
+    responses=A_FILE | documented(404, 409),
+)
+async def program(service: TheService, owner: Owner, run_id: str) -> Response:
+    return await _export(service, owner, run_id, PROGRAM_FILE)
+
+
+async def _export(service: Service, owner: str, run_id: str, name: str) -> Response:
+    run = Run.model_validate_json(await service.database.read(runs.read, owner, run_id, brief=True))
+    if not has_script(run):
+        raise Conflict("This run has no script that gave an answer. Wait for it, or ask again.")
+    with service.data.workspace(owner, await service.data.of_run(owner, run_id), run_id) as workspace:
+        return Response((await exported(run, workspace))[name], headers=calls.download_headers(name))
+
+
+def _sorted(sheet: Sheet, wanted: Wanted) -> Sheet:
+    """Numbers come before text, and empty cells last either way."""
+    if (place := wanted.sort) is not None:
+        if place >= len(sheet.columns):
+            raise NotFound("column", "The table's `columns`")
+        numbers = [row for row in sheet.rows if isinstance(row[place], int | float)]
+        texts = [row for row in sheet.rows if not isinstance(row[place], int | float | None)]
+        numbers.sort(key=lambda row: row[place], reverse=wanted.descending)
+        texts.sort(key=lambda row: written(row[place]).casefold(), reverse=wanted.descending)
+        sheet.rows = numbers + texts + [row for row in sheet.rows if row[place] is None]
+    return sheet
