@@ -64,6 +64,7 @@ class Watch(contextlib.ExitStack):
         self._after(pd.DataFrame, "sort_values", self._sorted_frame)
         for name in ("value_counts", "mode", "nunique"):
             self._after(pd.Series, name, lambda _, column, *a, **k: self._counted(column))
+        self._after(pd.Series, "__add__", self._added)
         self._after(pd, "to_numeric", self._converted)
         for name in ("read_csv", "read_excel"):
             self._after(pd, name, self._read_raw)
@@ -226,6 +227,12 @@ class Watch(contextlib.ExitStack):
         numbers = _numbers_in(column) if key is None and isinstance(column, pd.Series) else None
         if numbers and sorted(numbers.values()) != [numbers[text] for text in sorted(numbers)]:
             self._text_as_numbers(column, "ordered as text, where '9' comes after '10'")
+
+    def _added(self, outcome: pd.Series, left: pd.Series, right: Any) -> None:
+        if outcome.dtype == bool and (left & right).any():
+            self._report(
+                "types", "Adding two columns of True and False gave `or`, not a count. Use .astype(int) on each."
+            )
 
     def _counted(self, column: pd.Series) -> None:
         cells = column.head(SAMPLE).dropna() if _is_text(column) else column[:0]

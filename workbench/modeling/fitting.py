@@ -62,7 +62,9 @@ class Material:
         x, y, scale, stopping = self._matrices[candidate.view], self.y, Scale(), None
         if not self.classes:
             y = np.log1p(np.maximum(y, 0)) if candidate.log else y
-            scale = Scale(float(y.mean()), float(y.std()) or 1, float(y.max() + 1) if candidate.log else None)
+            # One odd row, raised to a power, would outweigh all other errors. Only the future may pass what was seen.
+            ceiling = float(y.max()) + (self.splitter.split == "time")
+            scale = Scale(float(y.mean()), float(y.std()) or 1, ceiling if candidate.log else None)
             y = (y - scale.center) / scale.spread
         if rounds is None and learners.stops_early(candidate.family):
             share = min(STOPPING_SHARE, MOST_STOPPING_ROWS / len(y))
@@ -72,5 +74,7 @@ class Material:
             aside = np.random.default_rng(self.seed).permutation(aside)
             x, y, stopping = x[rest], y[rest], (x[aside], y[aside])
         categorical, rounds = self.encoder.categorical(candidate.view), rounds or learners.MOST_ROUNDS
-        lesson = Lesson(x, y, self.classes, categorical, stopping, rounds, deadline, threads, self.seed)
+        lesson = Lesson(
+            x, y, self.classes, categorical, stopping, rounds, deadline, threads, self.seed + candidate.seed
+        )
         return Fitted(learners.fit(candidate.family, candidate.settings, lesson), scale)

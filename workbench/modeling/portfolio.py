@@ -28,43 +28,33 @@ def portfolio(plan: Plan, y: Floats) -> list[Candidate]:
     def forest(name: str, *, extra: bool, features: float, leaf: int) -> Candidate:
         return Candidate(name, "forest", "encoded", {"extra": extra, "features": features, "leaf": leaf, "trees": 120})
 
-    boosted = {"eta": rate, "max_depth": 6, "subsample": 0.8, "colsample_bynode": 0.5, "min_child_weight": 1.0}
-    network = {"layers": [128, 64], "alpha": 0.01, "rate": 0.003}
-    candidates = [
+    def extreme(name: str, **settings: Any) -> Candidate:
+        return Candidate(name, "extreme", "encoded", {"eta": rate, "subsample": 0.8} | settings)
+
+    def network(name: str, view: Any, alpha: float) -> Candidate:
+        return Candidate(name, "network", view, {"layers": [128, 64], "alpha": alpha, "rate": 0.003})
+
+    def logged(candidate: Candidate) -> Candidate:
+        """Prices and counts mostly grow by factors, so a sum of effects suits their logarithm."""
+        skewed = not classes and y.min() >= 0 and np.mean((y - y.mean()) ** 3) > y.std() ** 3
+        return replace(candidate, name=f"{candidate.name}, log target", log=True) if skewed else candidate
+
+    randomised = {"extra_trees": True, "learning_rate": 1.5 * rate, "feature_fraction": 0.9, "min_data_in_leaf": 4}
+    return [
         Candidate(BASELINE, "baseline", "dense", {"median": absolute}),
         light(LIGHTGBM, "native"),
         Candidate(LINEAR, "linear", "dense", {"C": 1.0}),
-        Candidate("linear with splines", "linear", "curves", {"C": 0.3}),
-        light(
-            "LightGBM, random splits",
-            "encoded",
-            extra_trees=True,
-            learning_rate=1.5 * rate,
-            feature_fraction=0.9,
-            min_data_in_leaf=4,
-        ),
+        *[Candidate("linear, light penalty", "linear", "dense", {"C": 50.0})] * bool(classes),
+        logged(Candidate("linear with splines", "linear", "curves", {"C": 0.3})),
+        extreme(XGBOOST, max_depth=6, colsample_bynode=0.5),
+        logged(network("neural network with splines", "curves", 0.01)),
         forest("extra trees", extra=True, features=0.5, leaf=1),
-        Candidate(XGBOOST, "extreme", "encoded", boosted),
-        Candidate("neural network", "network", "dense", network),
+        logged(light("LightGBM, random splits", "encoded", **randomised)),
         Candidate("histogram boosting", "histogram", "encoded"),
         forest("random forest", extra=False, features=0.33, leaf=2),
-        light("LightGBM, shallow", "encoded", num_leaves=5, learning_rate=2 * rate, min_data_in_leaf=5),
-        Candidate("neural network with splines", "network", "curves", network),
+        network("neural network, heavy penalty", "dense", 0.3),
+        logged(light("LightGBM, shallow", "encoded", num_leaves=5, learning_rate=2 * rate, min_data_in_leaf=5)),
+        extreme("XGBoost, deep", max_depth=9, colsample_bynode=0.3, min_child_weight=0.3, **{"lambda": 5}),
+        network("neural network with splines, heavy penalty", "curves", 0.5),
+        logged(network("neural network", "dense", 0.01)),
     ]
-    if classes:
-        candidates.insert(4, Candidate("linear, light penalty", "linear", "dense", {"C": 50.0}))
-    elif y.min() >= 0 and np.mean((y - y.mean()) ** 3) > y.std() ** 3:
-        # Prices and counts mostly grow by factors, so a sum of effects suits their logarithm.
-        logged = [replace(each, name=f"{each.name}, log target", log=True) for each in candidates]
-        candidates = [
-            *candidates[:4],
-            logged[3],
-            logged[4],
-            *candidates[5:7],
-            logged[7],
-            *candidates[8:10],
-            logged[10],
-            candidates[4],
-            logged[11],
-        ]
-    return candidates

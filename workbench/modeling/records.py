@@ -87,6 +87,7 @@ class Candidate(Struct):
     family: str  # a module of `learners`
     view: Literal["native", "encoded", "dense", "curves"]  # how it wants its inputs
     settings: dict[str, Any] = {}
+    seed: int = 0  # added to the plan's
     log: bool = False  # it learns the target's logarithm
 
 

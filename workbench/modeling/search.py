@@ -3,6 +3,7 @@
 import time
 
 import numpy as np
+from msgspec.structs import replace
 
 from workbench.limits import cores
 from workbench.modeling import learners
@@ -21,6 +22,8 @@ CELLS_A_SECOND = 20_000  # that one core takes through the whole portfolio
 LEAST_SAMPLE = 2_000
 PORTFOLIO_SHARE, SAMPLED_PORTFOLIO_SHARE = 0.66, 0.3  # of the time; a sample leaves more for the fits on all rows
 FITTING_SHARE = 0.7  # of what the search leaves; the rest is for intervals, importance and saving
+STARTS = 3
+TUNING_SHARE = 0.6  # of the time that is spare
 MORE_ROUNDS = 1.2  # the last fits have more rows than a fold's, and so stop later
 
 
@@ -59,6 +62,7 @@ def search(problem: Problem, inputs: dict[str, Kind], expressions: list[str], en
     default = min((t for t in tried if t.candidate.family in learners.BOOSTERS), key=lambda t: folds.loss(t.output))
     closing = sum(cost(one) for one, weight in zip(tried, chosen.weights, strict=True) if weight) + cost(default)
     deadline = ends - closing / cores() / FITTING_SHARE - 0.08 * seconds - default.seconds * 1.5 / cores()
+    deadline -= (1 - TUNING_SHARE) * (deadline - time.monotonic())
     if deadline - time.monotonic() > 3 * default.seconds / cores():
         own = Folds(problem, rows, frame, min(plan.folds, 3), plan.seed + 1)
         winner, trials = tune(default.candidate, own, deadline, plan.seed)
@@ -72,15 +76,28 @@ def search(problem: Problem, inputs: dict[str, Kind], expressions: list[str], en
         for one, weight in zip(tried, chosen.weights, strict=True)
         if weight
     ]
+    members = _repeated(members, (ends - time.monotonic()) * FITTING_SHARE * cores() / 2)
     finished = {one.candidate.name for one in tried}
     return Search(
         recipe=Recipe(members, chosen.sharpness, chosen.tilt),
-        chosen=ENSEMBLE if len(members) > 1 else members[0].candidate.name,
+        chosen=ENSEMBLE if np.count_nonzero(chosen.weights) > 1 else members[0].candidate.name,
         leaderboard=_leaderboard(folds, tried, chosen),
         rows=len(rows),
         untried=[candidate.name for candidate in candidates if candidate.name not in finished],
         trials=trials,
     )
+
+
+def _repeated(members: list[Member], room: float) -> list[Member]:
+    """Where there is time, each network is fitted from several starts: one alone depends much on its luck."""
+    networks = [member for member in members if member.candidate.family == "network"]
+    if sum(member.seconds for member in members) + (STARTS - 1) * sum(member.seconds for member in networks) > room:
+        return members
+    return [member for member in members if member not in networks] + [
+        replace(member, weight=member.weight / STARTS, candidate=replace(member.candidate, seed=seed))
+        for member in networks
+        for seed in range(STARTS)
+    ]
 
 
 def _leaderboard(folds: Folds, tried: list[Tried], chosen: Blend) -> list[Entry]:

@@ -156,6 +156,8 @@ _IN_JAPANESE = {
     "neural network": "ニューラルネットワーク",
     ", random splits": "（ランダム分割）",
     ", light penalty": "（弱い正則化）",
+    ", heavy penalty": "（強い正則化）",
+    ", deep": "（深い木）",
     ", shallow": "（浅い木）",
     ", log target": "（対数）",
     ", tuned": "（調整済み）",

@@ -10,6 +10,7 @@ FILES = {
     "customers.csv": "customer,segment\nA1,retail\nB2,trade\nC3,retail\nD4,trade\n",
     "visits.csv": "customer,day\nA1,1\nA1,2\nB2,3\n",
     "legacy.csv": "customer,score\na1,1\nb2,2\nc3,3\nD4,4\n",
+    "tags.csv": 'n,tags\n1,"[a, b]"\n2,[b]\n',
     "report.csv": "item,cost\npen,1\nink,2\npad,4\nTotal,7\n",
 }
 LOAD = "o, c = load('orders'), load('customers')\n"
@@ -36,6 +37,8 @@ def findings(execute, tmp_path):
         ("inputs_used", "never read", "Total?", "df = pd.DataFrame({'amount': [1, 2]})\nresult = df.amount.sum()"),
         ("inputs_used", "does not depend", "Total?", LOAD + "o = pd.DataFrame({'a': [1, 2]})\nresult = o.a.sum()"),
         ("inputs_used", "does not depend", "Total?", LOAD + "print(o.head())\nresult = 100"),
+        ("types", "not a count", "Total?", LOAD + "result = ((o.id > 1) + (o.amount > 20)).sum()"),
+        ("types", "explode()", "Top tag?", "result = load('tags').tags.value_counts().idxmax()"),
         ("inputs_whole", "load('report')", "Total?", "result = pd.read_csv('data/report.csv').cost.sum()"),
         ("filters", "'Tokyo'", "Total?", LOAD + "result = o[o.city == 'tokyo'].amount.sum()"),
         ("filters", "'東京都'", "Total?", LOAD + "result = o[o.city == '東京'].amount.sum()"),

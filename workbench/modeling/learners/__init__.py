@@ -20,6 +20,7 @@ FAMILIES = {
 }  # with the endings of their files
 BOOSTERS = ("light", "extreme")  # these stop at a deadline with a model that is worth having
 MOST_ROUNDS = 3_000
+LEAST_GAIN = 1e-5  # in the loss; classes that can be told apart would else be boosted for ever
 
 
 @dataclass

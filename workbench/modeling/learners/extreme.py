@@ -7,7 +7,7 @@ import numpy as np
 import xgboost
 
 from workbench.modeling.frames import Floats
-from workbench.modeling.learners import Lesson, as_matrix, patience
+from workbench.modeling.learners import LEAST_GAIN, Lesson, as_matrix, patience
 
 STEP = 5  # rounds between looks at the loss, which costs as much as a round on a small table
 
@@ -42,7 +42,7 @@ def _fit(settings: dict[str, Any], lesson: Lesson) -> Extreme:
         booster.update(rows, number - 1)
         if not watched:
             best = number
-        elif number % STEP == 1 and (loss := float(booster.eval_set(watched).rpartition(":")[2])) < least:
+        elif number % STEP == 1 and (loss := float(booster.eval_set(watched).rpartition(":")[2])) < least - LEAST_GAIN:
             best, least = number, loss
         if number - best >= patience(settings["eta"]) or lesson.late:
             break

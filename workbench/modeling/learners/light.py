@@ -7,7 +7,7 @@ import lightgbm
 import numpy as np
 
 from workbench.modeling.frames import Floats
-from workbench.modeling.learners import Lesson, as_matrix, patience
+from workbench.modeling.learners import LEAST_GAIN, Lesson, as_matrix, patience
 
 
 @dataclass
@@ -35,7 +35,7 @@ def fit(settings: dict[str, Any], lesson: Lesson) -> Light:
     best, least = 1, np.inf
     for number in range(1, lesson.rounds + 1):
         booster.update()
-        if (loss := booster.eval_valid()[0][2] if lesson.stopping else -number) < least:
+        if (loss := booster.eval_valid()[0][2] if lesson.stopping else -number) < least - LEAST_GAIN:
             best, least = number, loss
         if number - best >= patience(settings["learning_rate"]) or lesson.late:
             break
