@@ -15,7 +15,8 @@ from workbench.lake.passages import Passages
 from workbench.tokens import clip, estimate
 
 ANALYSES_SHARE = 0.3  # of the description's tokens, where the analyzer has written any
-CROWD, CROWD_SHARE = 20, 0.4  # told of many tables, the embedded model takes columns of one for another's
+# Told of many tables, the embedded model takes the columns of one for another's. So it picks one, and is told of few.
+CROWD, CROWD_SHARE, CHOSEN_SHARE = 20, 0.45, 0.25
 
 
 async def analyze_files(visit: Visit) -> Output:
@@ -122,9 +123,14 @@ async def describe(visit: Visit, focus: str = "") -> None:
 
 async def _described(visit: Visit, focus: str) -> Description:
     tokens = int(_tokens(visit) * (1 - ANALYSES_SHARE)) if visit.briefing.analyses else _tokens(visit)
-    if visit.seams.small and len((await visit.seams.workspace.lake()).tables) > CROWD:
-        tokens = int(tokens * CROWD_SHARE)
+    if visit.seams.small and await is_crowded(visit):
+        tokens = int(tokens * (CHOSEN_SHARE if focus else CROWD_SHARE))
     return await visit.seams.workspace.describe(visit.question.asked, tokens, focus, terse=visit.seams.small)
+
+
+async def is_crowded(visit: Visit) -> bool:
+    """Alike files that load as one table count as one."""
+    return (await visit.seams.workspace.lake()).breadth > CROWD
 
 
 def _tokens(visit: Visit) -> int:

@@ -1,5 +1,7 @@
 """From Shared State to the run: its answer, its checks, and the reasons where it is not verified."""
 
+import msgspec
+
 from executors import outcome
 from executors.node import Output, Signal, Visit
 from executors.policy import policy
@@ -7,6 +9,7 @@ from executors.record import Check, Fault, Run
 from executors.requests import ask, shown
 from executors.state import MAIN, Attempt, Trial
 from prompts import replies
+from prompts.answer import write_answer
 from prompts.phrases import say
 from workbench.checks.asked import read_question
 from workbench.checks.fields import missing_fields, parse_fields
@@ -102,6 +105,8 @@ def _model_checks(visit: Visit, main: Attempt, run: Run) -> list[Check]:
     detail = say("unconfirmed", japanese, agreeing=len(panel.agreeing), total=len(panel.started))
     if panel.dissenting and (dissent := visit.attempt_of(panel.dissenting[0]).best):
         other = outcome.plain_answer(dissent.execution, japanese)
+        if dissent.execution.value == "null" and (charts := msgspec.json.decode(dissent.execution.charts)):
+            other = write_answer([series["y"][:10] for chart in charts for series in chart["series"][:3]], japanese)
         brief = f"{' '.join(other.split())[:OTHER_ANSWER_CHARS]} {panel.examination}"
         detail = say("dissent", japanese, other=brief)
         if panel.confirmed:

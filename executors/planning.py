@@ -1,6 +1,6 @@
 """Growing the plan one step at a time, and cutting it back."""
 
-from executors.analysis import describe
+from executors.analysis import describe, is_crowded
 from executors.node import Output, Signal, Visit
 from executors.policy import policy
 from executors.requests import ask, shown
@@ -15,8 +15,8 @@ async def plan(visit: Visit) -> Output:
     attempt = visit.attempt
     attempt.iteration += 1
     visit.shown = {"round": attempt.iteration}
-    if visit.seams.small or visit.question.script is not None:
-        return Signal()  # the small model's coder states the plan, at the top of the script
+    if visit.question.script is not None or (visit.seams.small and not await is_crowded(visit)):
+        return Signal()  # the small model's coder states the plan; its planner only picks among many tables
     if attempt.feedback and not visit.briefing.complete:
         await describe(visit, _focus(visit))
     last = attempt.steps[-1].trial if attempt.steps else None

@@ -31,6 +31,7 @@ def target(reply: str, columns: list[str]) -> str | None:
 
 def expressions(reply: str) -> list[str]:
     """Each line of the script, without the name that it is assigned to. Whether it is allowed is decided later."""
-    lines = (line.strip() for line in replies.code(reply).splitlines())
+    cut_short = reply.count("```") == 1
+    lines = (line.strip() for line in replies.code(reply).splitlines()[: -1 if cut_short else None])
     bare = (re.sub(r"""^(?:\w+|df\[(['"]).*?\1\])\s*=(?!=)\s*""", "", line) for line in lines)
     return list(dict.fromkeys(line for line in bare if line and not line.startswith(("#", "import "))))[:MOST_FEATURES]

@@ -13,6 +13,7 @@ REPAIRS = 1
 SHORT_LINES = 2
 LOOKUP_TOKENS, SCRIPT_TOKENS = 200, 500  # a longer reply has nearly always begun to repeat itself
 FENCE = "```python\n"
+CHOOSE = "Which one table, described or only listed, best holds what the question needs?"
 
 
 @dataclass
@@ -62,6 +63,8 @@ def wording(role: str, query: str, description: str, variables: dict[str, Any]) 
     else:
         examples, methods = "lookups", FOR_THE_REST if asked.several or asked.chart else FOR_LOOKUPS
     system = render(f"small/{examples}", japanese=is_japanese(query))
+    if role == "planner":
+        return Wording(system, CHOOSE, 'load("', ['")', "\n"], 60)
     if role not in ("coder", "checker", "debugger"):
         prefill, stop = (FENCE, ["```"]) if role == "analyzer" else ("", [])
         return Wording(system, render(role, **variables), prefill, stop)
@@ -98,9 +101,11 @@ def glossary_wording(table: str, columns: list[str], short: list[str]) -> Wordin
 def completed(code: str) -> str:
     """The script without this model's tics, and with the end of a query, whose reply is cut at its closing quotes.
 
-    It changes the case of a label that it has found, and by `df[condition].any()` it means the condition's.
+    It changes the case of a label that it has found, drops a series' names by `to_dict`, and by
+    `df[condition].any()` it means the condition's.
     """
     code = re.sub(r"(\.idx(?:max|min)\(\))\.(?:lower|title|capitalize)\(\)", r"\1", code)
+    code = re.sub(r"(?m)^(result = df\.groupby\([^()]*\)\[[^][]*\]\.\w+\(\))\.to_dict\(\)$", r"\1", code)
     code = re.sub(r"(?m)^result = df\[((?:\(|df\[).*[<>=].*)\]\.any\(\)$", _any_row, code)
     return f"{code}).squeeze()" if re.search(r'(?s)result = sql\("""SELECT.*"""$', code) else code
 

@@ -69,7 +69,7 @@ export function analysis(run, verdict, again) {
     await call("analyses", { body: { run: run.id, name: [...[...run.earlier, run.query].join(" › ").replace(/\s+/g, " ")].slice(0, 200).join("") } });
     control.replaceWith(h("span", { role: "status" }, t("Saved. ", "保存しました。"), link(t("Open the board", "ボードを開く"), "board")));
   }
-  const box = questionBox(t("Such as: now only 2024; or: as a chart", "例: 2024年だけにして / グラフにして"));
+  const box = questionBox(t("Such as: now only 2024", "例: 2024年だけにして"));
   box.rows = 1;
   return [
     h(

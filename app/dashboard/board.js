@@ -13,8 +13,10 @@ function tile(saved, data) {
     if (!data) throw new Error(t("Its data set is gone. Ask the question on another, and save that.", "データセットがありません。別のデータセットで質問して保存し直してください。"));
     const run = await get(`${path}/replay`, { brief: true });
     const chart = run.artifacts.find(({ name }) => isPicture(name));
+    const points = run.value === null && !run.sheets.length && run.artifacts.find(({ name }) => name.endsWith(".data.csv"));
+    const file = button("CSV", () => download(`${path}/replay`, "result.csv", points ? { artifact: points.name } : { format: "csv", bom: true }), "quiet");
     const result = () => (chart ? picture(`${path}/replay`, saved.name, { artifact: chart.name }) : [single(run), run.sheets.map((sheet) => [sheet.name && h("h3", sheet.name), table(sheet, { most: TILE_ROWS })])]);
-    return [run.status !== "failed" && result(), h("p", badge(run.status)), run.reasons.length > 0 && h(`div.notice.${run.status}`, list(run.reasons))];
+    return [run.status !== "failed" && result(), h("div.row", badge(run.status), run.status !== "failed" && file), run.reasons.length > 0 && h(`div.notice.${run.status}`, list(run.reasons))];
   }
   const sure = t("Remove this tile?", "このタイルを削除しますか？");
   return h(
@@ -22,7 +24,7 @@ function tile(saved, data) {
     h("h2", saved.name),
     data && h("p.soft", link(data.name, "data", data.id), data.version && ` · ${t("version", "版")} ${data.version} · ${when(data.created)}`),
     later(replay),
-    h("div.row", data && button("CSV", () => download(`${path}/replay`, "result.csv", { format: "csv", bom: true }), "quiet"), removal(t("Remove", "削除"), sure, () => remove(path).then(session.redraw))),
+    h("div.row", removal(t("Remove", "削除"), sure, () => remove(path).then(session.redraw))),
   );
 }
 

@@ -2,13 +2,13 @@
 
 import { get } from "./api.js";
 import { button, count, folded, h, later, list, t } from "./dom.js";
-import { table, written } from "./table.js";
+import { formatter, table, written } from "./table.js";
 
 const AT_ONCE = 30;
 
 function profile(column, rows) {
   const types = { number: t("number", "数値"), text: t("text", "文字列"), date: t("date", "日付"), boolean: t("yes or no", "真偽値"), empty: t("empty", "空") };
-  const range = column.min != null && `${written(column.min)} – ${written(column.max)}`;
+  const range = column.min != null && [column.min, column.max].map((end) => written(end, formatter(column.name, [end]))).join(" – ");
   const distinct = column.distinct > 0 && t(`${count(column.distinct)} different`, `${count(column.distinct)} 種類`);
   const share = Math.max(1, Math.round((100 * column.nulls) / rows));
   const doubt = {
@@ -39,7 +39,7 @@ function fileView(dataset, file, place) {
     file.error && h("p.notice.failed", file.error),
     document && h("p.soft", document),
     file.tables.map((read, number) => tableView(dataset, read, place < 2 && number === 0)),
-    file.notes.length > 0 && folded(t(`How it was read (${file.notes.length})`, `読み込みの注記（${file.notes.length}）`), () => list(file.notes), place < 2 && file.notes.length <= 6),
+    file.notes.length > 0 && folded(t(`Conversions and assumptions (${file.notes.length})`, `読み込みの注記（${file.notes.length}）`), () => list(file.notes), place < 2 && file.notes.length <= 6),
   );
 }
 

@@ -61,7 +61,7 @@ function finished(run, moving) {
   ];
 }
 
-function live(run, moving, place) {
+function live(run, moving, finish, fail) {
   const [state, clock] = [h("span", { role: "status" }), h("span.soft")];
   const tell = (started) => fill(state, badge(started ? "running" : "queued"), " ", started ? t("You can leave this page; the run goes on.", "ページを離れても実行は続きます。") : t("It is waiting for its turn, or for the model to load.", "順番、またはモデルの読み込みを待っています。"));
   const since = Date.now() - 1000 * run.usage.seconds;
@@ -80,7 +80,7 @@ function live(run, moving, place) {
   tell(false);
   run.trace.forEach(note);
   follow(run.id, run.trace.length, (event) => (moving.show(event), note(event)), connected)
-    .then((done) => fill(place, finished(done, moving)), (error) => fill(place, problem(error)))
+    .then(finish, fail)
     .finally(() => clearInterval(ticking));
   const cancel = button(t("Cancel", "中止"), () => request(`runs/${run.id}/cancel`, { method: "POST" }));
   return h("section.card", h("div.row.apart", state, h("span.row", clock, cancel)), bar, moving.element);
@@ -88,11 +88,14 @@ function live(run, moving, place) {
 
 export async function run(id) {
   const found = await get(`runs/${id}`, { brief: true });
-  const [moving, place] = [progress(found), h("div")];
+  const [moving, place, crumbs] = [progress(found), h("div"), h("div.crumbs")];
   const source = async () => link((await get("datasets", { limit: 1000 })).items.find((data) => data.id === found.dataset)?.name ?? t("Data set", "データセット"), "data", found.dataset);
-  return [
-    h("div.crumbs", found.dataset && later(source), found.parent && link(found.earlier.join(" › ").slice(-200) || t("The run before", "元の実行"), "runs", found.parent)),
-    heading(found.query),
-    fill(place, ["queued", "running"].includes(found.status) ? live(found, moving, place) : finished(found, moving)),
-  ];
+  function finish(done) {
+    if (done.parent) crumbs.append(h("div", link(done.earlier.join(" › ").slice(-200) || t("The run before", "元の実行"), "runs", done.parent)));
+    fill(place, finished(done, moving));
+  }
+  fill(crumbs, found.dataset && later(source));
+  if (["queued", "running"].includes(found.status)) fill(place, live(found, moving, finish, (error) => fill(place, problem(error))));
+  else finish(found);
+  return [crumbs, heading(found.query), place];
 }

@@ -6,13 +6,14 @@ const PAGE = 100;
 const CODE = /(^|[\W_])(id|code|no|zip|year)$|[a-z]I[dD]$|番号|コード|年度?$/i;
 
 /** Writes a column's numbers with the same decimals. */
-function formatter(name, values) {
+export function formatter(name, values) {
   const numbers = values.filter((value) => typeof value === "number");
   const largest = Math.max(0, ...numbers.map(Math.abs));
   const smallest = Math.min(...numbers.filter(Boolean).map(Math.abs));
   const most = Math.max(largest >= 100 ? 2 : 4, Math.min(8, 2 - Math.floor(Math.log10(smallest))));
   const decimals = Math.max(0, ...numbers.map((number) => (number.toFixed(most).split(".")[1] ?? "").replace(/0+$/, "").length));
-  const useGrouping = largest >= 10000 && !CODE.test(name);
+  const years = numbers.every((number) => Number.isInteger(number) && number > 1800 && number < 2200);
+  const useGrouping = !years && !CODE.test(name);
   const style = new Intl.NumberFormat("en-US", { minimumFractionDigits: decimals, maximumFractionDigits: decimals, useGrouping });
   return (number) => (number && Math.abs(number) < 1e-6 ? number.toExponential(2) : style.format(number));
 }
@@ -35,7 +36,8 @@ export function table(sheet, { fetchRows, under, actions, most } = {}) {
 
   function draw(rows) {
     const formats = names.map((name, place) => formatter(name, rows.map((row) => row[place])));
-    const alone = (value, place) => (sheet.columns[place] ? written(value, formats[place]) : written(value));
+    // A few unnamed values are usually of different kinds, such as a count and a mean.
+    const alone = (value, place) => (sheet.columns[place] || rows.length > 8 ? written(value, formats[place]) : written(value));
     const cell = (value, place) => h(numeric[place] ? "td.number" : "td", { title: typeof value === "number" && String(value) }, alone(value, place).slice(0, 2000));
     fill(body, rows.map((row) => h("tr", row.map(cell))));
     headers.forEach((header, place) => (header.ariaSort = view.sort !== place ? null : view.descending ? "descending" : "ascending"));
@@ -53,7 +55,7 @@ export function table(sheet, { fetchRows, under, actions, most } = {}) {
   });
   const sorter = (name, sort) => h("button", { type: "button", onclick: () => turn({ offset: 0, sort, descending: view.sort === sort ? !view.descending : numeric[sort] }) }, name);
   const headers = names.map((name, place) => h(numeric[place] ? "th.number" : "th", { scope: "col" }, fetchRows ? sorter(name, place) : name, under?.(place)));
-  const scroller = h("div.scroller", { tabindex: 0, role: "group", "aria-label": sheet.name || t("Table", "表") }, h("table", h("thead", h("tr", headers)), body));
+  const scroller = h("div.scroller", { tabindex: 0, role: "group", "aria-label": sheet.name || t("Table", "表") }, h(names.length <= 3 ? "table.few" : "table", h("thead", h("tr", headers)), body));
   const position = h("span.soft", { role: "status" });
   const previous = button(t("Previous", "前へ"), () => turn({ offset: view.offset - PAGE }), "quiet");
   const next = button(t("Next", "次へ"), () => turn({ offset: view.offset + PAGE }), "quiet");

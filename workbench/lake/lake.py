@@ -47,6 +47,11 @@ class Lake:
         outside = [name for name, parts in self.tables.items() if len(self.tables) == 1 or not parts[0][0].text_path]
         return outside[0] if len(outside) == 1 else None
 
+    @property
+    def breadth(self) -> int:
+        """How many tables, groups and documents there are to tell of."""
+        return len(self._subjects)
+
     def source_column(self, name: str) -> str:
         """The name of the text column that tells the parts of the group `name` apart."""
         taken = {column.name for column in self.tables[name][0][1].columns}

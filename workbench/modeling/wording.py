@@ -1,5 +1,7 @@
 """The sentences of a training, in English and in Japanese. Fixed code fills in every number."""
 
+import math
+
 PHRASES = {
     # The plan
     "plan target": ("Target: {target}. {reason}", "目的変数: {target}。{reason}"),
@@ -174,9 +176,10 @@ def say(key: str, japanese: bool, /, **variables: object) -> str:
     return PHRASES[key][japanese].format(**variables)
 
 
-def figure(number: float | None) -> str:
-    """A score with as many digits as mean something."""
+def figure(number: float | None, beside: float | None = None) -> str:
+    """A score with as many digits as mean something; or with as many decimals as the score `beside` it."""
     if number is None:
         return "—"
-    size = abs(number)
-    return f"{number:,.0f}" if size >= 1_000 else f"{number:.3f}" if 0.01 <= size < 10 else f"{number:.4g}"
+    size = abs(beside or number) or 1
+    decimals = 3 if 0.01 <= size < 10 else max(0, 3 - math.floor(math.log10(size)))
+    return f"{number:z,.{decimals}f}"

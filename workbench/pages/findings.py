@@ -74,7 +74,11 @@ class Finding:
 
 def cell(value: Any) -> str:
     if isinstance(value, float):
-        return f"{value:.4g}" if abs(value) < 1 else f"{value:{',' * (abs(value) >= 1e4)}.2f}".removesuffix(".00")
+        return (
+            f"{value:.4g}"
+            if abs(value) < 1
+            else f"{value:{',' * (abs(value) >= 1e4)}.{0 if value.is_integer() else 2}f}"
+        )
     return f"{value:,}" if type(value) is int and abs(value) >= 10_000 else written(value)
 
 

@@ -52,7 +52,7 @@ def _whole_steps(axes: Axes) -> None:
 def _turn_labels(axes: Axes) -> None:
     """Level where they fit, else aslant; and only some where there are very many."""
     labels = [label for label in axes.get_xticklabels() if label.get_text()]
-    if not labels or labels[0].get_rotation() not in (0, 90):
+    if not labels or labels[0].get_horizontalalignment() != "center":  # the script has seen to them
         return
     widest = max(
         sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in line)
