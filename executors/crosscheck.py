@@ -1,5 +1,7 @@
 """Comparing independent attempts, and looking into their disagreements."""
 
+import asyncio
+
 from executors.node import Output, Signal, Visit
 from executors.policy import Policy, policy
 from executors.requests import ask, shown
@@ -29,10 +31,12 @@ async def cross_check(visit: Visit) -> Output:
     attempts = {name: visit.attempt_of(name) for name in panel.started}
     if not (visit.seams.small or attempts[MAIN].verdict):
         return _settle(visit)  # no agreement makes up for the verifier's no
-    votes, own = _votes(attempts), visit.question.script is not None
+    # Comparing long tables takes seconds, during which a server must go on serving.
+    votes, own = await asyncio.to_thread(_votes, attempts), visit.question.script is not None
     if own and MAIN not in votes:
         return _settle(visit)  # the user's script gives the answer, whatever the others find
-    tally(panel, votes, MAIN if own else None, several=read_question(visit.question.asked).several)
+    several = read_question(visit.question.asked).several
+    await asyncio.to_thread(tally, panel, votes, MAIN if own else None, several=several)
     if more := _more(panel, rules):
         panel.started += more
         visit.shown = {"agreeing": panel.agreeing, "dissenting": panel.dissenting, "starting": more}

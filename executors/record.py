@@ -107,6 +107,7 @@ class Run(BaseModel):
     dataset: str | None = Field(default=None, description="The data set that it ran on, if it named one")
     parent: str | None = Field(default=None, description="The run that this one follows up")
     earlier: list[str] = Field(default=[], description="The questions that `query` follows up, the first first")
+    knowledge: str | None = Field(default=None, description="As it was given; a follow-up has it too")
     effort: Effort = "standard"
     model: str = ""
     answer: str = Field(default="", description="Text for a person, in the language of the question")

@@ -13,7 +13,7 @@ from executors.requests import in_context
 from prompts import reporting
 from prompts.answer import write_answer
 from prompts.phrases import say
-from workbench.checks.claims import unsupported
+from workbench.checks.claims import ends, unsupported
 from workbench.checks.numbers import foreign_numbers
 from workbench.errors import ModelError, SettingsError
 from workbench.pages import findings as pages
@@ -102,7 +102,7 @@ async def check_claims(visit: Visit) -> Output:
     state, findings = visit.kept(Reporting), {each.number: each for each in _findings(visit) if each.answered}
     claims: list[Claim] = []
     state.refused, state.drafts = [], state.drafts + 1
-    for text, numbers in reporting.claims(visit.reply or ""):
+    for text, numbers in reporting.claims(visit.reply or "", capped=visit.seams.small):
         cited = [findings[number] for number in numbers if number in findings]
         sheets = [sheet for finding in cited for sheet in finding.sheets]
         reason = unsupported(text, sheets, *(finding.figures for finding in cited))
@@ -151,7 +151,7 @@ def _findings(visit: Visit) -> list[Finding]:
     findings = []
     for number, each in enumerate(visit.kept(Reporting).answered, 1):
         run, sheets = each.run, sheets_of(each.run.value, each.run.headings)
-        shown = [Sheet(sheet.name, sheet.columns, sheet.rows[:SHOWN_ROWS]) for sheet in sheets]
+        shown = list(map(_shortened, sheets))
         # A number of the question, such as a year, counts only if the script has it too.
         filters = set(foreign_numbers(run.query)) - set(foreign_numbers(run.query, run.code))
         single = "" if sheets or run.value is None else clip(write_answer(run.value, visit.japanese), 300)
@@ -159,6 +159,14 @@ def _findings(visit: Visit) -> list[Finding]:
         cut = any(len(sheet.rows) > SHOWN_ROWS for sheet in sheets)
         findings.append(Finding(number, run.query, run.status, single, shown, cut, run.reasons, run.code, figures))
     return findings
+
+
+def _shortened(sheet: Sheet) -> Sheet:
+    """Its first rows, and those further down that are highest or lowest, which claims are held to."""
+    rows = sheet.rows[:SHOWN_ROWS]
+    for row in ends(sheet):
+        rows += [row] * (row not in rows)
+    return Sheet(sheet.name, sheet.columns, rows)
 
 
 def _told(visit: Visit) -> list[dict[str, Any]]:

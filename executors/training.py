@@ -63,7 +63,8 @@ async def plan(visit: Visit) -> Output:
         columns = "\n".join(f"{name}: {kind}" for name, kind in order.source.kinds.items() if kind)
         return _ask(visit, "planner", columns=columns, goal=wishes.goal)
     else:
-        named = [name for name in names if re.search(rf"(?i)(?<![a-z\d_]){re.escape(name)}(?![a-z\d_])", title(wishes))]
+        wanted = modeling.outcome_in(title(wishes))
+        named = [name for name in names if re.search(rf"(?i)(?<![a-z\d_]){re.escape(name)}(?![a-z\d_])", wanted)]
         if len(named) != 1:
             raise InputError(f"The goal names no single column. Give --target. {client.nearest(title(wishes), names)}")
         wishes.target, order.target_reason = named[0], say("named", order.japanese)

@@ -29,6 +29,12 @@ def target(reply: str, columns: list[str]) -> str | None:
     return next((name for name in (text, text.strip("*`'\". ")) if name in columns), None)
 
 
+def outcome_in(goal: str) -> str:
+    """The part of a goal that can name what is predicted, without what it is to be predicted from."""
+    before = re.split(r"(?i)\b(?:from|by|using|based on|with|given|for each|per)\b", goal)[0]
+    return re.split(r"から|を(?:使|もと|元|基)|に基づ|ごと|別に", before)[-1]
+
+
 def expressions(reply: str) -> list[str]:
     """Each line of the script, without the name that it is assigned to. Whether it is allowed is decided later."""
     cut_short = reply.count("```") == 1

@@ -93,5 +93,5 @@ def score(reply: str) -> float | None:
 
 def marks(reply: str) -> dict[int, bool]:
     """The grader's Yes or No, by the number of the item."""
-    found = re.findall(r"(?im)^\W*(\d{1,4})\W+(yes|no)\b", prose(reply))
+    found = re.findall(r"(?im)^\W*(?:item )?(\d{1,4})\W+(yes|no)\b", prose(reply))
     return {int(number): word.lower() == "yes" for number, word in found}

@@ -1,14 +1,20 @@
 """Every limit, with its reason. The setting `DSSTAR_<NAME>` overrides each."""
 
+import contextlib
 import os
 from dataclasses import dataclass
+from pathlib import Path
 
 MB = 1024 * 1024
 
 
 def cores() -> int:
     """That this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
+    with contextlib.suppress(OSError, ValueError):  # a container's quota; it reads "max" where there is none
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        return max(1, min(count, round(quota / period)))
+    return count
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ class Limits:
     # A prediction model
     max_training_seconds: float = 3_000  # the largest budget; a run must end within `run_timeout`
     training_memory_mb: int = 12_288  # for training and for predicting
-    max_training_columns: int = 5_000  # each is screened on its own, and shuffled for its importance
+    max_training_columns: int = 2_000  # each is screened on its own, and shuffled for its importance
 
     # Reading files
     max_files: int = 20_000  # in one run, archive members included

@@ -2,6 +2,8 @@
 
 import argparse
 import asyncio
+import filecmp
+import functools
 import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,11 +43,12 @@ async def _ask(args: argparse.Namespace, settings: Settings, benches: "Benches")
     from workbench.workspace import Workspace
 
     workspace = Workspace(benches.of(), args.paths, read_options(args, settings))
-    more = {"format": args.format, "script": read_script(args.script), "parent": None}
+    more: dict[str, Any] = {"format": args.format, "script": read_script(args.script), "parent": None}
     if args.parent:
         from executors.record import Parent
 
-        more["parent"] = Parent.of(read_parent(args.parent))
+        before = read_parent(args.parent)
+        more |= {"parent": Parent.of(before), "knowledge": before.knowledge}
     run = await run_question(args, settings, benches, workspace, **more)
 
     from app.cli.show import deliver, keep_analysis
@@ -64,7 +67,7 @@ async def _ask(args: argparse.Namespace, settings: Settings, benches: "Benches")
             )
         except InputError as error:
             run.notes.append(f"No program or notebook was written. {error}")
-    return deliver(run, workspace.bench.artifacts, out=args.out, as_json=args.json)
+    return deliver(run, workspace.bench.artifacts, args)
 
 
 async def run_question(
@@ -77,7 +80,8 @@ async def run_question(
 ) -> "Run":
     """`more` are further fields of the question."""
     await workspace.lake()  # bad input ends here, before a model is downloaded or loaded
-    knowledge = await read_knowledge(args.knowledge, benches, settings) if args.knowledge else None
+    if args.knowledge:
+        more["knowledge"] = await read_knowledge(args.knowledge, benches, settings)
 
     from app.analyst import Analyst, check_question
     from app.budget import Budget, Budgeted
@@ -86,7 +90,7 @@ async def run_question(
     from executors.record import Question
     from executors.seams import Seams
 
-    question = Question(query=args.question, effort=args.effort, knowledge=knowledge, **more)
+    question = Question(query=args.question, effort=args.effort, **more)
     check_question(question, settings.limits)
     analyst, budget = Analyst(settings, benches), Budget.within(settings)
     how: dict[str, Any] = {"seconds": budget.seconds, "mode": "report" if report else "dsstar"}
@@ -94,17 +98,16 @@ async def run_question(
         await analyst.prepare()
         with Progress() as progress:
             seams = Seams(analyst.model, workspace, progress.show, Budgeted(budget, settings))
-            if args.no_memory:
-                return await analyst.answer(question, seams, **how)
-            return await answer_with_memory(analyst, question, seams, **how)
+            answer = analyst.answer if args.no_memory else functools.partial(answer_with_memory, analyst)
+            run = await answer(question, seams, **how)
     finally:
         await analyst.close_model()
+    run.knowledge = question.knowledge
+    return run
 
 
 def write_exports(texts: dict[str, str], inputs: dict[str, Path], run: "Run", args: argparse.Namespace) -> None:
     """The program and the notebook, and under `data` the inputs that they read. No file there is replaced."""
-    import filecmp
-
     for name, text in texts.items():
         (args.out / name).write_text(text, "utf-8")
     for name in run.files:

@@ -52,7 +52,7 @@ def ask_server(args: argparse.Namespace, settings: Settings) -> int:
         with tempfile.TemporaryDirectory(prefix="dsstar-") as store:
             for artifact in run.artifacts if args.out or not args.json else []:
                 client.download(run_id, artifact, Path(store))
-            return deliver(run, Path(store), out=args.out, as_json=args.json)
+            return deliver(run, Path(store), args)
 
 
 def _knowledge(path: Path, settings: Settings) -> str:

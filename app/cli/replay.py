@@ -31,7 +31,7 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
             raise
         expectations.expect(run, conditions)
         _summarise(run, args)
-        return deliver(run, benches.of().artifacts, out=args.out, as_json=args.json)
+        return deliver(run, benches.of().artifacts, args)
     finally:
         benches.close()
         benches.trim()

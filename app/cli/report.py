@@ -22,7 +22,7 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
         run = asyncio.run(run_question(args, settings, benches, workspace, report=True))
         from app.cli.show import deliver
 
-        status = deliver(run, benches.of().artifacts, out=args.out, as_json=args.json)
+        status = deliver(run, benches.of().artifacts, args)
         return DONE if status == UNVERIFIED else status
     finally:
         benches.close()

@@ -1,5 +1,6 @@
 """A finished run: on standard output, in a folder, and as an exit status."""
 
+import argparse
 import shutil
 import sys
 import tempfile
@@ -32,11 +33,11 @@ def keep_analysis(saved: "Saved | None", path: Path) -> None:
         print(printable(f"dsstar: The run has no answer, so {path} was not written."), file=sys.stderr)
 
 
-def deliver(run: Run, store: Path, *, out: Path | None, as_json: bool) -> int:
+def deliver(run: Run, store: Path, args: argparse.Namespace) -> int:
     """Print the run and return its exit status. `store` holds its artifacts by digest."""
-    written = []
+    out, as_json, written = args.out if run.artifacts or run.kind == "analysis" else None, args.json, []
     if run.artifacts and (out or not as_json):
-        written = _copy_artifacts(run, store, out or Path(tempfile.mkdtemp(prefix="dsstar-")))
+        written = _copy_artifacts(run, store, out or Path(tempfile.mkdtemp(prefix="dsstar-")), args.paths)
     if out:
         for name, text in (("run.json", run.model_dump_json(indent=2)), ("script.py", run.code)):
             if text and out / name not in written:
@@ -48,10 +49,14 @@ def deliver(run: Run, store: Path, *, out: Path | None, as_json: bool) -> int:
     return DONE if run.status == "verified" else UNVERIFIED
 
 
-def _copy_artifacts(run: Run, store: Path, folder: Path) -> list[Path]:
+def _copy_artifacts(run: Run, store: Path, folder: Path, given: list[Path]) -> list[Path]:
+    inputs = {place.resolve() for path in given for place in (path, *(path / name for name in run.files))}
     written = []
     for artifact in run.artifacts:
         path = folder / artifact.name
+        while path.resolve() in inputs:
+            path = path.with_suffix(f".new{path.suffix}")
+            run.notes.append(f"{artifact.name} is an input, so the new file was written as {path.name}.")
         path.parent.mkdir(parents=True, exist_ok=True)
         written.append(Path(shutil.copyfile(store / artifact.digest, path)))
     return written

@@ -39,7 +39,7 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
         run = asyncio.run(_train(args, wishes, settings, benches, started))
         from app.cli.show import deliver
 
-        status = deliver(run, benches.of().artifacts, out=args.out if run.artifacts else None, as_json=args.json)
+        status = deliver(run, benches.of().artifacts, args)
         _drop_earlier_members(args.out, run)
         return DONE if status == UNVERIFIED else status
     finally:

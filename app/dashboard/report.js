@@ -18,7 +18,7 @@ export function report(run, verdict) {
       reasons.length > 0 && h(`div.notice.${status}`, list(reasons)),
       single && h(single.length < 60 ? "p.figure" : "p.text", single),
       charts.map((name) => picture(artifactPath(run.id, name), question)),
-      sheets.length > 0 && folded(cut ? t("The first rows", "先頭の行") : t("The numbers", "数値"), tables, !charts.length),
+      sheets.length > 0 && folded(cut ? t("The first, highest and lowest rows", "先頭と最大・最小の行") : t("The numbers", "数値"), tables, !charts.length),
       code && folded(t("The script", "スクリプト"), () => [h("pre", code), h("div.row", file(t("The whole run", "実行の記録"), `runs/${number}/run.json`))]),
     );
     sections.set(number, section);

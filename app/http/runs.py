@@ -71,7 +71,7 @@ async def ask(submission: Annotated[Submission, Depends()]) -> Response:
         run = Run.model_validate_json(await service.database.read(runs.read, owner, body.parent, brief=True))
         if not has_script(run) and (run.kind != "analysis" or body.script is None):
             raise Conflict("That run has no answer to follow up. Wait for it, or ask the whole question.")
-        parent = Parent.of(run)
+        parent, body.knowledge = Parent.of(run), body.knowledge or run.knowledge
         if upload.names or body.dataset:
             return None
         source = await service.data.of_run(owner, run.id, stored=not run.dataset)
@@ -89,7 +89,9 @@ async def ask(submission: Annotated[Submission, Depends()]) -> Response:
 
 async def prepared(submission: Submission, body: QuestionRequest, question: Question, run_id: str, bare: Job) -> Job:
     check_question(question, submission.service.settings.limits)
-    job = answering.Asking(**dict(bare), question=question, memory=body.dataset if body.memory else None)
+    job = answering.Asking(
+        **dict(bare), question=question, knowledge=body.knowledge, memory=body.dataset if body.memory else None
+    )
     await answering.prepare(submission.service.jobs, submission.owner, run_id, job)
     return job
 

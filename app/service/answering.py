@@ -17,6 +17,7 @@ from workflows.run import run_analysis
 
 class Asking(Job):
     question: Question
+    knowledge: str | None = None  # the caller's own, without the data set's notes
     memory: str | None = None  # the data set whose memory it uses and adds to
     notes: list[str] = Field(default=[])  # what it was given from there
 
@@ -34,7 +35,7 @@ async def answer(jobs: Jobs, lease: Lease, journal: StoredJournal) -> Done:
         return await run_analysis(job.question, seams, seconds=seconds)
 
     run, lake = await jobs.perform(lease, journal, job, graph)
-    run.notes += job.notes
+    run.notes, run.knowledge = run.notes + job.notes, job.knowledge
     saved = save(run, lake, job.source.reading, job.question.format)
     done = Done(run, saved.model_dump_json() if saved else None)
     if job.memory:

@@ -38,6 +38,14 @@ from compare import {check}
 def eval():
     return {check}("{output}", "{gold}")
 """
+JUDGING = """\
+from gpt4_visual_judge import encode_image, score_figure
+
+
+def eval():
+    replies, score = score_figure(encode_image("{output}"), encode_image("{gold}"))
+    return int(score >= 60), replies[0]
+"""
 
 
 def write(path: str, text: str) -> None:
@@ -54,7 +62,8 @@ def lay_out(task: dict[str, Any]) -> dict[str, str]:
     write(f"wrong_programs/pred_{name}.py", PROGRAM.format(output=output, folder=folder, code=wrong))
     exec(PROGRAM.format(output=gold, folder=folder, code=task["gold"]), {})
     check = task["check"].replace("set", "members")
-    write(f"benchmark/eval_programs/eval_{name}.py", SCORING.format(check=check, output=output, gold=gold))
+    scoring = JUDGING if check == "figure" else SCORING
+    write(f"benchmark/eval_programs/eval_{name}.py", scoring.format(check=check, output=output, gold=gold))
 
     files = sorted(Path("benchmark/datasets", folder).iterdir())
     stages = {

@@ -26,10 +26,3 @@ def members(made: str, gold: str) -> tuple[int, str]:
     theirs = pd.read_csv(gold).iloc[:, 0]
     ours = set(pd.read_csv(made)[theirs.name])
     return int(ours == set(theirs)), f"{len(ours - set(theirs))} too many, {len(set(theirs) - ours)} missing"
-
-
-def figure(made: str, gold: str) -> tuple[int, str]:
-    from gpt4_visual_judge import encode_image, score_figure
-
-    replies, score = score_figure(encode_image(made), encode_image(gold))
-    return int(score >= 60), f"{score:.0f} of 100: {replies[0]}"

@@ -20,6 +20,25 @@ def test_a_named_file_is_verified_by_what_it_holds(ask, model, sales):
     assert ask(QUESTION, sales).status == "unverified"
 
 
+@pytest.mark.parametrize(
+    ("name", "code", "other"),
+    [
+        ("a.png", "plt.bar(['E', 'W'], df['units'][:2])", "plt.bar(['W', 'E'], df['units'][:2])"),
+        ("a.png", "plt.scatter(df['price'], df['units'])", "plt.scatter(df['price'][::-1], df['units'])"),
+        ("a.csv", "df.to_csv('a.csv')\nresult = df['units'].sum()", "df.to_csv('a.csv')\nresult = df['units'].prod()"),
+    ],
+)
+def test_labels_and_stated_figures_must_agree_too(ask, model, sales, name, code, other):
+    for checker, status in ((code, "verified"), (other, "unverified")):
+        model.script(coder=python(code), checker=python(checker))
+        assert ask(f"Save it as {name}", sales).status == status
+
+
+def test_a_course_in_time_keeps_its_dates(ask, model, sales):
+    model.script("df['units'].set_axis(pd.date_range('2024-01-01', periods=5, freq='MS')).plot()")
+    assert ask("Plot it", sales).charts[0]["series"][0]["x"][:2] == ["2024-01", "2024-02"]
+
+
 def test_fixed_code_adds_the_saving_that_a_script_left_out(ask, model, sales):
     model.script("result = df.groupby('region')['units'].sum()")
     run = ask(QUESTION, sales)

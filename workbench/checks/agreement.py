@@ -32,7 +32,8 @@ def confirms(other: Execution, other_code: str, claim: Execution, claim_code: st
         return bool(claim.declined and other.declined)
     drawn, redrawn = _drawn(claim), _drawn(other)
     if claim.contents not in (None, "{}") or (claim.contents and drawn):  # the files are the answer
-        return _same_contents(claim, other) and (not drawn or _same_picture(drawn, redrawn))
+        pictured = not drawn or _same_picture(claim, other)
+        return pictured and _same_contents(claim, other) and _same_aside(claim, claim_code, other, other_code)
     if not (drawn and redrawn) and (claim.value == other.value == "null" or (not drawn and _names_files(claim))):
         return bool(claim.artifacts) and {a.digest for a in claim.artifacts} <= {a.digest for a in other.artifacts}
     if claim.value == other.value and not drawn:
@@ -43,7 +44,7 @@ def confirms(other: Execution, other_code: str, claim: Execution, claim_code: st
     numbers, stated = [number for series in drawn for number in series], _numbers(ours)
     if redrawn:
         told_alike = not (stated and _numbers(theirs)) or _same(stated, numbers) or _same(ours, theirs)
-        return _same_picture(drawn, redrawn) and told_alike and _labelled_alike(_points(claim), _points(other))
+        return told_alike and _same_picture(claim, other)
     # The other script computed what the chart should show.
     if _same(numbers, _numbers(theirs)):
         return _labelled_alike(_points(claim), theirs)
@@ -56,9 +57,32 @@ def _same_contents(claim: Execution, other: Execution) -> bool:
     return claim.contents == other.contents or all(_same(*pair) for pair in pairs)
 
 
-def _same_picture(drawn: list[list[Any]], redrawn: list[list[Any]]) -> bool:
+def _same_aside(claim: Execution, claim_code: str, other: Execution, other_code: str) -> bool:
+    """Figures that the answer states beside its files must agree too."""
+    value = msgspec.json.decode(claim.value)
+    figures = list(value.values()) if isinstance(value, dict) else [value]
+    if len(figures) > FEW or not any(_kind(figure) == "number" for figure in figures):
+        return True
+    ours, shown = _meaning(claim, claim_code), [y for series in _drawn(claim) for y in series]
+    filed = _numbers(_normal(msgspec.json.decode(claim.contents or "{}"), set(), row=True))
+    return _paired(_numbers(ours), filed + shown, exact=False) or _same(ours, _meaning(other, other_code))
+
+
+def _same_picture(claim: Execution, other: Execution) -> bool:
     """One script may draw in one series what another draws in several."""
-    return _same(drawn, redrawn) or _same(*([y for series in each for y in series] for each in (drawn, redrawn)))
+    drawn, redrawn = _drawn(claim), _drawn(other)
+    if not (_same(drawn, redrawn) or _same(*([y for series in each for y in series] for each in (drawn, redrawn)))):
+        return False
+    ours, theirs = (
+        [
+            Record({"#x": _scalar(x), "#y": y})
+            for s in _series(e)
+            if s.kind == "scatter"
+            for x, y in zip(s.x, s.y, strict=False)
+        ]
+        for e in (claim, other)
+    )
+    return _labelled_alike(_points(claim), _points(other)) and (not ours or not theirs or _same(ours, theirs))
 
 
 def _names_files(execution: Execution) -> bool:

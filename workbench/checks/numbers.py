@@ -28,7 +28,9 @@ def foreign_numbers(prose: str, *sources: str) -> list[str]:
         number = float(match[0].replace(",", ""))
         slack = 0.5000001 * 10.0 ** -len(match[0].partition(".")[2])
         suffix = _SCALE.match(text, match.end())
-        scales = (1, _SCALES[suffix[1]]) if suffix else (1,)
+        # A result may be in percent, metres or kelvin already; in millions only if it says so.
+        as_it_is = not suffix or suffix[1] in ("%", "m", "k") or any(suffix[1] in _plain(each) for each in sources)
+        scales = [1.0] * as_it_is + ([_SCALES[suffix[1]]] if suffix else [])
         ranges = [((number - slack) * scale, (number + slack) * scale) for scale in scales]
         if not any(bisect.bisect_left(known, low) < bisect.bisect_right(known, high) for low, high in ranges):
             foreign.append(match[0])

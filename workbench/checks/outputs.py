@@ -10,15 +10,24 @@ MOST_OUTPUTS = 20
 _ENDINGS = "csv|tsv|jsonl?|geojson|txt|md|html|png|jpe?g|svg|pdf|tiff?|xlsx|parquet|np[yz]|pkl"
 _QUOTED = r"""["'`「“](?P<quoted>[^"'`「」“”\n]{1,200}?\.[A-Za-z][A-Za-z\d]{1,7})\.?["'`」”]"""
 _BARE = rf"(?P<bare>(?:[\w.-]+/)*[\w.-]*\w\.(?i:{_ENDINGS}))(?![A-Za-z\d_])"
-_VERB = r"(?i)(?<!\bthe )\b(?:sav(?:e|ed|ing)|writ(?:e|ten|ing)|export\w*|stor(?:e|ed)|output\w*|dump|creat\w+|put)\b"
-_LEAD = r"(?i)\b(?:as|to|into|in|at|under|named|called|save|write|create|export|file)[: ]+(?:(?:an?|the|new|file) )*$"
-_JAPANESE_TAIL = r"\s*(?:というファイル名?|という名前)?(?:に|へ|として|で)[^。]{0,30}?(?:保存|出力|書き出|書き込)"
+# In the imperative, or as what should be done. "Which were created in…" asks about the data.
+_VERB = (
+    r"(?i)(?<!\bthe )\b(?:save|write|export|store|output|dump|create|put|saving|writing|exporting"
+    r"|be (?:saved|written|exported|stored))\b"
+)
+_ABOUT_THE_DATA = r"(?i)\s*(?:how|which|what|who|when|where|why|is|are|was|were|do|does|did)\b"
+_LEAD = r"(?i)(?:\b(?:as|to|into|in|at|under|named|called|save|write|create|export|file|and)[: ]+"
+_LEAD += r"(?:(?:an?|the|new|file) )*|\()$"
+_JAPANESE_TAIL = r"\s*(?:というファイル名?|という名前)?(?:に|へ|として|で)"
+_JAPANESE_TAIL += r"(?:[\w-]{0,12}(?:形式で|付きで))?(?:保存|出力|書き出|書き込)"
 
 
 def named_outputs(question: str, inputs: Iterable[str] = ()) -> list[str]:
-    """A name counts after "save … as" and the like, unless it is one of the `inputs` or could not be written."""
+    """A name counts after "save … as" and the like. A script cannot write outside its folder, or among its inputs, so
+    such a path gives only the file's own name.
+    """
     text = unicodedata.normalize("NFKC", question)
-    given = {PurePosixPath(name).name for name in inputs}
+    given = {PurePosixPath(name).name.casefold() for name in inputs}
     # Hiragana ends a bare name: in 結果をout.csvに保存 the name is out.csv.
     spaced, names = re.sub(r"[ぁ-ゟ]", " ", text), []
     quoted = list(re.finditer(_QUOTED, text))
@@ -26,10 +35,16 @@ def named_outputs(question: str, inputs: Iterable[str] = ()) -> list[str]:
     for match in sorted([*quoted, *bare], key=re.Match.start):
         path = PurePosixPath(match[str(match.lastgroup)])
         before = re.split(r"[.?!]\s+(?=[A-Z])|\n\n", text[max(0, match.start() - 400) : match.start()])[-1]
-        asked = (re.search(_VERB, before) and re.search(_LEAD, before)) or re.match(_JAPANESE_TAIL, text[match.end() :])
-        outside = path.is_absolute() or before.endswith("/") or ".." in path.parts or path.parts[0] == "data"
-        hidden = any(part.startswith(".") or len(part.encode()) > 255 or "\0" in part for part in path.parts)
-        if asked and not outside and not hidden and (path.name not in given or re.search(r"(?i)\bas\W+$", before)):
+        if path.is_absolute() or before.endswith("/") or ".." in path.parts or path.parts[0] == "data":
+            path, before = PurePosixPath(path.name), before.rstrip("~/")
+        verbs = [verb[0] for verb in re.finditer(_VERB, before)]
+        # A question about the data may still end in "and save them to…".
+        meant = verbs and (
+            not re.match(_ABOUT_THE_DATA, before) or re.search(r"(?i)(?:and|then|,) (?:save|write|export)", before)
+        )
+        lead = re.search(r"(?i)\b(?:as|to|into)\W+$" if path.name.casefold() in given else _LEAD, before)
+        asked = (meant and lead) or re.match(_JAPANESE_TAIL, text[match.end() :])
+        if asked and not any(part.startswith(".") or len(part.encode()) > 255 or "\0" in part for part in path.parts):
             names.append(str(path))
     return list(dict.fromkeys(names))[:MOST_OUTPUTS]
 

@@ -34,8 +34,11 @@ def check_result(question: str, code: str, execution: Execution, answer_format: 
         findings.append(Finding("outputs", "A saved figure is blank. Draw the data, and save before closing it."))
     if problem := invented(question, code):
         findings.append(Finding("inputs_used", problem))
-    if execution.contents or (value is None and execution.artifacts and not asked.kind):
+    if asked.end and (problem := wrong_end(code, asked.end)):
+        findings.append(Finding("direction", problem))
+    if value is None and execution.artifacts and (execution.contents or not asked.kind):
         return findings  # the files are the answer
+    asked = Asked() if execution.contents else asked  # the shape that its words ask for is the file's
     truly_empty = value in ([], {}) and not execution.unmatched and _may_be_empty(question, asked, code)
     if not truly_empty and (problem := _missing(value) or _out_of_range(question, value) or _wrong_shape(asked, value)):
         findings.append(Finding("result", problem))
@@ -51,8 +54,6 @@ def check_result(question: str, code: str, execution: Execution, answer_format: 
             findings.append(Finding("result", f"{name!r} should be one value, but is {len(item)} values."))
     if re.search(r"(?i)what (?:is|was) the median\b|の中央値", question) and not re.search(MEDIAN, code):
         findings.append(Finding("result", "The question asks for a median, but the script computes none."))
-    if asked.end and (problem := wrong_end(code, asked.end)):
-        findings.append(Finding("direction", problem))
     return findings
 
 

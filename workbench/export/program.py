@@ -101,8 +101,8 @@ async def export(
         raise InputError(f"The program would carry over {MOST_CARRIED_MB} MB that pandas cannot read itself. {INSTEAD}")
 
     changes: dict[ast.expr | ast.stmt, str] = {}
-    if "result" not in used and "print" not in used and tree.body and isinstance(last := tree.body[-1], ast.Expr):
-        code, used = replaced(code, {last: f"result = {ast.unparse(last)}"}) or code, {"result"}
+    if not _sets_result(tree) and "print" not in used and tree.body and isinstance(last := tree.body[-1], ast.Expr):
+        code = replaced(code, {last: f"result = {ast.unparse(last)}"}) or code
     for node in ast.walk(ast.parse(code)) if data != "data" else []:
         if isinstance(node, ast.Constant | ast.JoinedStr) and re.match(
             r"""f?['"](\./)?data['"/]""", text := ast.unparse(node)
@@ -110,7 +110,16 @@ async def export(
             changes.setdefault(node, re.sub(r"(\./)?data", lambda _: data, text, count=1))
     inner = {part for node in changes if isinstance(node, ast.JoinedStr) for part in node.values}
     script = replaced(code, {node: text for node, text in changes.items() if node not in inner}) or code
-    return Program(question, setup.rstrip(), script, [name for name in figures if name not in code], "result" in used)
+    left_open = [name for name in figures if re.fullmatch(r"figure_\d+\.png", name) and "figure_" not in code]
+    return Program(question, setup.rstrip(), script, left_open, _sets_result(ast.parse(script)))
+
+
+def _sets_result(node: ast.AST) -> bool:
+    """As a global."""
+    if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda):
+        return any(isinstance(inner, ast.Global) and "result" in inner.names for inner in ast.walk(node))
+    stored = isinstance(node, ast.Name) and node.id == "result" and isinstance(node.ctx, ast.Store)
+    return stored or any(map(_sets_result, ast.iter_child_nodes(node)))
 
 
 async def _load_function(workspace: Workspace, tables: list[str], texts: set[str]) -> str:

@@ -4,6 +4,7 @@ import time
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from workbench.modeling.frames import Floats, Rows
 from workbench.modeling.metrics import Scorer, confusion, decide, hits_and_misses
@@ -15,7 +16,9 @@ RESAMPLES, LEAST_RESAMPLES = 300, 40
 RESAMPLED_CELLS = 12_000  # a larger test set is resampled in part, and the spread is scaled to the whole
 LEAST_SHUFFLED, MOST_SHUFFLED = 100, 5_000  # rows for each column's importance
 POINTS = 200  # of a curve
-Z = 1.96
+LEAST_UNITS = 5
+LEAST_COLUMNS = 30
+SHUFFLED_CELLS = 2_000_000  # that are predicted at once
 
 
 def assess(problem: Problem, model: Model, seconds: float) -> Test:
@@ -36,21 +39,27 @@ def assess(problem: Problem, model: Model, seconds: float) -> Test:
         return [*(scorer(y[rows], output[rows], metric) for metric in metrics), lead]
 
     *values, lead = measure(np.arange(len(y)))
-    samples = _Resamples(problem.splitter.units(problem.test), max(500, RESAMPLED_CELLS // output.shape[1]), plan.seed)
+    units = problem.splitter.units(problem.test)
+    # So few groups cannot be resampled. Rows are, and Student's factor for so few makes the interval wide.
+    factor = stats.t.ppf(0.975, max(1, units.max()))
+    units = units if units.max() + 1 >= LEAST_UNITS else np.arange(len(y))
+    samples = _Resamples(units, max(500, RESAMPLED_CELLS // output.shape[1]), plan.seed)
     deadline = time.monotonic() + seconds / 3
     measured: list[Floats] = []
     while len(measured) < LEAST_RESAMPLES or (len(measured) < RESAMPLES and time.monotonic() < deadline):
         rows, scale = samples()
         measured.append((np.array(measure(rows)) - [*values, lead]) * scale)
-    *errors, lead_error = (Z * np.nanstd(measured, axis=0)).tolist()
+    *errors, lead_error = (factor * np.nanstd(measured, axis=0)).tolist()
     shuffled = int(np.clip(seconds * 2 / 3 / row_seconds / (frame.shape[1] + 1), LEAST_SHUFFLED, MOST_SHUFFLED))
+    found = zip(metrics, values, errors, strict=True)
+    scores = {name: _interval(name, value, error, len(y)) for name, value, error in found if np.isfinite(value + error)}
+    # Any varied guess has a higher F1 than one that names a single class, so a model must also rank better than chance.
+    ranks = not plan.classes or ("roc_auc" in scores and scores["roc_auc"].low > 0.5)
     return Test(
-        scores={
-            m: _interval(m, v, e, len(y)) for m, v, e in zip(metrics, values, errors, strict=True) if np.isfinite(v + e)
-        },
+        scores=scores,
         baseline=float(score) if np.isfinite(score := plain(y, baseline)) else None,
-        beats_baseline=bool(lead > lead_error),
-        importance=_importance(model, scorer, frame, y, shuffled),
+        beats_baseline=bool(lead > lead_error and ranks),
+        importance=_importance(model, scorer, frame, y, shuffled, time.monotonic() + 1.5 * seconds),
         importance_rows=min(shuffled, len(y)),
         curves=_class_curves(y, output, plan.positive) if plan.classes else _number_curves(y, output[:, 0]),
         confusion=confusion(y.astype(int), decide(output, scorer.favour), len(constant)).tolist()
@@ -85,7 +94,9 @@ def _interval(metric: Metric, value: float, error: float, rows: int) -> Interval
     return Interval(value, max(value - error, 0), min(value + error, 1))
 
 
-def _importance(model: Model, scorer: Scorer, frame: pd.DataFrame, y: Floats, size: int) -> list[Importance]:
+def _importance(
+    model: Model, scorer: Scorer, frame: pd.DataFrame, y: Floats, size: int, deadline: float
+) -> list[Importance]:
     """A small test set is shuffled several times over. A sample holds its share of each class, and at least a few."""
     random = np.random.default_rng(0)
     order = random.permutation(len(y))
@@ -93,9 +104,15 @@ def _importance(model: Model, scorer: Scorer, frame: pd.DataFrame, y: Floats, si
     for each in range(len(model.card.classes)) if size < len(y) else []:
         rows = np.union1d(rows, order[y[order] == each][:10])
     some, donors = frame.take(rows), frame.take(random.integers(len(y), size=len(rows)))
-    whole, found = scorer.merit(y[rows], model.predict(some)), []
-    step = max(1, 20_000 // len(rows))  # several columns at once, since each call has a fixed cost
-    for names in (frame.columns[at : at + step] for at in range(0, frame.shape[1], step)):
+    output, found = model.predict(some), []
+    whole = scorer.merit(y[rows], output)
+    # Of a very wide table not all get their turn, so those that go with the predictions come first.
+    ties = some.select_dtypes(float).corrwith(pd.Series(output[:, -1], some.index)).abs().fillna(0)
+    columns = sorted(frame, key=lambda name: -ties.get(name, 1))
+    step = max(1, min(20_000, SHUFFLED_CELLS // len(columns)) // len(rows))  # several at once: a call has a fixed cost
+    for names in (columns[at : at + step] for at in range(0, len(columns), step)):
+        if len(found) >= LEAST_COLUMNS and time.monotonic() > deadline:
+            break
         copies = [some.copy(deep=False) for _ in names]
         for name, copy in zip(names, copies, strict=True):
             copy[name] = donors[name].array

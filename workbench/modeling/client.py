@@ -139,14 +139,20 @@ async def predictions(
     if not (rows := sum(part.rows for _, part in parts)):
         raise InputError("The table has no rows, so there is nothing to predict.")
     paths, located = [part.path for _, part in parts], {name: str(path.resolve()) for name, path in files.items()}
-    payload = {"files": located, "paths": paths, "names": names}
+    gaps = parts[0][1].recipe.get("empty_rows", []) if len(parts) == 1 else []
+    payload = {"files": located, "paths": paths, "names": names, "gaps": gaps}
     async with workspace.bench.turns:
         with _scratch() as folder:
             reads, seconds = [*paths, *located.values()], limits.max_training_seconds
             warnings = await _call(sandbox, "predict", payload, reads, folder, seconds, limits)
             if (folder / PREDICTIONS_FILE).is_symlink():
                 raise InputError("The model's folder is damaged. Copy it again, whole.")
-            yield folder / PREDICTIONS_FILE, rows, [*warnings, *workspace.notes([file.name for file, _ in parts])]
+            read = [
+                note
+                for note in workspace.notes([file.name for file, _ in parts])
+                if not (gaps and "Empty rows" in note)
+            ]
+            yield folder / PREDICTIONS_FILE, rows + len(gaps), [*warnings, *read]
 
 
 class _Versioned(msgspec.Struct):

@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from workbench.errors import InputError
 from workbench.modeling.frames import MISSING, read_table, to_frame
@@ -56,10 +57,10 @@ def survey(payload: Any) -> Survey:
     plan.dropped_rows = len(table) - plan.rows
     if untimed := int(np.isnan(problem.splitter.keys[~np.isnan(problem.y)]).sum()):
         notes.append(say("no time value", order.japanese, count=untimed, name=plan.by))
-    if plan.dropped_rows > untimed:
-        notes.append(say("no target", order.japanese, count=plan.dropped_rows - untimed))
+    for why, count in (("no target", int(np.isnan(problem.y).sum())), ("twins", plan.twins)):
+        notes += [say(why, order.japanese, count=count)] if count else []
     inputs, left_out, suspects = screen(order, problem)
-    frame = problem.frame(problem.splitter.sample(problem.train, 5_000, plan.seed), inputs)
+    frame = problem.frame(problem.sample(5_000), inputs)
     return Survey(plan, inputs, left_out, notes + suspects, [_profile(frame[n], kind) for n, kind in inputs.items()])
 
 
@@ -102,6 +103,9 @@ def predict(payload: Any) -> list[str]:
     """Writes a line for each row, and returns the warnings. `names` has the file's name for each input."""
     model, table = Model.load(payload["files"]), read_table(payload["paths"])
     card = model.card
+    if gaps := payload["gaps"]:  # rows of empty cells, which the catalog leaves out
+        places = np.insert(np.arange(len(table)), gaps, -1)
+        table = table.take(pa.array(places, mask=places < 0))
     frame = to_frame(table.select(payload["names"]).rename_columns(list(card.inputs)), card.inputs)
     output = model.predict(frame)
     columns: dict[str, Any] = {"prediction": output[:, 0]}

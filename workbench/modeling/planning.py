@@ -114,35 +114,33 @@ def _split(order: Order, table: pa.Table) -> tuple[Split, str | None, str]:
     if steps := {name: count for name, count in steps.items() if count >= LEAST_TIMES}:
         name = max(steps, key=lambda name: (kinds[name] == "date", kinds[name] == "number" and steps[name]))
         return "time", name, say("time", japanese, name=name)
-    head = table.slice(0, LOOKED_AT).select([name for name, kind in order.source.kinds.items() if kind])
+    head = table.slice(0, LOOKED_AT).select([name for name, kind in kinds.items() if kind])
     codes = {
         name: head[name].combine_chunks().dictionary_encode("encode").indices.to_numpy() for name in head.schema.names
     }
-    for name in kinds:
+    for name in codes:
         whole = kinds[name] == "category" or pa.types.is_integer(table[name].type)
-        if whole and _is_entity(name, table[name], codes):
+        if whole and table[name].null_count <= len(table) / 10 and _is_entity(name, table[name], codes):
             return "group", name, say("group", japanese, name=name)
     return "random", None, say("random", japanese)
 
 
 def _is_entity(name: str, cells: pa.ChunkedArray, codes: dict[str, np.ndarray]) -> bool:
     """Whether a column's repeats are one thing seen again: by its name, by what is fixed for it, by its rows' order."""
-    own = codes[name]
-    groups = int(own.max()) + 1
-    if groups < LEAST_GROUPS or cells.null_count:
-        return False
     named = bool(ID_NAME.search(name))
-    signs = named + bool(_ENTITY.match(name) and (named or _ENTITY.fullmatch(name))) + bool(_ENTITY.fullmatch(name))
-    if signs == 2:
-        return len(cells) >= 1.2 * len(cells.unique())
-    if len(own) < 2 * groups:
+    if _ENTITY.fullmatch(name) or (named and _ENTITY.match(name)):
+        return LEAST_GROUPS <= len(cells.unique()) <= (len(cells) - cells.null_count) / 1.2
+    own = codes[name]
+    if not LEAST_GROUPS <= (groups := int(own.max()) + 1) <= len(own) / 2:
         return False
     last = np.zeros(groups, np.int64)
     last[own] = np.arange(len(own))
-    fixed = sum(
-        np.bincount(other).max() < 0.9 * len(other) and np.array_equal(other, other[last[own]])
-        for other_name, other in codes.items()
-        if other_name != name
-    )
-    together = np.count_nonzero(np.diff(own)) < groups
-    return bool(fixed and named + together + min(fixed, 3) >= 2 + (not named and not together))
+    others = (other for other_name, other in codes.items() if other_name != name)
+    fixed = [
+        other.max() + 1
+        for other in others
+        if np.bincount(other).max() < 0.9 * len(own) and (other == other[last[own]]).all()
+    ]
+    # A band of ages is fixed for each age too. What was measured of an entity has nearly as many values as there are.
+    measured, together = any(count > groups / 2 for count in fixed), np.count_nonzero(np.diff(own)) < groups
+    return bool(len(fixed) >= 3 or (fixed and named) or (measured and together))

@@ -13,6 +13,9 @@ from workbench.modeling.records import Kind, Order, Plan
 from workbench.modeling.splits import Splitter
 
 LEAST_ROWS = 20
+SAMPLED_OF_A_CLASS = 40
+MOST_TWINS = 10  # more alike rows are a common case, not copies
+TWINS_SOUGHT_IN = 100_000  # rows; with none there, the rest is not searched
 
 
 @dataclass
@@ -29,6 +32,14 @@ class Problem:
     def frame(self, rows: Rows, inputs: dict[str, Kind]) -> pd.DataFrame:
         return to_frame(self.table.select(list(inputs)).take(rows), inputs)
 
+    def sample(self, size: int) -> Rows:
+        """About `size` of the training rows, from all times. Rare classes keep enough rows for every fold."""
+        chance = np.full(len(self.train), size / len(self.train))
+        if self.plan.classes:
+            classes = self.y[self.train].astype(int)
+            chance = np.maximum(chance, SAMPLED_OF_A_CLASS / np.bincount(classes)[classes])
+        return self.train[np.random.default_rng(self.plan.seed).random(len(chance)) < chance]
+
 
 def seal(order: Order, plan: Plan, table: pa.Table | None = None) -> Problem:
     table = read_table(order.source.paths) if table is None else table
@@ -39,6 +50,10 @@ def seal(order: Order, plan: Plan, table: pa.Table | None = None) -> Problem:
         y = np.asarray(to_column(table[plan.target], "mixed", plan.target))
     keys = _keys(order, plan, table) if plan.by else y if plan.classes else np.zeros(len(y))
     rows = np.flatnonzero(~np.isnan(y) & ~np.isnan(keys))
+    if plan.twins != 0 and not plan.by:
+        sought = plan.twins or len(_twins(table.slice(0, TWINS_SOUGHT_IN), order))
+        single = np.setdiff1d(rows, _twins(table, order) if sought else [])
+        plan.twins, rows = len(rows) - len(single), single
     if len(rows) < LEAST_ROWS:
         raise InputError(f"Only {len(rows)} rows have a value of {plan.target!r}. A model needs at least {LEAST_ROWS}.")
     if plan.by and len(np.unique(keys[rows])) < 4:
@@ -58,6 +73,18 @@ def fold_count(problem: Problem) -> int:
     if not made:
         raise InputError(f"Nearly all rows have the same {problem.plan.by!r}, so it cannot split them. Name another.")
     return made
+
+
+def _twins(table: pa.Table, order: Order) -> Rows:
+    """Rows that repeat an earlier one in all but an ID. Where no column has many values, that is chance."""
+    kinds = {name: kind for name, kind in order.source.kinds.items() if kind and name not in order.wishes.drop}
+    counts = {name: len(table[name].unique()) for name in kinds}
+    told = [name for name in kinds if counts[name] < len(table) or pa.types.is_floating(table[name].type)]
+    rows = pd.util.hash_pandas_object(table.select(told).to_pandas(), index=False) if told else pd.Series()
+    different = rows.nunique()
+    if len(told) < 3 or max(counts[name] for name in told) < max(50, different / 4):
+        return np.array([], int)
+    return np.flatnonzero(rows.duplicated() & (rows.map(rows.value_counts()) <= MOST_TWINS))
 
 
 def _keys(order: Order, plan: Plan, table: pa.Table) -> Floats:

@@ -58,6 +58,7 @@ class Plan(Struct):
     rows: int = 0  # that have a target
     dropped_rows: int = 0
     test_rows: int = 0
+    twins: int | None = None  # rows that were dropped as copies of others
 
 
 class LeftOut(Struct):

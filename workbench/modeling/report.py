@@ -46,11 +46,13 @@ class Results:
     @property
     def notes(self) -> list[str]:
         survey, search, japanese = self.survey, self.search, self.japanese
+        shuffled = len(self.test.importance)
         untried = ("、" if japanese else "; ").join(candidate_name(name, japanese) for name in search.untried)
         return [
             *survey.notes,
             *[say("sampled", japanese, rows=search.rows)] * (search.rows < survey.plan.rows - survey.plan.test_rows),
             *[say("untried", japanese, names=untried)] * bool(untried),
+            *[say("unshuffled", japanese, count=shuffled)] * (0 < shuffled < len(survey.inputs)),
             *[say("tilted", japanese)] * bool(search.recipe.tilt),
         ]
 

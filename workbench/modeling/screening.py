@@ -18,6 +18,7 @@ SAMPLE = 6_000
 # The share of the target's variance that one column explains, on rows that it was not fitted to.
 LEAK_OF_CLASSES, LEAK_OF_NUMBERS, SUSPECT = 0.95, 0.985, 0.85
 FORMULA = 0.995  # the same for a product or a quotient of two columns
+SAME_ORDER = 0.999  # a correlation of ranks
 PAIRED = 60  # columns that are tried in formulas
 
 
@@ -30,7 +31,7 @@ def screen(order: Order, problem: Problem) -> tuple[dict[str, Kind], list[LeftOu
         LeftOut(name, "type", say("type", japanese)) for name in kinds if not kinds[name] and name not in wishes.drop
     ]
     inputs = {name: kind for name, kind in kinds.items() if kind and name not in wishes.drop}
-    rows = problem.splitter.sample(problem.train, SAMPLE, plan.seed)
+    rows = problem.sample(max(600, SAMPLE * 100 // max(100, len(inputs))))
     whole, frame, y = problem.frame(problem.train, inputs), problem.frame(rows, inputs), problem.y[rows]
 
     def leave_out(found: LeftOut) -> None:
@@ -44,7 +45,9 @@ def screen(order: Order, problem: Problem) -> tuple[dict[str, Kind], list[LeftOu
         if name != plan.by and (found := _useless(name, whole[name], inputs[name], japanese)):
             leave_out(found)
     targets = np.eye(len(plan.classes))[y.astype(int)] if plan.classes else y[:, None]
-    shares = {name: _explained(frame[name], targets) for name in inputs}
+    units = problem.splitter.units(rows) if plan.split == "group" else np.arange(len(rows))
+    half = np.random.default_rng(0).permutation(units.max() + 1)[units] % 2 == 0
+    shares = {name: _explained(frame[name], targets, half) for name in inputs}
     for name, share in shares.items():
         if share >= (LEAK_OF_CLASSES if plan.classes else LEAK_OF_NUMBERS) and name != plan.by:
             leave_out(LeftOut(name, "leak", say("leak", japanese, share=share)))
@@ -76,15 +79,18 @@ def _useless(name: str, column: pd.Series, kind: Kind, japanese: bool) -> LeftOu
     )
 
 
-def _explained(column: pd.Series, targets: Floats) -> float:
+def _explained(column: pd.Series, targets: Floats, half: np.ndarray) -> float:
     """How much of the target a small tree on this column alone gets right. Each half is scored by the other's."""
-    half = np.random.default_rng(0).permutation(len(column)) % 2 == 0
-    if len(column) < 30 or (np.abs(targets - np.median(targets, axis=0)).sum(axis=1) > 0).sum() < 8:
+    if len(column) < 30 or half.all() or (np.abs(targets - np.median(targets, axis=0)).sum(axis=1) > 0).sum() < 8:
         return 0  # so few rows can be told apart by chance
     if isinstance(column.dtype, pd.CategoricalDtype):
         values = column.cat.codes.to_numpy(float)
     else:
         values = column.rank(method="dense").fillna(-1).to_numpy()
+        # The target in other units: a tree would miss its far values.
+        ranks = column.rank().corr(pd.Series(targets[:, 0], column.index).rank()) if targets.shape[1] == 1 else 0
+        if abs(ranks) > SAME_ORDER and column.nunique() >= 30:
+            return float(ranks**2)
     lost = 0.0
     for fitted in (half, ~half):
         tree = DecisionTreeRegressor(max_leaf_nodes=200, min_samples_leaf=2, random_state=0)

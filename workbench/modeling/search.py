@@ -19,7 +19,7 @@ from workbench.modeling.validation import Folds, Tried
 
 ENSEMBLE = "ensemble"
 CELLS_A_SECOND = 20_000  # that one core takes through the whole portfolio
-LEAST_SAMPLE = 2_000
+LEAST_SAMPLE, LEAST_CELLS = 2_000, 200_000
 PORTFOLIO_SHARE, SAMPLED_PORTFOLIO_SHARE = 0.66, 0.3  # of the time; a sample leaves more for the fits on all rows
 FITTING_SHARE = 0.7  # of what the search leaves; the rest is for intervals, importance and saving
 STARTS = 3
@@ -30,8 +30,9 @@ MORE_ROUNDS = 1.2  # the last fits have more rows than a fold's, and so stop lat
 def affordable(problem: Problem, width: int, seconds: float) -> Rows:
     """As many training rows as can be searched in `seconds`."""
     classes = len(problem.plan.classes)
+    least = min(LEAST_SAMPLE, max(300, LEAST_CELLS // width))
     size = CELLS_A_SECOND * max(seconds, 0) * cores() / max(width, 8) / (classes if classes > 2 else 1)
-    rows = problem.splitter.sample(problem.train, max(LEAST_SAMPLE, int(size)), problem.plan.seed)
+    rows = problem.sample(max(least, int(size)))
     return rows if len(rows) < 0.8 * len(problem.train) else problem.train
 
 

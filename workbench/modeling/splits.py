@@ -32,17 +32,7 @@ class Splitter:
         else:
             turn = self._turns(rows, seed) % count
             pairs = [(rows[turn != number], rows[turn == number]) for number in range(count)]
-        return [(train, scored) for train, scored in pairs if len(train) > 1 and len(scored)]
-
-    def sample(self, rows: Rows, size: int, seed: int) -> Rows:
-        """About `size` of the rows, from all times. Rare classes keep enough rows for every fold."""
-        if size >= len(rows):
-            return rows
-        chance = np.full(len(rows), size / len(rows))
-        if self.split == "stratified":
-            _, classes, counts = np.unique(self.keys[rows], return_inverse=True, return_counts=True)
-            chance = np.maximum(chance, 30 / counts[classes])
-        return rows[np.random.default_rng(seed).random(len(rows)) < chance]
+        return [(train, scored) for train, scored in pairs if len(train) > 3 and len(scored)]
 
     def units(self, rows: Rows) -> Rows:
         """A number for each row. Rows that share one are not independent, so an interval resamples them together."""

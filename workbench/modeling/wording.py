@@ -61,6 +61,10 @@ PHRASES = {
         "{count:,} rows were dropped: they have no {name!r}.",
         "{name!r} のない {count:,} 行を除きました。",
     ),
+    "twins": (
+        "{count:,} rows were dropped: each repeats another, and a test on it would flatter the model.",
+        "ほかの行と重複する {count:,} 行を除きました。テストに入ると成績が過大になるためです。",
+    ),
     "rare classes": (
         "These classes have under {least} rows, too few to learn and test, and were dropped: {names}",
         "次のクラスは {least} 行未満で、学習とテストに足りないため除きました: {names}",
@@ -116,6 +120,10 @@ PHRASES = {
         "時間内に収めるため、候補の比較には学習用の {rows:,} 行を抽出して使いました。",
     ),
     "untried": ("The budget left no time for: {names}.", "時間が足りず試していない候補: {names}"),
+    "unshuffled": (
+        "The budget allowed the importance of only {count} columns to be measured.",
+        "時間の都合で、重要度は {count} 列についてだけ測りました。",
+    ),
     "tilted": (
         "For the sake of F1, `prediction` favours rare classes, so it is not always the likeliest class.",
         "F1 を高めるため、`prediction` は少数のクラスを優先します。確率が最大のクラスとは限りません。",

@@ -21,8 +21,8 @@ WORDS = {
     "script": ("The script", "スクリプト"),
     "run": ("The whole run", "実行の記録"),
     "cut": (
-        "Only the first rows are shown; the run has them all.",
-        "先頭の行だけを示します。全行は実行の記録にあります。",
+        "The first rows are shown, with the highest and the lowest. The run has them all.",
+        "先頭の行と、最大・最小の行を示します。全行は実行の記録にあります。",
     ),
     "ends": ("Highest: {} ({}). Lowest: {} ({}).", "最大は {}（{}）、最小は {}（{}）です。"),
     "see": ("See the table.", "表を参照してください。"),
@@ -60,7 +60,7 @@ class Finding:
     @property
     def series(self) -> Sheet | None:
         """Its table, if that is one number for each label."""
-        sheet = self.sheets[0] if len(self.sheets) == 1 and not self.cut else Sheet("", [], [])
+        sheet = self.sheets[0] if len(self.sheets) == 1 else Sheet("", [], [])
         numeric = len(sheet.columns) == 2 and all(type(row[1]) in (int, float) for row in sheet.rows)
         return sheet if numeric and len(sheet.rows) > 1 else None
 
@@ -69,7 +69,7 @@ class Finding:
         lines = [self.single] if self.single else []
         for sheet in self.sheets:
             lines += [" | ".join(map(cell, row)) for row in ([sheet.name], sheet.columns, *sheet.rows) if any(row)]
-        return "\n".join([*[_ends(self, False)] * bool(self.series), *lines])
+        return "\n".join([*[_ends(self, False)] * bool(self.series), *["Only some rows:"] * self.cut, *lines])
 
 
 def cell(value: Any) -> str:
@@ -90,7 +90,7 @@ def plain_claim(finding: Finding, japanese: bool) -> Claim:
 
 def chart_script(finding: Finding) -> str | None:
     """A line for a course in time; else bars, which leave room for long labels."""
-    if not (sheet := finding.series):
+    if not (sheet := finding.series) or finding.cut:
         return None
     labels, numbers = [written(row[0])[:40] for row in sheet.rows], [row[1] for row in sheet.rows]
     series = f"pd.Series({numbers!r}, {labels!r})"

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.category import StrCategoryConverter
 from matplotlib.collections import PathCollection, QuadMesh
 from matplotlib.container import BarContainer
-from matplotlib.dates import ConciseDateConverter, DateConverter, num2date
+from matplotlib.dates import num2date
 from matplotlib.patches import Wedge
 from matplotlib.ticker import ScalarFormatter
 
@@ -56,10 +58,12 @@ def _named(axis: Axis, places: Any) -> Any:
     """What places along an axis stand for, where that is a label or a date and not the number itself."""
     if np.asarray(places).dtype.kind not in "iuf" or not np.isfinite(places).all():
         return places
-    if (
-        isinstance(axis.get_converter(), DateConverter | ConciseDateConverter)
-        or "Date" in type(axis.get_major_formatter()).__name__[:8]
-    ):
+    converter = axis.get_converter()
+    if (frequency := getattr(axis.axes, "freq", None)) and axis is axis.axes.xaxis:  # pandas counts periods
+        return [pd.Period(ordinal=int(place), freq=frequency) for place in places]
+    if isinstance(converter, StrCategoryConverter):
+        return [axis.get_major_formatter()(round(place), 0) for place in places[:MOST_POINTS]]
+    if "Date" in type(converter).__name__:
         return [num2date(place).replace(tzinfo=None) for place in places]  # type: ignore[no-untyped-call]
     if isinstance(formatter := axis.get_major_formatter(), ScalarFormatter) or axis.get_scale() != "linear":
         return places

@@ -35,10 +35,13 @@ async def try_program(bench: Bench, root: Path, task: ScienceTask, program: Path
         # A copy, so that its own folder, which may be that of the gold programs, stays closed.
         copy = shutil.copyfile(program, Path(scratch, program.name))
         ran = await _call(bench, "run_program", str(copy), [copy, root / DATASETS], work)
+        # A task that could not pass must not fail either.
+        judged = b"score_figure" in (root / "benchmark/eval_programs" / task.eval_script_name).read_bytes()
+        failed = None if judged and judge is None else False
         if "error" in ran:
-            return Verdict(False, False, ran["error"], ran["environment"])
+            return Verdict(False, failed, ran["error"], ran["environment"])
         if not (work / task.output_fname).exists():
-            return Verdict(False, False, f"The program did not write {task.output_fname}.")
+            return Verdict(False, failed, f"The program did not write {task.output_fname}.")
 
         # Only its results go on. Anything else could stand in for a gold result, or for a module that scoring imports.
         (scoring / "benchmark").mkdir(parents=True)

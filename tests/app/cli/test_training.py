@@ -78,6 +78,12 @@ def test_order_extra_columns_dialect_and_neighbours_do_not_matter(predict, train
     assert predict(frame.loc[[row]])[0].iloc[0].tolist() == batch.loc[row].tolist()
 
 
+def test_a_row_of_empty_cells_keeps_its_place(predict, trained):
+    frame = trained[2].head(6)
+    gapped = predict(frame.mask(pd.Series(frame.index == 2), axis=0))[0]
+    pd.testing.assert_frame_equal(gapped.drop(2), predict(frame)[0].drop(2))
+
+
 def test_a_missing_column_is_an_error_that_names_it(predict, trained, tmp_path):
     status, told = predict(trained[2].rename(columns={"months": "month"}))
     assert status == 2 and "'months'" in told["error"] and "Did you mean 'month'?" in told["error"]
@@ -104,6 +110,8 @@ def test_a_target_that_does_not_exist_is_never_replaced(dsstar, model, tmp_path)
     customers().to_csv(tmp_path / "c.csv", index=False)
     done = dsstar("train", "c.csv", "--target", "lef", "--out", "m")
     assert done.returncode == 2 and "Did you mean 'left'?" in done.stderr and model.requests == []
+    done = dsstar("train", "c.csv", "--goal", "Predict churn from months", "--out", "m", "--no-llm")
+    assert done.returncode == 2 and "Give --target" in done.stderr
     model.script(planner="Column: salary")
     done = dsstar("train", "c.csv", "--goal", "Predict the salary", "--out", "m")
     assert done.returncode == 2 and "No column holds" in done.stderr and not (tmp_path / "m/model.json").exists()

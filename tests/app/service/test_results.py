@@ -11,14 +11,18 @@ EAST = "result = int(df.loc[df['region'] == 'East', 'units'].sum())"
 
 
 def test_a_follow_up_starts_from_its_parent_and_is_checked_afresh(team, alice, bob, sales):
-    parent = alice.ask("How many units were sold?", sales).json()
+    parent = alice.ask("How many units were sold?", sales, knowledge="Units are boxes.").json()
     team.model.script(EAST, planner="Keep only East.")
     run = alice.ask("now only East", parent=parent["id"]).json()
     assert (run["status"], run["value"], run["plan"]) == ("verified", 13, ["Compute it.", "Keep only East."])
     assert (run["query"], run["parent"], run["earlier"]) == ("now only East", parent["id"], [parent["query"]])
     [coder], [checker], [planner] = (team.model.prompts(role) for role in ("coder", "checker", "planner"))
     assert UNITS in coder and "\n25\n" in planner
-    assert UNITS not in checker and "How many units were sold? Follow-up: now only East" in checker
+    assert (
+        "Units are boxes." in checker
+        and UNITS not in checker
+        and "How many units were sold? Follow-up: now only East" in checker
+    )
     assert "sold? Follow-up: now only East" in alice.get(f"/v1/runs/{run['id']}/analysis").text
     assert bob.ask("now only East", parent=parent["id"]).status_code == 404
 

@@ -8,6 +8,7 @@ from workbench.checks.outputs import named_columns, named_outputs
 from workbench.spreadsheets import Sheet, sheets_of
 
 STORES = [Sheet("", ["store", "sales"], [["S01", 1234.56], ["S02", 98000], ["東京", 7]])]
+STORES += [Sheet("", ["", ""], [["2024-01", 50], ["2024-02", 40]]), Sheet("", ["", ""], [[2022, 30], [2023, 20]])]
 
 
 @pytest.mark.parametrize(
@@ -20,7 +21,11 @@ STORES = [Sheet("", ["store", "sales"], [["S01", 1234.56], ["S02", 98000], ["東
         ("How many stores are in sales.csv?", []),
         ("Which rows of the export are in other.csv", []),
         ("Save the rows in sales.csv as clean.csv", ["clean.csv"]),
-        ("Save it to /etc/a.csv, to ../a.csv or to data/a.csv", []),
+        ("Save it to /etc/a.csv, to ../b.csv and to data/c.csv", ["a.csv", "b.csv", "c.csv"]),
+        ("How many users create an account in 'mail.com'?", []),
+        ("Which rows are late? Clean them and save them to Sales.csv and b.png", ["Sales.csv", "b.png"]),
+        ("Save the totals as a CSV file (totals.csv)", ["totals.csv"]),
+        ("sales.csvで月別に集計して出力して", []),
     ],
 )
 def test_named_outputs(question, names):
@@ -48,6 +53,14 @@ def test_an_output_stays_in_the_scripts_folder(question):
         ("S02 has the highest sales, 98,000, and S01 has 1,235.", True),
         ("S02 leads with 98k.", True),
         ("東京が最も低く、7 です。", True),
+        ("S02 has the highest sales, 98,000, and 東京 the lowest, 7. S01 sold at least 1,234.56.", True),
+        ("S02 has the highest sales, 7, and 東京 the lowest, 98,000.", False),
+        ("東京 has the highest sales and S02 the lowest.", False),
+        ("S01 sold the most, followed by S02.", False),
+        ("東京 sold 7 million.", False),
+        ("Sales peaked in February 2024.", False),
+        ("2023 was the best year.", False),
+        ("2022 was the best year, and sales peaked in January 2024.", True),
         ("S01 sold 98,000.", False),
         ("S01 has 98,000 and S02 has 1,234.56.", False),
         ("S01 has the highest sales.", False),

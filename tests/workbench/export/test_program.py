@@ -67,6 +67,11 @@ def test_no_file_of_the_user_is_replaced_or_doubled(dsstar, model, sales, tmp_pa
     (tmp_path / "out/data/sales.csv").write_text("mine")
     assert "was not copied" in dsstar("ask", "How many rows?", sales, "--out", "out").stdout
     assert (tmp_path / "out/data/sales.csv").read_text() == "mine"
+    before = sales.read_text()
+    model.script("result = df.head(2)")
+    dsstar("ask", "Save the first rows as sales.csv", "sales.csv", "--out", ".")
+    assert sales.read_text() == before and len((tmp_path / "sales.new.csv").read_text().splitlines()) == 3
+    model.script("result = len(df)")
     (tmp_path / "lake").mkdir()
     sales.rename(tmp_path / "lake/sales.csv")
     dsstar("ask", "How many rows?", "lake", "--out", "lake/out")

@@ -88,6 +88,17 @@ def test_on_noise_no_candidate_beats_chance_beyond_its_error(survey, classes):
     assert not conclude(found.problem, found.inputs, [], outcome.recipe, time.monotonic() + 2, False)[1].beats_baseline
 
 
+@pytest.mark.parametrize("wishes", [{"metric": "f1_macro"}, {"group": "site"}])
+def test_neither_f1_nor_few_groups_make_noise_look_good(survey, wishes):
+    for seed in range(3):
+        random = np.random.default_rng(seed)
+        frame = pd.DataFrame(random.normal(size=(800, 5))).add_prefix("x").assign(site=random.integers(0, 4, 800))
+        found = survey(frame.assign(y=random.choice(list("abc"), 800, p=[0.48, 0.48, 0.04])), "y", **wishes)
+        recipe = Recipe([Member(portfolio(found.plan, found.problem.y)[1], 1, 30, 1)])
+        test = conclude(found.problem, found.inputs, [], recipe, time.monotonic() + 2, False)[1]
+        assert not test.beats_baseline and all(score.high - score.low > 0.05 for score in test.scores.values())
+
+
 def test_importance_is_measured_on_held_out_rows(survey):
     """A forest learns `shoe` by heart, so on its own rows that column would look important."""
     found = survey(customers(1_200), "left")

@@ -85,6 +85,27 @@ def test_leaks_and_ids_are_left_out_and_can_be_put_back(survey):
     assert list(survey(frame, "left", keep=["outcome"], drop=["shoe"]).inputs) == ["months", "plan", "fee", "outcome"]
 
 
+def test_leaks_are_found_in_other_units_and_of_a_rare_class_and_not_imagined_in_groups(survey):
+    y = RANDOM.lognormal(0, 1.5, 400)
+    assert survey(customers().assign(thousands=y / 1000, y=y), "y").left_out == {"thousands": "leak"}
+    rare = RANDOM.random(60_000) < 0.001
+    frame = pd.DataFrame({"t": np.arange(60_000) // 9, "x": RANDOM.normal(size=60_000), "flag": rare * 1, "y": rare})
+    assert survey(frame, "y", time="t").left_out == {"flag": "leak"}
+    user = np.repeat(np.arange(100), 10)
+    frame = pd.DataFrame({"user_id": user, "x": RANDOM.normal(size=100)[user], "y": RANDOM.integers(0, 2, 100)[user]})
+    assert survey(frame.assign(user_id=frame["user_id"].astype("Int64").mask(frame.index == 3)), "y").left_out == {
+        "user_id": "group"
+    }
+
+
+def test_copies_of_a_row_are_dropped_and_alike_rows_are_not(survey):
+    twice = survey(pd.concat([customers(200)] * 2).assign(row=np.arange(400)), "left")
+    assert twice.plan.rows == 200 and "200 rows were dropped" in twice.notes[0]
+    ages = customers(900)[["months", "plan", "left"]].sort_values("months")
+    found = survey(ages.assign(band=ages["months"] // 20), "left")
+    assert (found.plan.rows, found.plan.split) == (900, "stratified")
+
+
 def test_a_formula_of_the_target_is_a_leak_and_a_strong_predictor_is_not(survey):
     a, b, price = RANDOM.lognormal(3, 1, 400), RANDOM.lognormal(3, 1, 400), RANDOM.lognormal(2, 0.5, 400)
     assert survey(pd.DataFrame({"a": a, "b": b, "price": price, "y": a + b}), "y").left_out == {
