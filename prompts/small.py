@@ -11,6 +11,7 @@ from workbench.checks.outputs import named_columns
 
 REPAIRS = 1
 SHORT_LINES = 2
+FIRST_PART_CHARS = 300
 LOOKUP_TOKENS, SCRIPT_TOKENS = 200, 500  # a longer reply has nearly always begun to repeat itself
 FENCE = "```python\n"
 CHOOSE = "Which one table, described or only listed, best holds what the question needs?"
@@ -47,6 +48,8 @@ FOR_THE_REST = (PLAIN, STEPWISE, LINKED, ONE_LINE)
 
 FOR_TABLES = (PLAIN, Method("", 'table = load("'), LINKED, STEPWISE)
 
+FOR_FILES = (Method("", "# Formula:"), STEPWISE, PLAIN, LINKED)
+
 ANSWER_TYPES = {"yes or no": "True or False", "count": "one number", "number": "one number"}
 
 
@@ -55,7 +58,7 @@ def wording(role: str, query: str, description: str, variables: dict[str, Any]) 
     asked = read_question(query)
     one_table = re.search(r"(?m)^df: ", description) is not None
     if variables["outputs"]:
-        examples, methods = "files", FOR_THE_REST if one_table else FOR_TABLES
+        examples, methods = "files", FOR_FILES
     elif not one_table:
         examples, methods = "tables", FOR_TABLES
     elif variables["fields"]:
@@ -72,6 +75,9 @@ def wording(role: str, query: str, description: str, variables: dict[str, Any]) 
     method = methods[variables["method"] % len(methods)] if role == "checker" else PLANNED
     given = {"remembered": [], "base": None, "problem": None, "several": asked.several, **variables}
     given |= {"japanese": is_japanese(query), "columns": named_columns(query) if variables["outputs"] else []}
+    if examples == "files" and method is PLANNED:  # it drops conditions unless it goes through the task's own words
+        first = re.split(r"(?<=[.?!])\s|[。\n]", query.strip())[0].rstrip(".")[:FIRST_PART_CHARS]
+        method = Method("", f"# {first}\n#")
     if given["problem"] and len(re.findall(r"(?m)^[^#\n]", given["code"])) > SHORT_LINES:
         method = REPAIR
     elif given["problem"]:  # shown a short script, it copies the mistake
