@@ -14,6 +14,7 @@ from prompts.phrases import say
 from workbench.checks.asked import read_question
 from workbench.checks.fields import missing_fields, parse_fields
 from workbench.checks.numbers import foreign_numbers
+from workbench.checks.outputs import named_columns
 
 OTHER_ANSWER_CHARS = 300
 
@@ -82,7 +83,10 @@ def _warn_of_lacking(visit: Visit, run: Run) -> None:
         return
     attempts = [attempt for attempt in map(visit.attempt_of, visit.panel.started or [MAIN]) if attempt.trials]
     lacking = {name.replace("_", " ").casefold() for a in attempts for name in a.trials[-1].execution.lacking}
-    described = visit.briefing.description.casefold()  # another table may have it
+    # Another table may have it, or it may be one that the question wants made.
+    described = (
+        " ".join([visit.briefing.description, *named_columns(visit.question.asked)]).casefold().replace("_", " ")
+    )
     if named := sorted(name for name in lacking if name in visit.question.asked.casefold() and name not in described):
         run.reasons.append(warning := say("lacking", visit.japanese, names=", ".join(map(repr, named))))
         run.answer = run.answer if visit.question.format else f"{warning}\n\n{run.answer}"

@@ -9,8 +9,8 @@ BY_QUESTION = {
     r"\b(?:worst|worse)\b": "A worse score or result is a smaller one.",
     r"\b(?:least|less) (?:common|frequent)|\brarest\b": "value_counts().nsmallest(n).index has the rarest values.",
     r"^(?:is|are|was|were) there (?:an?|any)\b": "(condition).any() tells whether any row meets a condition.",
-    r"(?<!each )(?<!per )\b(?:plot|chart|histogram|draw)\b(?![\"'])|グラフ|ヒストグラム|散布図": "Draw with .plot(kind=…, title=…), and set "
-    "`result` to the data drawn.",
+    r"(?<!each )(?<!per )\b(?:plot|chart|histogram|draw)\b(?![\"'])"
+    r"|グラフ|ヒストグラム|散布図": "Draw with .plot(kind=…, title=…), and set `result` to the data drawn.",
     r"\bmonthly\b|(?:by|each|per|which) month|月別|月ごと": "A date column's month is s.dt.to_period('M').",
     r"\bbetween [\d$]": "s.between(low, high) tests a range, with both ends.",
     r"population (?:standard dev|variance)": "For a population, pass ddof=0: s.std(ddof=0).",
@@ -26,15 +26,16 @@ BY_QUESTION = {
     r"skewness|kurtosis|歪度|尖度": "Use s.skew() and s.kurt().",
     r"fourier|\bfft\b|spectrum|フーリエ": "With the time step dt = np.diff(t).mean(), the frequencies are "
     "np.fft.rfftfreq(len(x), dt) and the amplitudes np.abs(np.fft.rfft(x)).",
-    r"(?:detect|find|count).{0,120}\bpeaks?\b|ピーク検出": "places, _ = scipy.signal.find_peaks(x, height=…, distance=…) "
-    "gives row numbers.",
+    r"(?:detect|find|count).{0,120}\bpeaks?\b|ピーク検出": "places, _ = scipy.signal.find_peaks(x, "
+    "height=…, distance=…) gives row numbers.",
     r"(?:low|high|band)[- ]?pass": "scipy.signal.sosfiltfilt(scipy.signal.butter(4, cutoff, kind, fs=rate, "
     "output='sos'), x) filters a signal.",
     r"\brolling\b|moving (?:average|median)|移動平均": "Within groups: df['new'] = "
     "df.groupby(key)[column].transform(lambda s: s.rolling(n).mean()).",
     r"entropy|shannon|エントロピー": "Within groups: df.groupby(key)[counts].agg(lambda s: scipy.stats.entropy(s)).",
     r"curve[- ]fit|fit an? (?:exponential|logistic|gaussian)": "parameters, _ = scipy.optimize.curve_fit(f, x, y, p0).",
-    r"\bfit\b.{0,30}\bline\b|linear fit": "slope, intercept = np.polyfit(x, y, 1). For a new y, x = (y - intercept) / slope.",
+    r"\bfit\b.{0,30}\bline\b|linear fit": "slope, intercept = np.polyfit(x, y, 1). "
+    "For a new y, x = (y - intercept) / slope.",
     r"interpolat|補間": "np.interp(new_x, x, y) interpolates; x must be sorted.",
     r"area under|integra(?:te|l)\b|積分": "np.trapezoid(y, x) is the area under a curve.",
     r"\bround\w* .{0,40}\b(?:down|up)\b|切り(?:捨て|上げ)": "np.floor(s) rounds down, and np.ceil(s) up.",

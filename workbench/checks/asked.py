@@ -15,6 +15,8 @@ _LOW = "bottom|lowest|smallest|least|fewest|minimum|shortest|cheapest"
 _LOW += "|下位|ワースト|最小|最低|最少|(?:最も|一番)(?:低|少|小|安)"
 # Whether these are at the high or the low end depends on the column.
 _EITHER = "best|worst|first|last|oldest|youngest|newest|earliest|latest|recent|fastest|slowest|rank|ranked|negative"
+_CHART = r"""(?<!each )(?<!per )plot(?!["'])|chart|histogram|heatmap|visuali[sz]e|draw|a graph"""
+_CHART += "|グラフ|図示|可視化|ヒストグラム|散布図"
 _GROUPED = r"\b(?:each|per|every|by|across|respectively|for all|breakdown)\b|各|ごと|毎|別|それぞれ"
 _SECOND_PART = (
     r"[?？].*[?？]|\b(?:and|also|if so|if yes),? (?:what|which|who|how|is|are|by|list|give|name|tell|show|its|their)\b"
@@ -41,7 +43,7 @@ def is_japanese(text: str) -> bool:
 
 def read_question(question: str) -> Asked:
     text = unicodedata.normalize("NFKC", question).lower().strip()
-    chart = _has(
+    chart = _has(_CHART, text)
         r"(?<!each )(?<!per )plot(?![\"'])|chart|histogram|heatmap|visuali[sz]e|draw|a graph|グラフ|図示|可視化|ヒストグラム|散布図",
         text,
     )

@@ -119,6 +119,9 @@ class ScienceHarness:
             raise SettingsError(run.reasons[0])
         text = run.code
         with contextlib.suppress(InputError, SyntaxError):  # the script as it is then fails, and is scored so
+            if run.status == "failed":  # it should fail as a program for the same reason
+                lake = await seams.workspace.lake()
+                run.tables = [name for name in lake.tables if name in run.code or name == lake.main_table]
             text = (await program_of(run, seams.workspace, folder)).text()
         program.write_text(text, "utf-8")
         return run
