@@ -44,9 +44,6 @@ def is_japanese(text: str) -> bool:
 def read_question(question: str) -> Asked:
     text = unicodedata.normalize("NFKC", question).lower().strip()
     chart = _has(_CHART, text)
-        r"(?<!each )(?<!per )plot(?![\"'])|chart|histogram|heatmap|visuali[sz]e|draw|a graph|グラフ|図示|可視化|ヒストグラム|散布図",
-        text,
-    )
     explanation = _has(r"why|explain|interpret|なぜ|どうして|説明して|理由を|考察|解釈して", text)
     several = re.search(_SECOND_PART, text) is not None
     if chart or explanation or several:
