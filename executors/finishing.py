@@ -60,13 +60,13 @@ def conclude(visit: Visit, stop: tuple[Fault, str] | None = None) -> Run:
         run.plan, run.code = [step.text for step in main.steps], main.trial.code if main.trials else ""
         run.checks = [Check(name="script_ran", passed=False)]
         run.answer = say("no answer", visit.japanese, reason=stop[1] if stop else "")
-        run.notes += visit.seams.workspace.notes([])
+        run.notes += visit.seams.workspace.notes([], visit.japanese)
         _warn_of_lacking(visit, run)
         return run
 
     run.plan, run.code = leader.best_plan, trial.code
     outcome.take_result(run, trial.execution, visit.japanese)
-    run.notes += [*visit.seams.workspace.notes(run.files), *dict.fromkeys(leader.notes)]
+    run.notes += [*visit.seams.workspace.notes(run.files, visit.japanese), *dict.fromkeys(leader.notes)]
     if not stop:
         run.checks += _model_checks(visit, main, run)
         _word(visit, trial, run)

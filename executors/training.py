@@ -132,7 +132,7 @@ async def write_report(visit: Visit) -> Output:
 async def finalize(visit: Visit) -> Output:
     training, workspace = visit.kept(Training), visit.seams.workspace
     results, japanese = training.results, training.order.japanese
-    notes = [*results.notes, *workspace.notes([file.name for file in (await workspace.lake()).files])]
+    notes = [*results.notes, *workspace.notes([file.name for file in (await workspace.lake()).files], japanese)]
     prose = replies.prose(visit.reply or "")
     if visit.reply is not None and (not prose or foreign_numbers(prose, *results.summary)):
         prose, notes = "", [*notes, phrase("unexplained", japanese)]

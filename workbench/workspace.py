@@ -15,6 +15,7 @@ from weakref import WeakKeyDictionary
 import msgspec
 
 from workbench.catalog.catalog import Catalog
+from workbench.catalog.japanese import in_japanese
 from workbench.catalog.schema import File, ReadOptions
 from workbench.checks.inputs import check_inputs
 from workbench.checks.outputs import named_columns, named_outputs
@@ -183,14 +184,14 @@ class Workspace:
             terse=terse,
         )
 
-    def notes(self, used: list[str]) -> list[str]:
+    def notes(self, used: list[str], japanese: bool = False) -> list[str]:
         """Which files could not be read, and what was assumed in reading those that a script `used`."""
         files, names = self._lake.files if self._lake else [], set(used)
         notes = [f"{file.name} could not be read: {file.error}" for file in files if file.error]
         files_by_note: dict[str, list[str]] = {}
         for file in files:
             for note in file.notes if file.name in names or len(files) <= FEW_FILES else []:
-                files_by_note.setdefault(note, []).append(file.name)
+                files_by_note.setdefault(in_japanese(note) if japanese else note, []).append(file.name)
         for note, (first, *others) in files_by_note.items():
             notes.append(f"{first} and {len(others)} more: {note}" if others else f"{first}: {note}")
         more = (

@@ -1,7 +1,7 @@
 // A data set: asking about it, its notes, building a model from it, and its versions.
 
 import { call, get, remove, session, start } from "./api.js";
-import { address, button, field, folded, form, go, h, heading, questionBox, removal, select, t, when } from "./dom.js";
+import { address, button, field, folded, form, go, h, heading, language, questionBox, removal, select, t, when } from "./dom.js";
 import { listing, runRow } from "./lists.js";
 import { training } from "./model.js";
 import { reading } from "./reading.js";
@@ -76,7 +76,7 @@ function versions(data) {
 }
 
 export async function dataset(id, tab = "ask") {
-  const data = await get(`datasets/${id}`);
+  const data = await get(`datasets/${id}`, { language: language() });
   const tabs = {
     ask: [t("Ask", "質問"), asking],
     notes: [t("Notes", "メモ"), notes],

@@ -1,7 +1,7 @@
 """`/v1/datasets`: upload once and ask many times; and what is remembered of each data set."""
 
 import asyncio
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
@@ -15,6 +15,7 @@ from app.memory import Entry, Memory
 from app.replay.saved import Reading
 from app.service.datasets import Dataset, DatasetSummary
 from app.store.errors import NotFound
+from workbench.catalog.japanese import in_japanese
 
 router = APIRouter(prefix="/v1/datasets", tags=["data sets"])
 
@@ -64,8 +65,17 @@ async def list_datasets(service: TheService, owner: Owner, limit: Limit = 50, cu
 
 
 @router.get("/{dataset_id}", summary="See how a data set was read", responses=documented(404))
-async def read(service: TheService, owner: Owner, dataset_id: str, version: Number | None = None) -> Dataset:
-    return await service.datasets.describe(owner, dataset_id, version)
+async def read(
+    service: TheService,
+    owner: Owner,
+    dataset_id: str,
+    version: Number | None = None,
+    language: Literal["en", "ja"] = "en",
+) -> Dataset:
+    dataset = await service.datasets.describe(owner, dataset_id, version)
+    for file in dataset.files if language == "ja" else []:
+        file["notes"] = list(map(in_japanese, file["notes"]))
+    return dataset
 
 
 @router.get(

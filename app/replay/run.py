@@ -49,7 +49,7 @@ async def replay(saved: Saved, bench: Bench, paths: Sequence[Path], settings: Se
         run.answer = text or run.answer
         run.notes += [NOT_FORMATTED[japanese]] if saved.format and not text else []
     run.files = [matching.real_names.get(name, name) for name in run.files]
-    run.notes += [*matching.notes, *matching.lost, *given.notes(run.files)]
+    run.notes += [*matching.notes, *matching.lost, *given.notes(run.files, japanese)]
     run.notes += [] if bench.sandbox.confined else [say("unconfined", japanese)]
     run.usage.seconds = round(time.perf_counter() - started, 4)
     return run
