@@ -104,7 +104,8 @@ def _importance(
     for each in range(len(model.card.classes)) if size < len(y) else []:
         rows = np.union1d(rows, order[y[order] == each][:10])
     some, donors = frame.take(rows), frame.take(random.integers(len(y), size=len(rows)))
-    output, found = model.predict(some), []
+    output = model.predict(some)
+    found: list[Importance] = []
     whole = scorer.merit(y[rows], output)
     # Of a very wide table not all get their turn, so those that go with the predictions come first.
     ties = some.select_dtypes(float).corrwith(pd.Series(output[:, -1], some.index)).abs().fillna(0)

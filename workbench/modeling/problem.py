@@ -49,7 +49,7 @@ def seal(order: Order, plan: Plan, table: pa.Table | None = None) -> Problem:
     else:
         y = np.asarray(to_column(table[plan.target], "mixed", plan.target))
     keys = _keys(order, plan, table) if plan.by else y if plan.classes else np.zeros(len(y))
-    rows = np.flatnonzero(~np.isnan(y) & ~np.isnan(keys))
+    rows: Rows = np.flatnonzero(~np.isnan(y) & ~np.isnan(keys))
     if plan.twins != 0 and not plan.by:
         sought = plan.twins or len(_twins(table.slice(0, TWINS_SOUGHT_IN), order))
         single = np.setdiff1d(rows, _twins(table, order) if sought else [])

@@ -64,7 +64,7 @@ class Results:
     def document(self) -> dict[str, Any]:
         """A training's `value`."""
         survey, search, test = self.survey, self.search, self.test
-        found = {"inputs": survey.inputs, "left_out": survey.left_out, "features": self.features}
+        found: dict[str, object] = {"inputs": survey.inputs, "left_out": survey.left_out, "features": self.features}
         found |= {"chosen": search.chosen, "leaderboard": search.leaderboard, "trials": search.trials}
         scored = {"test": test.scores, "baseline": test.baseline, "beats_baseline": self.useful}
         plan = msgspec.structs.asdict(survey.plan)

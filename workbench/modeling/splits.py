@@ -51,7 +51,7 @@ class Splitter:
             middles[order] = np.cumsum(counts[order]) - counts[order] / 2
             return np.asarray(middles[key] / len(rows))
         within: Floats = self._turns(rows, seed) - (np.cumsum(counts) - counts)[key]
-        return (within + 0.5) / counts[key].astype(float)
+        return np.asarray((within + 0.5) / counts[key])
 
     def _turns(self, rows: Rows, seed: int) -> Rows:
         """An order in which to deal rows out: class by class, or whole groups from the largest down."""
