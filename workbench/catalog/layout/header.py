@@ -23,7 +23,7 @@ _ABOUT_COLUMNS = re.compile(r"(?i:\b(code|weight|cdid|source|frequency)\b)|コ�
 _CORNER_NOTE = re.compile(r"単\s*位|^(?i:units?)\s*:|現在|時点|^[(（].*[)）]$|^(?i:page|as (of|at)|stand:)")
 _COMMENT = re.compile(r"(#+|//|%) (?!of )|#+\s*[^#:]+:")
 _ADDRESS = re.compile(r"\S+@\S+\.\w+|https?://\S+|\+?\d+(-\d+){2,}|\d{3}-\d{4}|\d+(\.\d+){3}")  # never a column's name
-_CJK = "\u3040-\u30ff\u4e00-\u9fff"
+CJK = "\u3040-\u30ff\u4e00-\u9fff"
 
 
 @dataclass
@@ -387,7 +387,7 @@ def units(sheet: Sheet, header: Header) -> list[str]:
 
 def _tidy(name: str) -> str:
     """Takes out what only laid the name out: line breaks, and the spaces of `総　数`."""
-    if re.fullmatch(rf"[{_CJK}\d](\s+[{_CJK}])+", name):
+    if re.fullmatch(rf"[{CJK}\d](\s+[{CJK}])+", name):
         return "".join(name.split())
-    name = re.sub(rf"(?<=[{_CJK}])\s*[\r\n]\s*(?=[{_CJK}])", "", name)
+    name = re.sub(rf"(?<=[{CJK}])\s*[\r\n]\s*(?=[{CJK}])", "", name)
     return re.sub(r"\s*[\r\n]\s*", " ", name)

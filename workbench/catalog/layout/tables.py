@@ -23,6 +23,7 @@ EDGE_ROWS = 1_000  # of a long, even grid, only so many at each end are searched
 _LONG = 20_000
 _MOST_CONTEXT = 60
 _LONGEST_CONTEXT = 1_000
+_JAPANESE = re.compile(f"[{headers.CJK}]")
 _RULE = re.compile(r" *[-=_]{3,} *")
 
 
@@ -132,7 +133,7 @@ def _table(sheet: Sheet, rows: list[int], known: bool, unseen_at: int | None) ->
 
     names, units = headers.names(sheet, header), headers.units(sheet, header)
     columns = _columns(sheet, body, header)
-    final, renamed = _final_names([names[c] for c in columns], [units[c] for c in columns])
+    final, renamed = _final_names(_code_and_name(sheet, body, names, columns), [units[c] for c in columns])
     table = Found(
         sheet,
         body,
@@ -230,6 +231,20 @@ def _columns(sheet: Sheet, body: list[int], header: headers.Header) -> list[int]
     lent = {corner for corner, (_, right) in sheet.merged if used.intersection(range(corner[1], right + 1))}
     headed = {column for index in header.naming for column in filled(sheet.rows[index]) if (index, column) not in lent}
     return sorted(used | headed)
+
+
+def _code_and_name(sheet: Sheet, body: list[int], names: Sequence[str], columns: list[int]) -> list[str]:
+    """The columns' names. Where one heading covers codes and the names beside them, each says which it holds."""
+    told = {column: names[column] for column in columns}
+    uses, rows = Counter(told.values()), [sheet.rows[index] for index in body[:EDGE_ROWS]]
+    for left, right in pairwise(columns):
+        if not (name := names[left]) or name != names[right] or uses[name] > 2:
+            continue
+        coded = all(str(row[left]).strip().isdecimal() for row in rows)
+        if coded and len(rows) > 1 and all(kind(row[right]) == "text" for row in rows):
+            code, label = ("コード", "名") if _JAPANESE.search(name) else (" code", " name")
+            told[left], told[right] = name + code, name + label
+    return list(told.values())
 
 
 def _final_names(names: list[str], units: list[str]) -> tuple[list[str], list[str]]:
