@@ -80,7 +80,11 @@ def test_a_request_holds_the_messages_and_the_role_and_no_options(hosted, wire):
     wire.script = [completion()]
     assert ask(hosted()) == ModelReply(text="Yes", input_tokens=9, output_tokens=2, cached_tokens=4)
     [sent] = wire.received
-    assert sent.body == {"model": "m", "stream": False, "messages": [turn.model_dump() for turn in REQUEST.messages]}
+    assert sent.body == {
+        "model": "m",
+        "stream": False,
+        "messages": [turn.model_dump(exclude={"images"}) for turn in REQUEST.messages],
+    }
     assert sent.headers["x-dsstar-role"] == "coder"
 
 

@@ -66,6 +66,7 @@ def test_a_wrong_key_address_or_question_is_bad_input(team, dsstar, sales):
 def test_ctrl_c_cancels_the_run(team, alice, environment, sales, hold):
     team.model.replies["planner"] = hold("Compute it.")
     environment["DSSTAR_API_KEY"] = KEYS["alice"]
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it, and so would its children
     ask = Process(["ask", QUESTION, sales, "--server", team.url], environment, sales.parent)
     ask.wait_for("process_analysis")
     ask.process.send_signal(signal.SIGINT)
