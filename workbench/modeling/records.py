@@ -124,6 +124,7 @@ class Search(Struct):
     rows: int  # fewer than the training rows, where the budget demands a sample
     untried: list[str]
     trials: int
+    promising: bool  # whether it gains on the baseline in cross-validation, by a standard error
 
 
 class Interval(Struct):

@@ -25,8 +25,8 @@ class Results:
 
     @property
     def useful(self) -> bool:
-        """Whether the test shows it to beat the baseline, and cross-validation does not say otherwise."""
-        return self.test.beats_baseline and self.search.leaderboard[0].name != "baseline"
+        """Whether it beats the baseline on the test rows and on the folds. Noise can pass one of them by luck."""
+        return self.test.beats_baseline and self.search.promising
 
     @property
     def summary(self) -> list[str]:

@@ -11,7 +11,7 @@ from workbench.modeling.blending import Blend, blend
 from workbench.modeling.expressions import derive
 from workbench.modeling.frames import Rows
 from workbench.modeling.metrics import Scorer, favour_of
-from workbench.modeling.portfolio import ALWAYS, portfolio
+from workbench.modeling.portfolio import ALWAYS, BASELINE, portfolio
 from workbench.modeling.problem import Problem
 from workbench.modeling.records import LOWER_IS_BETTER, Entry, Kind, Member, Recipe, Search
 from workbench.modeling.tuning import tune
@@ -79,6 +79,7 @@ def search(problem: Problem, inputs: dict[str, Kind], expressions: list[str], en
     ]
     members = _repeated(members, (ends - time.monotonic()) * FITTING_SHARE * cores() / 2)
     finished = {one.candidate.name for one in tried}
+    baseline = next(one for one in tried if one.candidate.name == BASELINE)
     return Search(
         recipe=Recipe(members, chosen.sharpness, chosen.tilt),
         chosen=ENSEMBLE if np.count_nonzero(chosen.weights) > 1 else members[0].candidate.name,
@@ -86,6 +87,7 @@ def search(problem: Problem, inputs: dict[str, Kind], expressions: list[str], en
         rows=len(rows),
         untried=[candidate.name for candidate in candidates if candidate.name not in finished],
         trials=trials,
+        promising=folds.gains(baseline.output, chosen.output, errors=1),
     )
 
 

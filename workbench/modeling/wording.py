@@ -107,8 +107,8 @@ PHRASES = {
     ),
     "better": ("The model is better than the baseline.", "モデルはベースラインより優れています。"),
     "no better": (
-        "The model is no better than the baseline: any difference is within the error.",
-        "モデルはベースラインより優れているとは言えません。差は誤差の範囲内です。",
+        "The model is no better than the baseline: any difference could be chance.",
+        "モデルはベースラインより優れているとは言えません。差は偶然の可能性があります。",
     ),
     "leans": ("It leans most on {names}.", "特に効いている列は {names} です。"),
     "refitted": (

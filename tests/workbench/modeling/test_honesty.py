@@ -14,6 +14,7 @@ from workbench.modeling.final import conclude
 from workbench.modeling.model import Model
 from workbench.modeling.portfolio import portfolio
 from workbench.modeling.records import Feature, Member, Recipe
+from workbench.modeling.report import Results
 from workbench.modeling.search import search
 from workbench.modeling.validation import Folds
 
@@ -85,7 +86,9 @@ def test_on_noise_no_candidate_beats_chance_beyond_its_error(survey, classes):
         assert score - error <= (0.5 if classes else 0), one.candidate.name
     outcome = search(found.problem, found.inputs, [], time.monotonic() + 4)
     assert all(entry.score - entry.error <= (0.5 if classes else 0) for entry in outcome.leaderboard)
-    assert not conclude(found.problem, found.inputs, [], outcome.recipe, time.monotonic() + 2, False)[1].beats_baseline
+    _, test = conclude(found.problem, found.inputs, [], outcome.recipe, time.monotonic() + 2, False)
+    test.beats_baseline = True  # as it does by luck, now and then
+    assert not Results(found, [], outcome, test, False).useful
 
 
 @pytest.mark.parametrize("wishes", [{"metric": "f1_macro"}, {"group": "site"}])
