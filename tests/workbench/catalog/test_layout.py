@@ -287,3 +287,9 @@ def test_a_wider_header_after_a_title_ends_a_table_of_words(read, cells):
 def test_headings_among_the_rows_become_a_column(read, cells):
     file = read("year,n\nNorth\n2023,1\n2024,2\nSouth\n2023,3\n2024,4\n")
     assert cells(file) == {"year": [2023, 2024] * 2, "n": [1, 2, 3, 4], "section": ["North"] * 2 + ["South"] * 2}
+
+
+@pytest.mark.parametrize(("between", "places"), [(",", [1]), ("", None), ("   ", None)])
+def test_only_a_row_of_empty_cells_has_its_place_recorded(read, between, places):
+    [table] = read(f"shop,sales\nA,1\n{between}\nB,2\nC,3\n").tables
+    assert (table.rows, table.recipe.get("empty_rows")) == (3, places)

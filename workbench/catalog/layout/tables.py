@@ -55,9 +55,10 @@ def find_tables(grid: Grid, recipe: dict[str, Any] | None = None) -> Iterator[Ty
             (table, [part.rows[i] for i in table.body]) for part in parts for table in locate(part, grid.has_header)
         ]
         for table, _ in tables:
-            # How many rows come before each row of empty cells. A blank line is no row.
+            # How many rows come before each row of empty cells. A line that is blank, or only spaces, is no row.
             inside = range(max(table.recipe["header_rows"], default=0), table.body[-1] if table.body else 0)
-            if gaps := [bisect(table.body, i) for i in inside if len(rows[i]) and not table.sheet.counts[i]]:
+            least = min(2, table.sheet.width)
+            if gaps := [bisect(table.body, i) for i in inside if len(rows[i]) >= least and not table.sheet.counts[i]]:
                 table.recipe["empty_rows"] = gaps
     for table, body in tables:
         cells = list(zip(*body, strict=False)) or [()] * table.sheet.width
