@@ -20,7 +20,7 @@ from app.http.submitting import RESPONSES, Bounded, Positive, Submission
 from app.service.jobs import Job
 from app.service.training import Training
 from app.store import ids, runs
-from app.store.errors import Conflict, NotFound
+from app.store.errors import Conflict
 from app.store.runs import RunSummary
 from executors.record import Run
 from executors.training import title
@@ -69,9 +69,7 @@ class Predictions(BaseModel):
 
 
 async def _model(service: TheService, owner: Owner, model_id: str) -> str:
-    if (await service.database.read(runs.summary, owner, model_id)).kind != "model":
-        raise NotFound("model", f"GET {router.prefix}")
-    return model_id
+    return await results.of_kind(service, owner, model_id, "model", router.prefix)
 
 
 Model = Annotated[str, Depends(_model)]

@@ -12,7 +12,6 @@ from app.http.runs import QuestionRequest, prepared
 from app.http.submitting import RESPONSES, Submission
 from app.service.jobs import Job
 from app.store import runs
-from app.store.errors import NotFound
 from app.store.runs import RunSummary
 from executors.record import Question, Run
 
@@ -22,9 +21,7 @@ QUESTION = "What drives our sales?"
 
 
 async def _report(service: TheService, owner: Owner, report_id: str) -> str:
-    if (await service.database.read(runs.summary, owner, report_id)).kind != "report":
-        raise NotFound("report", f"GET {router.prefix}")
-    return report_id
+    return await results.of_kind(service, owner, report_id, "report", router.prefix)
 
 
 Report = Annotated[str, Depends(_report)]
@@ -58,7 +55,7 @@ async def list_reports(service: TheService, owner: Owner, limit: Limit = 50, cur
     "/{report_id}",
     summary="Read a report",
     response_model=Run,
-    responses={200: {"content": {"*/*": {}}}, **documented(404)},
+    responses=results.A_FILE | documented(404),
 )
 async def read(
     service: TheService, owner: Owner, report: Report, format: Literal["json", "html", "md"] = "json"

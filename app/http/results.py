@@ -42,6 +42,13 @@ class Wanted(BaseModel):
     limit: Limit = 100
 
 
+async def of_kind(service: Service, owner: str, run_id: str, kind: str, listed_at: str) -> str:
+    """The ID, if it is that of a run of this kind."""
+    if (await service.database.read(runs.summary, owner, run_id)).kind != kind:
+        raise NotFound(kind, f"GET {listed_at}")
+    return run_id
+
+
 async def artifacts_of(service: Service, owner: str, run_id: str) -> dict[str, Path]:
     stored = msgspec.json.decode(await service.database.read(runs.read, owner, run_id, brief=True), type=_Stored)
     return {each["name"]: service.files.artifacts(owner, run_id) / each["digest"] for each in stored.artifacts}
