@@ -48,17 +48,21 @@ export function table(sheet, { fetchRows, under, actions, most } = {}) {
     scroller.scrollTop = 0;
   }
 
-  const turn = busily(body, () => scroller, async (change) => {
-    const { rows } = await fetchRows({ ...view, ...change });
-    view = { ...view, ...change };
+  // A press that comes while rows are on their way waits for them, and builds on the view that they bring.
+  let turning;
+  const load = busily(body, () => scroller, async (change) => {
+    const wanted = { ...view, ...change() };
+    const { rows } = await fetchRows(wanted);
+    view = wanted;
     draw(rows);
   });
-  const sorter = (name, sort) => h("button", { type: "button", onclick: () => turn({ offset: 0, sort, descending: view.sort === sort ? !view.descending : numeric[sort] }) }, name);
+  const turn = (change) => (turning = Promise.resolve(turning).then(() => load(change)));
+  const sorter = (name, sort) => h("button", { type: "button", onclick: () => turn(() => ({ offset: 0, sort, descending: view.sort === sort ? !view.descending : numeric[sort] })) }, name);
   const headers = names.map((name, place) => h(numeric[place] ? "th.number" : "th", { scope: "col" }, fetchRows ? sorter(name, place) : name, under?.(place)));
   const scroller = h("div.scroller", { tabindex: 0, role: "group", "aria-label": sheet.name || t("Table", "表") }, h(names.length <= 3 ? "table.few" : "table", h("thead", h("tr", headers)), body));
   const position = h("span.soft", { role: "status" });
-  const previous = button(t("Previous", "前へ"), () => turn({ offset: view.offset - PAGE }), "quiet");
-  const next = button(t("Next", "次へ"), () => turn({ offset: view.offset + PAGE }), "quiet");
+  const previous = button(t("Previous", "前へ"), () => turn(() => ({ offset: Math.max(0, view.offset - PAGE) })), "quiet");
+  const next = button(t("Next", "次へ"), () => turn(() => view.offset + PAGE < sheet.total && { offset: view.offset + PAGE }), "quiet");
   fill(pager, position, fetchRows && sheet.total > PAGE && [previous, next]);
   draw(sheet.rows.slice(0, most));
   return h("div.sheet", scroller, h("div.row.apart", pager, actions && h("span.row", actions(() => view))));

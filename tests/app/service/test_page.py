@@ -65,7 +65,10 @@ def press(page, name):
 
 
 def visit(page, name):
+    """The click returns before the page changes, so wait until the old view is gone."""
+    old = page.locator("main h1").element_handle()
     page.get_by_role("link", name=name, exact=True).first.click()
+    old.wait_for_element_state("hidden")
 
 
 def accessible(page):
@@ -97,10 +100,10 @@ def test_upload_ask_follow_up_save_and_replay_on_a_new_version(page):
 
     page.model.script(BY_REGION)
     ask(page, "by region", "Follow up")
-    page.get_by_role("button", name="units").click()
-    expect(page.locator(".answer td")).to_have_text(["East", "13", "North", "7", "West", "5"])
+    page.get_by_role("button", name="units").dblclick()  # the second press comes while the first one's rows load
+    expect(page.locator(".answer td")).to_have_text(["West", "5", "North", "7", "East", "13"])
     page.get_by_role("button", name="units").press("Enter")
-    expect(page.locator(".answer td").first).to_have_text("West")
+    expect(page.locator(".answer td")).to_have_text(["East", "13", "North", "7", "West", "5"])
     for label, ending in (("Excel", ".xlsx"), ("Notebook", ".ipynb")):
         with page.expect_download() as saved:
             press(page, label)
@@ -179,7 +182,7 @@ def test_markup_stays_text_in_the_dark_in_japanese_on_a_narrow_screen(page):
     expect(page.locator(".items .text")).to_have_text(MARKUP)
     accessible(page)
     visit(page, "質問")
-    page.get_by_role("textbox", name="質問").fill(MARKUP)
+    page.get_by_role("textbox", name="質問", exact=True).fill(MARKUP)
     press(page, "質問する")
     expect(page.locator(".plan li")).to_have_text(MARKUP)
     expect(page.locator(".answer td").nth(2)).to_have_text(MARKUP)
