@@ -1,16 +1,15 @@
-"""Whether a sentence of a report says what its result does: its numbers, whose they are, and which is highest."""
+"""Whether a sentence of a report says what its result does: its numbers, whose they are, and their order."""
 
-import calendar
 import json
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from workbench.checks.mentions import Row, is_number, is_year, mentioned
 from workbench.checks.numbers import foreign_numbers
+from workbench.checks.trends import contradicted
 from workbench.spreadsheets import Sheet
-
-Row = list[Any]
 
 # Numbers and arithmetic in words, which no check of digits would see.
 _IN_WORDS = (
@@ -33,18 +32,19 @@ def unsupported(claim: str, sheets: Sequence[Sheet], *sources: str) -> str | Non
         return f"{', '.join(foreign[:5])} is not in the result."
     if worded := re.search(_IN_WORDS, claim):
         return f"{worded[0]!r} is a number that no script computed."
-    for clause, named in _clauses(unicodedata.normalize("NFKC", claim), rows):
+    claim = unicodedata.normalize("NFKC", claim)
+    for clause, named in _clauses(claim, rows):
         if foreign := foreign_numbers(clause, _text(named), *sources):
             return f"{foreign[0]} belongs to another row."
         for words, pick in ((_HIGHEST, max), (_LOWEST, min)):
             if re.search(words, re.sub(_NOT_AN_END, "", clause)) and _misses_the_end(named, sheets, pick):
                 return f"Another row is the {'highest' if pick is max else 'lowest'}."
-    return None
+    return contradicted(claim, sheets, " ".join([_text(rows), *sources]))
 
 
 def ends(sheet: Sheet) -> list[Row]:
     """The rows with the highest and the lowest of each column of numbers."""
-    columns = [(place, [row for row in sheet.rows if _is_number(row[place])]) for place in range(len(sheet.columns))]
+    columns = [(place, [row for row in sheet.rows if is_number(row[place])]) for place in range(len(sheet.columns))]
     return [pick(rows, key=lambda row: row[place]) for place, rows in columns if rows for pick in (max, min)]
 
 
@@ -52,7 +52,7 @@ def _clauses(claim: str, rows: list[Row]) -> Iterator[tuple[str, list[Row]]]:
     """Each clause, with the rows that it is about. One that names none goes on about those of the clause before."""
     named: list[Row] = []
     for clause in re.split(_BREAK, claim):
-        if named := [row for row in rows if _names(clause.casefold(), row)] or named:
+        if named := mentioned(clause, rows) or named:
             yield clause, named
 
 
@@ -62,35 +62,10 @@ def _misses_the_end(named: list[Row], sheets: Sequence[Sheet], pick: Any) -> boo
     for sheet in sheets:
         own = [row for row in sheet.rows if row in named]
         for place in range(len(sheet.columns)) if own else []:
-            numbers = [row[place] for row in sheet.rows if _is_number(row[place])]
-            if numbers and not (place == 0 and all(map(_is_year, numbers))):
+            numbers = [row[place] for row in sheet.rows if is_number(row[place])]
+            if numbers and not (place == 0 and all(map(is_year, numbers))):
                 verdicts.append(any(row[place] == pick(numbers) for row in own))
     return bool(verdicts) and not any(verdicts)
-
-
-def _names(text: str, row: Row) -> bool:
-    labels = [cell for cell in row if isinstance(cell, str) and len(cell) > 1] + [str(row[0])] * _is_year(row[0])
-    spellings = (spelling for label in labels for spelling in _spellings(unicodedata.normalize("NFKC", label)))
-    return any(re.search(rf"(?<![a-z\d]){re.escape(each.casefold())}(?![a-z\d]|[.,]\d)", text) for each in spellings)
-
-
-def _spellings(label: str) -> list[str]:
-    if not (found := re.fullmatch(r"(\d{4})-(0[1-9]|1[0-2])(?:-\d\d)?", label)):
-        return [label]
-    year, month = found[1], int(found[2])
-    return [
-        label,
-        f"{year}年{month}月",
-        *(f"{names[month]} {year}" for names in (calendar.month_name, calendar.month_abbr)),
-    ]
-
-
-def _is_number(cell: Any) -> bool:
-    return type(cell) in (int, float)
-
-
-def _is_year(cell: Any) -> bool:
-    return type(cell) is int and 1800 < cell < 2200
 
 
 def _text(rows: list[Row]) -> str:

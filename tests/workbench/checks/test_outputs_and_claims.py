@@ -66,10 +66,36 @@ def test_an_output_stays_in_the_scripts_folder(question):
         ("S01 has the highest sales.", False),
         ("S02 has 98.8% of sales.", False),
         ("S02 は S01 の数十倍です。", False),
+        ("Sales fell from 30 in 2022 to 20 in 2023.", True),
+        ("Sales rose from 30 in 2022 to 20 in 2023.", False),
+        ("In February 2024, sales increased to 40.", False),
+        ("Sales did not rise in 2023.", True),
+        ("Sales dropped after 2022.", True),
+        ("Sales grew after 2022.", False),
+        ("Sales are growing.", False),
+        ("Sales fell in 2023 and rose in February 2024.", False),
+        ("2023年の売上は減少しました。", True),
+        ("2024年2月の売上は増加しました。", False),
+        ("S02 sold more than S01.", True),
+        ("S01 has higher sales than S02.", False),
+        ("S01 sold less than S02, but more than 東京.", True),
+        ("東京は S01 より少ないです。", True),
+        ("東京は S01 を上回りました。", False),
     ],
 )
 def test_a_claim_stands_only_on_its_result(claim, stands):
     assert (unsupported(claim, STORES) is None) == stands
+
+
+def test_a_correlation_keeps_its_sign():
+    assert unsupported("Price and units are negatively correlated (0.45).", [], "-0.4512") is None
+    assert unsupported("Price and units have a positive correlation of 0.45.", [], "-0.4512")
+    assert unsupported("価格と数量には負の相関があります。", [], "0.4512")
+
+
+def test_a_growth_that_slows_is_still_a_rise():
+    growth = [Sheet("", ["year", "growth"], [[2022, 9], [2023, 4]])]
+    assert unsupported("Sales rose by 4% in 2023.", growth) is None
 
 
 @settings(derandomize=True, max_examples=200)
