@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from fastapi import APIRouter, Depends, Header, Request, Response
+from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
 from app.http import calls, results
@@ -123,7 +124,7 @@ async def read(service: TheService, owner: Owner, model: Model) -> Response:
     responses=results.A_FILE | documented(404, 409),
 )
 async def report(files: Files) -> Response:
-    return Response(await asyncio.to_thread(files[REPORT_FILE].read_bytes), headers=calls.download_headers(REPORT_FILE))
+    return FileResponse(files[REPORT_FILE], headers=calls.download_headers(REPORT_FILE))
 
 
 @router.get(

@@ -1,11 +1,11 @@
-"""Finds a table's header rows, and makes one name and one unit for each column from them."""
+"""Finds a table's header rows, and tells them from titles, remarks and data."""
 
 import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from workbench.catalog.layout.names import UNIT_LABEL, spread
 from workbench.catalog.layout.sheet import VALUES, Row, Shape, Sheet, counts_up, filled, is_year, kind, text
-from workbench.catalog.source import Range
 from workbench.catalog.values.numerals import CURRENCY, MEASURE
 
 _SEARCHED = 500  # rows of preamble; instruments write hundreds
@@ -18,12 +18,10 @@ _UNIT = re.compile(
     rf"|({CURRENCY}) ?(m|bn|k|'?000s?|million|billion|thousand)?|{MEASURE}"
     r"|(?i:anzahl|prozent|per ?cent|number|count|thousands?|millions?|billions?|tonnes|euros?|dollars?|yen|persons)"
 )
-_UNIT_LABEL = re.compile(r"(?i:units?|einheit|unité)|単\s*位")
 _ABOUT_COLUMNS = re.compile(r"(?i:\b(code|weight|cdid|source|frequency)\b)|コード|符号|ウエイト|ウェイト|単位")
 _CORNER_NOTE = re.compile(r"単\s*位|^(?i:units?)\s*:|現在|時点|^[(（].*[)）]$|^(?i:page|as (of|at)|stand:)")
 _COMMENT = re.compile(r"(#+|//|%) (?!of )|#+\s*[^#:]+:")
 _ADDRESS = re.compile(r"\S+@\S+\.\w+|https?://\S+|\+?\d+(-\d+){2,}|\d{3}-\d{4}|\d+(\.\d+){3}")  # never a column's name
-CJK = "\u3040-\u30ff\u4e00-\u9fff"
 
 
 @dataclass
@@ -227,7 +225,7 @@ def _adds_to_names(row: Row, shape: Shape, named: bool) -> bool:
 
 
 def _is_unit_row(row: Row, shape: Shape) -> bool:
-    if _UNIT_LABEL.fullmatch(text(row[shape.left]).strip("():：（）")) and shape.fit(row)[1]:
+    if UNIT_LABEL.fullmatch(text(row[shape.left]).strip("():：（）")) and shape.fit(row)[1]:
         return True
     if shape.values and all(re.fullmatch(r"\[.*\]|\(.*\)|", text(cell)) for cell in row) and row[shape.left] != "":
         return True
@@ -300,7 +298,7 @@ def _is_upper_row(sheet: Sheet, index: int, header: Header, shape: Shape) -> boo
     named = _is_complete(sheet, header.naming, shape)
     if header.naming[0] > reach + (1 if named else 2):
         return False
-    below = _spread(sheet, header.naming)
+    below = spread(sheet, header.naming)
     if len(columns) == 1:
         (column,) = columns
         if _CORNER_NOTE.search(text(row[column])) or len(text(row[column])) > 40:
@@ -337,57 +335,9 @@ def _names_all(row: Row, shape: Shape) -> bool:
 
 def _is_complete(sheet: Sheet, naming: list[int], shape: Shape) -> bool:
     """Whether these rows give every column a name of its own. The first column may go without."""
-    names = [
-        " ".join(text(cell) for cell in cells if cell != "") for cells in zip(*_spread(sheet, naming), strict=True)
-    ]
+    names = [" ".join(text(cell) for cell in cells if cell != "") for cells in zip(*spread(sheet, naming), strict=True)]
     return _names_all(list(names), shape)
 
 
 def _spans(sheet: Sheet, index: int) -> bool:
     return any(top == index and right > left for (top, left), (_, right) in sheet.merged)
-
-
-def _spread(sheet: Sheet, naming: list[int]) -> list[Row]:
-    """The header's rows, with each group's name over all of its columns."""
-    rows = [list(sheet.rows[index]) for index in naming]
-    edges: set[int] = set()  # the columns at which a group of a higher row begins
-    for level, (index, row) in enumerate(zip(naming, rows, strict=True)):
-        merges: list[Range] = [merge for merge in sheet.merged if merge[0][0] == index]
-        for (_, left), (_, right) in merges:
-            row[left : right + 1] = [row[left]] * (right + 1 - left)
-        spelled_out = any(a == b != "" for a, b in pairwise(row))
-        under = [any(lower[column] != "" for lower in rows[level + 1 :]) for column in range(sheet.width)]
-        for column in range(1, sheet.width if not spelled_out else 0):
-            if row[column] == "" and under[column] and under[column - 1] and column not in edges:
-                row[column] = row[column - 1]
-        edges |= {column for column in range(1, sheet.width) if row[column] != row[column - 1]}
-    return rows
-
-
-def names(sheet: Sheet, header: Header) -> list[str]:
-    """A name for each column of the sheet: its header cells from top to bottom. It may be empty or repeated."""
-    if not header.naming:
-        return [""] * sheet.width
-    joined = []
-    for cells in zip(*_spread(sheet, header.naming), strict=True):
-        parts = dict.fromkeys(_tidy(text(cell)) for cell in cells if cell != "")
-        joined.append(" ".join(part for part in parts if len(parts) == 1 or part.strip("*※")))
-    return joined
-
-
-def units(sheet: Sheet, header: Header) -> list[str]:
-    if header.unit_row is None:
-        return [""] * sheet.width
-    (row,) = _spread(sheet, [header.unit_row])
-    found = [re.sub(r"^(?:in )?[(\[（〔](.*)[)\]）〕]$", r"\1", _tidy(text(cell))) for cell in row]
-    return [
-        "" if unit == "-" or (_UNIT_LABEL.fullmatch(unit) and not index) else unit for index, unit in enumerate(found)
-    ]
-
-
-def _tidy(name: str) -> str:
-    """Takes out what only laid the name out: line breaks, and the spaces of `総　数`."""
-    if re.fullmatch(rf"[{CJK}\d](\s+[{CJK}])+", name):
-        return "".join(name.split())
-    name = re.sub(rf"(?<=[{CJK}])\s*[\r\n]\s*(?=[{CJK}])", "", name)
-    return re.sub(r"\s*[\r\n]\s*", " ", name)

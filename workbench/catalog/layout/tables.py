@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from workbench.catalog.inputs import unique
 from workbench.catalog.layout import header as headers
+from workbench.catalog.layout import names as naming
 from workbench.catalog.layout.arrays import to_array
 from workbench.catalog.layout.sections import footer_start, is_preamble, side_by_side, stacked
 from workbench.catalog.layout.sheet import Row, Shape, Sheet, filled, kind, line
@@ -23,7 +24,7 @@ EDGE_ROWS = 1_000  # of a long, even grid, only so many at each end are searched
 _LONG = 20_000
 _MOST_CONTEXT = 60
 _LONGEST_CONTEXT = 1_000
-_JAPANESE = re.compile(f"[{headers.CJK}]")
+_JAPANESE = re.compile(f"[{naming.CJK}]")
 _RULE = re.compile(r" *[-=_]{3,} *")
 
 
@@ -132,7 +133,7 @@ def _table(sheet: Sheet, rows: list[int], known: bool, unseen_at: int | None) ->
     body = _without(body, headings)
     filled_down = _fill_down(sheet, body, shape)
 
-    names, units = headers.names(sheet, header), headers.units(sheet, header)
+    names, units = naming.names(sheet, header.naming), naming.units(sheet, header.unit_row)
     columns = _columns(sheet, body, header)
     final, renamed = _final_names(_code_and_name(sheet, body, names, columns), [units[c] for c in columns])
     table = Found(
