@@ -1,5 +1,7 @@
 """Writing, running and repairing scripts: the main attempt's, and each independent check's."""
 
+from dataclasses import replace
+
 from executors.node import Output, Signal, Visit
 from executors.outcome import checked
 from executors.planning import steps
@@ -54,6 +56,8 @@ async def _try(visit: Visit) -> bool:
         visit.shown = {"code": code, "repeated": True}
         return False
     trial = await _run(visit, code, MOST_CORRECTIONS if own is None else 0)
+    if visit.doubts:
+        trial = replace(trial, sureness=small.sureness(visit.reply or "", visit.doubts))
     execution = trial.execution
     attempt.trials.append(trial)
     attempt.steps[-1].trial = attempt.trial
@@ -64,7 +68,8 @@ async def _try(visit: Visit) -> bool:
     if trial.clean:
         changed = [f for earlier in attempt.trials for f in earlier.execution.findings if f.check == "filters"]
         attempt.notes += [say("filter changed", visit.japanese, detail=finding.message) for finding in changed]
-    visit.shown = {
+    visit.shown = {"sureness": trial.sureness} if visit.doubts else {}
+    visit.shown |= {
         "code": trial.code,
         "error": execution.error,
         "value": execution.value[:PREVIEW_CHARS],

@@ -1,6 +1,7 @@
 """Comparing independent attempts, and looking into their disagreements."""
 
 import asyncio
+import math
 
 from executors.node import Output, Signal, Visit
 from executors.policy import Policy, policy
@@ -16,7 +17,7 @@ CONTAGIOUS = ("filters", "joins", "types", "direction")
 
 async def cross_check(visit: Visit) -> Output:
     """Wait for every attempt that has started. Then settle, start more, or call the examiner."""
-    panel, rules = visit.panel, policy(visit.question.effort, visit.seams.small)
+    panel, rules = visit.panel, policy(visit)
     if visit.reply is not None:
         chosen, panel.examination = replies.examination(visit.reply)
         panel.confirmed = chosen is not None and _examined(panel)[chosen] == panel.leader
@@ -36,7 +37,7 @@ async def cross_check(visit: Visit) -> Output:
     if own and MAIN not in votes:
         return _settle(visit)  # the user's script gives the answer, whatever the others find
     several = read_question(visit.question.asked).several
-    await asyncio.to_thread(tally, panel, votes, MAIN if own else None, several=several)
+    await asyncio.to_thread(tally, panel, votes, MAIN if own else None, several=several, weighed=rules.weighed)
     if more := _more(panel, rules):
         panel.started += more
         visit.shown = {"agreeing": panel.agreeing, "dissenting": panel.dissenting, "starting": more}
@@ -49,19 +50,26 @@ async def cross_check(visit: Visit) -> Output:
     return _settle(visit, votes)
 
 
-def tally(panel: Panel, votes: dict[str, Trial], leader: str | None = None, *, several: bool = False) -> None:
+def tally(
+    panel: Panel, votes: dict[str, Trial], leader: str | None = None, *, several: bool = False, weighed: bool = False
+) -> None:
     """Find the answer with the most support, the earliest in a tie, and the largest group against it."""
     if not votes:
         return
+
+    def weight(names: list[str]) -> float:
+        return sum(votes[name].sureness if weighed else 1 for name in names)
+
     support = {name: [other for other in votes if _confirms(votes[other], votes[name])] for name in votes}
     # Every fuller answer confirms a partial one. For a question of `several` parts, that does not make it better.
     partial = [name for name in votes if several and any(name not in support[other] for other in support[name])]
     full = [name for name in votes if name not in partial] or list(votes)
-    panel.leader = leader or max(full, key=lambda name: len(support[name]))
+    panel.leader = leader or max(full, key=lambda name: weight(support[name]))
     panel.agreeing = support[panel.leader]
     against = [name for name in votes if name not in panel.agreeing and panel.leader not in support[name]]
     groups = ([name, *(other for other in support[name] if other in against and other != name)] for name in against)
-    panel.dissenting = max(groups, key=len, default=[])
+    panel.dissenting = max(groups, key=weight, default=[])
+    panel.lead = round(weight(panel.agreeing) - weight(panel.dissenting), 6)
 
 
 def _votes(attempts: dict[str, Attempt]) -> dict[str, Trial]:
@@ -79,7 +87,8 @@ def _confirms(other: Trial, claim: Trial) -> bool:
 
 
 def _lacking(panel: Panel, rules: Policy) -> int:
-    return max(rules.agreeing, len(panel.dissenting) + (rules.lead or 1)) - len(panel.agreeing)
+    """How many more scripts of the usual sureness would have to give the leading answer."""
+    return max(rules.agreeing - len(panel.agreeing), math.ceil((rules.lead or 1) - panel.lead))
 
 
 def _more(panel: Panel, rules: Policy) -> list[str]:
@@ -88,7 +97,7 @@ def _more(panel: Panel, rules: Policy) -> list[str]:
     lacking = _lacking(panel, rules)
     if lacking <= len(unused):
         return unused[: max(0, lacking)]
-    return unused[:1] if len(panel.agreeing) - len(panel.dissenting) < len(unused) else []
+    return unused[:1] if panel.lead < len(unused) else []
 
 
 def _examined(panel: Panel) -> list[str]:

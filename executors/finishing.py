@@ -95,7 +95,7 @@ def _warn_of_lacking(visit: Visit, run: Run) -> None:
 def _model_checks(visit: Visit, main: Attempt, run: Run) -> list[Check]:
     """The verifier and the independent scripts. A dissent goes into the answer or the notes."""
     panel, japanese, checks = visit.panel, visit.japanese, []
-    alone = not policy(visit.question.effort, visit.seams.small).most
+    alone = not policy(visit).most
     if not visit.seams.small:
         detail = say("rejected", japanese, detail=main.feedback) if main.verdict is False else ""
         if main.verdict is None and main.trial.clean:
@@ -107,6 +107,8 @@ def _model_checks(visit: Visit, main: Attempt, run: Run) -> list[Check]:
         return [Check(name="agreement", passed=False, detail=say("unchecked", japanese))]
 
     detail = say("unconfirmed", japanese, agreeing=len(panel.agreeing), total=len(panel.started))
+    if len(panel.agreeing) >= policy(visit).agreeing:
+        detail = say("unsure", japanese)
     if panel.dissenting and (dissent := visit.attempt_of(panel.dissenting[0]).best):
         other = outcome.plain_answer(dissent.execution, japanese)
         if dissent.execution.value == "null" and (charts := msgspec.json.decode(dissent.execution.charts)):

@@ -28,6 +28,7 @@ class ModelReply(BaseModel):
     output_tokens: int = 0
     cached_tokens: int = 0
     truncated: bool = False  # it ran out of tokens
+    doubts: list[float] = []  # the embedded model's, for each line of the text: minus the log of its probability
 
 
 class Profile(BaseModel):

@@ -52,6 +52,7 @@ class Visit:
     name: str  # of the attempt
     signal: Signal | None = None
     reply: str | None = None  # where an agent came before
+    doubts: Sequence[float] = ()  # of each line of that reply, where the model tells them
     shown: dict[str, Any] = field(default_factory=dict)
     _kept: dict[str, Any] = field(default_factory=dict)
 
@@ -111,7 +112,9 @@ class Node(Executor):
 
     @handler
     async def on_reply(self, response: AgentExecutorResponse, context: Context) -> None:
-        await self._visit(Visit(context, self._seams, self._attempt, reply=response.agent_response.text))
+        (reply,) = response.agent_response.messages
+        doubts = reply.additional_properties["doubts"]
+        await self._visit(Visit(context, self._seams, self._attempt, reply=reply.text, doubts=doubts))
 
     async def _visit(self, visit: Visit) -> None:
         clock, node = self._seams.start_clock(), self._work.__name__
@@ -207,4 +210,5 @@ class _SeamClient(FunctionInvocationLayer[Any], BaseChatClient[Any]):
                 **tokens,
             )
         )
-        return ChatResponse(messages=[Message("assistant", [reply.text])])
+        message = Message("assistant", [reply.text], additional_properties={"doubts": reply.doubts})
+        return ChatResponse(messages=[message])

@@ -29,8 +29,7 @@ async def process_plan(visit: Visit) -> Output:
     visit.shown = {"plan": steps(visit)}
     if visit.reply and not visit.briefing.complete:
         await describe(visit, _focus(visit))
-    rules = policy(visit.question.effort, visit.seams.small)
-    return [Signal(), *(Signal("branch", name) for name in rules.first if attempt.iteration == 1)]
+    return [Signal(), *(Signal("branch", name) for name in policy(visit).first if attempt.iteration == 1)]
 
 
 async def route(visit: Visit) -> Output:

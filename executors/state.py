@@ -38,6 +38,7 @@ class Trial:
 
     code: str
     execution: Execution
+    sureness: float = 1  # the embedded model's, of the script: from 0 to 2, where 1 is usual
 
     def __deepcopy__(self, memo: object) -> "Trial":
         return self  # never changed once made
@@ -84,5 +85,6 @@ class Panel:
     leader: str = MAIN  # whose answer the run gives
     agreeing: list[str] = field(default_factory=list)  # the leader among them
     dissenting: list[str] = field(default_factory=list)  # the largest group with another answer
+    lead: float = 0  # the votes of the agreeing, less those of the dissenting
     examination: str = ""
     confirmed: bool = False

@@ -28,6 +28,12 @@ PHRASES = {
         "Too few independent scripts gave this answer: {agreeing} of {total}.",
         "この回答に一致した独立のスクリプトが足りません（{total} 本中 {agreeing} 本）。",
     ),
+    "unsure": (
+        "The scripts agree, but the model was unsure of them, and they may share a misreading. "
+        "Check the script, or name the columns and values that you mean.",
+        "スクリプトの結果は一致しましたが、モデルの確信が低く、同じ読み違いをしているおそれがあります。"
+        "スクリプトを確かめるか、列名や値を挙げて質問してください。",
+    ),
     "dissent": (
         "Independent scripts disagree. Another gave: {other}",
         "独立したスクリプトの結果が一致しません。別の結果: {other}",

@@ -1,18 +1,21 @@
 """How the embedded model is asked: with worked examples, and with the start of its reply written for it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from prompts.render import render
 from prompts.tips import choose_tips
 from workbench.checks.asked import Asked, is_japanese, read_question
+from workbench.checks.fields import parse_fields
 from workbench.checks.outputs import named_columns
 
 REPAIRS = 1
 SHORT_LINES = 2
 FIRST_PART_CHARS = 300
 LOOKUP_TOKENS, SCRIPT_TOKENS = 200, 500  # a longer reply has nearly always begun to repeat itself
+USUAL_DOUBT = 2.1  # of a short script; each as much again halves its vote
 FENCE = "```python\n"
 CHOOSE = "Which one table, described or only listed, best holds what the question needs?"
 
@@ -44,11 +47,18 @@ REPAIR = Method("", "# Fix:")
 
 # The checks' methods, in the order of use. Statistics and answers of several parts fit neither one line nor a query.
 FOR_LOOKUPS = (ONE_LINE, QUERY, LINKED, STEPWISE)
+FOR_YES_OR_NO = (ONE_LINE, LINKED, STEPWISE, PLAIN)  # its queries give rows or counts for these
 FOR_THE_REST = (PLAIN, STEPWISE, LINKED, ONE_LINE)
 
 FOR_TABLES = (PLAIN, Method("", 'table = load("'), LINKED, STEPWISE)
 
 FOR_FILES = (Method("", "# Formula:"), STEPWISE, PLAIN, LINKED)
+
+# Where no text would be of use: alone in a function, selected by itself, or on the left of a condition
+_NAME_AS_TEXT = re.compile(
+    r"""((?:MIN|MAX|SUM|AVG)\(|\b(?:SELECT|WHERE|AND|OR|BY) )'([^'"]+)'"""
+    r"(?:(?<!\d')(?=\))|(?= ?[<>=!]| (?:IN|LIKE|BETWEEN|IS|FROM|DESC|ASC)\b))"
+)
 
 ANSWER_TYPES = {"yes or no": "True or False", "count": "one number", "number": "one number"}
 
@@ -56,7 +66,10 @@ ANSWER_TYPES = {"yes or no": "True or False", "count": "one number", "number": "
 def wording(role: str, query: str, description: str, variables: dict[str, Any]) -> Wording:
     """The model copies its examples closely, so each kind of question has its own."""
     asked = read_question(query)
-    one_table = re.search(r"(?m)^df: ", description) is not None
+    one_table, lookup = (
+        _one_table(description),
+        is_lookup(query, variables["format"], description, variables["outputs"]),
+    )
     if variables["outputs"]:
         examples, methods = "files", FOR_FILES
     elif not one_table:
@@ -64,8 +77,10 @@ def wording(role: str, query: str, description: str, variables: dict[str, Any]) 
     elif variables["fields"]:
         examples, methods = "statistics", FOR_THE_REST
     else:
-        examples, methods = "lookups", FOR_THE_REST if asked.several or asked.chart else FOR_LOOKUPS
-    system = render(f"small/{examples}", japanese=is_japanese(query))
+        examples, methods = "lookups", FOR_LOOKUPS if lookup else FOR_THE_REST
+    if lookup and asked.kind == "yes or no":
+        methods = FOR_YES_OR_NO
+    system = render(f"small/{examples}", japanese=is_japanese(query), several=asked.several or asked.chart)
     if role == "planner":
         return Wording(system, CHOOSE, 'load("', ['")', "\n"], 60)
     if role not in ("coder", "checker", "debugger"):
@@ -88,7 +103,25 @@ def wording(role: str, query: str, description: str, variables: dict[str, Any]) 
     task = render("small/coder", **given, tips=tips, instruction=method.instruction)
     opening = _typed(method, asked) if examples == "lookups" else method.opening
     stop = ["```", '"""'] if method is QUERY else ["```"]
-    return Wording(system, task, FENCE + opening, stop, LOOKUP_TOKENS if methods is FOR_LOOKUPS else SCRIPT_TOKENS)
+    return Wording(system, task, FENCE + opening, stop, LOOKUP_TOKENS if lookup else SCRIPT_TOKENS)
+
+
+def is_lookup(query: str, answer_format: str | None, description: str, outputs: list[str]) -> bool:
+    """Whether it asks for one thing from one table."""
+    asked = read_question(query)
+    return _one_table(description) and not (
+        asked.several or asked.chart or outputs or parse_fields(answer_format or "")
+    )
+
+
+def _one_table(description: str) -> bool:
+    return re.search(r"(?m)^df: ", description) is not None
+
+
+def sureness(reply: str, doubts: Sequence[float]) -> float:
+    """From 0 to 2, by how probable the model found its own code. How it words a comment does not count."""
+    lines = zip(reply.split("\n"), doubts, strict=False)
+    return round(2 ** (1 - sum(doubt for line, doubt in lines if not line.lstrip().startswith("#")) / USUAL_DOUBT), 2)
 
 
 def _typed(method: Method, asked: Asked) -> str:
@@ -108,12 +141,15 @@ def completed(code: str) -> str:
     """The script without this model's tics, and with the end of a query, whose reply is cut at its closing quotes.
 
     It changes the case of a label that it has found, drops a series' names by `to_dict`, and by
-    `df[condition].any()` it means the condition's.
+    `df[condition].any()` it means the condition's. In a query, it quotes a column's name as if it were a text.
     """
     code = re.sub(r"(\.idx(?:max|min)\(\))\.(?:lower|title|capitalize)\(\)", r"\1", code)
     code = re.sub(r"(?m)^(result = df\.groupby\([^()]*\)\[[^][]*\]\.\w+\(\))\.to_dict\(\)$", r"\1", code)
     code = re.sub(r"(?m)^result = df\[((?:\(|df\[).*[<>=].*)\]\.any\(\)$", _any_row, code)
-    return f"{code}).squeeze()" if re.search(r'(?s)result = sql\("""SELECT.*"""$', code) else code
+    if query := re.search(r'(?s)(?<=result = sql\(""")SELECT.*(?="""$)', code):
+        quoted = _NAME_AS_TEXT.sub(r'\1"\2"', query[0])
+        return code[: query.start()] + quoted + '""").squeeze()'
+    return code
 
 
 def _any_row(match: re.Match[str]) -> str:

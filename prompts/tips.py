@@ -3,10 +3,12 @@
 import re
 
 MOST_TIPS = 4
+_FEW = r"\b(?:\d+|two|three|four|five|ten)\b"
 
 # What the question says, and how that is done. The first that match are given.
 BY_QUESTION = {
     r"\b(?:worst|worse)\b": "A worse score or result is a smaller one.",
+    rf"(?:low|small)est {_FEW}|{_FEW} (?:low|small)est": "s.nsmallest(n) gives the lowest values.",
     r"\b(?:least|less) (?:common|frequent)|\brarest\b": "value_counts().nsmallest(n).index has the rarest values.",
     r"^(?:is|are|was|were) there (?:an?|any)\b": "(condition).any() tells whether any row meets a condition.",
     r"(?<!each )(?<!per )\b(?:plot|chart|histogram|draw)\b(?![\"'])"
@@ -38,7 +40,10 @@ BY_QUESTION = {
     "For a new y, x = (y - intercept) / slope.",
     r"interpolat|補間": "np.interp(new_x, x, y) interpolates; x must be sorted.",
     r"area under|integra(?:te|l)\b|積分": "np.trapezoid(y, x) is the area under a curve.",
-    r"\bround\w* .{0,40}\b(?:down|up)\b|切り(?:捨て|上げ)": "np.floor(s) rounds down, and np.ceil(s) up.",
+    r"\bround\w* .{0,40}\b(?:down|up)\b(?! to \w+ decimal)"
+    r"|切り(?:捨て|上げ)": "np.floor(s) rounds down, and np.ceil(s) up.",
+    r"regression.*(?:p-value|signific)": "fit = sm.OLS(df[y], sm.add_constant(df[[a, b]]), missing='drop').fit() "
+    "has fit.params[a], fit.pvalues[a] and fit.rsquared.",
     r"regression|classif(?:ier|ication)|\btrain(?:ing)? (?:set|data|a)|回帰": "Fill or drop missing values in the "
     "columns used before fitting, and encode text columns with pd.get_dummies.",
 }

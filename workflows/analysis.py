@@ -6,7 +6,7 @@ from agent_framework import Workflow, WorkflowBuilder
 
 from executors import analysis, coding, crosscheck, finishing, planning, verification
 from executors.node import Initialize, Node, agent
-from executors.policy import policy
+from executors.policy import possible
 from executors.record import Effort
 from executors.seams import Seams
 from executors.state import PANEL
@@ -24,7 +24,8 @@ def build(start: Initialize, seams: Seams, effort: Effort) -> Workflow:
     route, process_routing = Node(planning.route, seams), Node(planning.process_routing, seams)
     prepare, finalize = Node(finishing.prepare_final_answer, seams), Node(finishing.finalize, seams)
 
-    branches = policy(effort, seams.small).branches
+    policies = possible(effort, seams.small)
+    branches = max((rules.branches for rules in policies), key=len)
     graph = WorkflowBuilder(
         start_executor=start, name="dsstar", output_from=[finalize], max_iterations=_supersteps(seams, len(branches))
     )
@@ -52,8 +53,8 @@ def build(start: Initialize, seams: Seams, effort: Effort) -> Workflow:
     graph.add_edge(process_verification, cross_check if branches else prepare, condition=on("sufficient", "stop"))
     for name in branches:
         write_check, execute_check = Node(coding.write_check, seams, name), Node(coding.execute_check, seams, name)
-        starter = process_plan if name in policy(effort, seams.small).first else cross_check
-        graph.add_edge(starter, write_check, condition=on("branch", attempt=name))
+        for at_once in sorted({name in rules.first for rules in policies}):
+            graph.add_edge(process_plan if at_once else cross_check, write_check, condition=on("branch", attempt=name))
         through(write_check, agent("checker", seams, name, optional=True), execute_check)
         graph.add_edge(execute_check, write_check, condition=on("broken"))
         graph.add_edge(execute_check, cross_check, condition=on("next"))

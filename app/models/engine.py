@@ -7,7 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
@@ -32,6 +32,7 @@ class Job:
     sequence: int = -1
     held: int = 0  # how many of its tokens that sequence holds
     seconds: float = 0
+    heard: list[int] = field(default_factory=list)  # the ends of replies that finished beside it, to guess from
 
     @property
     def unread(self) -> list[int]:
@@ -144,7 +145,7 @@ class Engine:
         if reading:
             parts = [job.unread[: BATCH_TOKENS - len(jobs) + 1] for job in jobs]
         else:
-            guesses = speculation.plan([job.reply.tokens for job in jobs])
+            guesses = speculation.plan([job.heard + job.reply.tokens for job in jobs])
             parts = [job.unread + guess for job, guess in zip(jobs, guesses, strict=True)]
         entries = [
             Entry(job.sequence, position, token, wants_logits=position >= len(job.reply.tokens) - 1)
@@ -173,6 +174,8 @@ class Engine:
         if reply.result:
             _settle(job.future, reply.result)
             self._release(job)
+            for other in self._running:  # scripts for one question often end alike
+                other.heard += reply.tokens[-reply.result.output_tokens - 3 :]
         elif job.seconds > (limit := self._limits.model_timeout):
             message = f"The embedded model gave no whole reply in {limit:g} seconds. Raise DSSTAR_MODEL_TIMEOUT."
             _settle(job.future, ModelError(message))

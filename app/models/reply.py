@@ -22,6 +22,7 @@ class Reply:
         self._random = np.random.default_rng(request.seed % 2**64)
         self._stops = [stop.encode() for stop in request.stop if stop]
         self._written = b""
+        self._doubts = [0.0] * (request.prefill.count("\n") + 1)
         self._input_tokens, self._output_tokens = len(prompt), 0
         self._max_tokens = min(request.max_tokens, llama.context_tokens - len(prompt))
         self.tokens = list(prompt)
@@ -42,13 +43,15 @@ class Reply:
         """Chooses the next token and appends it. Sets `result` if it ends the reply."""
         if self._taken_back is None:
             token = self._choose(logits) if self._request.temperature > 0 else int(logits.argmax())
-            self._written += self._llama.piece(token)
+            piece = self._llama.piece(token)
+            self._doubts[-1] += _doubt(logits, token)
         else:
             start = self._llama.piece(self._taken_back)
             fitting = [token for token in _likeliest(logits) if self._llama.piece(token).startswith(start)]
             token = self._choose(logits, fitting or [self._taken_back])
-            self._written += self._llama.piece(token)[len(start) :]
-            self._taken_back = None
+            piece, self._taken_back = self._llama.piece(token)[len(start) :], None
+        self._written += piece
+        self._doubts += [0.0] * piece.count(b"\n")
         self.tokens.append(token)
         self._output_tokens += 1
 
@@ -61,6 +64,7 @@ class Reply:
                 output_tokens=self._output_tokens,
                 cached_tokens=self.cached_tokens,
                 truncated=not complete,
+                doubts=[round(doubt, 3) for doubt in self._doubts],
             )
 
     def _choose(self, logits: NDArray[np.float32], candidates: list[int] | None = None) -> int:
@@ -70,6 +74,10 @@ class Reply:
         weights = np.exp((logits[candidates].astype(float) - logits[candidates[0]]) / self._request.temperature)
         weights[weights.cumsum() - weights > TOP_P * weights.sum()] = 0
         return int(self._random.choice(candidates, p=weights / weights.sum()))
+
+
+def _doubt(logits: NDArray[np.float32], token: int) -> float:
+    return float(np.log(np.exp(logits - (top := logits.max())).sum()) + top - logits[token])
 
 
 def _likeliest(logits: NDArray[np.float32]) -> list[int]:

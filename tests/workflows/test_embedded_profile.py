@@ -2,6 +2,7 @@
 
 import pytest
 
+from app.models.hosted import HostedModel
 from executors.seams import Seams
 from tests.standin import python
 from tests.workflows.test_analysis import END, ROUND, START, TOTAL
@@ -12,6 +13,44 @@ WRONG = python("result = df['units'].max()")
 @pytest.fixture(autouse=True)
 def small(monkeypatch):
     monkeypatch.setattr(Seams, "small", True)
+
+
+@pytest.fixture
+def doubting(monkeypatch):
+    """Gives each line of a reply the doubt that it names, as in `# 0.5`."""
+    complete = HostedModel.complete
+
+    async def with_doubts(self, request):
+        reply = await complete(self, request)
+        reply.doubts = [float(line.partition("# ")[2] or 0) for line in reply.text.split("\n")]
+        return reply
+
+    monkeypatch.setattr(HostedModel, "complete", with_doubts)
+
+
+@pytest.mark.parametrize(
+    ("doubt", "status", "calls"), [(0.5, "verified", 2), (2, "verified", 3), (4, "unverified", 2)]
+)
+def test_agreement_counts_as_far_as_the_model_was_sure(ask, model, sales, doubting, doubt, status, calls):
+    model.script(f"# 30\n{TOTAL}  # {doubt}")
+    run = ask("How many units?", sales)
+    assert (run.status, run.value, run.usage.calls) == (status, 25, calls)
+    assert any("unsure" in reason for reason in run.reasons) == (status == "unverified")
+
+
+def test_of_two_answers_the_surer_is_given_and_both_are_shown(ask, model, sales, doubting):
+    model.script(coder=python("result = df['units'].max()  # 6"), checker=python(f"{TOTAL}  # 0.1"))
+    run = ask("How many units?", sales)
+    assert (run.status, run.value, run.usage.calls) == ("verified", 25, 3)
+    model.script(coder=python("result = df['units'].max()  # 6"), checker=python(f"{TOTAL}  # 1"))
+    run = ask("How many units?", sales)
+    assert (run.status, run.value) == ("unverified", 25) and "10" in run.answer
+
+
+def test_doubt_in_a_longer_script_does_not_count(ask, model, sales, doubting):
+    model.script("result = {'units': df.units.sum(), 'rows': len(df)}  # 9")
+    run = ask("How many units? How many rows?", sales)
+    assert (run.status, run.usage.calls) == ("verified", 3)
 
 
 def test_three_scripts_verify_and_the_path_is_the_same(ask, model, sales):
@@ -27,6 +66,7 @@ def test_three_scripts_verify_and_the_path_is_the_same(ask, model, sales):
         ("result = df.groupby('region').units.sum().idxmax().lower()", "East"),
         ("result = df[df['units'] > 9].any()", True),
         ('result = sql("""SELECT max(units) FROM df"""', 10),
+        ('result = sql("""SELECT SUM(\'units\') FROM df WHERE \'region\' = \'East\' AND price < 2"""', 10),
     ],
 )
 def test_its_tics_are_mended(ask, model, sales, code, value):
@@ -45,7 +85,7 @@ def test_fast_is_never_verified(ask, model, sales):
 )
 def test_a_dissent_brings_a_fourth_script(ask, model, sales, checks, status):
     model.script(coder=WRONG, checker=checks)
-    run = ask("How many units?", sales)
+    run = ask("How many units?\nCount them all.", sales)
     assert (run.status, run.usage.calls) == (status, 4)
     assert run.value == (25 if status == "verified" else 10)
 
