@@ -56,8 +56,8 @@ async def _try(visit: Visit) -> bool:
         visit.shown = {"code": code, "repeated": True}
         return False
     trial = await _run(visit, code, MOST_CORRECTIONS if own is None else 0)
-    if visit.doubts:
-        trial = replace(trial, sureness=small.sureness(visit.reply or "", visit.doubts))
+    if visit.doubts:  # it is sure of a repair for no better reason than that it copies most of it
+        trial = replace(trial, sureness=min(small.sureness(visit.doubts), 1 if attempt.trials else 2))
     execution = trial.execution
     attempt.trials.append(trial)
     attempt.steps[-1].trial = attempt.trial

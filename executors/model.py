@@ -28,7 +28,8 @@ class ModelReply(BaseModel):
     output_tokens: int = 0
     cached_tokens: int = 0
     truncated: bool = False  # it ran out of tokens
-    doubts: list[float] = []  # the embedded model's, for each line of the text: minus the log of its probability
+    # The embedded model's text in pieces, each with minus the log of its probability
+    doubts: list[tuple[str, float]] = []
 
 
 class Profile(BaseModel):

@@ -52,7 +52,7 @@ class Visit:
     name: str  # of the attempt
     signal: Signal | None = None
     reply: str | None = None  # where an agent came before
-    doubts: Sequence[float] = ()  # of each line of that reply, where the model tells them
+    doubts: Sequence[tuple[str, float]] = ()  # of that reply, where the model tells them
     shown: dict[str, Any] = field(default_factory=dict)
     _kept: dict[str, Any] = field(default_factory=dict)
 

@@ -15,7 +15,7 @@ REPAIRS = 1
 SHORT_LINES = 2
 FIRST_PART_CHARS = 300
 LOOKUP_TOKENS, SCRIPT_TOKENS = 200, 500  # a longer reply has nearly always begun to repeat itself
-USUAL_DOUBT = 2.1  # of a short script; each as much again halves its vote
+USUAL_DOUBT = 1.0  # of a short script; each as much again halves its vote
 FENCE = "```python\n"
 CHOOSE = "Which one table, described or only listed, best holds what the question needs?"
 
@@ -47,7 +47,8 @@ REPAIR = Method("", "# Fix:")
 
 # The checks' methods, in the order of use. Statistics and answers of several parts fit neither one line nor a query.
 FOR_LOOKUPS = (ONE_LINE, QUERY, LINKED, STEPWISE)
-FOR_YES_OR_NO = (ONE_LINE, LINKED, STEPWISE, PLAIN)  # its queries give rows or counts for these
+WITHOUT_QUERY = (ONE_LINE, LINKED, STEPWISE, PLAIN)  # asked for yes or no, its queries give rows or counts
+_BEYOND_ITS_SQL = r"(?i)\bshare\b|percent|proportion|median|correlat|割合|比率|中央値|相関"
 FOR_THE_REST = (PLAIN, STEPWISE, LINKED, ONE_LINE)
 
 FOR_TABLES = (PLAIN, Method("", 'table = load("'), LINKED, STEPWISE)
@@ -76,10 +77,12 @@ def wording(role: str, query: str, description: str, variables: dict[str, Any]) 
         examples, methods = "tables", FOR_TABLES
     elif variables["fields"]:
         examples, methods = "statistics", FOR_THE_REST
+    elif asked.breakdown:
+        examples, methods = "breakdowns", FOR_LOOKUPS
     else:
         examples, methods = "lookups", FOR_LOOKUPS if lookup else FOR_THE_REST
-    if lookup and asked.kind == "yes or no":
-        methods = FOR_YES_OR_NO
+    if lookup and (asked.kind == "yes or no" or re.search(_BEYOND_ITS_SQL, query)):
+        methods = WITHOUT_QUERY
     system = render(f"small/{examples}", japanese=is_japanese(query), several=asked.several or asked.chart)
     if role == "planner":
         return Wording(system, CHOOSE, 'load("', ['")', "\n"], 60)
@@ -118,10 +121,17 @@ def _one_table(description: str) -> bool:
     return re.search(r"(?m)^df: ", description) is not None
 
 
-def sureness(reply: str, doubts: Sequence[float]) -> float:
-    """From 0 to 2, by how probable the model found its own code. How it words a comment does not count."""
-    lines = zip(reply.split("\n"), doubts, strict=False)
-    return round(2 ** (1 - sum(doubt for line, doubt in lines if not line.lstrip().startswith("#")) / USUAL_DOUBT), 2)
+def sureness(doubts: Sequence[tuple[str, float]]) -> float:
+    """From 0 to 2, by how probable the model found the names and values in its code.
+
+    Comments, punctuation and how a line begins are matters of style, and do not count.
+    """
+    line, total = "", 0.0
+    for piece, doubt in doubts:
+        if line.strip() and "#" not in line and re.search(r"[\w\ufffd]", piece):  # a piece may be part of a character
+            total += doubt
+        line = (line + piece).rpartition("\n")[2]
+    return round(2 ** (1 - total / USUAL_DOUBT), 2)
 
 
 def _typed(method: Method, asked: Asked) -> str:

@@ -3,6 +3,8 @@
 import re
 
 MOST_TIPS = 4
+_TAKINGS = r"\b(?:sales|revenue|selling|sold|profit)\b|売上|売れ|販売|利益"
+_RANKED = r"\b(?:top|most|best|highest|lowest|least|worst)\b|上位|下位|最も|一番|トップ"
 _FEW = r"\b(?:\d+|two|three|four|five|ten)\b"
 
 # What the question says, and how that is done. The first that match are given.
@@ -13,7 +15,12 @@ BY_QUESTION = {
     r"^(?:is|are|was|were) there (?:an?|any)\b": "(condition).any() tells whether any row meets a condition.",
     r"(?<!each )(?<!per )\b(?:plot|chart|histogram|draw)\b(?![\"'])"
     r"|グラフ|ヒストグラム|散布図": "Draw with .plot(kind=…, title=…), and set `result` to the data drawn.",
-    r"\bmonthly\b|(?:by|each|per|which) month|月別|月ごと": "A date column's month is s.dt.to_period('M').",
+    r"\bmonthly\b|(?:by|each|per|which) month|月別|月ごと": "Group a date's months by s.dt.to_period('M').",
+    r"\bquarter(?:ly|s)?\b(?! of)|四半期": "Group a date's quarters by df[date].dt.to_period('Q').",
+    rf"^(?=.*(?:{_TAKINGS}))(?=.*(?:{_RANKED}))": "The sales of a shop, product or person are the sum of its rows: "
+    "df.groupby(key)[amount].sum().",
+    r"(?:share|percentage|proportion) of|割合|比率": "The share of rows is (condition).mean(); that of an amount is "
+    "its sum there over its whole sum.",
     r"\bbetween [\d$]": "s.between(low, high) tests a range, with both ends.",
     r"population (?:standard dev|variance)": "For a population, pass ddof=0: s.std(ddof=0).",
     r"z[- ]?score|zスコア": "z = (s - s.mean()) / s.std(); the outliers are s[z.abs() > limit].",

@@ -22,7 +22,7 @@ class Reply:
         self._random = np.random.default_rng(request.seed % 2**64)
         self._stops = [stop.encode() for stop in request.stop if stop]
         self._written = b""
-        self._doubts = [0.0] * (request.prefill.count("\n") + 1)
+        self._doubts = [(request.prefill, 0.0)]
         self._input_tokens, self._output_tokens = len(prompt), 0
         self._max_tokens = min(request.max_tokens, llama.context_tokens - len(prompt))
         self.tokens = list(prompt)
@@ -43,15 +43,14 @@ class Reply:
         """Chooses the next token and appends it. Sets `result` if it ends the reply."""
         if self._taken_back is None:
             token = self._choose(logits) if self._request.temperature > 0 else int(logits.argmax())
-            piece = self._llama.piece(token)
-            self._doubts[-1] += _doubt(logits, token)
+            piece, doubt = self._llama.piece(token), _doubt(logits, token)
         else:
             start = self._llama.piece(self._taken_back)
             fitting = [token for token in _likeliest(logits) if self._llama.piece(token).startswith(start)]
             token = self._choose(logits, fitting or [self._taken_back])
-            piece, self._taken_back = self._llama.piece(token)[len(start) :], None
+            piece, doubt, self._taken_back = self._llama.piece(token)[len(start) :], 0.0, None
         self._written += piece
-        self._doubts += [0.0] * piece.count(b"\n")
+        self._doubts.append((piece.decode(errors="replace"), round(doubt, 3)))
         self.tokens.append(token)
         self._output_tokens += 1
 
@@ -64,7 +63,7 @@ class Reply:
                 output_tokens=self._output_tokens,
                 cached_tokens=self.cached_tokens,
                 truncated=not complete,
-                doubts=[round(doubt, 3) for doubt in self._doubts],
+                doubts=self._doubts,
             )
 
     def _choose(self, logits: NDArray[np.float32], candidates: list[int] | None = None) -> int:

@@ -22,15 +22,14 @@ def doubting(monkeypatch):
 
     async def with_doubts(self, request):
         reply = await complete(self, request)
-        reply.doubts = [float(line.partition("# ")[2] or 0) for line in reply.text.split("\n")]
+        for line in reply.text.splitlines(keepends=True):
+            reply.doubts += [(line[:2], 0), (line[2:], float(line.partition("# ")[2] or 0))]
         return reply
 
     monkeypatch.setattr(HostedModel, "complete", with_doubts)
 
 
-@pytest.mark.parametrize(
-    ("doubt", "status", "calls"), [(0.5, "verified", 2), (2, "verified", 3), (4, "unverified", 2)]
-)
+@pytest.mark.parametrize(("doubt", "status", "calls"), [(0.5, "verified", 2), (1, "verified", 3), (2, "unverified", 2)])
 def test_agreement_counts_as_far_as_the_model_was_sure(ask, model, sales, doubting, doubt, status, calls):
     model.script(f"# 30\n{TOTAL}  # {doubt}")
     run = ask("How many units?", sales)
@@ -42,7 +41,7 @@ def test_of_two_answers_the_surer_is_given_and_both_are_shown(ask, model, sales,
     model.script(coder=python("result = df['units'].max()  # 6"), checker=python(f"{TOTAL}  # 0.1"))
     run = ask("How many units?", sales)
     assert (run.status, run.value, run.usage.calls) == ("verified", 25, 3)
-    model.script(coder=python("result = df['units'].max()  # 6"), checker=python(f"{TOTAL}  # 1"))
+    model.script(coder=python("result = df['units'].max()  # 6"), checker=python(f"{TOTAL}  # 0.7"))
     run = ask("How many units?", sales)
     assert (run.status, run.value) == ("unverified", 25) and "10" in run.answer
 
@@ -66,7 +65,7 @@ def test_three_scripts_verify_and_the_path_is_the_same(ask, model, sales):
         ("result = df.groupby('region').units.sum().idxmax().lower()", "East"),
         ("result = df[df['units'] > 9].any()", True),
         ('result = sql("""SELECT max(units) FROM df"""', 10),
-        ('result = sql("""SELECT SUM(\'units\') FROM df WHERE \'region\' = \'East\' AND price < 2"""', 10),
+        ("result = sql(\"\"\"SELECT SUM('units') FROM df WHERE 'region' = 'East' AND price < 2\"\"\"", 10),
     ],
 )
 def test_its_tics_are_mended(ask, model, sales, code, value):

@@ -18,6 +18,12 @@ _EITHER = "best|worst|first|last|oldest|youngest|newest|earliest|latest|recent|f
 _CHART = r"""(?<!each )(?<!per )plot(?!["'])|chart|histogram|heatmap|visuali[sz]e|draw|a graph"""
 _CHART += "|グラフ|図示|可視化|ヒストグラム|散布図"
 _GROUPED = r"\b(?:each|per|every|by|across|respectively|for all|breakdown)\b|各|ごと|毎|別|それぞれ"
+_BREAKDOWN = (
+    r"\b(?:each|breakdown|trend|over time|^compare|^(?:show |the |me )*(?:dai|week|month|quarter|year)ly)\b"
+    r"|(?<!ed)(?<!en) by (?![\d\"'])|^(?!what|how)\D* per \w+\W*$"
+    r"|各|ごと|毎|(?<![性区種個特識])別|それぞれ|推移|内訳|比べて|比較して"
+)
+_ONE_THING = r"^(?:which|who|when|where)\b|どこ|どれ|どの|誰|いつ"
 _SECOND_PART = (
     r"[?？].*[?？]|\b(?:and|also|if so|if yes),? (?:what|which|who|how|is|are|by|list|give|name|tell|show|its|their)\b"
     r"|[?？.。]\s*(?:also|what|which|list|identify|show|give|report|calculate)\b|また|および|さらに|\n"
@@ -32,6 +38,7 @@ class Asked:
     chart: bool = False
     explanation: bool = False
     several: bool = False  # it has more than one part
+    breakdown: bool = False  # it wants a figure for every group
 
 
 def is_japanese(text: str) -> bool:
@@ -61,7 +68,9 @@ def read_question(question: str) -> Asked:
     if counted and kind is None and not re.search(r"\b(?:each|per|every)\b|各|ごと|毎|別|合計|平均|割合", text):
         word = next(group for group in counted.groups() if group)
         return Asked("list", int(word) if word.isdigit() else _WORDS.index(word) + 2, end)
-    return Asked(kind or ("list" if text.startswith("list ") else None), None, end)
+    ranked = high or low or _has(r"best|worst|first|last", text)
+    breakdown = not (kind or ranked or re.search(_ONE_THING, text)) and re.search(_BREAKDOWN, text) is not None
+    return Asked(kind or ("list" if text.startswith("list ") else None), None, end, breakdown=breakdown)
 
 
 def _kind(text: str, *, grouped: bool) -> Kind | None:

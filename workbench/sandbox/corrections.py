@@ -37,6 +37,10 @@ def corrected(error: BaseException, code: str, columns: list[str], sources: dict
         return replaced(code, _loadings(str(error.filename), code, sources))
     if isinstance(error, KeyError):
         return replaced(code, _respellings(error, code, columns))
+    if isinstance(error, AttributeError) and error.name == "round" and isinstance(error.obj, int | float):
+        return replaced(code, _roundings(code))
+    if isinstance(error, TypeError | ValueError) and (changes := _conditions(code) or _reductions(code, columns)):
+        return replaced(code, changes)
     if type(error).__name__ == "ChainedAssignmentError":
         return replaced(code, _assignments(code))
     if type(error).__name__ in ("BinderException", "ParserException", "ConversionException"):  # DuckDB's
@@ -107,6 +111,40 @@ def _assignments(code: str) -> dict[ast.expr | ast.stmt, str]:
                     call.keywords = kept
                     changes[node] = f"{ast.unparse(column)} = {ast.unparse(call)}"
     return changes
+
+
+def _roundings(code: str) -> dict[ast.expr | ast.stmt, str]:
+    """`round(x, 2)` for `x.round(2)`, which Python's own numbers lack. One at a time, since they may nest."""
+    for node in ast.walk(ast.parse(code)):
+        match node:
+            case ast.Call(ast.Attribute(ast.BinOp() as number, "round"), digits, []):
+                return {node: ast.unparse(ast.Call(ast.Name("round"), [number, *digits], []))}
+    return {}
+
+
+def _conditions(code: str) -> dict[ast.expr | ast.stmt, str]:
+    """Brackets for `df[a] == 1 & df[b] == 2`, where `&` binds first."""
+    for node in ast.walk(ast.parse(code)):
+        match node:
+            case ast.Compare(
+                ast.Subscript() as first,
+                [one, other],
+                [ast.BinOp(ast.Constant() as value, ast.BitAnd() | ast.BitOr() as both, second), last],
+            ):
+                left, right = ast.Compare(first, [one], [value]), ast.Compare(second, [other], [last])
+                return {node: f"({ast.unparse(ast.BinOp(left, both, right))})"}
+    return {}
+
+
+def _reductions(code: str, columns: list[str]) -> dict[ast.expr | ast.stmt, str]:
+    """`df[c].mean()` for `df.mean()[c]`, which fails on the columns of text."""
+    for node in ast.walk(ast.parse(code)):
+        match node:
+            case ast.Subscript(
+                ast.Call(ast.Attribute(table, "mean" | "median" | "sum" | "std" as way), [], []), ast.Constant(name)
+            ) if name in columns:
+                return {node: ast.unparse(ast.Call(ast.Attribute(ast.Subscript(table, node.slice), way), [], []))}
+    return {}
 
 
 def replaced(code: str, changes: dict[ast.expr | ast.stmt, str]) -> str | None:

@@ -81,11 +81,12 @@ def test_a_reply_includes_its_prefill_and_its_stop(build):
     assert (short.truncated, short.output_tokens) == (True, 5)
 
 
-def test_a_line_that_could_have_been_otherwise_has_more_doubt(build):
+def test_a_text_that_could_have_been_otherwise_has_more_doubt(build):
     model = build()
     counted = ask(model, request("Count.", prefill="Counting:\n1, 2, 3, 4, 5,", stop=["7"]))
     invented = ask(model, request("Invent a name.", prefill="A name:\nHer name is", max_tokens=5))
-    assert counted.doubts[0] == invented.doubts[0] == 0 and 0 < counted.doubts[1] < sum(invented.doubts)
+    assert "".join(piece for piece, _ in counted.doubts) == counted.text
+    assert 0 < sum(doubt for _, doubt in counted.doubts) < sum(doubt for _, doubt in invented.doubts)
 
 
 def test_sampling_follows_the_seed(build):

@@ -54,3 +54,18 @@ def test_the_language_is_that_of_the_questions_own_words(question, japanese):
 def test_a_question_of_two_parts_has_no_one_shape():
     assert read_question("How many shops are there?").kind == "count"
     assert read_question("How many shops are there, and which is the largest?").kind is None
+
+
+@pytest.mark.parametrize(
+    ("question", "breakdown"),
+    [
+        ("Units by region", True),
+        ("Show weekly returns", True),
+        ("地域別の数量", True),
+        ("Top 3 regions by units", False),
+        ("Which region is served by rail?", False),
+        ("性別が不明な顧客の平均年齢は？", False),
+    ],
+)
+def test_a_breakdown_wants_every_group(question, breakdown):
+    assert read_question(question).breakdown is breakdown

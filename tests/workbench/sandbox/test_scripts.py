@@ -54,6 +54,9 @@ def test_a_chained_assignment_is_an_error_since_it_would_change_nothing(execute,
         ("x = pd.read_csv('sales.csv')", "x = load('sales')"),
         ("x = pd.read_csv('prices.csv')", None),
         ("x = df['unit']", None),
+        ("x = (len(df) / 3).round(2)", "x = round(len(df) / 3, 2)"),
+        ("x = df[df['units'] == 1 | df['price'] > 2]", "x = df[((df['units'] == 1) | (df['price'] > 2))]"),
+        ("x = df[df.units > 1].mean()['price']", "x = df[df.units > 1]['price'].mean()"),
     ],
 )
 def test_a_slip_is_mended_only_where_its_meaning_is_plain(execute, sales, slip, mended):
