@@ -22,6 +22,7 @@ RANGES = (
 ABSENCE = r"(?i)\b(?:never|without|no|not|missing|duplicated?|if any)\b|ない|なし|重複|欠損"
 BOUND = r"(?i)\b(?:than|above|below|over|under|exceed\w*|at least|at most)\b|以上|以下|未満|超え|より"
 MOST_IN_A_FIELD = 30
+ROW_NUMBER = r"(?m)^result = df(?:\.loc)?\[[^()\n]*\]\.idx(?:max|min)\(\)\s*\Z"
 MEDIAN = r"(?i)median(?!\w* FROM)|quantile|percentile|50%|sort"
 
 
@@ -54,6 +55,9 @@ def check_result(question: str, code: str, execution: Execution, answer_format: 
             findings.append(Finding("result", f"{name!r} should be one value, but is {len(item)} values."))
     if re.search(r"(?i)what (?:is|was) the median\b|の中央値", question) and not re.search(MEDIAN, code):
         findings.append(Finding("result", "The question asks for a median, but the script computes none."))
+    if type(value) is int and re.search(ROW_NUMBER, code) and not re.search(r"(?i)\brow|index|行", question + code):
+        advice = "Give what is asked for in that row: df.loc[row, column]."
+        findings.append(Finding("result", f"The result is only a row's number, from idxmax or idxmin. {advice}"))
     return findings
 
 

@@ -42,9 +42,9 @@ def contradicted(claim: str, sheets: Sequence[Sheet], result: str) -> str | None
             ways = {way for one, other in pairs for way in _ways(other, one)}
             if ways and (1 if re.fullmatch(_ABOVE, found["word"]) else -1) not in ways:
                 return "The result has them the other way round."
-        if found := re.search(_CORRELATION, part):
+        if stated := re.search(_CORRELATION, part):
             signs = set(re.findall(r"(?<![\d.])(-?)0\.\d", result))
-            if signs == {"-" if (found[1] or found[2]) in ("positive", "正") else ""}:
+            if signs == {"-" if (stated[1] or stated[2]) in ("positive", "正") else ""}:
                 return "The correlation has the other sign."
     return None
 

@@ -47,6 +47,7 @@ class Watch(contextlib.ExitStack):
             self._after(pd.Series, name, lambda out, column, other: self._filtered(column, [other], not out.all()))
         self._after(pd.Series, "map", self._mapped)
         self._after(pd.Series, "get", self._looked_up)
+        self._after(pd.Series, "__contains__", self._sought)
         for name in ("startswith", "endswith"):
             self._after(StringMethods, name, self._matched_an_end)
         self._after(pd.Series, "isin", self._tested_membership)
@@ -136,6 +137,10 @@ class Watch(contextlib.ExitStack):
             labels = series.index.to_series()
             if not (self._whole(labels) == key).any():
                 self._misspelt(key, labels.iloc[:SAMPLE].tolist(), f"There is no label {key!r} in {labels.name!r}.")
+
+    def _sought(self, outcome: bool, column: pd.Series, key: Any) -> None:
+        if isinstance(key, str) and pd.api.types.is_integer_dtype(column.index) and _is_text(column):
+            self._report("filters", "`in` looks among a column's row numbers, not its values. Use (column == x).any().")
 
     def _misspelt(self, value: Any, present: list[Any], lead: str) -> bool:
         if near := near_values(value, present):

@@ -37,6 +37,8 @@ def findings(execute, tmp_path):
         ("inputs_used", "never read", "Total?", "df = pd.DataFrame({'amount': [1, 2]})\nresult = df.amount.sum()"),
         ("inputs_used", "does not depend", "Total?", LOAD + "o = pd.DataFrame({'a': [1, 2]})\nresult = o.a.sum()"),
         ("inputs_used", "does not depend", "Total?", LOAD + "print(o.head())\nresult = 100"),
+        ("filters", "row numbers", "Is A1 there?", LOAD + "result = 'A1' in o.customer"),
+        ("result", "row's number", "Who paid most?", "df = load('orders')\nresult = df['amount'].idxmax()"),
         ("types", "not a count", "Total?", LOAD + "result = ((o.id > 1) + (o.amount > 20)).sum()"),
         ("types", "explode()", "Top tag?", "result = load('tags').tags.value_counts().idxmax()"),
         ("inputs_whole", "load('report')", "Total?", "result = pd.read_csv('data/report.csv').cost.sum()"),
@@ -95,6 +97,8 @@ def test_a_fault_is_found_and_put_in_words(findings, check, words, question, cod
     [
         ("Total by segment?", "result = o.merge(c, on='customer').groupby('segment').amount.sum()"),
         ("Total of trade?", "result = o.merge(c[c.segment == 'trade'], on='customer').amount.sum()"),
+        ("Is A1 there?", "result = 'A1' in o.customer.value_counts()"),
+        ("Which row is largest?", "df = o\nresult = df['amount'].idxmax()"),
         ("How many pairs?", "result = len(o.merge(o, on='customer'))"),
         ("How many orders are from Paris?", "result = (o.city == 'Paris').sum()"),
         ("How many orders are from A2?", "result = (o.customer == 'A2').sum()"),
