@@ -14,7 +14,7 @@ from workbench.modeling.assessment import assess
 from workbench.modeling.drift import Outline
 from workbench.modeling.expressions import derive
 from workbench.modeling.fitting import Fitted, Material
-from workbench.modeling.frames import Rows
+from workbench.modeling.frames import Rows, empty
 from workbench.modeling.metrics import favour_of
 from workbench.modeling.model import Card, Model, Part
 from workbench.modeling.problem import Problem
@@ -22,6 +22,7 @@ from workbench.modeling.records import MODEL_VERSION, Kind, Member, Recipe, Test
 from workbench.modeling.splits import Splitter
 
 FIRST_FIT_SHARE, ASSESSING_SHARE, SAVING_SHARE = 0.33, 0.14, 0.04  # of the time that is left
+SELDOM = 0.01  # of the rows
 LARGE_RATE = 0.12  # a booster's least learning rate where the search was on a sample, and rounds are dear
 
 
@@ -46,9 +47,11 @@ def conclude(
         favour = favour_of(y, classes, recipe.tilt).tolist() if classes else []
         heading = (MODEL_VERSION, plan.target, plan.classes, inputs, japanese)
         limits = limits and (float(limits[0]), float(limits[1]))
-        return Model(
-            Card(*heading, features, material.encoder, parts, recipe.sharpness, favour, limits, {}, {}), fitted
-        )
+        card = Card(*heading, features, material.encoder, parts, recipe.sharpness, favour, limits, {}, {})
+        if classes:
+            card.shares = (np.bincount(y.astype(int), minlength=classes) / len(y)).tolist()
+            card.filled = list(frame.columns[empty(frame).mean(axis=0) < SELDOM])
+        return Model(card, fitted)
 
     members = [member if member.rounds else _hastened(member) for member in recipe.members]
     tested = fit(problem.train, problem.frame(problem.train, inputs), members, started + seconds * FIRST_FIT_SHARE)

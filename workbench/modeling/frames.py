@@ -88,3 +88,8 @@ def _number_in(text: str) -> float:
     values = meaning(text).values
     number = values.get(".", values.get(","))
     return float(number) if isinstance(number, int | float) else np.nan
+
+
+def empty(frame: pd.DataFrame) -> np.ndarray:
+    """For each cell, whether it is missing."""
+    return np.column_stack([column.isna() | (column == MISSING) for _, column in frame.items()])

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pandas as pd
-from msgspec import Struct
+from msgspec import Struct, field
 
 from workbench.errors import InputError
 from workbench.limits import cores
@@ -17,7 +17,7 @@ from workbench.modeling.drift import Outline, differences
 from workbench.modeling.encoding import Encoder
 from workbench.modeling.expressions import derive
 from workbench.modeling.fitting import Fitted, Scale
-from workbench.modeling.frames import Floats
+from workbench.modeling.frames import Floats, empty
 from workbench.modeling.metrics import sharpened
 from workbench.modeling.records import MODEL_FILE, Heading
 
@@ -45,6 +45,9 @@ class Card(Heading):
     limits: tuple[float, float] | None  # of a predicted number
     outlines: dict[str, Outline]
     libraries: dict[str, str]
+    shares: list[float] = field(default_factory=list)  # of the classes
+    # Inputs that were hardly ever empty, so that the members never learnt what that means
+    filled: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -97,4 +100,10 @@ class Model:
         matrices = {view: card.encoder.matrix(derived, view) for view in {part.view for part in card.parts}}
         pairs = zip(card.parts, self.members, strict=True)
         output = np.sum([part.weight * member.predict(matrices[part.view]) for part, member in pairs], axis=0)
-        return np.clip(output, *card.limits) if card.limits else sharpened(output, card.sharpness)
+        if card.limits:
+            return np.asarray(np.clip(output, *card.limits))
+        output = sharpened(output, card.sharpness)
+        if card.filled:  # the members take an empty cell for a usual value, and would be as sure as ever
+            lacking = np.square(empty(frame[card.filled]).sum(axis=1, keepdims=True) / len(card.inputs))
+            output += lacking * (card.shares - output)
+        return output

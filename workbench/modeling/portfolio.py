@@ -34,21 +34,28 @@ def portfolio(plan: Plan, y: Floats) -> list[Candidate]:
     def network(name: str, view: Any, alpha: float) -> Candidate:
         return Candidate(name, "network", view, {"layers": [128, 64], "alpha": alpha, "rate": 0.003})
 
+    def kernel(name: str, view: Any, *, waves: bool, mixing: float) -> Candidate:
+        return Candidate(name, "kernel", view, {"waves": waves, "mixing": mixing})
+
     def logged(candidate: Candidate) -> Candidate:
         """Prices and counts mostly grow by factors, so a sum of effects suits their logarithm."""
         skewed = not classes and y.min() >= 0 and np.mean((y - y.mean()) ** 3) > y.std() ** 3
         return replace(candidate, name=f"{candidate.name}, log target", log=True) if skewed else candidate
 
     randomised = {"extra_trees": True, "learning_rate": 1.5 * rate, "feature_fraction": 0.9, "min_data_in_leaf": 4}
-    return [
+    candidates = [
         Candidate(BASELINE, "baseline", "dense", {"median": absolute}),
         light(LIGHTGBM, "native"),
         Candidate(LINEAR, "linear", "dense", {"C": 1.0}),
         *[Candidate("linear, light penalty", "linear", "dense", {"C": 50.0})] * bool(classes),
         logged(Candidate("linear with splines", "linear", "curves", {"C": 0.3})),
         extreme(XGBOOST, max_depth=6, colsample_bynode=0.5),
+        logged(kernel("kernel with splines", "curves", waves=False, mixing=0.8)),
+        # Waves know nothing of what lies beyond the rows that they saw, as the future does.
+        *[logged(kernel("kernel, smooth", "dense", waves=True, mixing=0.8))] * (plan.split != "time"),
         logged(network("neural network with splines", "curves", 0.01)),
         forest("extra trees", extra=True, features=0.5, leaf=1),
+        kernel("kernel", "dense", waves=False, mixing=0.5),
         logged(light("LightGBM, random splits", "encoded", **randomised)),
         Candidate("histogram boosting", "histogram", "encoded"),
         forest("random forest", extra=False, features=0.33, leaf=2),
@@ -58,3 +65,5 @@ def portfolio(plan: Plan, y: Floats) -> list[Candidate]:
         network("neural network with splines, heavy penalty", "curves", 0.5),
         logged(network("neural network", "dense", 0.01)),
     ]
+    # A kernel's probabilities are calibrated on its own rows. On few, it is sure where it should not be.
+    return [each for each in candidates if each.family != "kernel" or not classes or len(y) >= 250]

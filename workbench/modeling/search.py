@@ -92,15 +92,16 @@ def search(problem: Problem, inputs: dict[str, Kind], expressions: list[str], en
 
 
 def _repeated(members: list[Member], room: float) -> list[Member]:
-    """Where there is time, each network is fitted from several starts: one alone depends much on its luck."""
-    networks = [member for member in members if member.candidate.family == "network"]
-    if sum(member.seconds for member in members) + (STARTS - 1) * sum(member.seconds for member in networks) > room:
-        return members
-    return [member for member in members if member not in networks] + [
-        replace(member, weight=member.weight / STARTS, candidate=replace(member.candidate, seed=seed))
-        for member in networks
-        for seed in range(STARTS)
-    ]
+    """While there is time, those that depend on their luck are fitted from several starts, the weightiest first."""
+    room -= sum(member.seconds for member in members)
+    repeated = []
+    for member in sorted(members, key=lambda member: -member.weight):
+        lucky = member.candidate.family in ("network", "kernel", *learners.BOOSTERS) and member.rounds is not None
+        starts = STARTS if lucky and (STARTS - 1) * member.seconds <= room else 1
+        room -= (starts - 1) * member.seconds
+        seeded = (replace(member.candidate, seed=seed) for seed in range(starts))
+        repeated += [replace(member, weight=member.weight / starts, candidate=candidate) for candidate in seeded]
+    return repeated
 
 
 def _leaderboard(folds: Folds, tried: list[Tried], chosen: Blend) -> list[Entry]:

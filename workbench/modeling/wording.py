@@ -164,6 +164,8 @@ _IN_JAPANESE = {
     "random forest": "ランダムフォレスト",
     "histogram boosting": "ヒストグラム勾配ブースティング",
     "neural network": "ニューラルネットワーク",
+    "kernel": "カーネル回帰",
+    ", smooth": "（滑らか）",
     ", random splits": "（ランダム分割）",
     ", light penalty": "（弱い正則化）",
     ", heavy penalty": "（強い正則化）",

@@ -13,7 +13,7 @@ from workbench.modeling.features import try_features
 from workbench.modeling.final import conclude
 from workbench.modeling.model import Model
 from workbench.modeling.portfolio import portfolio
-from workbench.modeling.records import Feature, Member, Recipe
+from workbench.modeling.records import Candidate, Feature, Member, Recipe
 from workbench.modeling.report import Results
 from workbench.modeling.search import search
 from workbench.modeling.validation import Folds
@@ -125,8 +125,9 @@ def test_a_feature_is_kept_only_if_it_gains(survey):
 
 @pytest.mark.parametrize("target", ["left", "plan", "shoe"])
 def test_every_family_is_stored_without_pickle_and_predicts_a_row_alone_as_in_a_batch(survey, tmp_path, target):
-    found = survey(customers(200), target)
+    found = survey(customers(300), target)
     candidates = one_of_each_family(found)
+    assert {each.family for each in candidates} == set(learners.FAMILIES)
     recipe = Recipe([Member(each, 1 / len(candidates), 10, 1) for each in candidates])
     model, _ = conclude(found.problem, found.inputs, ["months / fee"], recipe, time.monotonic() + 3, False)
     (folder := tmp_path / "model").mkdir()
@@ -140,3 +141,12 @@ def test_every_family_is_stored_without_pickle_and_predicts_a_row_alone_as_in_a_
         np.testing.assert_allclose(
             loaded.predict(found.problem.frame(np.array([row]), found.inputs))[0], batch[row], atol=1e-12
         )
+
+
+def test_a_row_that_lacks_what_was_always_there_gets_no_sure_answer(survey):
+    x = np.random.default_rng(0).normal(size=(300, 2))
+    found = survey(pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "kind": np.where(x.sum(axis=1) > 0.8, "p", "q")}), "kind")
+    recipe = Recipe([Member(Candidate("linear", "linear", "dense", {"C": 50}), 1, 1, 1)])
+    model, _ = conclude(found.problem, found.inputs, [], recipe, time.monotonic() + 3, False)
+    usual, blank = model.predict(pd.DataFrame({"a": [0, np.nan], "b": [0, np.nan]}))[:, 0]
+    assert usual < 0.01 and blank == pytest.approx((x.sum(axis=1) > 0.8).mean())

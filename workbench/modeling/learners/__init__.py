@@ -13,6 +13,7 @@ FAMILIES = {
     "baseline": "npz",
     "linear": "npz",
     "network": "npz",
+    "kernel": "npz",
     "forest": "skops",
     "histogram": "skops",
     "light": "txt",

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeCV
 
-from workbench.modeling.learners import Lesson, baseline
+from workbench.modeling.frames import Floats
+from workbench.modeling.learners import Lesson
 from workbench.modeling.learners.layers import Layers, load
 
 __all__ = ["fit", "load"]
@@ -20,11 +21,14 @@ def fit(settings: dict[str, Any], lesson: Lesson) -> Layers:
         few = len(y) < MANY_ROWS
         ridge = (RidgeCV(np.logspace(-2, 5, 15)) if few else Ridge(10)).fit(x.astype(float) if few else x, y)
         return Layers([ridge.coef_[:, None].astype(float)], [np.array([ridge.intercept_], float)], 0)
-    if not np.ptp(y):
-        return baseline.fit({}, lesson)
-    model = LogisticRegression(C=settings["C"], max_iter=150).fit(x, y.astype(int))
-    weights, biases = np.zeros((x.shape[1], lesson.classes)), np.full(lesson.classes, ABSENT)
-    biases[model.classes_[0]] = 0
-    scored = model.classes_[-len(model.intercept_) :]  # of two classes, only the second has weights
-    weights[:, scored], biases[scored] = model.coef_.T, model.intercept_
-    return Layers([weights], [biases], lesson.classes)
+    return logistic(x, y, lesson.classes, settings["C"])
+
+
+def logistic(x: Floats, y: Floats, classes: int, freedom: float) -> Layers:
+    weights, biases = np.zeros((x.shape[1], classes)), np.full(classes, ABSENT)
+    biases[int(y.min())] = 0
+    if np.ptp(y):
+        model = LogisticRegression(C=freedom, max_iter=150).fit(x, y.astype(int))
+        scored = model.classes_[-len(model.intercept_) :]  # of two classes, only the second has weights
+        weights[:, scored], biases[scored] = model.coef_.T, model.intercept_
+    return Layers([weights], [biases], classes)
