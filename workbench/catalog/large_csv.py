@@ -26,6 +26,7 @@ from workbench.limits import MB
 
 _END_BYTES = 64 * 1024  # read at each end
 _CHUNK_BYTES = 5 * MB
+_MANY_COLUMNS = 100
 _LONGEST_CELL_LINES = 1_000
 _GAP = re.compile(rb"\n[,;\t| ]*\r?\n")
 _LINE_END = re.compile(rb"\r\n?|\n")
@@ -155,6 +156,8 @@ class LargeCsv:
                     strings_can_be_null=True,
                     check_utf8=not data.isascii(),
                 ),
+                # Arrow reserves the whole chunk for each column in turn, and glibc cannot reuse the holes.
+                memory_pool=pa.mimalloc_memory_pool() if self._width > _MANY_COLUMNS else None,
             )
         except pa.ArrowInvalid:
             return None

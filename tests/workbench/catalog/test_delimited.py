@@ -149,6 +149,12 @@ def test_a_second_table_deep_in_a_large_file(read):
     assert [table.rows for table in read(text).tables] == [20_000, 19_999]
 
 
+def test_a_wide_file_fits_in_the_readers_memory(read):
+    rows = (",".join(f"{(row * 7 + column) % 1000}.5" for column in range(1500)) for row in range(650))
+    [table] = read("\n".join([",".join(f"gene{n}" for n in range(1500)), *rows])).tables
+    assert (table.rows, len(table.columns)) == (650, 1500)
+
+
 def test_euc_jp_needs_no_option(read, cells):
     assert cells(read("品名,数量\n鉛筆,1\n消しゴム,2\n".encode("euc_jp"))) == {
         "品名": ["鉛筆", "消しゴム"],
