@@ -93,7 +93,7 @@ def _lacking(panel: Panel, rules: Policy) -> int:
 
 def _more(panel: Panel, rules: Policy) -> list[str]:
     """The fewest further scripts that could confirm the leading answer; one, if that could still change the leader."""
-    unused = [name for name in rules.branches if name not in panel.started]
+    unused = [name for name in rules.branches if name not in panel.started][: rules.reach]
     lacking = _lacking(panel, rules)
     if lacking <= len(unused):
         return unused[: max(0, lacking)]

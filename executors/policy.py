@@ -14,6 +14,7 @@ class Policy:
     # By how many votes the answer must lead a dissent. With None, the examiner must find the dissent's fault.
     lead: float | None = None
     weighed: bool = False  # a script's vote is as sure as the model was of it; else each has one
+    reach: int | None = None  # it gives up where so many further scripts could not settle it
 
     @property
     def branches(self) -> list[str]:
@@ -31,7 +32,7 @@ EMBEDDED = {"fast": ALONE, "standard": Policy(3, 3, lead=2), "thorough": Policy(
 # In a script of a line or two, doubt is about what the question means. In a longer one it is mostly about style.
 LOOKUPS = {
     "fast": ALONE,
-    "standard": Policy(2, 2, lead=2.6, weighed=True),
+    "standard": Policy(2, 3, lead=2.6, weighed=True, reach=1),
     "thorough": Policy(3, 4, lead=4, weighed=True),
 }
 

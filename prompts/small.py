@@ -15,7 +15,7 @@ REPAIRS = 1
 SHORT_LINES = 2
 FIRST_PART_CHARS = 300
 LOOKUP_TOKENS, SCRIPT_TOKENS = 200, 500  # a longer reply has nearly always begun to repeat itself
-USUAL_DOUBT = 1.0  # of a short script; each as much again halves its vote
+USUAL_DOUBT = 1.5  # of a short script; each as much again halves its vote
 FENCE = "```python\n"
 CHOOSE = "Which one table, described or only listed, best holds what the question needs?"
 

@@ -29,7 +29,7 @@ def doubting(monkeypatch):
     monkeypatch.setattr(HostedModel, "complete", with_doubts)
 
 
-@pytest.mark.parametrize(("doubt", "status", "calls"), [(0.5, "verified", 2), (1, "verified", 3), (2, "unverified", 2)])
+@pytest.mark.parametrize(("doubt", "status", "calls"), [(0.5, "verified", 2), (1.5, "verified", 3), (3, "unverified", 2)])
 def test_agreement_counts_as_far_as_the_model_was_sure(ask, model, sales, doubting, doubt, status, calls):
     model.script(f"# 30\n{TOTAL}  # {doubt}")
     run = ask("How many units?", sales)
@@ -38,10 +38,10 @@ def test_agreement_counts_as_far_as_the_model_was_sure(ask, model, sales, doubti
 
 
 def test_of_two_answers_the_surer_is_given_and_both_are_shown(ask, model, sales, doubting):
-    model.script(coder=python("result = df['units'].max()  # 6"), checker=python(f"{TOTAL}  # 0.1"))
+    model.script(coder=python("result = df['units'].max()  # 4"), checker=python(f"{TOTAL}  # 0.1"))
     run = ask("How many units?", sales)
     assert (run.status, run.value, run.usage.calls) == ("verified", 25, 3)
-    model.script(coder=python("result = df['units'].max()  # 6"), checker=python(f"{TOTAL}  # 0.7"))
+    model.script(coder=python("result = df['units'].max()  # 9"), checker=python(f"{TOTAL}  # 1.2"))
     run = ask("How many units?", sales)
     assert (run.status, run.value) == ("unverified", 25) and "10" in run.answer
 
