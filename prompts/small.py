@@ -67,10 +67,8 @@ ANSWER_TYPES = {"yes or no": "True or False", "count": "one number", "number": "
 def wording(role: str, query: str, description: str, variables: dict[str, Any]) -> Wording:
     """The model copies its examples closely, so each kind of question has its own."""
     asked = read_question(query)
-    one_table, lookup = (
-        _one_table(description),
-        is_lookup(query, variables["format"], description, variables["outputs"]),
-    )
+    one_table = _one_table(description)
+    lookup = is_lookup(query, variables["format"], description, variables["outputs"])
     if variables["outputs"]:
         examples, methods = "files", FOR_FILES
     elif not one_table:
@@ -112,9 +110,8 @@ def wording(role: str, query: str, description: str, variables: dict[str, Any]) 
 def is_lookup(query: str, answer_format: str | None, description: str, outputs: list[str]) -> bool:
     """Whether it asks for one thing from one table."""
     asked = read_question(query)
-    return _one_table(description) and not (
-        asked.several or asked.chart or outputs or parse_fields(answer_format or "")
-    )
+    more = asked.several or asked.chart or outputs or parse_fields(answer_format or "")
+    return _one_table(description) and not more
 
 
 def _one_table(description: str) -> bool:
