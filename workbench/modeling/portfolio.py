@@ -66,4 +66,6 @@ def portfolio(plan: Plan, y: Floats) -> list[Candidate]:
         logged(network("neural network", "dense", 0.01)),
     ]
     # A kernel's probabilities are calibrated on its own rows. On few, it is sure where it should not be.
-    return [each for each in candidates if each.family != "kernel" or not classes or len(y) >= 250]
+    # On many, it would win on the search's sample, and then gain less than the others from the rest.
+    suits_kernels = (not classes or len(y) >= 250) and plan.rows <= 25_000
+    return [each for each in candidates if each.family != "kernel" or suits_kernels]
