@@ -29,7 +29,9 @@ def doubting(monkeypatch):
     monkeypatch.setattr(HostedModel, "complete", with_doubts)
 
 
-@pytest.mark.parametrize(("doubt", "status", "calls"), [(0.5, "verified", 2), (1.5, "verified", 3), (3, "unverified", 2)])
+@pytest.mark.parametrize(
+    ("doubt", "status", "calls"), [(0.5, "verified", 2), (1.5, "verified", 3), (3, "unverified", 2)]
+)
 def test_agreement_counts_as_far_as_the_model_was_sure(ask, model, sales, doubting, doubt, status, calls):
     model.script(f"# 30\n{TOTAL}  # {doubt}")
     run = ask("How many units?", sales)
