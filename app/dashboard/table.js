@@ -49,14 +49,14 @@ export function table(sheet, { fetchRows, under, actions, most } = {}) {
   }
 
   // A press that comes while rows are on their way waits for them, and builds on the view that they bring.
-  let turning;
+  let turning = Promise.resolve();
   const load = busily(body, () => scroller, async (change) => {
     const wanted = { ...view, ...change() };
     const { rows } = await fetchRows(wanted);
     view = wanted;
     draw(rows);
   });
-  const turn = (change) => (turning = Promise.resolve(turning).then(() => load(change)));
+  const turn = (change) => (turning = turning.then(() => load(change)));
   const sorter = (name, sort) => h("button", { type: "button", onclick: () => turn(() => ({ offset: 0, sort, descending: view.sort === sort ? !view.descending : numeric[sort] })) }, name);
   const headers = names.map((name, place) => h(numeric[place] ? "th.number" : "th", { scope: "col" }, fetchRows ? sorter(name, place) : name, under?.(place)));
   const scroller = h("div.scroller", { tabindex: 0, role: "group", "aria-label": sheet.name || t("Table", "表") }, h(names.length <= 3 ? "table.few" : "table", h("thead", h("tr", headers)), body));

@@ -28,7 +28,8 @@ def unsupported(claim: str, sheets: Sequence[Sheet], *sources: str) -> str | Non
     """Why the claim cannot stand, if so. `sources` hold further numbers that it may use, such as a single value."""
     rows = [row for sheet in sheets for row in sheet.rows]
     sources = (*sources, *(" ".join([sheet.name, *sheet.columns]) for sheet in sheets))
-    if foreign := foreign_numbers(claim, _text(rows), *sources):
+    whole = (_text(rows), *sources)
+    if foreign := foreign_numbers(claim, *whole):
         return f"{', '.join(foreign[:5])} is not in the result."
     if worded := re.search(_IN_WORDS, claim):
         return f"{worded[0]!r} is a number that no script computed."
@@ -39,7 +40,7 @@ def unsupported(claim: str, sheets: Sequence[Sheet], *sources: str) -> str | Non
         for words, pick in ((_HIGHEST, max), (_LOWEST, min)):
             if re.search(words, re.sub(_NOT_AN_END, "", clause)) and _misses_the_end(named, sheets, pick):
                 return f"Another row is the {'highest' if pick is max else 'lowest'}."
-    return contradicted(claim, sheets, " ".join([_text(rows), *sources]))
+    return contradicted(claim, sheets, " ".join(whole))
 
 
 def ends(sheet: Sheet) -> list[Row]:

@@ -10,6 +10,7 @@ from workbench.checks.direction import wrong_end
 from workbench.checks.fields import parse_fields
 from workbench.checks.finding import Finding
 from workbench.checks.invention import invented
+from workbench.checks.mentions import is_number
 from workbench.sandbox.script import Chart, Execution
 
 # What a label or a question calls a number, and the range that such a number must lie in.
@@ -98,7 +99,7 @@ def _out_of_range(question: str, value: Any) -> str | None:
     labelled = value.items() if isinstance(value, dict) and len(value) <= 20 else []
     for label, number in [*labelled, (question if len(question) < 150 else "", sole(value))]:
         for pattern, name, low, high in RANGES:
-            if _is_number(number) and re.search(pattern, label.lower()) and not low - 1e-9 <= number <= high + 1e-9:
+            if is_number(number) and re.search(pattern, label.lower()) and not low - 1e-9 <= number <= high + 1e-9:
                 return f"{name} lies between {low} and {high}, but the result is {number}."
     return None
 
@@ -108,11 +109,11 @@ def _wrong_shape(asked: Asked, value: Any) -> str | None:
     many = isinstance(inner, list) or (isinstance(inner, dict) and len(inner) > 6)
     got = f"{len(inner)} items" if many else repr(inner)[:60]
     by_column = isinstance(inner, dict) and len(inner) > 1 and all(isinstance(v, bool) for v in inner.values())
-    if asked.kind == "yes or no" and (many or by_column or (_is_number(inner) and inner not in (0, 1))):
+    if asked.kind == "yes or no" and (many or by_column or (is_number(inner) and inner not in (0, 1))):
         return f"The question asks for yes or no, but the result is {got}. Make it one True or False."
     if asked.kind in ("count", "number") and ((many and asked.kind == "count") or isinstance(inner, bool)):
         return f"The question asks for one number, but the result is {got}."
-    if asked.kind == "count" and _is_number(inner) and inner < 0:
+    if asked.kind == "count" and is_number(inner) and inner < 0:
         return f"The question asks for a count, but the result is {inner}."
     if asked.count and asked.count > 1:
         if isinstance(inner, list) and len(inner) > asked.count:
@@ -120,7 +121,3 @@ def _wrong_shape(asked: Asked, value: Any) -> str | None:
         if isinstance(value, int | float):
             return f"The question asks for {asked.count} items, but the result is the single value {value}."
     return None
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
