@@ -11,15 +11,14 @@ import tempfile
 import time
 from pathlib import Path
 
-from app.analyst import Analyst
-from app.benches import Benches
+from app.data.workspaces import Workspaces
+from app.runs.analyst import Analyst
 from app.settings import Settings
 from examples import retail
 from executors.budget import description_tokens
 from executors.model import ModelRequest, Turn
 from executors.record import Question
 from prompts import replies
-from workbench.workspace import Workspace
 
 
 def holds_totals(value, totals):
@@ -40,8 +39,8 @@ async def main(folder):
     (other := folder / "other.csv").write_text("name,n\na,1\nb,2\n")
     totals = table.groupby("category")["total_amount"].sum()
     settings = Settings(dsstar_home=folder / "home", openai_model=None, azure_openai_model=None)
-    analyst = Analyst(settings, Benches(settings, long_lived=True))
-    workspace = Workspace(analyst.benches.of(), [path])
+    analyst = Analyst(settings, Workspaces(settings, long_lived=True))
+    workspace = analyst.workspaces.open([path])
     try:
         for query in (retail.QUESTION, retail.QUESTION_IN_ENGLISH):
             told = await workspace.describe(
@@ -55,7 +54,9 @@ async def main(folder):
             started = time.perf_counter()
             reply = await analyst.model.complete(request)
             bare = time.perf_counter() - started
-            right = holds_totals(json.loads((await workspace.execute(replies.code(reply.text))).value), totals)
+            right = holds_totals(
+                json.loads((await workspace.runner.execute(workspace.source, replies.code(reply.text))).value), totals
+            )
             print(f"{query}\n  bare call {bare:5.1f} s, {reply.output_tokens} tokens written, right: {right}")
             for effort in ("fast", "standard"):
                 await warm_up(analyst, other)

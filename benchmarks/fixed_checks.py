@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from app.benches import Benches
+from app.data.workspaces import Workspaces
 from app.settings import Settings
 from executors.outcome import checked
 from workbench.checks.agreement import confirms
-from workbench.workspace import Workspace
+from workbench.runner.workspace import Workspace
 
 CASES = Path(__file__).with_name("fixed_checks_cases")
 LOAD = 'o, c, p, t = map(load, ["orders", "customers", "products", "tags"])\n'
@@ -50,7 +50,7 @@ def make_shop(folder: Path) -> None:
 
 async def objection(workspace: Workspace, question: str, scripts: list[str]) -> str | None:
     """What would keep the first script's answer from being verified."""
-    runs = [checked(question, code, await workspace.execute(code), None) for code in scripts]
+    runs = [checked(question, code, await workspace.runner.execute(workspace.source, code), None) for code in scripts]
     for run in runs:
         if run.error:
             raise RuntimeError(f"{question}\n{run.error}")
@@ -74,13 +74,13 @@ async def measure(workspace: Workspace, kind: str, title: str) -> None:
 async def main(folder: Path) -> None:
     (shop := folder / "shop").mkdir()
     make_shop(shop)
-    benches = Benches(Settings(dsstar_home=folder / "home"), long_lived=True)
+    workspaces = Workspaces(Settings(dsstar_home=folder / "home"), long_lived=True)
     try:
-        workspace = Workspace(benches.of(), [shop])
+        workspace = workspaces.open([shop])
         await measure(workspace, "sound", "False alarms on sound pairs of scripts")
         await measure(workspace, "faulty", "Faulty scripts caught")
     finally:
-        benches.close()
+        workspaces.close()
 
 
 if __name__ == "__main__":

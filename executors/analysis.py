@@ -12,7 +12,7 @@ from workbench.catalog.schema import File
 from workbench.checks.outputs import named_outputs
 from workbench.lake.lake import Description, Lake
 from workbench.lake.passages import Passages
-from workbench.tokens import clip, estimate
+from workbench.text.tokens import clip, estimate
 
 ANALYSES_SHARE = 0.3  # of the description's tokens, where the analyzer has written any
 # Told of many tables, the embedded model takes the columns of one for another's. So it picks one, and is told of few.
@@ -21,13 +21,13 @@ CROWD, CROWD_SHARE, CHOSEN_SHARE = 20, 0.45, 0.25
 
 async def analyze_files(visit: Visit) -> Output:
     briefing, workspace = visit.briefing, visit.seams.workspace
-    lake = await workspace.lake()
+    lake = await workspace.source.lake()
     files = {file.name: file for file in lake.files}
     code = error = ""
     if visit.reply is None:
         visit.shown = {"files": len(files), "tables": sum(len(file.tables) for file in lake.files)}
         # What the analyzer's script prints is cell values, so it does not run where those are kept from the model.
-        if workspace.bench.show_values and any(file.kind == "unknown" for file in lake.files):
+        if workspace.runner.show_values and any(file.kind == "unknown" for file in lake.files):
             relevant = [files[name] for name in (await _described(visit, "")).files]
             unknown = [file.name for file in relevant if file.kind == "unknown" and not file.error]
             briefing.unknown = unknown[: visit.seams.limits.max_analyzed_files]
@@ -36,7 +36,7 @@ async def analyze_files(visit: Visit) -> Output:
         error = await _take_analysis(visit, files[briefing.unknown[0]], code)
     else:
         return _spell_out(visit, lake, visit.reply)
-    while briefing.unknown and (kept := workspace.kept_analysis(_identity(files[briefing.unknown[0]]))):
+    while briefing.unknown and (kept := workspace.source.learnt.get(_identity(files[briefing.unknown[0]]))):
         briefing.analyses[briefing.unknown.pop(0)] = kept
     if not briefing.unknown:
         return _spell_out(visit, lake, None)
@@ -49,7 +49,7 @@ async def _take_analysis(visit: Visit, file: File, code: str) -> str:
     """Run the analyzer's script. Returns its error if the analyzer gets a second try."""
     briefing = visit.briefing
     execution = await visit.seams.execute(visit.name, code)
-    error = execution.error or ("" if execution.value != "null" else "It printed nothing.")
+    error = str(execution.error or "") or ("" if execution.value != "null" else "It printed nothing.")
     visit.shown = {"file": file.name, "code": code, "error": error}
     briefing.retried = bool(error) and not briefing.retried
     if briefing.retried:
@@ -59,7 +59,7 @@ async def _take_analysis(visit: Visit, file: File, code: str) -> str:
     else:
         text = execution.printed or str(msgspec.json.decode(execution.value))
         briefing.analyses[file.name] = f"{text}\nIt was read by:\n```python\n{code}\n```"
-        visit.seams.workspace.keep_analysis(_identity(file), briefing.analyses[file.name])
+        visit.seams.workspace.source.learnt.put(_identity(file), briefing.analyses[file.name])
     del briefing.unknown[0]
     return ""
 
@@ -73,8 +73,8 @@ def _spell_out(visit: Visit, lake: Lake, reply: str | None) -> Output:
         wording, workspace = small.glossary_wording(lake.main_table, columns, short), visit.seams.workspace
         identity = f"{visit.seams.model.profile.name} {wording.task}"
         if reply is not None:
-            workspace.keep_analysis(identity, reply)
-        elif (reply := workspace.kept_analysis(identity)) is None:
+            workspace.source.learnt.put(identity, reply)
+        elif (reply := workspace.source.learnt.get(identity)) is None:
             return worded("analyzer", wording, wording.task)
         visit.briefing.glossary = glossary.meanings(reply, short)
     return Signal()
@@ -105,8 +105,10 @@ async def process_analysis(visit: Visit) -> Output:
 async def take_stock(visit: Visit) -> None:
     """Which files are asked for, and which libraries there are to make them with."""
     workspace = visit.seams.workspace
-    visit.briefing.outputs = named_outputs(visit.question.asked, (file.name for file in (await workspace.lake()).files))
-    visit.briefing.libraries = await workspace.bench.libraries() if workspace.bench.sandbox.python else {}
+    visit.briefing.outputs = named_outputs(
+        visit.question.asked, (file.name for file in (await workspace.source.lake()).files)
+    )
+    visit.briefing.libraries = await workspace.runner.libraries()
 
 
 async def describe(visit: Visit, focus: str = "") -> None:
@@ -125,12 +127,12 @@ async def _described(visit: Visit, focus: str) -> Description:
     tokens = int(_tokens(visit) * (1 - ANALYSES_SHARE)) if visit.briefing.analyses else _tokens(visit)
     if visit.seams.small and await is_crowded(visit):
         tokens = int(tokens * (CHOSEN_SHARE if focus else CROWD_SHARE))
-    return await visit.seams.workspace.describe(visit.question.asked, tokens, focus, terse=visit.seams.small)
+    return await visit.seams.describe(visit.question.asked, tokens, focus, terse=visit.seams.small)
 
 
 async def is_crowded(visit: Visit) -> bool:
     """Alike files that load as one table count as one."""
-    return (await visit.seams.workspace.lake()).breadth > CROWD
+    return (await visit.seams.workspace.source.lake()).breadth > CROWD
 
 
 def _tokens(visit: Visit) -> int:

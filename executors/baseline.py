@@ -18,7 +18,7 @@ MOST_SCRIPTS = 10
 async def write_script(visit: Visit) -> Output:
     seams = visit.seams
     tokens = description_tokens(seams.model.profile, seams.limits)
-    visit.briefing.description = (await seams.workspace.describe(visit.question.asked, tokens)).text
+    visit.briefing.description = (await seams.describe(visit.question.asked, tokens)).text
     await take_stock(visit)
     last = visit.attempt.trials[-1] if visit.attempt.trials else None
     request = ask(visit, "baseline", code=last and last.code, problem=last and _problem(last))
@@ -35,8 +35,10 @@ async def run_script(visit: Visit) -> Output:
 
 def _problem(trial: Trial) -> str | None:
     """What Python itself would tell: its error, or that the file is not there."""
-    unwritten = (f.message for f in trial.execution.findings if f.check == "outputs" and "not written" in f.message)
-    return trial.execution.error or next(unwritten, None)
+    unwritten = (
+        str(f.message) for f in trial.execution.findings if f.check == "outputs" and "not written" in str(f.message)
+    )
+    return str(trial.execution.error or "") or next(unwritten, None)
 
 
 async def finalize(visit: Visit) -> Output:
@@ -44,7 +46,7 @@ async def finalize(visit: Visit) -> Output:
     execution = trial.execution
     run = Run(query=question.query, status="unverified", code=trial.code, execution_path=visit.attempt.path)
     if execution.error or not trial.code:
-        run.status, run.fault, run.reasons = "failed", execution.fault, [execution.error or "There was no script."]
+        run.status, run.fault, run.reasons = "failed", execution.fault, [str(execution.error or "There was no script.")]
     else:
         run.value, run.files = msgspec.json.decode(execution.value), execution.used
         run.tables, run.artifacts = execution.loaded, listed(execution.artifacts)

@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 from executors.node import Output, Signal, Visit
-from executors.outcome import checked
 from executors.planning import steps
 from executors.requests import ask, problem
 from executors.state import Step, Trial
 from prompts import replies, small
 from prompts.phrases import say
+from workbench.checks.review import checked
+from workbench.messages.message import Message
 from workbench.sandbox.script import Execution
 
-NO_SCRIPT = Execution(error="The model's reply held no Python script.", fault="script")
+NO_SCRIPT = Execution(error=Message("The model's reply held no Python script."), fault="script")
 MOST_CORRECTIONS = 8
 PREVIEW_CHARS = 2_000
 
@@ -71,9 +72,9 @@ async def _try(visit: Visit) -> bool:
     visit.shown = {"sureness": trial.sureness} if visit.doubts else {}
     visit.shown |= {
         "code": trial.code,
-        "error": execution.error,
+        "error": execution.error and str(execution.error),
         "value": execution.value[:PREVIEW_CHARS],
-        "findings": [finding.message for finding in execution.findings],
+        "findings": [str(finding.message) for finding in execution.findings],
     }
     repairable = bool(execution.error) or any(finding.repairable for finding in execution.findings)
     # A missing library or a limit gets one try by another way; more would only repeat the wait.
@@ -91,4 +92,9 @@ async def _run(visit: Visit, code: str, corrections: int) -> Trial:
             break
         code = execution.corrected
         execution = await visit.seams.execute(visit.name, code, visit.question.asked)
-    return Trial(code, checked(visit.question.asked, code, execution, visit.question.format))
+    return Trial(
+        code,
+        checked(
+            visit.question.asked, code, execution, visit.question.format, await visit.seams.workspace.source.lake()
+        ),
+    )

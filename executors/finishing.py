@@ -42,7 +42,7 @@ def conclude(visit: Visit, stop: tuple[Fault, str] | None = None) -> Run:
     """The run as the state stands. `stop` is the error that ended the graph, if one did."""
     main, leader = visit.attempt, visit.attempt_of(visit.panel.leader)
     run = Run(query=visit.question.query, status="failed", execution_path=main.path, notes=list(visit.briefing.notes))
-    if not visit.seams.workspace.bench.sandbox.confined:
+    if not visit.seams.workspace.runner.confined:
         run.notes.append(say("unconfined", visit.japanese))
     run.notes += [say("own script", visit.japanese)] * (visit.question.script is not None)
     if stop:
@@ -60,13 +60,16 @@ def conclude(visit: Visit, stop: tuple[Fault, str] | None = None) -> Run:
         run.plan, run.code = [step.text for step in main.steps], main.trial.code if main.trials else ""
         run.checks = [Check(name="script_ran", passed=False)]
         run.answer = say("no answer", visit.japanese, reason=stop[1] if stop else "")
-        run.notes += visit.seams.workspace.notes([], visit.japanese)
+        run.notes += map(visit.question.voice.say, visit.seams.workspace.source.notes([]))
         _warn_of_lacking(visit, run)
         return run
 
     run.plan, run.code = leader.best_plan, trial.code
-    outcome.take_result(run, trial.execution, visit.japanese)
-    run.notes += [*visit.seams.workspace.notes(run.files, visit.japanese), *dict.fromkeys(leader.notes)]
+    outcome.take_result(run, trial.execution, visit.question.voice)
+    run.notes += [
+        *map(visit.question.voice.say, visit.seams.workspace.source.notes(run.files)),
+        *dict.fromkeys(leader.notes),
+    ]
     if not stop:
         run.checks += _model_checks(visit, main, run)
         _word(visit, trial, run)

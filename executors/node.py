@@ -24,8 +24,8 @@ from executors.model import ModelReply, ModelRequest, Turn
 from executors.record import Event, Question, Run
 from executors.seams import Seams
 from executors.state import MAIN, PANEL, Attempt, Briefing, Panel
-from workbench.checks.asked import is_japanese
 from workbench.errors import ModelError
+from workbench.messages.language import is_japanese
 
 Word = Literal["next", "branch", "broken", "sufficient", "insufficient", "stop", "settled"]
 Kept = TypeVar("Kept")

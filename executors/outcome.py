@@ -1,6 +1,5 @@
 """What fixed code makes of a script's execution. A replay uses this too, so it imports no framework."""
 
-import re
 from typing import get_args
 
 import msgspec
@@ -9,24 +8,16 @@ from executors.record import Artifact, Check, Run
 from prompts.answer import write_answer
 from prompts.phrases import say
 from workbench.checks.fields import fill, parse_fields
-from workbench.checks.finding import WHOLE_LISTS, CheckName
-from workbench.checks.result import check_result, sole
+from workbench.checks.result import sole
+from workbench.messages.voice import Voice
 from workbench.sandbox import script
+from workbench.sandbox.finding import CheckName
 from workbench.sandbox.script import Execution
 
 
-def checked(query: str, code: str, execution: Execution, answer_format: str | None) -> Execution:
-    """The execution, with the findings on its result added to those on its course."""
-    if execution.error or execution.declined:
-        return execution
-    findings = [*execution.findings, *check_result(query, code, execution, answer_format)]
-    if re.search(r"(?i)combination|\bsets? of|\blists\b|組み?合わ?せ", query):
-        findings = [finding for finding in findings if not finding.message.startswith(WHOLE_LISTS)]
-    return msgspec.structs.replace(execution, findings=findings)
-
-
-def take_result(run: Run, execution: Execution, japanese: bool) -> None:
+def take_result(run: Run, execution: Execution, voice: Voice) -> None:
     """Give `run` all that comes of an execution that had no error."""
+    japanese = voice.language == "ja"
     run.value, run.charts = msgspec.json.decode(execution.value), msgspec.json.decode(execution.charts)
     run.files, run.tables, run.headings = execution.used, execution.loaded, execution.headings
     run.artifacts = listed(execution.artifacts)
@@ -49,7 +40,7 @@ def fixed_checks(execution: Execution, japanese: bool) -> list[Check]:
         return [Check(name="result", passed=False, detail=say("declined", japanese, reason=execution.declined))]
     checks = []
     for name in get_args(CheckName):
-        found = " ".join(finding.message for finding in execution.findings if finding.check == name)
+        found = " ".join(str(finding.message) for finding in execution.findings if finding.check == name)
         checks.append(Check(name=name, passed=not found, detail=found and say("finding", japanese, detail=found)))
     return checks
 

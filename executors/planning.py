@@ -6,7 +6,7 @@ from executors.policy import policy
 from executors.requests import ask, shown
 from executors.state import Step
 from prompts import replies
-from workbench.tokens import clip
+from workbench.text.tokens import clip
 
 STEP_TOKENS = 400
 

@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from workbench.checks.asked import is_japanese
+from workbench.messages.language import is_japanese
+from workbench.messages.voice import Voice, Way
 
 Effort = Literal["fast", "standard", "thorough"]
 Status = Literal["queued", "running", "verified", "unverified", "failed", "cancelled"]
@@ -51,6 +52,11 @@ class Question(BaseModel):
     remembered: list[Remembered] = []
     parent: Parent | None = None
     script: str | None = None  # the user's own, in place of the coder's
+    way: Way = "cli"  # by which it came, so that a message's next step fits
+
+    @property
+    def voice(self) -> Voice:
+        return Voice.of(self.asked, self.way)
 
     @property
     def earlier(self) -> list[str]:
@@ -90,6 +96,11 @@ class Artifact(BaseModel):
     size: int
 
 
+class Assumption(BaseModel):
+    text: str = Field(description="A reading that the question or the data left open")
+    otherwise: Any = Field(default=None, description="The result under the other reading")
+
+
 class Usage(BaseModel):
     calls: int = 0
     input_tokens: int = Field(default=0, description="Cached ones included")
@@ -115,6 +126,7 @@ class Run(BaseModel):
         default="", description="The model's words, with which `answer` opens where it was asked why"
     )
     value: Any = Field(default=None, description="The script's result: a table is a list of records")
+    assumptions: list[Assumption] = []
     headings: dict[str, list[str]] = Field(default={}, description="What a labelled series' labels and figures are")
     plan: list[str] = Field(default=[], description="The steps that stand")
     code: str = Field(default="", description="The script that gave `value`")

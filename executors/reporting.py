@@ -19,8 +19,8 @@ from workbench.errors import ModelError, SettingsError
 from workbench.pages import findings as pages
 from workbench.pages.findings import SHOWN_ROWS, Claim, Finding
 from workbench.sandbox.script import Artifact
-from workbench.spreadsheets import Sheet, sheets_of
-from workbench.tokens import clip
+from workbench.text.spreadsheets import Sheet, sheets_of
+from workbench.text.tokens import clip
 
 MOST_CLAIMS = 8
 EMBEDDED_QUESTIONS = 4  # in the first round; each takes it some ten seconds
@@ -117,7 +117,7 @@ async def check_claims(visit: Visit) -> Output:
 
 async def finalize(visit: Visit) -> Output:
     state, seams, japanese = visit.kept(Reporting), visit.seams, visit.japanese
-    findings, store = _findings(visit), seams.workspace.bench.artifacts
+    findings, store = _findings(visit), seams.workspace.runner.artifacts
     cited = {number for claim in state.claims for number in claim.findings}
     claims = state.claims + [pages.plain_claim(f, japanese) for f in findings if f.answered and f.number not in cited]
     files: list[Artifact] = []

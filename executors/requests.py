@@ -13,7 +13,7 @@ from prompts.answer import write_answer
 from prompts.render import render
 from workbench.checks.fields import parse_fields
 from workbench.errors import InputError
-from workbench.tokens import clip, estimate
+from workbench.text.tokens import clip, estimate
 
 
 def ask(visit: Visit, role: str, **variables: Any) -> ModelRequest:
@@ -62,7 +62,7 @@ def shown(visit: Visit, trial: Trial) -> str:
         return f"The script says that the data cannot answer: {execution.declined}"
     tokens = budget.result_tokens(visit.seams.model.profile)
     if execution.error:
-        return clip(execution.error, tokens)
+        return clip(str(execution.error), tokens)
     value = msgspec.json.decode(execution.value)
     parts = []
     if execution.printed and execution.printed != value:
@@ -81,4 +81,4 @@ def problem(visit: Visit, trial: Trial) -> str:
     """Why a script cannot stand: its error, or the findings of the fixed checks."""
     if trial.execution.error:
         return shown(visit, trial)
-    return "\n".join(finding.message for finding in trial.execution.findings)
+    return "\n".join(str(finding.message) for finding in trial.execution.findings)

@@ -9,10 +9,11 @@ from typing import Protocol, TypeVar
 
 from executors.model import Model, ModelReply, ModelRequest
 from executors.record import Event, Question, Run
+from workbench.lake.lake import Description
 from workbench.limits import Limits
+from workbench.runner.workspace import Workspace
 from workbench.sandbox import artifacts
 from workbench.sandbox.script import Artifact, Execution
-from workbench.workspace import Workspace
 
 T = TypeVar("T", ModelReply, Execution)
 
@@ -38,7 +39,7 @@ class Seams:
 
     @property
     def limits(self) -> Limits:
-        return self.workspace.bench.limits
+        return self.workspace.runner.limits
 
     @property
     def small(self) -> bool:
@@ -56,7 +57,16 @@ class Seams:
         return Seams(self.model, self.workspace, record, self.journal, _prefix=f"{name}/")
 
     async def execute(self, attempt: str, code: str, question: str = "") -> Execution:
-        return await self._keyed(attempt, Execution, lambda: self.workspace.execute(code, question))
+        return await self._keyed(
+            attempt, Execution, lambda: self.workspace.runner.execute(self.workspace.source, code, question)
+        )
+
+    async def describe(self, question: str, tokens: int, focus: str = "", *, terse: bool = False) -> Description:
+        """What a model is told of the files."""
+        lake, values = await self.workspace.source.lake(), self.workspace.runner.show_values
+        return lake.describe(
+            question, tokens=tokens, values=values, focus=focus, memory_bytes=self.limits.loadable_bytes, terse=terse
+        )
 
     async def work(self, attempt: str, job: Callable[[], Awaitable[Execution]]) -> Execution:
         """Fixed code in the sandbox, such as a step of a training."""
@@ -66,7 +76,7 @@ class Seams:
         """Store files that a node made, by name."""
 
         async def store() -> Execution:
-            folder = self.workspace.bench.artifacts
+            folder = self.workspace.runner.artifacts
             return Execution(artifacts=[artifacts.keep(name, content, folder) for name, content in files.items()])
 
         return (await self.work(attempt, store)).artifacts

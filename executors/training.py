@@ -13,21 +13,22 @@ from executors.record import Check, Run
 from executors.requests import worded
 from prompts import modeling, replies
 from prompts.phrases import say as phrase
-from workbench.checks.asked import is_japanese
 from workbench.checks.numbers import foreign_numbers
 from workbench.errors import InputError
+from workbench.messages.language import is_japanese
+from workbench.messages.voice import Voice
 from workbench.modeling import client, report
-from workbench.modeling.records import REPORT_FILE, Feature, Order, Search, Survey, Test, Wishes
+from workbench.modeling.records import REPORT_FILE, Feature, Order, Search, Survey, Test, TrainingOptions
 from workbench.modeling.wording import say
 from workbench.sandbox.script import Artifact
-from workbench.tokens import clip
+from workbench.text.tokens import clip
 
 T = TypeVar("T")
 
 
 @dataclass
 class Training:
-    wishes: Wishes
+    wishes: TrainingOptions
     seconds: float  # of the budget that are left; calls of the language model take none
     order: Order = field(init=False)
     test: Test = field(init=False)
@@ -39,7 +40,7 @@ class Training:
         return report.Results(self.order.survey, self.order.features, self.order.search, self.test, self.order.japanese)
 
 
-def title(wishes: Wishes) -> str:
+def title(wishes: TrainingOptions) -> str:
     if goal := (wishes.goal or "").strip():
         return goal
     return f"{wishes.target} を予測" if _japanese(wishes) else f"Predict {wishes.target}"
@@ -47,7 +48,7 @@ def title(wishes: Wishes) -> str:
 
 async def analyze_files(visit: Visit) -> Output:
     training, seams = visit.kept(Training), visit.seams
-    source = client.source_of(await seams.workspace.lake(), training.wishes, seams.limits)
+    source = client.source_of(await seams.workspace.source.lake(), training.wishes, seams.limits)
     training.order = Order(source, training.wishes, _japanese(training.wishes))
     visit.shown = {"columns": len(source.kinds)}
     return Signal()
@@ -79,7 +80,7 @@ async def seal_test_set(visit: Visit) -> Output:
             hint = client.nearest(title(order.wishes), names)
             raise InputError(f"No column holds what the goal asks to predict. Give --target. {hint}")
         order.wishes.target, order.target_reason = target, say("inferred", order.japanese)
-        client.source_of(await visit.seams.workspace.lake(), order.wishes, visit.seams.limits)
+        client.source_of(await visit.seams.workspace.source.lake(), order.wishes, visit.seams.limits)
     order.survey = await _step(visit, "survey", Survey)
     left_out = [each.column for each in order.survey.left_out]
     visit.shown = {"plan": report.plan_lines(order.survey.plan, order.japanese), "left_out": left_out}
@@ -93,7 +94,7 @@ async def propose_features(visit: Visit) -> Output:
     if not order.wishes.llm or set(survey.inputs.values()) == {"category"}:
         return Signal()
     plain = [f"{name!r}: {kind}" for name, kind in survey.inputs.items()]
-    columns = "\n".join(survey.profile if visit.seams.workspace.bench.show_values else plain)
+    columns = "\n".join(survey.profile if visit.seams.workspace.runner.show_values else plain)
     return _ask(visit, "engineer", columns=columns, goal=order.wishes.goal, target=survey.plan.target)
 
 
@@ -132,11 +133,17 @@ async def write_report(visit: Visit) -> Output:
 async def finalize(visit: Visit) -> Output:
     training, workspace = visit.kept(Training), visit.seams.workspace
     results, japanese = training.results, training.order.japanese
-    notes = [*results.notes, *workspace.notes([file.name for file in (await workspace.lake()).files], japanese)]
+    notes = [
+        *results.notes,
+        *map(
+            Voice("ja" if japanese else "en").say,
+            workspace.source.notes([file.name for file in (await workspace.source.lake()).files]),
+        ),
+    ]
     prose = replies.prose(visit.reply or "")
     if visit.reply is not None and (not prose or foreign_numbers(prose, *results.summary)):
         prose, notes = "", [*notes, phrase("unexplained", japanese)]
-    notes += [] if workspace.bench.sandbox.confined else [phrase("unconfined", japanese)]
+    notes += [] if workspace.runner.confined else [phrase("unconfined", japanese)]
     page = report.page(results, title(training.wishes), prose, notes)
     files = [*training.files, *await visit.seams.keep(visit.name, {REPORT_FILE: page.encode()})]
     run = Run(query=visit.question.query, status="failed", execution_path=visit.attempt.path)
@@ -167,5 +174,5 @@ def _ask(visit: Visit, role: str, **variables: Any) -> ModelRequest:
     return worded(role, wording, wording.task)
 
 
-def _japanese(wishes: Wishes) -> bool:
+def _japanese(wishes: TrainingOptions) -> bool:
     return wishes.language == "ja" if wishes.language else is_japanese(wishes.goal or wishes.target or "")

@@ -5,7 +5,7 @@ from executors.planning import steps
 from executors.requests import ask, problem, shown
 from prompts import replies
 from prompts.phrases import say
-from workbench.tokens import clip
+from workbench.text.tokens import clip
 
 FEEDBACK_TOKENS = 300
 MOST_SETBACKS = 3

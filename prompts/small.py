@@ -7,9 +7,10 @@ from typing import Any
 
 from prompts.render import render
 from prompts.tips import choose_tips
-from workbench.checks.asked import Asked, is_japanese, read_question
+from workbench.checks.asked import Asked, read_question
 from workbench.checks.fields import parse_fields
 from workbench.checks.outputs import named_columns
+from workbench.messages.language import is_japanese
 
 REPAIRS = 1
 SHORT_LINES = 2

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from app.analyst import Analyst
-from app.benches import Benches
+from app.data.workspaces import Workspaces
+from app.runs.analyst import Analyst
 from app.settings import Settings
 from executors.record import Question
 from tests.standin import StandIn
@@ -45,14 +45,14 @@ def sales(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def warm_benches(tmp_path_factory, no_settings_of_the_developer):
-    benches = Benches(Settings(_env_file=None, dsstar_home=tmp_path_factory.mktemp("home")), long_lived=True)
-    yield benches
-    benches.close()
+def warm_workspaces(tmp_path_factory, no_settings_of_the_developer):
+    workspaces = Workspaces(Settings(_env_file=None, dsstar_home=tmp_path_factory.mktemp("home")), long_lived=True)
+    yield workspaces
+    workspaces.close()
 
 
 @pytest.fixture
-def ask(model, tmp_path, warm_benches):
+def ask(model, tmp_path, warm_workspaces):
     """Ask in this process, with the stand-in as a hosted model. `limits` and `settings` override the defaults."""
 
     def ask(query, *paths, limits=None, settings=None, **question):
@@ -61,9 +61,9 @@ def ask(model, tmp_path, warm_benches):
         chosen.limits = dataclasses.replace(chosen.limits, **(limits or {}))
 
         async def run():
-            benches = Benches(chosen)
-            benches.readers, benches.scripts = warm_benches.readers, warm_benches.scripts
-            analyst = Analyst(chosen, benches)
+            workspaces = Workspaces(chosen)
+            workspaces.readers, workspaces.scripts = warm_workspaces.readers, warm_workspaces.scripts
+            analyst = Analyst(chosen, workspaces)
             try:
                 return await analyst.ask(Question(query=query, **question), paths)
             finally:

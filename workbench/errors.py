@@ -1,8 +1,17 @@
 """Errors, sorted by who can fix them. Each message names the cause and the next step."""
 
+from workbench.messages.message import Message, Value, message
+
 
 class DSStarError(Exception):
-    """An error whose message is written for a person."""
+    """An error for a person: a code of the catalogue with its values, or a whole message."""
+
+    def __init__(self, said: str | Message, /, **values: Value) -> None:
+        self.message = message(said, **values) if isinstance(said, str) else said
+        super().__init__(self.message)
+
+    def __str__(self) -> str:
+        return str(self.message)
 
 
 class InputError(DSStarError):

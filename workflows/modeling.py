@@ -6,7 +6,7 @@ from executors import training
 from executors.node import Initialize, Node, agent
 from executors.record import Question, Run
 from executors.seams import Seams
-from workbench.modeling.records import Wishes
+from workbench.modeling.records import TrainingOptions
 from workflows.run import run_graph
 from workflows.wiring import through_or_past
 
@@ -28,7 +28,7 @@ def build(start: Initialize, seams: Seams) -> Workflow:
     return graph.build()
 
 
-async def run_training(wishes: Wishes, seams: Seams, spent: float = 0, seconds: float | None = None) -> Run:
+async def run_training(wishes: TrainingOptions, seams: Seams, spent: float = 0, seconds: float | None = None) -> Run:
     """`spent` is the part of the budget that went into reading. `seconds` bounds the whole run, its calls included."""
     start = Initialize(seams, training.Training(wishes, wishes.budget - spent))
     run = await run_graph(build(start, seams), start, Question(query=training.title(wishes)), seams, seconds)

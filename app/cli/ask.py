@@ -13,9 +13,9 @@ from app.settings import Settings
 from workbench.errors import InputError
 
 if TYPE_CHECKING:
-    from app.benches import Benches
+    from app.data.workspaces import Workspaces
     from executors.record import Run
-    from workbench.workspace import Workspace
+    from workbench.runner.workspace import Workspace
 
 MOST_COPIED_BYTES = 256 * 1024 * 1024  # a larger input is linked to
 
@@ -27,39 +27,40 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
 
         return ask_server(args, settings)
 
-    from app.benches import Benches
+    from app.data.workspaces import Workspaces
 
-    benches = Benches(settings)
+    workspaces = Workspaces(settings)
     try:
-        benches.scripts.start()  # it imports pandas while this process imports the framework
-        return asyncio.run(_ask(args, settings, benches))
+        workspaces.scripts.start()  # it imports pandas while this process imports the framework
+        return asyncio.run(_ask(args, settings, workspaces))
     finally:
-        benches.close()
-        benches.trim()
+        workspaces.close()
+        workspaces.trim()
 
 
-async def _ask(args: argparse.Namespace, settings: Settings, benches: "Benches") -> int:
+async def _ask(args: argparse.Namespace, settings: Settings, workspaces: "Workspaces") -> int:
     from app.cli.inputs import read_options
-    from workbench.workspace import Workspace
 
-    workspace = Workspace(benches.of(), args.paths, read_options(args, settings))
+    workspace = workspaces.open(args.paths, read_options(args, settings))
     more: dict[str, Any] = {"format": args.format, "script": read_script(args.script), "parent": None}
     if args.parent:
         from executors.record import Parent
 
         before = read_parent(args.parent)
         more |= {"parent": Parent.of(before), "knowledge": before.knowledge}
-    run = await run_question(args, settings, benches, workspace, **more)
+    run = await run_question(args, settings, workspaces, workspace, **more)
 
     from app.cli.show import deliver, keep_analysis
-    from app.exports import exported, has_script
+    from app.runs.exports import exported, has_script
 
-    lake = await workspace.lake()
+    lake = await workspace.source.lake()
     if args.save:
         from app.replay.needs import save
         from app.replay.saved import Reading
 
-        keep_analysis(save(run, lake, Reading.model_validate(args, from_attributes=True), args.format), args.save)
+        keep_analysis(
+            await save(run, workspace, Reading.model_validate(args, from_attributes=True), args.format), args.save
+        )
     if args.out and has_script(run):
         try:
             write_exports(
@@ -67,32 +68,32 @@ async def _ask(args: argparse.Namespace, settings: Settings, benches: "Benches")
             )
         except InputError as error:
             run.notes.append(f"No program or notebook was written. {error}")
-    return deliver(run, workspace.bench.artifacts, args)
+    return deliver(run, workspace.runner.artifacts, args)
 
 
 async def run_question(
     args: argparse.Namespace,
     settings: Settings,
-    benches: "Benches",
+    workspaces: "Workspaces",
     workspace: "Workspace",
     report: bool = False,
     **more: Any,
 ) -> "Run":
     """`more` are further fields of the question."""
-    await workspace.lake()  # bad input ends here, before a model is downloaded or loaded
+    await workspace.source.lake()  # bad input ends here, before a model is downloaded or loaded
     if args.knowledge:
-        more["knowledge"] = await read_knowledge(args.knowledge, benches, settings)
+        more["knowledge"] = await read_knowledge(args.knowledge, workspaces, settings)
 
-    from app.analyst import Analyst, check_question
-    from app.budget import Budget, Budgeted
     from app.cli.progress import Progress
-    from app.memory import answer_with_memory
+    from app.runs.analyst import Analyst, check_question
+    from app.runs.budget import Budget, Budgeted
+    from app.runs.memory import answer_with_memory
     from executors.record import Question
     from executors.seams import Seams
 
     question = Question(query=args.question, effort=args.effort, **more)
     check_question(question, settings.limits)
-    analyst, budget = Analyst(settings, benches), Budget.within(settings)
+    analyst, budget = Analyst(settings, workspaces), Budget.within(settings)
     how: dict[str, Any] = {"seconds": budget.seconds, "mode": "report" if report else "dsstar"}
     try:
         await analyst.prepare()
@@ -132,7 +133,7 @@ def write_exports(texts: dict[str, str], inputs: dict[str, Path], run: "Run", ar
 def read_parent(path: Path) -> "Run":
     from pydantic import ValidationError
 
-    from app.exports import has_script
+    from app.runs.exports import has_script
     from executors.record import Run
 
     try:
@@ -151,11 +152,11 @@ def read_script(path: Path | None) -> str | None:
         raise InputError(f"{path} is not UTF-8 text. Save it so.") from None
 
 
-async def read_knowledge(path: Path, benches: "Benches", settings: Settings) -> str:
+async def read_knowledge(path: Path, workspaces: "Workspaces", settings: Settings) -> str:
     """The text of a document as the catalog reads it, so that Word and PDF work too; else the file as text."""
     if path.is_dir():
         raise InputError(f"--knowledge takes one file, and {path} is a folder.")
-    file, *_ = await benches.of().catalog.read([path], settings.read_options())
+    file, *_ = await workspaces.open([]).source.catalog.read([path], settings.read_options())
     if file.error:
         raise InputError(f"{file.name}: {file.error}")
     if file.text_path:

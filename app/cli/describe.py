@@ -8,26 +8,26 @@ from pathlib import Path
 
 import msgspec
 
-from app.benches import Benches
 from app.cli.inputs import read_options
 from app.cli.main import BAD_INPUT, DONE
 from app.cli.terminal import printable
-from app.description import describe_files
+from app.data.description import describe_files
+from app.data.workspaces import Workspaces
 from app.settings import Settings
 from workbench.catalog.schema import File
 from workbench.lake import render
-from workbench.workspace import Workspace
+from workbench.messages.voice import ENGLISH
 
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
-    benches = Benches(settings)
+    workspaces = Workspaces(settings)
     try:
-        files, prompt = asyncio.run(_read(args, settings, benches))
+        files, prompt = asyncio.run(_read(args, settings, workspaces))
     finally:
-        benches.close()
+        workspaces.close()
     exports = _export(files, args.export) if args.export else {}
     if args.json:
-        document = {"files": describe_files(files, exports), **({"prompt": prompt} if args.prompt else {})}
+        document = {"files": describe_files(files, ENGLISH, exports), **({"prompt": prompt} if args.prompt else {})}
         sys.stdout.buffer.write(msgspec.json.encode(document) + b"\n")
     else:
         print(printable(prompt if args.prompt else "\n\n".join(_text(file, exports) for file in files)))
@@ -37,9 +37,10 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
     return DONE
 
 
-async def _read(args: argparse.Namespace, settings: Settings, benches: Benches) -> tuple[list[File], str]:
+async def _read(args: argparse.Namespace, settings: Settings, workspaces: Workspaces) -> tuple[list[File], str]:
     options = read_options(args, settings)
-    files = await benches.of().catalog.read(args.paths, options)
+    source = workspaces.open(args.paths, options).source
+    files = await source.catalog.read(args.paths, options)
     if not args.prompt:
         return files, ""
     from app.models.choice import profile_of
@@ -47,9 +48,14 @@ async def _read(args: argparse.Namespace, settings: Settings, benches: Benches) 
 
     profile = profile_of(settings)
     tokens = description_tokens(profile, settings.limits)
-    return files, (
-        await Workspace(benches.of(), args.paths, options).describe(args.question, tokens, terse=profile.small)
-    ).text
+    told = (await source.lake()).describe(
+        args.question,
+        tokens=tokens,
+        values=settings.dsstar_show_values,
+        memory_bytes=settings.limits.loadable_bytes,
+        terse=profile.small,
+    )
+    return files, told.text
 
 
 def _export(files: list[File], folder: Path) -> dict[str, Path]:
@@ -74,7 +80,7 @@ def _export(files: list[File], folder: Path) -> dict[str, Path]:
 def _text(file: File, exports: dict[str, Path]) -> str:
     lines = [f"{file.name} ({file.kind}, {file.size:,} bytes)"]
     lines += [f"  Error: {file.error}"] if file.error else []
-    lines += [f"  Note: {note}" for note in file.notes]
+    lines += [f"  Note: {note}" for note in file.said()]
     if file.text_path:
         with open(file.text_path, encoding="utf-8") as text:
             lines.append(f"  Text: {render.one_line(text.read(1000))}")

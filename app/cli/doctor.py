@@ -8,15 +8,14 @@ import time
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from app.analyst import Analyst
-from app.benches import Benches
 from app.cli.main import DONE, FAILED
+from app.data.workspaces import Workspaces
 from app.models.embedded import EmbeddedModel
+from app.runs.analyst import Analyst
 from app.settings import Settings
 from app.store import health
 from executors.model import ModelRequest, Turn
 from workbench.errors import DSStarError, SettingsError
-from workbench.workspace import Workspace
 
 GUARDS = """
 import socket
@@ -44,12 +43,14 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
 
 
 async def _examine(settings: Settings) -> list[tuple[str, bool, str]]:
-    benches = Benches(settings)
+    workspaces = Workspaces(settings)
     parts: dict[str, Callable[[], Awaitable[str]]] = {
         "model": lambda: _model(settings),
-        "sandbox": lambda: _sandbox(benches),
-        "libraries": lambda: _script(benches, LIBRARIES, "pandas, SciPy, scikit-learn, the boosters and DuckDB work."),
-        "fonts": lambda: _script(benches, FONTS, "Charts can show Japanese."),
+        "sandbox": lambda: _sandbox(workspaces),
+        "libraries": lambda: _script(
+            workspaces, LIBRARIES, "pandas, SciPy, scikit-learn, the boosters and DuckDB work."
+        ),
+        "fonts": lambda: _script(workspaces, FONTS, "Charts can show Japanese."),
         "store": lambda: asyncio.to_thread(health.check, settings),
     }
     checks = []
@@ -60,12 +61,12 @@ async def _examine(settings: Settings) -> list[tuple[str, bool, str]]:
             except DSStarError as error:
                 checks.append((name, False, str(error)))
     finally:
-        benches.close()
+        workspaces.close()
     return checks
 
 
 async def _model(settings: Settings) -> str:
-    analyst = Analyst(settings, Benches(settings))
+    analyst = Analyst(settings, Workspaces(settings))
     model = analyst.model
     try:
         if isinstance(model, EmbeddedModel) and not model.ready():
@@ -78,24 +79,25 @@ async def _model(settings: Settings) -> str:
         await analyst.close()
 
 
-async def _sandbox(benches: Benches) -> str:
-    if not benches.scripts.confined:
+async def _sandbox(workspaces: Workspaces) -> str:
+    if not workspaces.scripts.confined:
         return "Off (DSSTAR_SANDBOX=off): scripts run with all your rights. Keep it off only on an isolated host."
     with tempfile.NamedTemporaryFile() as private:
-        if escapes := json.loads(await _run(benches, GUARDS.format(private=private.name))):
+        if escapes := json.loads(await _run(workspaces, GUARDS.format(private=private.name))):
             raise SettingsError(f"A script could {' and '.join(escapes)}. Do not use this host; use the container.")
     return "Landlock and seccomp keep scripts from private files and the network."
 
 
-async def _script(benches: Benches, code: str, success: str) -> str:
-    await _run(benches, code)
+async def _script(workspaces: Workspaces, code: str, success: str) -> str:
+    await _run(workspaces, code)
     return success
 
 
-async def _run(benches: Benches, code: str) -> str:
+async def _run(workspaces: Workspaces, code: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
         (table := Path(folder, "probe.csv")).write_text("name,n\na,1\nb,2\n")
-        execution = await Workspace(benches.of(), [table]).execute(code)
+        workspace = workspaces.open([table])
+        execution = await workspace.runner.execute(workspace.source, code)
     if execution.error:
-        raise SettingsError(f"{execution.error.splitlines()[-1]} Reinstall dsstar with its dependencies.")
+        raise SettingsError(f"{str(execution.error).splitlines()[-1]} Reinstall dsstar with its dependencies.")
     return execution.value

@@ -12,11 +12,10 @@ from typing import Any
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from app.analyst import Analyst
-from app.benches import Benches
 from app.cli.main import DONE
 from app.cli.outputs import check_outputs
 from app.cli.terminal import printable
+from app.data.workspaces import Workspaces
 from app.evaluation import tables
 from app.evaluation.harness import Harness
 from app.evaluation.results import Results, Scored, compare, environment
@@ -27,6 +26,7 @@ from app.evaluation.science.similarity import code_similarity
 from app.evaluation.scoring import load_scorer
 from app.evaluation.suite import choose, read_suite, suite_file
 from app.models.choice import choose_judge
+from app.runs.analyst import Analyst
 from app.settings import Settings
 from workbench.errors import InputError
 
@@ -68,7 +68,7 @@ async def _evaluate(args: argparse.Namespace, settings: Settings) -> Results:
         raise InputError(f"No task of {suite} is on {', '.join(args.files)}. Spell --files as the suite does.")
 
     async with contextlib.AsyncExitStack() as stack:
-        analyst = Analyst(settings, Benches(settings, long_lived=True))
+        analyst = Analyst(settings, Workspaces(settings, long_lived=True))
         stack.push_async_callback(analyst.close)
         digest = hashlib.sha256(suite.read_bytes()).hexdigest()[:12]
         setup = {
@@ -79,9 +79,8 @@ async def _evaluate(args: argparse.Namespace, settings: Settings) -> Results:
             },
         }
         setup = {name: value.name if isinstance(value, Path) else value for name, value in setup.items()}
-        facts, bench = environment(analyst.model.profile.name), analyst.benches.of()
-        if bench.sandbox.python:
-            facts |= {f"scripts' {name}": version for name, version in (await bench.libraries()).items()}
+        libraries = await analyst.workspaces.open([]).runner.libraries()
+        facts = environment(analyst.model.profile.name) | {f"scripts' {name}": each for name, each in libraries.items()}
         score: Callable[[Any], Awaitable[Scored]]
         if table:
             setup["judge"] = settings.dsstar_judge_model
@@ -145,7 +144,7 @@ async def _resume(
             progress.advance(progress.task_ids[0])
 
     if waiting and not args.programs:
-        analyst.benches.scripts.start()
+        analyst.workspaces.scripts.start()
         await analyst.prepare()
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as progress:
         progress.add_task("Tasks", total=len(tasks), completed=len(tasks) - len(waiting))

@@ -4,16 +4,16 @@ import argparse
 import json
 import textwrap
 
-from app.benches import LOCAL, Benches
 from app.cli.main import DONE
 from app.cli.terminal import printable
-from app.memory import Entry, Memory
+from app.data.workspaces import LOCAL, Workspaces
+from app.runs.memory import Entry, Memory
 from app.settings import Settings
 from workbench.errors import InputError
 
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
-    memory = Memory.of_paths(Benches(settings).folder(LOCAL), args.paths, settings.limits)
+    memory = Memory.of_paths(Workspaces(settings).folder(LOCAL), args.paths, settings.limits)
     missing = next((path for path in args.paths if not path.exists()), None)
     # What is remembered of files that are gone can still be seen and deleted.
     if missing and (args.action == "add" or not memory.entries()):

@@ -6,15 +6,14 @@ import json
 import shutil
 import sys
 
-from app.benches import Benches
 from app.cli.inputs import read_options
 from app.cli.main import DONE
 from app.cli.outputs import check_outputs
 from app.cli.terminal import printable
+from app.data.workspaces import Workspaces
 from app.settings import Settings
 from workbench.modeling.client import predictions, read_heading, reading_for
 from workbench.sandbox.client import Sandbox
-from workbench.workspace import Workspace
 
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
@@ -22,12 +21,12 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
     heading = read_heading(files)
     own = [path for name, path in files.items() if not name.lower().endswith(".csv")]
     check_outputs([args.out], [*args.paths, *own], None)
-    benches = Benches(settings)
+    workspaces = Workspaces(settings)
     # Unlike the trainers' sandbox, this one imports only the libraries that this model needs.
-    sandbox = Sandbox(["workbench.modeling.jobs"], benches.trainers.confined)
+    sandbox = Sandbox(["workbench.modeling.jobs"], workspaces.trainers.confined)
 
     async def predict() -> tuple[int, list[str]]:
-        workspace = Workspace(benches.of(), args.paths, reading_for(heading, read_options(args, settings)))
+        workspace = workspaces.open(args.paths, reading_for(heading, read_options(args, settings)))
         async with predictions(workspace, sandbox, files, heading, args.table) as (path, rows, notes):
             shutil.copyfile(path, args.out)
             return rows, notes
@@ -37,8 +36,8 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
         rows, notes = asyncio.run(predict())
     finally:
         sandbox.close()
-        benches.close()
-        benches.trim()
+        workspaces.close()
+        workspaces.trim()
     if args.json:
         print(json.dumps({"rows": rows, "out": str(args.out), "notes": notes}, ensure_ascii=False))
     else:

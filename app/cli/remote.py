@@ -7,11 +7,11 @@ import tempfile
 from pathlib import Path
 
 from app.cli.ask import read_knowledge, read_parent, read_script, write_exports
+from app.cli.client import Client
 from app.cli.progress import Progress
 from app.cli.show import deliver, keep_analysis
-from app.client import Client
-from app.exports import NOTEBOOK_FILE, PROGRAM_FILE, has_script
 from app.replay.saved import parse_saved
+from app.runs.exports import NOTEBOOK_FILE, PROGRAM_FILE, has_script
 from app.settings import Settings, reveal
 from app.store import ids
 from workbench.catalog.inputs import gather
@@ -37,7 +37,7 @@ def ask_server(args: argparse.Namespace, settings: Settings) -> int:
         except KeyboardInterrupt:
             client.cancel(run_id)
             raise
-        run.notes += [note for found in inputs for note in found.notes]
+        run.notes += [str(note) for found in inputs for note in found.notes]
         if args.save:
             saved = parse_saved(client.export(run_id, "analysis"), "The server's file") if has_script(run) else None
             keep_analysis(saved, args.save)
@@ -60,7 +60,7 @@ def _knowledge(path: Path, settings: Settings) -> str:
     if path.suffix.lower() in (".txt", ".md", "") and path.is_file():
         with contextlib.suppress(UnicodeError):
             return path.read_text("utf-8-sig")
-    from app.benches import Benches
+    from app.data.workspaces import Workspaces
 
-    with contextlib.closing(Benches(settings)) as benches:
-        return asyncio.run(read_knowledge(path, benches, settings))
+    with contextlib.closing(Workspaces(settings)) as workspaces:
+        return asyncio.run(read_knowledge(path, workspaces, settings))

@@ -3,8 +3,8 @@
 import argparse
 import asyncio
 
-from app.benches import Benches
 from app.cli.outputs import check_outputs
+from app.data.workspaces import Workspaces
 from app.settings import Settings
 from executors.record import Check, Run
 from workbench.errors import InputError
@@ -12,9 +12,9 @@ from workbench.errors import InputError
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
     check_outputs([args.junit, args.markdown], [args.analysis, *args.paths], args.out)
-    benches = Benches(settings)
+    workspaces = Workspaces(settings)
     try:
-        benches.scripts.start()  # it imports pandas while the files are read
+        workspaces.scripts.start()  # it imports pandas while the files are read
         from app.cli.show import deliver
         from app.replay import expectations
         from app.replay.run import replay
@@ -23,7 +23,7 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
         conditions, saved = expectations.compiled(args.expect), read_saved(args.analysis)
         reading = Reading.model_validate(args, from_attributes=True)
         try:
-            run = asyncio.run(replay(saved, benches.of(), args.paths, settings, reading))
+            run = asyncio.run(replay(saved, workspaces.open(args.paths), reading, "cli"))
         except InputError as error:
             # CI shows the summaries, and must not show the last good one.
             unfit = Check(name="inputs", passed=False, detail=str(error))
@@ -31,10 +31,10 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
             raise
         expectations.expect(run, conditions)
         _summarise(run, args)
-        return deliver(run, benches.of().artifacts, args)
+        return deliver(run, workspaces.open([]).runner.artifacts, args)
     finally:
-        benches.close()
-        benches.trim()
+        workspaces.close()
+        workspaces.trim()
 
 
 def _summarise(run: Run, args: argparse.Namespace) -> None:

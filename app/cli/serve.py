@@ -6,8 +6,8 @@ import contextlib
 import socket
 from typing import TYPE_CHECKING
 
-from app.benches import Benches
 from app.cli.main import DONE
+from app.data.workspaces import Workspaces
 from app.settings import Settings
 from workbench.errors import SettingsError
 
@@ -18,21 +18,21 @@ if TYPE_CHECKING:
 def main(args: argparse.Namespace, settings: Settings) -> int:
     if args.api_only and not settings.dsstar_database_url:
         raise SettingsError("--api-only leaves runs to workers, which need PostgreSQL. Set DSSTAR_DATABASE_URL.")
-    with contextlib.closing(warm_benches(settings)) as benches:
+    with contextlib.closing(warm_workspaces(settings)) as workspaces:
         from app.http.access import Access
 
         access = Access(settings)
         access.check_binding(args.host)
         with _listening(args.host, args.port) as listener:
-            asyncio.run(_serve(args, settings, benches, access, listener))
+            asyncio.run(_serve(args, settings, workspaces, access, listener))
     return DONE
 
 
-def warm_benches(settings: Settings) -> Benches:
+def warm_workspaces(settings: Settings) -> Workspaces:
     """The fork servers import their libraries while this process imports its own."""
-    benches = Benches(settings, long_lived=True)
-    benches.start()
-    return benches
+    workspaces = Workspaces(settings, long_lived=True)
+    workspaces.start()
+    return workspaces
 
 
 def _listening(host: str, port: int) -> socket.socket:
@@ -49,13 +49,13 @@ def _listening(host: str, port: int) -> socket.socket:
 
 
 async def _serve(
-    args: argparse.Namespace, settings: Settings, benches: Benches, access: "Access", listener: socket.socket
+    args: argparse.Namespace, settings: Settings, workspaces: Workspaces, access: "Access", listener: socket.socket
 ) -> None:
     from app.http.server import serve
     from app.service.logs import start_logging
     from app.service.service import Service, stop_signal
 
     start_logging(settings)
-    service, stop = Service(settings, benches), stop_signal()
+    service, stop = Service(settings, workspaces), stop_signal()
     async with service.running(takes_runs=not args.api_only):
         await serve(service, access, listener, stop)

@@ -11,7 +11,7 @@ from app.cli.main import BAD_INPUT, DONE, FAILED, UNVERIFIED
 from app.cli.terminal import printable
 from app.store import disk
 from executors.record import Run
-from workbench.checks.asked import is_japanese
+from workbench.messages.language import is_japanese
 
 if TYPE_CHECKING:
     from app.replay.saved import Saved

@@ -4,9 +4,9 @@ import argparse
 import asyncio
 import contextlib
 
-from app.benches import Benches
 from app.cli.main import DONE
-from app.cli.serve import warm_benches
+from app.cli.serve import warm_workspaces
+from app.data.workspaces import Workspaces
 from app.settings import Settings
 from workbench.errors import SettingsError
 
@@ -17,16 +17,16 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
             "A worker takes runs from PostgreSQL. Set DSSTAR_DATABASE_URL and DSSTAR_HOME as the server has them. "
             "On one machine, `dsstar serve` does the runs itself."
         )
-    with contextlib.closing(warm_benches(settings)) as benches:
-        asyncio.run(_work(settings, benches))
+    with contextlib.closing(warm_workspaces(settings)) as workspaces:
+        asyncio.run(_work(settings, workspaces))
     return DONE
 
 
-async def _work(settings: Settings, benches: Benches) -> None:
+async def _work(settings: Settings, workspaces: Workspaces) -> None:
     from app.service.logs import start_logging
     from app.service.service import Service, stop_signal
 
     start_logging(settings)
-    service, stop = Service(settings, benches), stop_signal()
+    service, stop = Service(settings, workspaces), stop_signal()
     async with service.running():
         await stop.wait()

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from app.analyst import Analyst
 from app.evaluation.results import Scored
 from app.evaluation.scoring import Scorer, failed_stage
 from app.evaluation.suite import Task
-from app.memory import answer_with_memory
+from app.runs.analyst import Analyst
+from app.runs.memory import answer_with_memory
 from executors.record import Effort, Question, Run
 from workbench.errors import InputError, SettingsError
 from workflows.run import Mode

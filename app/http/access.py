@@ -7,7 +7,7 @@ import re
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 
-from app.benches import LOCAL
+from app.data.workspaces import LOCAL
 from app.service.data import NAME
 from app.settings import Settings, listed, reveal
 from workbench.errors import SettingsError

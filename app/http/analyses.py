@@ -7,13 +7,13 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.exports import briefly
 from app.http import calls
 from app.http.bodies import JSON, documented_body, received
 from app.http.calls import Cursor, Limit, Name, Number, OnData, Owner, Page, TheService
 from app.http.problems import documented, problem
 from app.replay.run import replay
 from app.replay.saved import Saved, read_saved
+from app.runs.exports import briefly
 from app.service.service import Service
 from app.store import analyses, disk, ids, runs
 from app.store.analyses import Kept
@@ -21,7 +21,7 @@ from app.store.errors import Conflict, NotFound
 from app.store.uploads import Upload
 from executors.record import Run
 from workbench.errors import InputError
-from workbench.spreadsheets import as_rows, csv_text
+from workbench.text.spreadsheets import as_rows, csv_text
 
 router = APIRouter(prefix="/v1", tags=["saved analyses"])
 
@@ -176,7 +176,7 @@ async def _replay(service: Service, kept: Kept, on: OnData, upload: Upload, want
         async with data.of_request(kept.owner, holder, upload, dataset, on.version, calls.reading_of(on)) as source:
             with data.workspace(kept.owner, source, holder) as given:
                 async with data.turn_to_read(given):
-                    run = await replay(saved, given.bench, given.paths, service.settings, source.reading)
+                    run = await replay(saved, given, source.reading, "http")
         data.hide_paths(run)
         status = {"X-DSStar-Status": run.status}
         as_table = wanted.format == "csv" or (wanted.format is None and accept.startswith(CSV))

@@ -6,16 +6,16 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.exports import Rows
 from app.http import calls
 from app.http.bodies import documented_body, received
 from app.http.calls import Cursor, Limit, Name, Number, Owner, Page, TheService
 from app.http.problems import documented
-from app.memory import Entry, Memory
 from app.replay.saved import Reading
+from app.runs.exports import Rows
+from app.runs.memory import Entry, Memory
 from app.service.datasets import Dataset, DatasetSummary
 from app.store.errors import NotFound
-from workbench.catalog.japanese import in_japanese
+from workbench.messages.voice import Voice
 
 router = APIRouter(prefix="/v1/datasets", tags=["data sets"])
 
@@ -72,10 +72,7 @@ async def read(
     version: Number | None = None,
     language: Literal["en", "ja"] = "en",
 ) -> Dataset:
-    dataset = await service.datasets.describe(owner, dataset_id, version)
-    for file in dataset.files if language == "ja" else []:
-        file["notes"] = list(map(in_japanese, file["notes"]))
-    return dataset
+    return await service.datasets.describe(owner, dataset_id, version, Voice(language, "http"))
 
 
 @router.get(

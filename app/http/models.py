@@ -27,8 +27,8 @@ from executors.record import Run
 from executors.training import title
 from workbench.errors import InputError
 from workbench.modeling import client
-from workbench.modeling.records import MODEL_FILE, REPORT_FILE, Heading, Metric, Wishes
-from workbench.spreadsheets import inert
+from workbench.modeling.records import MODEL_FILE, REPORT_FILE, Heading, Metric, TrainingOptions
+from workbench.text.spreadsheets import inert
 
 router = APIRouter(prefix="/v1/models", tags=["prediction models"])
 
@@ -99,8 +99,8 @@ async def train(submission: Annotated[Submission, Depends()]) -> Response:
     service = submission.service
 
     async def prepare(body: ModelRequest, run_id: str, job: Job) -> tuple[Job, str]:
-        wishes, limits = msgspec.convert(body, Wishes, from_attributes=True), service.settings.limits
-        client.check_wishes(wishes, limits)
+        wishes, limits = msgspec.convert(body, TrainingOptions, from_attributes=True), service.settings.limits
+        client.check_options(wishes, limits)
         client.source_of(await service.jobs.read(submission.owner, run_id, job.source), wishes, limits)
         return Training(**dict(job), wishes=msgspec.to_builtins(wishes)), title(wishes)
 
@@ -178,8 +178,8 @@ async def predict(
                 owner, holder, upload, body.dataset, body.version, calls.reading_of(body)
             ) as source:
                 with data.workspace(owner, source, holder) as given:
-                    given.options = client.reading_for(heading, given.options)
-                    async with client.predictions(given, given.bench.trainers, files, heading, body.table) as made:
+                    given.source.options = client.reading_for(heading, given.source.options)
+                    async with client.predictions(given, given.runner.trainers, files, heading, body.table) as made:
                         as_csv = format == "csv" or (format is None and accept.startswith(CSV))
                         return await asyncio.to_thread(_csv if as_csv else _json, made[0], made[2], heading)
         finally:

@@ -9,16 +9,16 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
-from app.exports import NOTEBOOK_FILE, PROGRAM_FILE, Rows, exported, has_script
 from app.http import calls
 from app.http.bodies import JSON
 from app.http.calls import Limit, Owner, TheService
 from app.http.problems import documented
+from app.runs.exports import NOTEBOOK_FILE, PROGRAM_FILE, Rows, exported, has_script
 from app.service.service import Service
 from app.store import runs
 from app.store.errors import Conflict, NotFound
 from executors.record import Run
-from workbench.spreadsheets import Sheet, csv_text, sheets_of, workbook, written
+from workbench.text.spreadsheets import Sheet, csv_text, sheets_of, workbook, written
 
 router = APIRouter(prefix="/v1/runs/{run_id}", tags=["results"])
 

@@ -8,15 +8,15 @@ from fastapi import APIRouter, Depends, Header, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
-from app.analyst import check_question
-from app.exports import Brief, brief_json, has_script
 from app.http import calls
 from app.http.bodies import JSON, documented_body
 from app.http.calls import Cursor, Limit, Name, Owner, Page, TheService
 from app.http.problems import documented
 from app.http.submitting import RESPONSES, Bounded, Submission
+from app.runs.analyst import check_question
+from app.runs.exports import Brief, brief_json, has_script
 from app.service import answering
-from app.service.data import Source
+from app.service.data import DataVersion
 from app.service.jobs import Job
 from app.store import runs
 from app.store.errors import Conflict, NotFound
@@ -64,7 +64,7 @@ async def ask(submission: Annotated[Submission, Depends()]) -> Response:
     """Send `files` as a form, or name a `dataset`. The run goes on if the caller leaves, or the server restarts."""
     service, owner, parent = submission.service, submission.owner, None
 
-    async def inherit(body: RunRequest, upload: Upload) -> Source | None:
+    async def inherit(body: RunRequest, upload: Upload) -> DataVersion | None:
         nonlocal parent
         if not body.parent:
             return None

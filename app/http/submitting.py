@@ -10,12 +10,12 @@ import msgspec
 from fastapi import Header, Query, Request, Response
 from pydantic import Field
 
-from app.budget import Budget
 from app.http import calls
 from app.http.bodies import JSON, received
 from app.http.calls import Name, OnData, Owner, TheService
 from app.http.problems import documented, problem, problem_of
-from app.service.data import Source
+from app.runs.budget import Budget
+from app.service.data import DataVersion
 from app.service.jobs import Job
 from app.service.telemetry import traceparent_of
 from app.store import ids, runs
@@ -61,7 +61,7 @@ class Submission:
         kind: RunKind,
         fields: type[Body],
         prepare: Callable[[Body, str, Job], Awaitable[tuple[Job, str]]],
-        inherit: Callable[[Body, Upload], Awaitable[Source | None]] | None = None,
+        inherit: Callable[[Body, Upload], Awaitable[DataVersion | None]] | None = None,
     ) -> Response:
         """`prepare` is given the run's ID; it completes the job and names the run. `inherit` may find its files."""
         service, owner, key = self.service, self.owner, self.idempotency_key

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 import msgspec
 
-from app.replay.saved import Needed
+from app.replay.saved import SavedInput
 from workbench.catalog.schema import File, Table
 from workbench.errors import InputError
 from workbench.lake.groups import Part
@@ -31,7 +31,7 @@ class _Offer:
 class Matching:
     """`lake` holds the new data under the names that the script knows. Raises `InputError` where it does not fit."""
 
-    def __init__(self, inputs: list[Needed], new: Lake) -> None:
+    def __init__(self, inputs: list[SavedInput], new: Lake) -> None:
         self.notes: list[str] = []
         self.lost: list[str] = []  # columns that are gone, but that the script does not seem to need
         self.real_names: dict[str, str] = {}  # of the files that go by a saved name
@@ -48,7 +48,7 @@ class Matching:
         self.lake = Lake(self._files())
         self.lake.tables = tables
 
-    def _match_tables(self, inputs: list[Needed]) -> dict[str, list[Part]]:
+    def _match_tables(self, inputs: list[SavedInput]) -> dict[str, list[Part]]:
         tables = self._new.tables
         grouped = {table.name for parts in tables.values() if len(parts) > 1 for _, table in parts}
         offers = {name: _Offer(name, _names(parts[0][1]), parts[0][1].sheet) for name, parts in tables.items()}
@@ -79,7 +79,7 @@ class Matching:
             matched[name] = parts
         return matched
 
-    def _strays(self, needed: Needed, member: Table, taken: set[str]) -> list[Part]:
+    def _strays(self, needed: SavedInput, member: Table, taken: set[str]) -> list[Part]:
         """Tables that fell out of a group because their columns changed. Leaving them out would give a wrong total."""
         return [
             (file, table)
@@ -90,8 +90,8 @@ class Matching:
             and (_words(table.name) == _words(member.name) or _likeness(_names(table), _all_columns(needed)) > 0.5)
         ]
 
-    def _match_files(self, inputs: list[Needed]) -> None:
-        wanted: dict[str, list[Needed]] = defaultdict(list)
+    def _match_files(self, inputs: list[SavedInput]) -> None:
+        wanted: dict[str, list[SavedInput]] = defaultdict(list)
         for needed in inputs:
             wanted[needed.file or needed.label].append(needed)
         files = {file.name: file for file in self._new.files if not file.error}
@@ -112,7 +112,7 @@ class Matching:
             for needed in needs:
                 self._check_file(needed, files[pairs[name]])
 
-    def _check_listed(self, listed: list[Needed], inputs: list[Needed]) -> None:
+    def _check_listed(self, listed: list[SavedInput], inputs: list[SavedInput]) -> None:
         """The script takes whatever files it finds, so each must fit the input that it is most like."""
         for needed in listed:
             of_kind = [file for file in self._new.files if file.kind == needed.kind and not file.error]
@@ -124,7 +124,7 @@ class Matching:
             for file in alike:
                 self._check_file(needed, file)
 
-    def _check_file(self, needed: Needed, file: File) -> None:
+    def _check_file(self, needed: SavedInput, file: File) -> None:
         def rank(table: Table) -> tuple[bool, float]:
             return table.sheet == needed.sheet, _likeness(_names(table), _all_columns(needed))
 
@@ -133,7 +133,7 @@ class Matching:
         elif needed.columns:
             self._problems.append(f"{file.name} has no table, so it lacks the columns {_quoted(needed.columns)}.")
 
-    def _check(self, needed: Needed, file: File, table: Table) -> None:
+    def _check(self, needed: SavedInput, file: File, table: Table) -> None:
         where = f"{file.name} ({table.sheet})" if table.sheet and len(file.tables) > 1 else file.name
         columns = {column.name: column for column in table.columns}
         for name, was in needed.columns.items():
@@ -192,7 +192,7 @@ def _likeness(one: frozenset[str], other: frozenset[str]) -> float:
     return len(one & other) / len(one | other) if one or other else 1
 
 
-def _nearness(needed: Needed, file: File) -> float:
+def _nearness(needed: SavedInput, file: File) -> float:
     return max((_likeness(_names(table), _all_columns(needed)) for table in file.tables), default=0)
 
 
@@ -200,7 +200,7 @@ def _names(table: Table) -> frozenset[str]:
     return frozenset(column.name for column in table.columns)
 
 
-def _all_columns(needed: Needed) -> frozenset[str]:
+def _all_columns(needed: SavedInput) -> frozenset[str]:
     return frozenset((*needed.columns, *needed.other_columns))
 
 

@@ -1,28 +1,21 @@
 """From a finished run to a saved analysis: which inputs its script needs, and how they were read."""
 
-import re
 from pathlib import PurePosixPath
 from typing import Any
 
-from app.replay.saved import Needed, Reading, Saved
+from app.replay.saved import Reading, Saved, SavedInput
 from executors.record import Run
 from workbench.catalog.schema import File, Table
+from workbench.checks.usage import named_columns, uses_whole_table
 from workbench.lake.groups import combine
-from workbench.lake.lake import Lake
-
-# What makes a result depend on columns that the script never names.
-_WHOLE_TABLE = re.compile(
-    r"\.(columns|iloc|iat|dtypes|select_dtypes|describe|melt|stack|itertuples|shape\[1\])(?!\w)"
-    r"|\.(dropna|drop_duplicates|duplicated|corr)\(\)|\.(drop|filter)\(|numeric_only|axis\s*=\s*1"
-    r"|\bdf\.(isna|isnull|notna|nunique|count|sum|mean|min|max|to_\w+)\(|(?i:select\s+(distinct\s+)?\*|columns\()"
-)
+from workbench.runner.workspace import Workspace
 
 
-def save(run: Run, lake: Lake, reading: Reading, answer_format: str | None) -> Saved | None:
+async def save(run: Run, workspace: Workspace, reading: Reading, answer_format: str | None) -> Saved | None:
     """None for a run that has no answer."""
     if run.status != "verified" and run.status != "unverified":
         return None
-    inputs = []
+    lake, inputs = await workspace.source.lake(), []
     for name in run.tables:
         parts = lake.tables[name]
         file, table = parts[0]
@@ -49,21 +42,21 @@ def save(run: Run, lake: Lake, reading: Reading, answer_format: str | None) -> S
     )
 
 
-def _opened(run: Run, file: File) -> list[Needed]:
+def _opened(run: Run, file: File) -> list[SavedInput]:
     by_name = PurePosixPath(file.name).name in run.code
     how: dict[str, Any] = {"use": "file", "file": file.name} if by_name else {"use": "listed"}
     # Of a workbook, the script needs only the sheets that it shows a sign of using.
     tables = [table for table in file.tables if _named(run, table) or (table.sheet and table.sheet in run.code)]
     needs = [_needed(run, file, table, [table], **how) for table in tables or file.tables[:1]]
-    return needs or [Needed(kind=file.kind, **how)]
+    return needs or [SavedInput(kind=file.kind, **how)]
 
 
-def _needed(run: Run, source: File, whole: Table, parts: list[Table], **how: Any) -> Needed:
+def _needed(run: Run, source: File, whole: Table, parts: list[Table], **how: Any) -> SavedInput:
     types = {column.name: column.type for column in whole.columns}
-    named = set() if _WHOLE_TABLE.search(run.code) else _named(run, whole)
+    named = set() if uses_whole_table(run.code) else _named(run, whole)
     needed = named or set(types)
     encoding = parts[0].recipe.get("encoding")
-    return Needed(
+    return SavedInput(
         kind=source.kind,
         sheet=whole.sheet,
         encoding=encoding if encoding and not encoding.startswith("utf-8") else None,
@@ -76,17 +69,7 @@ def _needed(run: Run, source: File, whole: Table, parts: list[Table], **how: Any
 
 
 def _named(run: Run, table: Table) -> set[str]:
-    """The columns that the script mentions, or that came through to its result."""
-    record = run.value[0] if isinstance(run.value, list) and run.value else run.value
-    labels = record if isinstance(record, dict) else {}
-    return {column.name for column in table.columns if column.name in labels or _mentions(run.code, column.name)}
-
-
-def _mentions(code: str, name: str) -> bool:
-    for spelling in {name, repr(name)[1:-1]}:  # a quote or a line end is escaped in a script
-        if spelling in code and re.search(rf"(?<!\w){re.escape(spelling)}(?!\w)", code):
-            return True
-    return False
+    return named_columns((column.name for column in table.columns), run.code, run.value)
 
 
 def _ways(parts: list[Table]) -> dict[str, Any]:

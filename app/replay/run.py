@@ -1,21 +1,23 @@
 """Runs a saved analysis on new data: confined, checked, and with no model."""
 
+import dataclasses
 import time
 from collections import defaultdict
-from collections.abc import Sequence
-from pathlib import Path
+
+import msgspec
 
 from app.replay.matching import ADVICE, Matching
 from app.replay.saved import Reading, Saved
-from app.settings import Settings
 from app.store import ids
 from executors import outcome
 from executors.record import Check, Run
 from prompts.phrases import say
 from workbench.catalog.schema import ReadOptions
-from workbench.checks.asked import is_japanese
+from workbench.checks.review import checked
 from workbench.errors import InputError
-from workbench.workspace import Bench, Workspace
+from workbench.messages.language import is_japanese
+from workbench.messages.voice import Voice, Way
+from workbench.runner.workspace import Workspace
 
 PATH = ["analyze_files", "execute_generated_code", "verify", "finalize"]
 WAS_UNVERIFIED = ("The analysis was not verified when it was saved.", "この分析は保存時に検証されていませんでした。")
@@ -25,12 +27,13 @@ NOT_FORMATTED = (
 )
 
 
-async def replay(saved: Saved, bench: Bench, paths: Sequence[Path], settings: Settings, reading: Reading) -> Run:
+async def replay(saved: Saved, workspace: Workspace, reading: Reading, way: Way) -> Run:
     """Raises `InputError` where the data does not have what the script needs. `reading` overrides what was saved."""
     started, japanese = time.perf_counter(), is_japanese(saved.question)
-    given = Workspace(bench, paths, _options(saved, settings, reading))
+    voice, runner = Voice.of(saved.question, way), workspace.runner
+    given = dataclasses.replace(workspace.source, options=_options(saved, workspace.source.options, reading), read=None)
     matching = Matching(saved.inputs, await given.lake())
-    execution = await Workspace(bench, paths, given.options, matching.lake).execute(saved.script, saved.question)
+    execution = await runner.execute(dataclasses.replace(given, read=matching.lake), saved.script, saved.question)
     if execution.error and execution.fault == "script" and matching.lost:
         raise InputError(f"The script failed, and the data has changed. {' '.join(matching.lost[:20])} {ADVICE}")
 
@@ -41,7 +44,7 @@ async def replay(saved: Saved, bench: Bench, paths: Sequence[Path], settings: Se
         run.fault, run.reasons, run.checks = execution.fault, [reason], [Check(name="script_ran", passed=False)]
         run.answer = say("no answer", japanese, reason="")
     else:
-        outcome.take_result(run, outcome.checked(saved.question, saved.script, execution, saved.format), japanese)
+        outcome.take_result(run, checked(saved.question, saved.script, execution, saved.format, matching.lake), voice)
         trusted = saved.status == "verified"
         run.checks.append(Check(name="saved", passed=trusted, detail="" if trusted else WAS_UNVERIFIED[japanese]))
         outcome.settle(run)
@@ -49,19 +52,19 @@ async def replay(saved: Saved, bench: Bench, paths: Sequence[Path], settings: Se
         run.answer = text or run.answer
         run.notes += [NOT_FORMATTED[japanese]] if saved.format and not text else []
     run.files = [matching.real_names.get(name, name) for name in run.files]
-    run.notes += [*matching.notes, *matching.lost, *given.notes(run.files, japanese)]
-    run.notes += [] if bench.sandbox.confined else [say("unconfined", japanese)]
+    run.notes += [*matching.notes, *matching.lost, *map(voice.say, given.notes(run.files))]
+    run.notes += [] if runner.confined else [say("unconfined", japanese)]
     run.usage.seconds = round(time.perf_counter() - started, 4)
     return run
 
 
-def _options(saved: Saved, settings: Settings, reading: Reading) -> ReadOptions:
+def _options(saved: Saved, given: ReadOptions, reading: Reading) -> ReadOptions:
     """What was settled in the saved files settles what the new ones leave open."""
     ways: dict[str, set[str]] = defaultdict(set)
     for needed in saved.inputs:
         for column, way in needed.read_as.items():
             ways[column].add(way)
-    options = settings.read_options(**reading.over(saved.reading).model_dump())
+    options = msgspec.structs.replace(given, **reading.over(saved.reading).model_dump())
     encodings = [needed.encoding for needed in saved.inputs if needed.encoding]
     return ReadOptions(
         encoding=options.encoding,

@@ -35,7 +35,7 @@ class Reading(_Strict):
         return Reading(**{name: getattr(self, name) or getattr(other, name) for name in Reading.model_fields})
 
 
-class Needed(_Strict):
+class SavedInput(_Strict):
     """One input of the script."""
 
     use: Literal["table", "group", "file", "listed"] = Field(
@@ -75,7 +75,7 @@ class Saved(_Strict):
     plan: list[str]
     script: str
     reading: Reading = Reading()
-    inputs: list[Needed]
+    inputs: list[SavedInput]
 
     @field_validator("script", mode="before")
     @classmethod

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from executors.record import Run
 from workbench.pages.markdown import markdown_table, markdown_text
-from workbench.spreadsheets import as_rows, xml_text
+from workbench.text.spreadsheets import as_rows, xml_text
 
 MOST_ROWS = 50  # of a table in Markdown
 

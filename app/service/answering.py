@@ -34,13 +34,13 @@ async def answer(jobs: Jobs, lease: Lease, journal: StoredJournal) -> Done:
     async def graph(seams: Seams, seconds: float) -> Run:
         return await run_analysis(job.question, seams, seconds=seconds)
 
-    run, lake = await jobs.perform(lease, journal, job, graph)
+    run, workspace = await jobs.perform(lease, journal, job, graph)
     run.notes, run.knowledge = run.notes + job.notes, job.knowledge
-    saved = save(run, lake, job.source.reading, job.question.format)
+    saved = await save(run, workspace, job.source.reading, job.question.format)
     done = Done(run, saved.model_dump_json() if saved else None)
     if job.memory:
         memory = jobs.data.memory(lease.owner, job.memory)
-        memory.remember(run, lake)
+        memory.remember(run, await workspace.source.lake())
         done.undo = lambda: memory.forget(run.id)
     return done
 

@@ -12,9 +12,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from app.benches import Benches
-from app.memory import Memory
+from app.data.workspaces import Workspaces
 from app.replay.saved import Reading
+from app.runs.memory import Memory
 from app.settings import Settings, listed
 from app.store import cache, datasets, ids, runs
 from app.store.database import Database
@@ -23,13 +23,14 @@ from app.store.files import Files
 from app.store.uploads import Upload
 from executors.record import Run
 from workbench.errors import InputError, SettingsError
-from workbench.workspace import Workspace
+from workbench.messages.message import verbatim
+from workbench.runner.workspace import Workspace
 
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}"  # of an owner or a server folder; it becomes the name of a folder
 READINGS_PER_CORE = 4  # of new uploads at once; each may take a reader's whole memory
 
 
-class Source(BaseModel):
+class DataVersion(BaseModel):
     """Some files, and how to read them. It holds no path, so it means the same on every machine."""
 
     version: Literal[1] = 1
@@ -40,9 +41,9 @@ class Source(BaseModel):
 
 
 class Data:
-    def __init__(self, settings: Settings, database: Database, files: Files, benches: Benches) -> None:
+    def __init__(self, settings: Settings, database: Database, files: Files, workspaces: Workspaces) -> None:
         self.cache_grew = True  # since it was last trimmed
-        self._settings, self._database, self._files, self._benches = settings, database, files, benches
+        self._settings, self._database, self._files, self._workspaces = settings, database, files, workspaces
         self._folders = _server_folders(settings)
         self._first_readings: dict[Path, asyncio.Event] = {}  # by cache; each is set when it ends
         self._turns = asyncio.Semaphore(READINGS_PER_CORE * (os.cpu_count() or 1))
@@ -51,21 +52,25 @@ class Data:
         """The server folders that this owner may use, by name."""
         return {name: path for (allowed, name), path in self._folders.items() if allowed in ("", owner)}
 
-    async def of_dataset(self, owner: str, dataset: str, version: int | None = None) -> Source:
+    async def of_dataset(self, owner: str, dataset: str, version: int | None = None) -> DataVersion:
         if dataset in self.folders(owner) and version is None:
-            return Source(folder=dataset)
-        return Source.model_validate_json((await self._database.read(datasets.find, owner, dataset, version)).source)
+            return DataVersion(folder=dataset)
+        return DataVersion.model_validate_json(
+            (await self._database.read(datasets.find, owner, dataset, version)).source
+        )
 
-    async def of_run(self, owner: str, run: str, *, stored: bool = True) -> Source:
+    async def of_run(self, owner: str, run: str, *, stored: bool = True) -> DataVersion:
         """The files that a run had, which must still be there if they are to be `stored`."""
         text = await self._database.read(runs.source, owner, run)
-        source = Source.model_validate_json(text) if text else None
+        source = DataVersion.model_validate_json(text) if text else None
         if source is None or (stored and not await asyncio.to_thread(self._root(owner, source).exists)):
             raise Conflict("The files of that run are no longer stored. Send them again, with the whole question.")
         return source
 
     @contextlib.asynccontextmanager
-    async def shared(self, owner: str, holder: str, source: Source, reading: Reading) -> AsyncIterator[Source]:
+    async def shared(
+        self, owner: str, holder: str, source: DataVersion, reading: Reading
+    ) -> AsyncIterator[DataVersion]:
         """Another run's upload, which then stays for as long as either run does."""
         try:
             await self._files.hold(owner, holder, str(source.digest))
@@ -77,7 +82,7 @@ class Data:
     @contextlib.asynccontextmanager
     async def of_request(
         self, owner: str, holder: str, upload: Upload, dataset: str | None, version: int | None, reading: Reading
-    ) -> AsyncIterator[Source]:
+    ) -> AsyncIterator[DataVersion]:
         """The request's files or its data set. Files stay afterwards only if a run with the ID `holder` does."""
         if bool(upload.names) == (dataset is not None):
             raise InputError("Send either `files`, as multipart/form-data, or the ID of a `dataset`.")
@@ -86,7 +91,7 @@ class Data:
             yield source.model_copy(update={"reading": reading.over(source.reading)})
             return
         async with self.kept(owner, holder, upload):
-            yield Source(digest=upload.digest, names=[] if upload.is_folder else upload.names, reading=reading)
+            yield DataVersion(digest=upload.digest, names=[] if upload.is_folder else upload.names, reading=reading)
 
     @contextlib.asynccontextmanager
     async def kept(self, owner: str, holder: str, upload: Upload) -> AsyncIterator[None]:
@@ -103,29 +108,29 @@ class Data:
             await self._files.release(*holders)
 
     @contextlib.contextmanager
-    def workspace(self, owner: str, source: Source, run: str) -> Iterator[Workspace]:
+    def workspace(self, owner: str, source: DataVersion, run: str) -> Iterator[Workspace]:
         """Its cache is safe from trimming meanwhile, and an `InputError` that leaves it names no path of the server."""
         root = self._root(owner, source)
         folder = self._files.cache(owner, source.digest or f"folder-{source.folder}")
-        bench = self._benches.over(folder, self._files.artifacts(owner, run))
         paths = [root / name for name in source.names] or [root]
         try:
             with cache.in_use(folder):
                 before = _changed(folder)
                 try:
-                    yield Workspace(bench, paths, self._settings.read_options(**source.reading.model_dump()))
+                    options = self._settings.read_options(**source.reading.model_dump())
+                    yield self._workspaces.over(folder, self._files.artifacts(owner, run), paths, options)
                 finally:
                     self.cache_grew |= _changed(folder) != before
         except InputError as error:
             if os.strerror(errno.ENOSPC) in str(error):  # as a reader reports it
                 raise DiskFull from None
-            error.args = (self.without_paths(str(error)),)
+            error.message = verbatim(self.without_paths(str(error)))
             raise
 
     @contextlib.asynccontextmanager
     async def turn_to_read(self, workspace: Workspace) -> AsyncIterator[None]:
         """Files that are new are read a few uploads at a time, and only once however many requests bring them."""
-        folder = workspace.bench.cache
+        folder = workspace.source.learnt.folder.parent
         if first := self._first_readings.get(folder):
             await first.wait()
         if first or _changed(folder):
@@ -155,7 +160,7 @@ class Data:
             text = re.sub(rf"(?<![\w/]){re.escape(str(path))}(?![\w-])", name, text)
         return text
 
-    def _root(self, owner: str, source: Source) -> Path:
+    def _root(self, owner: str, source: DataVersion) -> Path:
         if source.digest:
             return self._files.data(owner, source.digest)
         if source.folder not in self.folders(owner):

@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from app.description import describe_files
-from app.exports import Rows
+from app.data.description import describe_files
 from app.replay.saved import Reading
-from app.service.data import Data, Source
+from app.runs.exports import Rows
+from app.service.data import Data, DataVersion
 from app.service.runs import Runs
 from app.store import datasets, ids
 from app.store.database import Database
@@ -17,6 +17,9 @@ from app.store.datasets import Version
 from app.store.errors import Conflict, NotFound
 from app.store.uploads import Upload
 from workbench.errors import InputError
+from workbench.messages.voice import Voice
+
+PROGRAM = Voice(way="http")
 
 
 class DatasetSummary(BaseModel):
@@ -47,7 +50,7 @@ class Datasets:
             reading = reading.over((await self.data.of_dataset(owner, dataset)).reading)
         if not upload.names:
             raise InputError("There are no files. Send them as multipart/form-data, each in a field named `files`.")
-        version, source = ids.new_id(), Source(digest=upload.digest, reading=reading)
+        version, source = ids.new_id(), DataVersion(digest=upload.digest, reading=reading)
         async with self.data.kept(owner, version, upload):
             await self._read(owner, source)
             if dataset:
@@ -58,9 +61,9 @@ class Datasets:
         stored = await self.database.read(datasets.versions, owner, dataset)
         return await self.describe(owner, dataset, next(each.number for each in stored if each.id == version))
 
-    async def describe(self, owner: str, dataset: str, number: int | None) -> Dataset:
+    async def describe(self, owner: str, dataset: str, number: int | None, voice: Voice = PROGRAM) -> Dataset:
         source = await self.data.of_dataset(owner, dataset, number)
-        files = await self._read(owner, source)
+        files = await self._read(owner, source, voice)
         if source.folder:
             return Dataset(id=dataset, name=dataset, kind="folder", files=files)
         stored = await self.database.read(datasets.versions, owner, dataset)
@@ -69,11 +72,13 @@ class Datasets:
 
     async def rows(self, owner: str, dataset: str, number: int | None, table: str | None, limit: int) -> Rows:
         with self.data.workspace(owner, await self.data.of_dataset(owner, dataset, number), "none") as workspace:
-            tables = (await workspace.lake()).tables
+            tables = (await workspace.source.lake()).tables
             if (table := table or next(iter(tables), "")) not in tables:
                 raise NotFound("table", f"GET /v1/datasets/{dataset}")
             first = tables[table][0][1]
-            records = await workspace.call("workbench.sandbox.tables:first_rows", [first.path, limit])
+            records = await workspace.runner.call(
+                workspace.source, "workbench.runtime.tables:first_rows", [first.path, limit]
+            )
         names = [column.name for column in first.columns]
         return Rows(name=table, columns=names, rows=[list(row.values()) for row in records], total=first.rows)
 
@@ -96,10 +101,10 @@ class Datasets:
         self._refuse_folder(owner, dataset)
         await self.data.release(await self.database.write(datasets.delete_version, owner, dataset, number))
 
-    async def _read(self, owner: str, source: Source) -> list[dict[str, Any]]:
+    async def _read(self, owner: str, source: DataVersion, voice: Voice = PROGRAM) -> list[dict[str, Any]]:
         with self.data.workspace(owner, source, "none") as workspace:
             async with self.data.turn_to_read(workspace):
-                files = describe_files((await workspace.lake()).files)
+                files = describe_files((await workspace.source.lake()).files, voice)
         return [file | {"error": file["error"] and self.data.without_paths(file["error"])} for file in files]
 
     def _refuse_folder(self, owner: str, dataset: str) -> None:

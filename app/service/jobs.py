@@ -8,9 +8,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from app.analyst import Analyst
-from app.budget import Budget, Budgeted
-from app.service.data import Data, Source
+from app.runs.analyst import Analyst
+from app.runs.budget import Budget, Budgeted
+from app.service.data import Data, DataVersion
 from app.service.journal import StoredJournal
 from app.service.telemetry import Telemetry
 from app.store.runs import Lease
@@ -18,26 +18,26 @@ from executors.model import NoModel
 from executors.record import Event, Run
 from executors.seams import Seams
 from workbench.lake.lake import Lake
-from workbench.workspace import Workspace
+from workbench.runner.workspace import Workspace
+from workbench.source.learnt import Learnt
 
 
 class Job(BaseModel):
     """All that steers the run. A recovery must take the same path, whatever has been remembered since."""
 
     version: Literal[1] = 1
-    source: Source
+    source: DataVersion
     budget: Budget
     traceparent: str | None = None
 
 
-class _Journaled(Workspace):
-    def __init__(self, given: Workspace, journal: StoredJournal) -> None:
-        super().__init__(given.bench, given.paths, given.options)
-        self._journal = journal
+@dataclass(frozen=True)
+class _Pinned(Learnt):
+    journal: StoredJournal
 
-    def kept_analysis(self, subject: str) -> str | None:
+    def get(self, subject: str) -> str | None:
         name = hashlib.sha256(subject.encode()).hexdigest()[:16]
-        return self._journal.pinned(name, functools.partial(super().kept_analysis, subject))
+        return self.journal.pinned(name, functools.partial(super().get, subject))
 
 
 @dataclass
@@ -46,11 +46,11 @@ class Jobs:
     data: Data
     telemetry: Telemetry
 
-    async def read(self, owner: str, run_id: str, source: Source) -> Lake:
+    async def read(self, owner: str, run_id: str, source: DataVersion) -> Lake:
         """Before a run is accepted, so that bad files are refused."""
         with self.data.workspace(owner, source, run_id) as workspace:
             async with self.data.turn_to_read(workspace):
-                return await workspace.lake()
+                return await workspace.source.lake()
 
     async def perform(
         self,
@@ -60,17 +60,17 @@ class Jobs:
         graph: Callable[[Seams, float], Awaitable[Run]],
         *,
         llm: bool = True,
-    ) -> tuple[Run, Lake]:
+    ) -> tuple[Run, Workspace]:
         """`graph` is given the seconds that the run has left."""
         analyst, telemetry = self.analyst, self.telemetry
         if llm:
             await analyst.prepare()
         with (
             telemetry.run(lease.run, job.traceparent) as span,
-            self.data.workspace(lease.owner, job.source, lease.run) as given,
+            self.data.workspace(lease.owner, job.source, lease.run) as workspace,
         ):
-            workspace = _Journaled(given, journal)
-            lake = await workspace.lake()
+            workspace.source.learnt = _Pinned(workspace.source.learnt.folder, journal)
+            await workspace.source.lake()
 
             def listen(event: Event) -> None:
                 if error := event.output.get("error"):
@@ -84,4 +84,4 @@ class Jobs:
             run.id, run.usage.cost = lease.run, analyst.settings.cost(run.usage.input_tokens, run.usage.output_tokens)
             telemetry.finished(span, run)
         self.data.hide_paths(run)
-        return run, lake
+        return run, workspace

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from app.exports import brief_json
+from app.runs.exports import brief_json
 from app.service.data import Data
 from app.service.queue import Queue
 from app.service.watch import Watch

@@ -12,8 +12,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 
 from agent_framework.observability import disable_instrumentation
 
-from app.analyst import Analyst
-from app.benches import Benches, make_home
+from app.data.workspaces import Workspaces, make_home
+from app.runs.analyst import Analyst
 from app.service import answering, training
 from app.service.data import Data
 from app.service.datasets import Datasets
@@ -37,13 +37,13 @@ log = logging.getLogger(__name__)
 
 
 class Service:
-    def __init__(self, settings: Settings, benches: Benches) -> None:
+    def __init__(self, settings: Settings, workspaces: Workspaces) -> None:
         """Raises `SettingsError` for a model, database or folder that is set wrongly."""
         self.settings = settings
-        self.analyst = Analyst(settings, benches)
+        self.analyst = Analyst(settings, workspaces)
         self.database = database = Database(settings)
         self.files = Files(make_home(settings), database)
-        self.data = Data(settings, database, self.files, benches)
+        self.data = Data(settings, database, self.files, workspaces)
         self.telemetry = Telemetry(settings)
         self._watch = Watch(database)
         self._queue = Queue(settings, database)

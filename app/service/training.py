@@ -10,7 +10,7 @@ from app.service.worker import Done
 from app.store.runs import Lease
 from executors.record import Run
 from executors.seams import Seams
-from workbench.modeling.records import Wishes
+from workbench.modeling.records import TrainingOptions
 from workflows.modeling import run_training
 
 
@@ -20,10 +20,11 @@ class Training(Job):
 
 async def train(jobs: Jobs, lease: Lease, journal: StoredJournal) -> Done:
     job = Training.model_validate_json(lease.job)
-    wishes = msgspec.convert(job.wishes, Wishes)
+    wishes = msgspec.convert(job.wishes, TrainingOptions)
 
     async def graph(seams: Seams, seconds: float) -> Run:
-        return await run_training(wishes, seams, seconds=seconds)
+        async with jobs.analyst.workspaces.training:
+            return await run_training(wishes, seams, seconds=seconds)
 
     run, _ = await jobs.perform(lease, journal, job, graph, llm=wishes.llm)
     return Done(run)

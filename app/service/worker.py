@@ -7,7 +7,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from app.exports import briefly
+from app.runs.exports import briefly
 from app.service.journal import StoredJournal
 from app.service.logs import current_run
 from app.service.watch import Watch

@@ -10,7 +10,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy as sa
 
-from app.benches import make_home
+from app.data.workspaces import make_home
 from app.settings import Settings, reveal
 from app.store.errors import DiskFull, Unavailable
 from app.store.schema import MIGRATIONS

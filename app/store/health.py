@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 
-from app.benches import make_home
+from app.data.workspaces import make_home
 from app.settings import Settings
 from app.store.database import Database, schema_version
 from workbench.errors import SettingsError

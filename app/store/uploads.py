@@ -7,7 +7,8 @@ from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
 from app.store import disk, ids
-from workbench.catalog.inputs import check_count, unique
+from workbench.catalog.inputs import check_count
+from workbench.catalog.schema import unique
 from workbench.errors import InputError
 from workbench.limits import Limits
 

@@ -5,17 +5,16 @@ import sys
 
 import pytest
 
-from app.memory import Memory
+from app.runs.memory import Memory
 from app.store.ids import new_id
 from executors.record import Question, Run
 from workbench.errors import InputError
 from workbench.limits import Limits
-from workbench.workspace import Workspace
 
 
 @pytest.fixture
-def lake(warm_benches, sales):
-    return lambda: asyncio.run(Workspace(warm_benches.of(), [sales]).lake())
+def lake(warm_workspaces, sales):
+    return lambda: asyncio.run(warm_workspaces.open([sales]).source.lake())
 
 
 @pytest.fixture

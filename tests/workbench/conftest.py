@@ -2,10 +2,13 @@ import asyncio
 
 import pytest
 
-from workbench.workspace import Workspace
-
 
 @pytest.fixture
-def execute(warm_benches):
+def execute(warm_workspaces):
     """Run a script on files, confined."""
-    return lambda code, *paths: asyncio.run(Workspace(warm_benches.of(), paths).execute(code))
+
+    def execute(code, *paths):
+        workspace = warm_workspaces.open(paths)
+        return asyncio.run(workspace.runner.execute(workspace.source, code))
+
+    return execute

@@ -15,9 +15,10 @@ import msgspec
 from msgspec import Struct
 
 from workbench.catalog.cache import Cache
-from workbench.catalog.inputs import Input, check_count, unique
-from workbench.catalog.schema import ReadOptions
+from workbench.catalog.inputs import Input, check_count
+from workbench.catalog.schema import Note, ReadOptions, unique
 from workbench.limits import MB, Limits
+from workbench.messages.message import Message
 from workbench.sandbox.client import Budget, Sandbox
 
 _KINDS = {".zip": "zip", ".tar": "tar", ".tgz": "tar", ".tar.gz": "tar", ".gz": "gzip"}
@@ -80,12 +81,15 @@ async def _members(archive: Input, options: ReadOptions, cache: Cache, sandbox: 
         contents = msgspec.json.decode((folder / _INDEX).read_bytes(), type=Contents)
     else:
         contents = await _expand(Request(str(archive.path), outer.name, options, limits), folder, sandbox)
-    archive.error = contents.error
+    archive.error = Message(contents.error) if contents.error else None
     members = [
-        Input(str(outer.parent / member.name), folder / member.file, error=member.error) for member in contents.members
+        Input(
+            str(outer.parent / member.name), folder / member.file, error=Message(member.error) if member.error else None
+        )
+        for member in contents.members
     ]
     if members:
-        members[0].notes = archive.notes + contents.notes
+        members[0].notes = archive.notes + [Note(Message(note)) for note in contents.notes]
     return members
 
 
@@ -103,7 +107,7 @@ async def _expand(request: Request, folder: Path, sandbox: Sandbox) -> Contents:
             budget=Budget(limits.read_timeout, limits.read_memory_mb, limits.max_archive_mb + 1, limits.max_files + 1),
         )
         if outcome.fault:
-            return Contents(error=f"It could not be unpacked. {outcome.message[-300:]} Unpack it yourself.")
+            return Contents(error=f"It could not be unpacked. {str(outcome.message)[-300:]} Unpack it yourself.")
         contents = msgspec.convert(outcome.value, Contents)
         if not all(_stays_inside(member, scratch) for member in contents.members):
             return Contents(error="It names a file outside itself. Pack it again.")
@@ -131,4 +135,4 @@ def _set_apart(members: list[Input], everything: list[Input]) -> None:
         name, suffix = member.name, PurePosixPath(member.name).suffix
         member.name = unique(name.removesuffix(suffix), taken, suffix)
         if member.name != name:
-            member.notes.append(f"It is {name} in its archive; another file has that name.")
+            member.notes.append(Note(Message(f"It is {name} in its archive; another file has that name.")))

@@ -16,16 +16,17 @@ import msgspec
 from workbench.catalog.archives import archive_kind, expand_archives
 from workbench.catalog.cache import Cache
 from workbench.catalog.formats import format_of
-from workbench.catalog.inputs import Input, gather, unique
-from workbench.catalog.jobs import Batch, Job, table_labels
+from workbench.catalog.inputs import Input, gather
+from workbench.catalog.jobs import Batch, Job
 from workbench.catalog.journal import pending_changes
 from workbench.catalog.ocr import Ocr, needs_ocr, recognise
-from workbench.catalog.schema import File, ReadOptions, Table
+from workbench.catalog.schema import File, Note, ReadOptions, Table, table_labels, unique
 from workbench.errors import InputError
 from workbench.limits import MB, Limits, cores
+from workbench.messages.message import Message
 from workbench.sandbox.client import Budget, Sandbox
 
-READER_VERSION = 9  # part of every cache key: raise it when a reader's results change
+READER_VERSION = 10  # part of every cache key: raise it when a reader's results change
 READER_PRELOAD = ("workbench.catalog.reader", "workbench.catalog.delimited", "workbench.catalog.workbook")
 
 # Small files share a child, since starting one costs more than reading one.
@@ -87,7 +88,7 @@ class Catalog:
         """The file as OCR reads it. Where that fails, the pages that have text of their own still stand."""
         [read] = await self._describe([await recognise(file, ocr, self._cache, self._limits)], options)
         if read.error and not file.error:
-            return msgspec.structs.replace(file, notes=[*file.notes, read.error])
+            return msgspec.structs.replace(file, notes=[*file.notes, Note(read.error, doubt=True)])
         return _labelled(msgspec.structs.replace(read, kind=file.kind), file)
 
     async def _describe(self, inputs: Sequence[Input], options: ReadOptions) -> list[File]:
@@ -115,14 +116,16 @@ class Catalog:
         try:
             file.size = found.path.stat().st_size
             if file.size > self._limits.max_file_mb * MB:
-                file.error = f"It is over {self._limits.max_file_mb:,} MB. Split it, or raise DSSTAR_MAX_FILE_MB."
+                file.error = Message(
+                    f"It is over {self._limits.max_file_mb:,} MB. Split it, or raise DSSTAR_MAX_FILE_MB."
+                )
                 return file, None
             file.digest, file.size = self._cache.digest(found.path)
         except OSError as error:
-            file.error = f"It cannot be opened: {error.strerror}. Check its permissions."
+            file.error = Message(f"It cannot be opened: {error.strerror}. Check its permissions.")
             return file, None
         if not file.size:
-            file.error = "The file is empty. Export or copy it again."
+            file.error = Message("The file is empty. Export or copy it again.")
             return file, None
         identity = (READER_VERSION, file.digest, PurePosixPath(found.name).suffix.lower(), options)
         key = hashlib.sha256(msgspec.json.encode(identity)).hexdigest()[:40]
@@ -165,12 +168,12 @@ class Catalog:
                 try:
                     return await asyncio.to_thread(self._keep, jobs, outcome.value, Path(scratch))
                 except (ValueError, OSError) as error:
-                    problem = f"The reader's result could not be stored: {error}."
+                    problem = Message(f"The reader's result could not be stored: {error}.")
         if len(jobs) > 1:
             half = len(jobs) // 2
             return await self._parse(jobs[:half], options) | await self._parse(jobs[half:], options)
         advice = "If the file is sound, split it, or raise DSSTAR_READ_TIMEOUT or DSSTAR_READ_MEMORY_MB."
-        return {jobs[0].key: File("", "", "", "", 0, error=f"Reading it was stopped. {problem} {advice}")}
+        return {jobs[0].key: File("", "", "", "", 0, error=Message(f"Reading it was stopped. {problem} {advice}"))}
 
     def _keep(self, jobs: list[Job], value: object, scratch: Path) -> dict[str, File]:
         """Caches what a child returned. An error is not cached: a raised limit or a new library may cure it."""

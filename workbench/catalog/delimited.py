@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from workbench.catalog.dialect import detect, unwrap, width_notes
+from workbench.catalog.encoding import decode, encoding_notes, encoding_of
 from workbench.catalog.large_csv import LargeCsv
 from workbench.catalog.layout.tables import find_tables
-from workbench.catalog.schema import ReadOptions
-from workbench.catalog.source import Grid, Note, Piece, decode, encoding_notes, encoding_of
+from workbench.catalog.pieces import Grid, Piece
+from workbench.catalog.schema import Note, ReadOptions
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
+from workbench.messages.message import Message
 
 _SMALL = MB // 2
 
@@ -25,8 +27,10 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
             yield from large.pieces(large.table)
             if not may_search:
                 yield Note(
-                    f"It is over {limits.max_searched_mb} MB (DSSTAR_MAX_SEARCHED_MB), so total rows were sought only "
-                    "at its two ends; any between them were kept."
+                    Message(
+                        f"It is over {limits.max_searched_mb} MB (DSSTAR_MAX_SEARCHED_MB), so total rows were sought "
+                        "only at its two ends; any between them were kept."
+                    )
                 )
             return
         if not may_search:

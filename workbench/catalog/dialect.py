@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from itertools import groupby, islice, pairwise
 from typing import Any
 
-from workbench.catalog.source import Note
+from workbench.catalog.schema import Note
 from workbench.catalog.values.notes import listed
 from workbench.catalog.values.numerals import parse_number
+from workbench.messages.message import Message
 
 SPACES = " "  # as a delimiter: any run of spaces
 NONE = "\x1f"  # the delimiter of a table with one column
@@ -59,7 +60,11 @@ class Dialect:
 
     def notes(self) -> Iterator[Note]:
         if self.stray_quotes:
-            yield Note(f"A stray quote was read as ordinary text; check the cells of line {listed(self.stray_quotes)}.")
+            yield Note(
+                Message(
+                    f"A stray quote was read as ordinary text; check the cells of line {listed(self.stray_quotes)}."
+                )
+            )
 
     def _recover(self, lines: list[str], start: int, rows: list[list[str]]) -> int:
         """Adds the row at `start`, whose quotes break the rules, and returns how many lines it took."""
@@ -111,18 +116,22 @@ def width_notes(rows: list[list[str]]) -> Iterator[Note]:
     if len(rows[0]) + 1 == width > 2 and all(len(row) == width and row[-1] for row in body) and _heads(rows[0], body):
         if len({row[0] for row in body}) == len(body):
             rows[0].insert(0, "")
-            yield Note("The header is one name short, so the first column was taken to hold row names.")
+            yield Note(Message("The header is one name short, so the first column was taken to hold row names."))
         else:
-            yield Note("The header is one name short; check that each name stands over its column.")
+            yield Note(Message("The header is one name short; check that each name stands over its column."))
     elif len(widths) > 1:
         first = next(number for number, row in enumerate(rows) if len(row) == width)
         numbered = list(enumerate(rows, 1))[first:]
         longer = [number for number, row in numbered if any(cell.strip() for cell in row[width:])]
         shorter = [number for number, row in numbered if 1 < len(row) < width]
         if longer:
-            yield Note(f"Some rows have more cells than most, so their values may be shifted: row {listed(longer)}.")
+            yield Note(
+                Message(f"Some rows have more cells than most, so their values may be shifted: row {listed(longer)}.")
+            )
         if shorter:
-            yield Note(f"Some rows have fewer cells than most, and their last are missing: row {listed(shorter)}.")
+            yield Note(
+                Message(f"Some rows have fewer cells than most, and their last are missing: row {listed(shorter)}.")
+            )
 
 
 def _heads(first: list[str], body: list[list[str]]) -> bool:

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from workbench.catalog.schema import Note, unique
 from workbench.errors import InputError
 from workbench.limits import Limits
+from workbench.messages.message import Message
 
 _CLUTTER = {"Thumbs.db", "desktop.ini", "__MACOSX", "__pycache__"}
 
@@ -15,8 +17,8 @@ _CLUTTER = {"Thumbs.db", "desktop.ini", "__MACOSX", "__pycache__"}
 class Input:
     name: str
     path: Path  # absolute, with links resolved
-    notes: list[str] = field(default_factory=list)
-    error: str | None = None  # why it cannot be read, where that is already known
+    notes: list[Note] = field(default_factory=list)
+    error: Message | None = None  # why it cannot be read, where that is already known
 
 
 def gather(paths: Sequence[Path], limits: Limits) -> list[Input]:
@@ -33,16 +35,6 @@ def gather(paths: Sequence[Path], limits: Limits) -> list[Input]:
         name = PurePosixPath(found.name)
         found.name = unique(found.name.removesuffix(name.suffix), taken, name.suffix)
     return list(inputs.values())
-
-
-def unique(name: str, taken: set[str], suffix: str = "") -> str:
-    """`name`, or else the first of `name_2`, `name_3`, … that is free. It is then taken."""
-    candidate, number = name + suffix, 1
-    while candidate in taken:
-        number += 1
-        candidate = f"{name}_{number}{suffix}"
-    taken.add(candidate)
-    return candidate
 
 
 def is_clutter(name: str) -> bool:
@@ -77,7 +69,9 @@ def _folder(folder: Path, limits: Limits) -> list[Input]:
         raise InputError(f"The folder {folder} is empty: it holds no files{but}. Give a folder with data in it.")
     if skipped:
         names = ", ".join(skipped[:5]) + (f" and {len(skipped) - 5} more" if len(skipped) > 5 else "")
-        inputs[0].notes.append(f"Skipped in its folder, as hidden, lock, unreadable or linked entries: {names}.")
+        inputs[0].notes.append(
+            Note(Message(f"Skipped in its folder, as hidden, lock, unreadable or linked entries: {names}."))
+        )
     return inputs
 
 

@@ -2,8 +2,7 @@
 
 from msgspec import Struct
 
-from workbench.catalog.inputs import unique
-from workbench.catalog.schema import ReadOptions, Table
+from workbench.catalog.schema import ReadOptions
 from workbench.limits import Limits
 
 
@@ -26,9 +25,3 @@ def table_file(key: str, index: int) -> str:
 
 def text_file(key: str) -> str:
     return f"{key}.txt"
-
-
-def table_labels(tables: list[Table]) -> list[str]:
-    """What tells the tables of one file apart: the sheet, or else a number."""
-    taken: set[str] = set()
-    return [unique(table.sheet or str(number), taken) for number, table in enumerate(tables, 1)]

@@ -3,16 +3,18 @@
 import os
 from pathlib import Path
 
+from workbench.messages.message import Message
+
 _LOGS = ("-wal", ".wal")  # of SQLite and DuckDB
 
 
-def pending_changes(path: Path, kind: str) -> str | None:
+def pending_changes(path: Path, kind: str) -> Message | None:
     """The error for a database whose log is not empty, else None."""
     if kind not in ("sqlite", "duckdb", "database"):
         return None
     for log in (f"{path}{suffix}" for suffix in _LOGS):
         if os.path.isfile(log) and os.path.getsize(log):
-            return (
+            return Message(
                 f"Its latest changes are still in {os.path.basename(log)}. Close the program that has it open, or "
                 "run PRAGMA wal_checkpoint(TRUNCATE) in SQLite or CHECKPOINT in DuckDB."
             )

@@ -16,13 +16,16 @@ from pyarrow import csv
 
 from workbench.catalog import dialect as dialects
 from workbench.catalog.dialect import detect, unwrap, width_notes
+from workbench.catalog.encoding import undecodable
 from workbench.catalog.layout.arrays import to_text
 from workbench.catalog.layout.tables import Found, locate_by_ends
 from workbench.catalog.layout.totals import LABEL_ENDS
 from workbench.catalog.parallel import in_order
-from workbench.catalog.source import Note, Piece, Typed, undecodable
+from workbench.catalog.pieces import Piece, Typed
+from workbench.catalog.schema import Note
 from workbench.errors import InputError
 from workbench.limits import MB
+from workbench.messages.message import Message
 
 _END_BYTES = 64 * 1024  # read at each end
 _CHUNK_BYTES = 5 * MB
@@ -104,7 +107,7 @@ class LargeCsv:
         yield Typed(
             batches, None, table.context, table.units, self._dialect.recipe(self._encoding) | table.recipe, table.notes
         )
-        yield from (Note(sentence.format(f"{count:,}")) for sentence, count in remarks.items() if count)
+        yield from (Note(Message(sentence.format(f"{count:,}"))) for sentence, count in remarks.items() if count)
 
     def _chunks(self, file: BinaryIO) -> Iterator[bytes]:
         file.seek(self._start)

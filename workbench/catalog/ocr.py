@@ -11,6 +11,7 @@ from workbench.catalog.formats import OCR_RESULT
 from workbench.catalog.inputs import Input
 from workbench.catalog.schema import File
 from workbench.limits import Limits
+from workbench.messages.message import Message
 
 NEEDS_OCR = (
     "To read it with Azure AI Document Intelligence (OCR), set AZURE_DOCUMENT_INTELLIGENCE_ENDPOINT and "
@@ -27,7 +28,9 @@ class Ocr:
 
 def needs_ocr(file: File) -> bool:
     """Whether the file's reader found it, or some of its pages, to be a picture."""
-    return file.kind in ("pdf", "image") and any(text.endswith(NEEDS_OCR) for text in [file.error or "", *file.notes])
+    return file.kind in ("pdf", "image") and any(
+        str(text).endswith(NEEDS_OCR) for text in [file.error or "", *file.notes]
+    )
 
 
 async def recognise(file: File, ocr: Ocr, cache: Cache, limits: Limits) -> Input:
@@ -39,10 +42,12 @@ async def recognise(file: File, ocr: Ocr, cache: Cache, limits: Limits) -> Input
         try:
             cache.write(result.path, json.dumps(await asyncio.to_thread(_analyze, file.path, ocr, limits)).encode())
         except TimeoutError:
-            result.error = "Document Intelligence did not finish in time. Try again, or raise DSSTAR_OCR_TIMEOUT."
+            result.error = Message(
+                "Document Intelligence did not finish in time. Try again, or raise DSSTAR_OCR_TIMEOUT."
+            )
         except (AzureError, ValueError) as error:
             cause = " ".join(str(error).split())[:300]
-            result.error = (
+            result.error = Message(
                 f"Document Intelligence could not read it: {cause} Check the file, "
                 "AZURE_DOCUMENT_INTELLIGENCE_ENDPOINT and AZURE_DOCUMENT_INTELLIGENCE_KEY."
             )

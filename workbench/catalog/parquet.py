@@ -6,8 +6,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from workbench.catalog.pieces import Piece, Typed
 from workbench.catalog.schema import ReadOptions
-from workbench.catalog.source import Piece, Typed
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
 

@@ -11,15 +11,15 @@ from typing import Any
 import msgspec
 
 from workbench.catalog.formats import format_of
-from workbench.catalog.jobs import Batch, Job, table_file, table_labels, text_file
+from workbench.catalog.jobs import Batch, Job, table_file, text_file
 from workbench.catalog.layout.tables import find_tables
-from workbench.catalog.schema import File, ReadOptions
+from workbench.catalog.pieces import Grid, Outline, Piece, Reader, Text, Typed
+from workbench.catalog.schema import File, Note, ReadOptions
 from workbench.catalog.sniff import true_format
-from workbench.catalog.source import Grid, Note, Outline, Piece, Reader, Text, Typed
 from workbench.catalog.store import store
-from workbench.catalog.values.notes import listed
 from workbench.errors import InputError
 from workbench.limits import Limits
+from workbench.messages.message import Message
 
 
 class _NoPandas(MetaPathFinder):
@@ -45,32 +45,37 @@ def read_file(job: Job, options: ReadOptions, limits: Limits) -> File:
             return file
         file.kind = found.kind
         if claimed and claimed.reader != found.reader:
-            file.notes.append(f"Its content is {found.kind}, whatever its name says, and it was read as that.")
+            file.notes.append(
+                Note(Message(f"Its content is {found.kind}, whatever its name says, and it was read as that."))
+            )
         reader: Reader = pkgutil.resolve_name(found.reader)
-        about_tables: dict[str, list[int]] = defaultdict(list)
+        about_tables: dict[Note, list[int]] = defaultdict(list)
         _collect(reader(Path(job.path), options, limits), file, about_tables, job.key, options)
         file.notes += _table_notes(file, about_tables)
     except InputError as error:
-        file.error = str(error)
+        file.error = error.message
     except MemoryError:
         raise  # the sandbox reports it, and the files after this one get a fresh process
     except Exception as error:  # parsers raise anything at a damaged file, and one file must not fail the rest
         cause = f"{type(error).__name__}: {error}"[:300]
-        file.error = f"It could not be read as {file.kind} ({cause}). Check that it opens, and save it again."
+        file.error = Message(f"It could not be read as {file.kind} ({cause}). Check that it opens, and save it again.")
     return file
 
 
 def _collect(
-    pieces: Iterator[Piece], file: File, about_tables: dict[str, list[int]], key: str, options: ReadOptions
+    pieces: Iterator[Piece], file: File, about_tables: dict[Note, list[int]], key: str, options: ReadOptions
 ) -> None:
     for piece in pieces:
         match piece:
             case Grid():
+                first = len(file.tables)
                 _collect(find_tables(piece), file, about_tables, key, options)
+                for about_grid in piece.notes:
+                    about_tables[about_grid] += range(first, len(file.tables))
             case Typed():
                 table, notes = store(piece, Path(table_file(key, len(file.tables))), options)
                 for note in notes:
-                    about_tables[note].append(len(file.tables))
+                    about_tables[Note(Message(note)) if isinstance(note, str) else note].append(len(file.tables))
                 file.tables.append(table)
             case Text():
                 with open(text_file(key), "a" if file.text_path else "w", encoding="utf-8", errors="replace") as text:
@@ -79,11 +84,10 @@ def _collect(
             case Outline():
                 file.outline = piece.text
             case Note():
-                file.notes.append(piece.text)
+                file.notes.append(piece)
 
 
-def _table_notes(file: File, about_tables: dict[str, list[int]]) -> Iterator[str]:
+def _table_notes(file: File, about_tables: dict[Note, list[int]]) -> Iterator[Note]:
     """Each note once, saying which tables it is about unless it is about all."""
-    labels = table_labels(file.tables)
     for note, tables in about_tables.items():
-        yield note if len(tables) == len(labels) else f"Table {listed(labels[index] for index in tables)}: {note}"
+        yield note if len(tables) == len(file.tables) else msgspec.structs.replace(note, tables=tuple(tables))

@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from workbench.messages.message import Message, listed, message
+
 ColumnType = Literal["number", "date", "time", "duration", "text", "boolean", "list", "object", "binary", "empty"]
 
 
@@ -45,6 +47,18 @@ class Table(Struct, omit_defaults=True):
     recipe: dict[str, Any] = {}  # each decision of the reader, enough to read another file the same way
 
 
+class Note(Struct, frozen=True, omit_defaults=True):
+    """Something that a reader converted, assumed or left out."""
+
+    message: Message
+    doubt: bool = False  # a number may be wrong; else it is a remark, and nothing is lost
+    columns: tuple[str, ...] = ()  # that it is about; none where it is about whole rows
+    tables: tuple[int, ...] = ()  # by their places in the file; none where it is about all
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+
 class File(Struct, omit_defaults=True):
     name: str  # a script finds the raw file at data/<name>
     path: str
@@ -54,5 +68,31 @@ class File(Struct, omit_defaults=True):
     tables: list[Table] = []
     text_path: str | None = None  # a document's whole text, as UTF-8
     outline: str | None = None  # the structure of JSON or XML, with no values
-    notes: list[str] = []  # every conversion and assumption, as sentences
-    error: str | None = None  # why it could not be read, and what to do
+    notes: list[Note] = []
+    error: Message | None = None  # why it could not be read, and what to do
+
+    def said(self) -> list[Message]:
+        return [self.placed(note) for note in self.notes]
+
+    def placed(self, note: Note) -> Message:
+        """The note, with the tables that it is about unless that is all."""
+        if not note.tables:
+            return note.message
+        labels = table_labels(self.tables)
+        return message("source-of-tables", tables=listed(labels[place] for place in note.tables), note=note.message)
+
+
+def table_labels(tables: list[Table]) -> list[str]:
+    """What tells the tables of one file apart: the sheet, or else a number."""
+    taken: set[str] = set()
+    return [unique(table.sheet or str(number), taken) for number, table in enumerate(tables, 1)]
+
+
+def unique(name: str, taken: set[str], suffix: str = "") -> str:
+    """`name`, or else the first of `name_2`, `name_3`, … that is free. It is then taken."""
+    candidate, number = name + suffix, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name}_{number}{suffix}"
+    taken.add(candidate)
+    return candidate

@@ -4,11 +4,11 @@ import re
 from pathlib import Path, PurePath
 
 from workbench.catalog.dialect import SPACES, detect, unwrap
+from workbench.catalog.encoding import encoding_of
 from workbench.catalog.formats import FORMATS, Format, format_of
 from workbench.catalog.formats.logs import is_log
 from workbench.catalog.layout.sheet import VALUES, Sheet
 from workbench.catalog.schema import ReadOptions
-from workbench.catalog.source import encoding_of
 from workbench.errors import InputError
 
 _HEAD_BYTES = 32 * 1024

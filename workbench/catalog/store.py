@@ -12,11 +12,10 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from workbench.catalog.inputs import unique
 from workbench.catalog.parallel import in_order
+from workbench.catalog.pieces import Typed
 from workbench.catalog.profile import Profile, shown
-from workbench.catalog.schema import Column, ReadOptions, Table
-from workbench.catalog.source import Typed
+from workbench.catalog.schema import Column, Note, ReadOptions, Table, unique
 from workbench.catalog.values import native
 from workbench.catalog.values.cells import NUMBER_WAYS, meaning
 from workbench.catalog.values.notes import listed, typing_notes
@@ -42,7 +41,7 @@ class _Batch:
     profiles: list[Profile] | None = None  # set once every column has been converted
 
 
-def store(source: Typed, path: Path, options: ReadOptions) -> tuple[Table, list[str]]:
+def store(source: Typed, path: Path, options: ReadOptions) -> tuple[Table, list[Note | str]]:
     """The table's description, still without a name, and notes on every conversion."""
     spool = path.with_suffix(".spool")
     stream = _restartable(source, spool)

@@ -18,11 +18,12 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from workbench.catalog.schema import ReadOptions
-from workbench.catalog.source import Grid, Note, Piece
+from workbench.catalog.pieces import Grid, Piece
+from workbench.catalog.schema import Note, ReadOptions
 from workbench.catalog.values.notes import listed
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
+from workbench.messages.message import Message
 
 _UNCALCULATED = re.compile(
     rb"<(?:\w+:)?f[ >/][^<]*(?:</(?:\w+:)?f>)?\s*(?:<(?:\w+:)?v\s*/>|<(?:\w+:)?v></(?:\w+:)?v>)?\s*</(?:\w+:)?c>"
@@ -53,16 +54,20 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
                         "Delete stray cells far from the data, save it as CSV, or raise DSSTAR_MAX_SHEET_CELLS."
                     )
                 if about.visible != SheetVisibleEnum.Visible:
-                    yield Note(f"The sheet {about.name} is hidden in the workbook; it was read like the others.")
+                    yield Note(
+                        Message(f"The sheet {about.name} is hidden in the workbook; it was read like the others.")
+                    )
                 yield Grid(_rows(sheet, may_hold_errors=not scan or scan.result()[1]), about.name, merged)
             if len(empty) == len(book.sheet_names) and not (scan and scan.result()[0]):
                 raise InputError("Every sheet of the workbook is empty. Check that it is the right file.")
             if empty:
-                yield Note(f"Empty sheets: {listed(empty)}.")
+                yield Note(Message(f"Empty sheets: {listed(empty)}."))
             if scan and (cells := scan.result()[0]):
                 yield Note(
-                    f"Formulas with no stored result are missing values: {listed(cells)}. "
-                    "Open the workbook in a spreadsheet program and save it to calculate them."
+                    Message(
+                        f"Formulas with no stored result are missing values: {listed(cells)}. "
+                        "Open the workbook in a spreadsheet program and save it to calculate them."
+                    )
                 )
     except PasswordError as error:
         raise InputError("The workbook is protected by a password. Save a copy without one.") from error

@@ -41,13 +41,6 @@ class Asked:
     breakdown: bool = False  # it wants a figure for every group
 
 
-def is_japanese(text: str) -> bool:
-    """By its own words: a Japanese name quoted in an English question does not count."""
-    japanese = len(re.findall(r"[぀-ヿ一-鿿]", text))
-    english = len(re.findall(r"\b(?:the|what|which|how|is|are|of|in|for|and|many|list|show)\b", text.lower()))
-    return japanese > 0 and (english == 0 or len(re.findall(r"[぀-ゟ]", text)) > 2 * english)
-
-
 def read_question(question: str) -> Asked:
     text = unicodedata.normalize("NFKC", question).lower().strip()
     chart = _has(_CHART, text)

@@ -9,7 +9,7 @@ from typing import Any
 from workbench.checks.mentions import Row, is_number, is_year, mentioned
 from workbench.checks.numbers import foreign_numbers
 from workbench.checks.trends import contradicted
-from workbench.spreadsheets import Sheet
+from workbench.text.spreadsheets import Sheet
 
 # Numbers and arithmetic in words, which no check of digits would see.
 _IN_WORDS = (

@@ -8,9 +8,10 @@ import msgspec
 from workbench.checks.asked import Asked, read_question
 from workbench.checks.direction import wrong_end
 from workbench.checks.fields import parse_fields
-from workbench.checks.finding import Finding
 from workbench.checks.invention import invented
 from workbench.checks.mentions import is_number
+from workbench.messages.message import Message
+from workbench.sandbox.finding import Finding
 from workbench.sandbox.script import Chart, Execution
 
 # What a label or a question calls a number, and the range that such a number must lie in.
@@ -33,32 +34,36 @@ def check_result(question: str, code: str, execution: Execution, answer_format: 
     charts = msgspec.json.decode(execution.charts, type=list[Chart])
     findings = []
     if any(not any(s.kind == "other" or any(y is not None for y in s.y) for s in c.series) for c in charts):
-        findings.append(Finding("outputs", "A saved figure is blank. Draw the data, and save before closing it."))
+        findings.append(
+            Finding("outputs", Message("A saved figure is blank. Draw the data, and save before closing it."))
+        )
     if problem := invented(question, code):
-        findings.append(Finding("inputs_used", problem))
+        findings.append(Finding("inputs_used", Message(problem)))
     if asked.end and (problem := wrong_end(code, asked.end)):
-        findings.append(Finding("direction", problem))
+        findings.append(Finding("direction", Message(problem)))
     if value is None and execution.artifacts and (execution.contents or not asked.kind):
         return findings  # the files are the answer
     asked = Asked() if execution.contents else asked  # the shape that its words ask for is the file's
     truly_empty = value in ([], {}) and not execution.unmatched and _may_be_empty(question, asked, code)
     if not truly_empty and (problem := _missing(value) or _out_of_range(question, value) or _wrong_shape(asked, value)):
-        findings.append(Finding("result", problem))
+        findings.append(Finding("result", Message(problem)))
     for text, sentence in execution.unmatched.items() if not sole(value) else []:
         if re.search(r"\w\w", text) and text.casefold() not in question.casefold():
-            findings.append(Finding("filters", f"{sentence} The question does not name that value either."))
+            findings.append(Finding("filters", Message(f"{sentence} The question does not name that value either.")))
     for name in parse_fields(answer_format or "") if isinstance(value, dict) else []:
         if (
             isinstance(item := value.get(name), list)
             and len(item) > MOST_IN_A_FIELD
             and "list" not in str(answer_format)
         ):
-            findings.append(Finding("result", f"{name!r} should be one value, but is {len(item)} values."))
+            findings.append(Finding("result", Message(f"{name!r} should be one value, but is {len(item)} values.")))
     if re.search(r"(?i)what (?:is|was) the median\b|の中央値", question) and not re.search(MEDIAN, code):
-        findings.append(Finding("result", "The question asks for a median, but the script computes none."))
+        findings.append(Finding("result", Message("The question asks for a median, but the script computes none.")))
     if type(value) is int and re.search(ROW_NUMBER, code) and not re.search(r"(?i)\brow|index|行", question + code):
         advice = "Give what is asked for in that row: df.loc[row, column]."
-        findings.append(Finding("result", f"The result is only a row's number, from idxmax or idxmin. {advice}"))
+        findings.append(
+            Finding("result", Message(f"The result is only a row's number, from idxmax or idxmin. {advice}"))
+        )
     return findings
 
 

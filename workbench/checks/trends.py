@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from workbench.checks.mentions import Row, is_number, is_year, mentioned
-from workbench.spreadsheets import Sheet
+from workbench.text.spreadsheets import Sheet
 
 _RISE = r"\b(?:rose|ris(?:es?|en|ing)|gr[eo]w(?:s|n|ing)?|increas\w+|climb\w*|upward)\b|増[加え収]|上昇|伸び|上が[っり]"
 _FALL = r"\b(?:fell|fall\w*(?= )|drop\w*|declin\w+|decreas\w+|shr[aiu]nk|downward)\b|減[少っり収]|低下|下落|下が[っり]"

@@ -14,7 +14,7 @@ import msgspec
 import pandas as pd
 
 from workbench.export.wanted import Wanted
-from workbench.sandbox.tables import Tables
+from workbench.runtime.tables import Tables
 
 
 def write_loaders(payload: Any) -> list[list[str] | None]:

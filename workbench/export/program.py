@@ -15,8 +15,9 @@ from workbench.errors import InputError
 from workbench.export.wanted import Wanted
 from workbench.lake.lake import Lake
 from workbench.limits import MB
-from workbench.sandbox.corrections import replaced
-from workbench.workspace import Workspace, sources_of
+from workbench.runner.local import loadables
+from workbench.runner.workspace import Workspace
+from workbench.runtime.corrections import replaced
 
 MOST_CARRIED_MB = 30  # of clean tables inside one program
 INSTEAD = "`dsstar describe --export` writes the clean tables, and `dsstar replay` runs the script."
@@ -71,7 +72,7 @@ async def export(
 
     Raises `InputError` where plain code cannot give one of them.
     """
-    lake, tree = await workspace.lake(), ast.parse(code)
+    lake, tree = await workspace.source.lake(), ast.parse(code)
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     texts = [node for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str)]
     parts = [await _load_function(workspace, tables, {str(text.value) for text in texts})] if tables else []
@@ -123,14 +124,16 @@ def _sets_result(node: ast.AST) -> bool:
 
 
 async def _load_function(workspace: Workspace, tables: list[str], texts: set[str]) -> str:
-    lake, wanted = await workspace.lake(), []
-    sources, digests = sources_of(lake), {file.name: file.digest for file in lake.files}
+    lake, wanted = await workspace.source.lake(), []
+    sources, digests = loadables(lake), {file.name: file.digest for file in lake.files}
     for name in tables:
-        if sum(table.bytes for _, table in lake.tables[name]) > workspace.bench.limits.loadable_bytes:
+        if sum(table.bytes for _, table in lake.tables[name]) > workspace.runner.limits.loadable_bytes:
             raise InputError(f"The table {name!r} is too large for plain pandas. {INSTEAD}")
         file, table = lake.tables[name][0]
         wanted.append(Wanted(sources[name], file.kind, table.sheet, table.recipe))
-    loaders = await workspace.call("workbench.export.loaders:write_loaders", msgspec.to_builtins(wanted))
+    loaders = await workspace.runner.call(
+        workspace.source, "workbench.export.loaders:write_loaders", msgspec.to_builtins(wanted)
+    )
     lines = ["def load(name):"]
     for name, loader in zip(tables, loaders, strict=True):
         if loader is None:

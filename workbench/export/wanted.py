@@ -4,11 +4,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from workbench.sandbox.script import Source
+from workbench.sandbox.script import Loadable
 
 
 class Wanted(Struct):
-    source: Source
+    source: Loadable
     kind: str  # of its file
     sheet: str | None
     recipe: dict[str, Any]

@@ -13,7 +13,7 @@ from workbench.lake.render import Style
 from workbench.lake.selection import Selection
 from workbench.lake.subjects import FileSubject, GroupSubject, Subject, TableSubject
 from workbench.limits import Limits
-from workbench.tokens import estimate
+from workbench.text.tokens import estimate
 
 # Shares of the budget, where not everything fits
 _JOINS_SHARE = 0.05

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from workbench.lake.search import Index
-from workbench.tokens import clip, estimate
+from workbench.text.tokens import clip, estimate
 
 _PASSAGE_CHARS = 700
 _HEADING = re.compile(r"#{1,6} .{1,100}")

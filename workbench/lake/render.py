@@ -9,7 +9,7 @@ from itertools import groupby
 from workbench.catalog.schema import Column, Table
 from workbench.lake.joins import Key
 from workbench.lake.search import Index
-from workbench.tokens import estimate
+from workbench.text.tokens import estimate
 
 _CELL_CHARS = 48
 _ALL_VALUES_CHARS = 320  # a column's values are all given when they are this short: filters need exact spellings

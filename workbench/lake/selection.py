@@ -2,7 +2,7 @@
 
 from workbench.lake.render import Style
 from workbench.lake.subjects import GroupSubject, Subject
-from workbench.tokens import estimate
+from workbench.text.tokens import estimate
 
 _LEADERS_SHARE = 0.5  # of the budget, for the best matches in full; the rest is for breadth
 _LEAST_BREADTH = 0.2  # what the very best matches must leave, so that a long manual can still go whole

@@ -14,7 +14,7 @@ from workbench.lake.groups import Part, combine, odd_columns, part_path
 from workbench.lake.passages import Passages
 from workbench.lake.render import Style
 from workbench.lake.search import Index, best_first
-from workbench.tokens import clip, estimate
+from workbench.text.tokens import clip, estimate
 
 FIELD_WEIGHTS = (4, 2, 1.5, 0.7)  # of what `fields` returns: names, titles, columns, content
 _PART_NAMES_TOKENS = 240
@@ -60,7 +60,7 @@ class TableSubject:
 
     def _remarks(self, style: Style) -> list[str]:
         file = self.files[0]
-        notes = file.notes if style.notes and self.table is file.tables[0] else []
+        notes = list(map(str, file.said())) if style.notes and self.table is file.tables[0] else []
         return render.remarks("Text around it", self.table.context, style) + render.remarks("Notes", notes, style)
 
 
@@ -100,7 +100,7 @@ class GroupSubject(TableSubject):
         return [*self._about_parts, *render.remarks("Text around it", self.table.context, style), *self._notes(style)]
 
     def _notes(self, style: Style) -> list[str]:
-        notes = Counter(note for file in self.files for note in file.notes if style.notes)
+        notes = Counter(str(note) for file in self.files for note in file.said() if style.notes)
         return render.remarks("Notes on some or all parts", [note for note, _ in notes.most_common(3)], style)
 
     @cached_property
@@ -161,11 +161,13 @@ class FileSubject:
     def _opening(self, style: Style, tokens: int | None) -> list[str]:
         file = self._file
         if file.error:  # a parser's message may quote the file
-            return [f"{self.label} could not be read" + (f": {render.one_line(file.error)}" if style.values else "")]
+            return [
+                f"{self.label} could not be read" + (f": {render.one_line(str(file.error))}" if style.values else "")
+            ]
         lines = [f"{self.label}: {file.kind} file, {file.size} bytes"]
         if file.outline:
             lines.append(f"Structure:\n{file.outline if tokens is None else clip(file.outline, tokens)}")
-        return lines + render.remarks("Notes", [] if file.tables else file.notes, style)
+        return lines + render.remarks("Notes", [] if file.tables else list(map(str, file.said())), style)
 
     @cached_property
     def _passages(self) -> Passages:

@@ -2,10 +2,9 @@
 
 import contextlib
 import difflib
-import tempfile
 import time
 import unicodedata
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +16,21 @@ from workbench.errors import InputError, LimitError, SettingsError
 from workbench.lake.groups import combine
 from workbench.lake.lake import Lake
 from workbench.limits import Limits
-from workbench.modeling.records import MODEL_FILE, MODEL_VERSION, PREDICTIONS_FILE, Heading, Kind, Order, Source, Wishes
+from workbench.modeling.records import (
+    MODEL_FILE,
+    MODEL_VERSION,
+    PREDICTIONS_FILE,
+    Heading,
+    Kind,
+    Order,
+    TrainingOptions,
+    TrainingTable,
+)
+from workbench.runner import folders
+from workbench.runner.workspace import Workspace
 from workbench.sandbox import artifacts
 from workbench.sandbox.client import Budget, Sandbox
 from workbench.sandbox.script import Execution
-from workbench.workspace import Workspace
 
 _MODULES = "jobs features final screening learners.extreme learners.forest learners.histogram learners.light"
 TRAINER_PRELOAD = (*(f"workbench.modeling.{name}" for name in _MODULES.split()), "skops.io", "sklearn.neural_network")
@@ -36,7 +45,7 @@ _KINDS: dict[str, Kind] = {
 }
 
 
-def check_wishes(wishes: Wishes, limits: Limits) -> None:
+def check_options(wishes: TrainingOptions, limits: Limits) -> None:
     """What can be refused before any file is read."""
     if not (wishes.target or (wishes.goal or "").strip()):
         raise InputError("Say what to predict: name the column with --target, or give a --goal (HTTP: target, goal).")
@@ -50,7 +59,7 @@ def check_wishes(wishes: Wishes, limits: Limits) -> None:
         raise InputError(f"The goal is over {limits.max_question_chars:,} characters. Say it in a sentence or two.")
 
 
-def source_of(lake: Lake, wishes: Wishes, limits: Limits) -> Source:
+def source_of(lake: Lake, wishes: TrainingOptions, limits: Limits) -> TrainingTable:
     """The table to learn from. Raises `InputError` for a name that it lacks."""
     name = _table(lake, wishes.table, [wishes.target] if wishes.target else [])
     columns = {column.name: column for column in _columns(lake, name)}
@@ -63,7 +72,7 @@ def source_of(lake: Lake, wishes: Wishes, limits: Limits) -> Source:
         raise InputError(f"{wishes.target!r} is the target, so it can have no other part. Name another column there.")
     _refuse_ambiguous([column for column in columns.values() if column.name not in wishes.drop])
     kinds = {name: "mixed" if c.holds == "numbers" else _KINDS.get(c.type) for name, c in columns.items()}
-    return Source([table.path for _, table in lake.tables[name]], kinds)
+    return TrainingTable([table.path for _, table in lake.tables[name]], kinds)
 
 
 def nearest(name: str, names: list[str]) -> str:
@@ -76,14 +85,12 @@ def nearest(name: str, names: list[str]) -> str:
 
 
 async def step(workspace: Workspace, name: str, order: Order, seconds: float) -> Execution:
-    """Its `value` has what the job returned, and the seconds that it took. Waiting for its turn takes none."""
-    bench = workspace.bench
-    async with contextlib.nullcontext() if name == "survey" else bench.training:
-        started = time.monotonic()
-        payload = msgspec.to_builtins(msgspec.structs.replace(order, ends=started + seconds))
-        with _scratch() as folder:
-            value = await _call(bench.trainers, name, payload, order.source.paths, folder, 3 * seconds, bench.limits)
-            made = artifacts.collect(folder, bench.artifacts)
+    """Its `value` has what the job returned, and the seconds that it took."""
+    runner, started = workspace.runner, time.monotonic()
+    payload = msgspec.to_builtins(msgspec.structs.replace(order, ends=started + seconds))
+    with folders.empty(runner.scratch) as folder:
+        value = await _call(runner.trainers, name, payload, order.source.paths, folder, 3 * seconds, runner.limits)
+        made = artifacts.collect(folder, runner.artifacts)
     return Execution(value=msgspec.json.encode([value, time.monotonic() - started]).decode(), artifacts=made)
 
 
@@ -124,7 +131,7 @@ async def predictions(
     workspace: Workspace, sandbox: Sandbox, files: dict[str, Path], heading: Heading, table: str | None
 ) -> AsyncIterator[tuple[Path, int, list[str]]]:
     """A CSV file that lasts as long as the context, its rows, and what to know about them."""
-    lake, limits = await workspace.lake(), workspace.bench.limits
+    lake, limits = await workspace.source.lake(), workspace.runner.limits
     parts = lake.tables[name := _table(lake, table, list(heading.inputs))]
     columns = {column.name: column for column in _columns(lake, name)}
     spare = {_plain(name): name for name in columns if name not in heading.inputs}
@@ -141,16 +148,16 @@ async def predictions(
     paths, located = [part.path for _, part in parts], {name: str(path.resolve()) for name, path in files.items()}
     gaps = parts[0][1].recipe.get("empty_rows", []) if len(parts) == 1 else []
     payload = {"files": located, "paths": paths, "names": names, "gaps": gaps}
-    async with workspace.bench.turns:
-        with _scratch() as folder:
+    async with workspace.runner.turns:
+        with folders.empty(workspace.runner.scratch) as folder:
             reads, seconds = [*paths, *located.values()], limits.max_training_seconds
             warnings = await _call(sandbox, "predict", payload, reads, folder, seconds, limits)
             if (folder / PREDICTIONS_FILE).is_symlink():
                 raise InputError("The model's folder is damaged. Copy it again, whole.")
             read = [
-                note
-                for note in workspace.notes([file.name for file, _ in parts])
-                if not (gaps and "Empty rows" in note)
+                str(note)
+                for note in workspace.source.notes([file.name for file, _ in parts])
+                if not (gaps and "Empty rows" in str(note))
             ]
             yield folder / PREDICTIONS_FILE, rows + len(gaps), [*warnings, *read]
 
@@ -172,12 +179,6 @@ async def _call(
     if "refused" in outcome.value:
         raise InputError(outcome.value["refused"])
     return outcome.value["value"]
-
-
-@contextlib.contextmanager
-def _scratch() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="dsstar-") as folder:
-        yield Path(folder)
 
 
 def _table(lake: Lake, name: str | None, wanted: list[str]) -> str:

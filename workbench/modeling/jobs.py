@@ -19,7 +19,7 @@ from workbench.modeling.metrics import decide
 from workbench.modeling.model import Model
 from workbench.modeling.records import PREDICTIONS_FILE, Feature, Kind, Order, Search, Survey, Test
 from workbench.modeling.wording import say
-from workbench.spreadsheets import inert
+from workbench.text.spreadsheets import inert
 
 PROFILED_LEVELS = 6
 

@@ -16,7 +16,7 @@ MODEL_VERSION = 1
 MODEL_FILE, REPORT_FILE, PREDICTIONS_FILE = "model.json", "report.html", "predictions.csv"
 
 
-class Wishes(Struct):
+class TrainingOptions(Struct):
     """The user's word. What it leaves open, the plan decides."""
 
     target: str | None = None
@@ -36,7 +36,7 @@ class Wishes(Struct):
     language: Literal["en", "ja"] | None = None
 
 
-class Source(Struct):
+class TrainingTable(Struct):
     """A table as the catalog stored it."""
 
     paths: list[str]
@@ -161,8 +161,8 @@ class Heading(Struct):
 class Order(Struct):
     """A step's input: all that the steps before it settled."""
 
-    source: Source
-    wishes: Wishes
+    source: TrainingTable
+    wishes: TrainingOptions
     japanese: bool
     ends: float = 0  # when its time is up, on the machine's monotonic clock
     target_reason: str = ""

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from workbench.pages import render_page
 from workbench.pages.markdown import markdown_table, markdown_text
-from workbench.spreadsheets import Sheet, written
+from workbench.text.spreadsheets import Sheet, written
 
 SHOWN_ROWS = 40  # of a finding's table; claims rest on these alone
 WORDS = {

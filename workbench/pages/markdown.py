@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from workbench.spreadsheets import written, xml_text
+from workbench.text.spreadsheets import written, xml_text
 
 MOST_CHARS = 2_000  # of one text
 _MARKUP = re.compile(r"[\\`*_\[\]|~#!$]|:(?=//)|(?<=www)\.")

@@ -18,6 +18,7 @@ from noto_cjk_sans_jp_regular import FONT_PATH
 
 from workbench.errors import SettingsError
 from workbench.limits import MB
+from workbench.messages.message import Message
 from workbench.sandbox.job import Budget, Fault, Job, Outcome
 
 __all__ = ["Budget", "Outcome", "Sandbox"]
@@ -186,14 +187,15 @@ def _read_outcome(answer: int, status: int) -> Outcome:
         return msgspec.json.decode(os.pread(answer, _size(answer), 0), type=Outcome)
     except (msgspec.DecodeError, RecursionError):
         how = f"was ended by the signal {signal.strsignal(-status)!r}" if status < 0 else f"exited with status {status}"
-        return Outcome(fault="crash", message=f"The process {how} before it finished.")
+        return Outcome(fault="crash", message=Message(f"The process {how} before it finished."))
 
 
-def _explain(fault: Fault | None, budget: Budget) -> str:
-    return {
+def _explain(fault: Fault | None, budget: Budget) -> Message | None:
+    text = {
         "timeout": f"It was stopped at the time limit of {budget.seconds:g} seconds.",
         "memory": f"It ran out of memory; the limit is {budget.memory_mb} MB.",
         "disk": f"It was stopped at the disk limit of {budget.disk_mb} MB or {budget.files} files.",
         "output": f"It was stopped at the output limit: {budget.output_mb} MB printed, or a result of "
         f"{budget.value_mb} MB.",
-    }.get(fault or "", "")
+    }.get(fault or "")
+    return Message(text) if text else None

@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from workbench.messages.message import Message
+
 Fault = Literal["error", "timeout", "memory", "disk", "output", "crash"]
 
 
@@ -28,4 +30,4 @@ class Outcome(Struct):
     value: Any = None  # what the function returned
     printed: str = ""  # standard output
     fault: Fault | None = None
-    message: str = ""  # the fault, in words
+    message: Message | None = None  # what the fault was

@@ -4,10 +4,11 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from workbench.checks.finding import Finding
+from workbench.messages.message import Message
+from workbench.sandbox.finding import Finding
 
 
-class Source(Struct):
+class Loadable(Struct):
     """What one name in `load` stands for: a table, or a group of tables with one schema."""
 
     paths: list[str]
@@ -19,7 +20,7 @@ class Source(Struct):
 
 class Script(Struct):
     code: str
-    sources: dict[str, Source]
+    sources: dict[str, Loadable]
     main_table: str | None  # the script has it as `df`
     files: list[str]
     documents: dict[str, str]  # where the text of each file that has some is
@@ -50,8 +51,15 @@ class Chart(Struct):
     y_label: str = ""
 
 
+class Assumption(Struct):
+    """What a script gave to `assume`."""
+
+    text: str
+    otherwise: str = "null"  # JSON text: the result under the other reading
+
+
 class Execution(Struct):
-    error: str | None = None  # the trimmed traceback
+    error: Message | None = None  # the trimmed traceback, with any hints
     fault: Literal["script", "limit", "environment"] | None = None
     corrected: str | None = None  # the script without its slip, where fixed code can mend that
     lacking: list[str] = []  # the columns that it asked for, where the data has nothing like them
@@ -67,3 +75,5 @@ class Execution(Struct):
     findings: list[Finding] = []
     unmatched: dict[str, str] = {}  # texts that a filter looked for in vain, each with a sentence on that
     artifacts: list[Artifact] = []
+    assumptions: list[Assumption] = []
+    flow: list[Message] = []  # the rows that each filter and join kept, in order

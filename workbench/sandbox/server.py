@@ -20,6 +20,7 @@ from typing import NoReturn
 import msgspec
 
 from workbench.errors import DSStarError
+from workbench.messages.message import verbatim
 from workbench.sandbox.confine import Confinement, limit_resources
 from workbench.sandbox.job import Job, Outcome
 
@@ -108,9 +109,9 @@ def _attempt(job: Job) -> bytes:
     except MemoryError:
         outcome = Outcome(fault="memory")
     except DSStarError as error:
-        outcome = Outcome(fault="error", message=str(error))
+        outcome = Outcome(fault="error", message=error.message)
     except Exception as error:
-        outcome = Outcome(fault="error", message=f"{type(error).__name__}: {error}")
+        outcome = Outcome(fault="error", message=verbatim(f"{type(error).__name__}: {error}"))
     return msgspec.json.encode(outcome)
 
 

@@ -7,14 +7,14 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.analyst import Analyst
 from app.evaluation.results import Program, Scored
 from app.evaluation.science.judging import Judge
 from app.evaluation.science.layout import DATASETS, ScienceTask
 from app.evaluation.science.similarity import Similarity
 from app.evaluation.science.trial import Verdict, try_program
 from app.evaluation.scoring import Stage, failed_stage
-from app.exports import program_of
+from app.runs.analyst import Analyst
+from app.runs.exports import program_of
 from executors.model import Model, ModelReply, ModelRequest
 from executors.record import Effort, Question, Run, Usage
 from workbench.checks.outputs import named_outputs
@@ -74,7 +74,7 @@ class ScienceHarness:
         with tempfile.TemporaryDirectory(prefix="dsstar-") as folder:
             program = Path(folder, f"pred_{Path(task.gold_program_name).name}")
             run = self._take(task, program) if self.given else await self._write(task, number, program)
-            verdict = await try_program(self.analyst.benches.of(), self.root, task, program, self.judge)
+            verdict = await try_program(self.analyst.workspaces.open([]).runner, self.root, task, program, self.judge)
             code = program.read_text("utf-8", "replace")
         similarity = None
         if self.similarity:
@@ -120,7 +120,7 @@ class ScienceHarness:
         text = run.code
         with contextlib.suppress(InputError, SyntaxError):  # the script as it is then fails, and is scored so
             if run.status == "failed":  # it should fail as a program for the same reason
-                lake = await seams.workspace.lake()
+                lake = await seams.workspace.source.lake()
                 run.tables = [name for name in lake.tables if name in run.code or name == lake.main_table]
             text = (await program_of(run, seams.workspace, folder)).text()
         program.write_text(text, "utf-8")

@@ -10,7 +10,7 @@ from executors.model import Model, ModelRequest, Turn
 from prompts import replies
 from prompts.render import render
 from workbench.errors import InputError, ModelError
-from workbench.tokens import clip
+from workbench.text.tokens import clip
 
 SCORES = 3  # of each figure; a scoring script passes their mean from 60
 STAGES = {

@@ -9,10 +9,10 @@ from typing import Any
 
 from app.evaluation.science.judging import Judge
 from app.evaluation.science.layout import DATASETS, ScienceTask
+from workbench.runner.local import LocalRunner
+from workbench.runtime.failures import NOT_FOR_THIS_PROCESSOR, is_illegal_instruction
 from workbench.sandbox import artifacts
 from workbench.sandbox.client import Budget
-from workbench.sandbox.failures import NOT_FOR_THIS_PROCESSOR, is_illegal_instruction
-from workbench.workspace import Bench
 
 PROGRAM_SECONDS = 900  # the benchmark's own limit
 MOST_FIGURES = 20  # that one scoring script has judged
@@ -26,7 +26,9 @@ class Verdict:
     environment: bool = False  # the fault is a library's, not the program's
 
 
-async def try_program(bench: Bench, root: Path, task: ScienceTask, program: Path, judge: Judge | None) -> Verdict:
+async def try_program(
+    runner: LocalRunner, root: Path, task: ScienceTask, program: Path, judge: Judge | None
+) -> Verdict:
     with tempfile.TemporaryDirectory(prefix="dsstar-") as scratch:
         work, scoring, store = (Path(scratch, name) for name in ("work", "scoring", "store"))
         (work / "benchmark").mkdir(parents=True)
@@ -34,7 +36,7 @@ async def try_program(bench: Bench, root: Path, task: ScienceTask, program: Path
         (work / task.output_fname).parent.mkdir(parents=True, exist_ok=True)
         # A copy, so that its own folder, which may be that of the gold programs, stays closed.
         copy = shutil.copyfile(program, Path(scratch, program.name))
-        ran = await _call(bench, "run_program", str(copy), [copy, root / DATASETS], work)
+        ran = await _call(runner, "run_program", str(copy), [copy, root / DATASETS], work)
         # A task that could not pass must not fail either.
         judged = b"score_figure" in (root / "benchmark/eval_programs" / task.eval_script_name).read_bytes()
         failed = None if judged and judge is None else False
@@ -58,7 +60,7 @@ async def try_program(bench: Bench, root: Path, task: ScienceTask, program: Path
         verdicts: list[tuple[list[str], float]] = []
         while True:
             scored = await _call(
-                bench, "run_eval", {"script": task.eval_script_name, "verdicts": verdicts}, reads, scoring
+                runner, "run_eval", {"script": task.eval_script_name, "verdicts": verdicts}, reads, scoring
             )
             if "pictures" not in scored:
                 break
@@ -73,15 +75,15 @@ async def try_program(bench: Bench, root: Path, task: ScienceTask, program: Path
     return Verdict(True, scored["success"], scored["log"])
 
 
-async def _call(bench: Bench, job: str, payload: Any, reads: list[Path], folder: Path) -> dict[str, Any]:
-    limits, sandbox = bench.limits, bench.lean or bench.sandbox  # the lean one does not restyle figures
+async def _call(runner: LocalRunner, job: str, payload: Any, reads: list[Path], folder: Path) -> dict[str, Any]:
+    limits, sandbox = runner.limits, runner.lean or runner.sandbox  # the lean one does not restyle figures
     budget = Budget(
         PROGRAM_SECONDS, limits.script_memory_mb, limits.script_disk_mb, limits.script_files, limits.script_output_mb
     )
-    async with bench.turns:
+    async with runner.turns:
         outcome = await sandbox.call(
-            f"workbench.sandbox.programs:{job}", payload, reads=reads, folder=folder, budget=budget
+            f"workbench.runtime.programs:{job}", payload, reads=reads, folder=folder, budget=budget
         )
-    if is_illegal_instruction(outcome.message):
+    if is_illegal_instruction(str(outcome.message)):
         return {"error": f"{outcome.message} {NOT_FOR_THIS_PROCESSOR}", "environment": True}
-    return {"error": outcome.message, "environment": False} if outcome.fault else dict(outcome.value)
+    return {"error": str(outcome.message), "environment": False} if outcome.fault else dict(outcome.value)

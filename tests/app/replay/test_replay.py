@@ -11,20 +11,17 @@ from app.replay import summaries
 from app.replay.needs import save
 from app.replay.run import replay
 from app.replay.saved import Reading, Saved, parse_saved
-from app.settings import Settings
 from executors.record import Check, Run
 from tests.conftest import SALES
 from workbench.errors import InputError
-from workbench.spreadsheets import as_rows, csv_text
-from workbench.workspace import Workspace
+from workbench.text.spreadsheets import as_rows, csv_text
 
 UNITS = "result = int(df['units'].sum())"
 
 
 @pytest.fixture
-def replayed(warm_benches, tmp_path):
+def replayed(warm_workspaces, tmp_path):
     """Save `code` as verified on the files `old`, and replay it, by way of its file, on the files `new`."""
-    bench, settings = warm_benches.of(), Settings(_env_file=None)
 
     def folder(name, files):
         (tmp_path / name).mkdir()
@@ -33,13 +30,15 @@ def replayed(warm_benches, tmp_path):
         return [tmp_path / name]
 
     async def both(code, old, new, status, answer_format):
-        workspace = Workspace(bench, folder("old", old))
-        done = await workspace.execute(code)
+        workspace = warm_workspaces.open(folder("old", old))
+        done = await workspace.runner.execute(workspace.source, code)
         assert not done.error, done.error
         run = Run(query="What is it?", status=status, code=code, files=done.used, tables=done.loaded)
         run.value = json.loads(done.value)
-        text = save(run, await workspace.lake(), Reading(), answer_format).text()
-        return await replay(parse_saved(text.encode(), "saved"), bench, folder("new", new), settings, Reading())
+        text = (await save(run, workspace, Reading(), answer_format)).text()
+        return await replay(
+            parse_saved(text.encode(), "saved"), warm_workspaces.open(folder("new", new)), Reading(), "cli"
+        )
 
     return lambda code, old, new, status="verified", format=None: asyncio.run(both(code, old, new, status, format))
 

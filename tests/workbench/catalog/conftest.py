@@ -4,16 +4,17 @@ import itertools
 import pyarrow as pa
 import pytest
 
+from tests.worded import worded
 from workbench.catalog.catalog import Catalog
 from workbench.catalog.schema import ReadOptions
 from workbench.limits import Limits
 
 
 @pytest.fixture
-def read_paths(tmp_path, warm_benches):
+def read_paths(tmp_path, warm_workspaces):
     def read_paths(*paths, limits=None, **options):
-        catalog = Catalog(tmp_path / "cache", warm_benches.readers, Limits(**limits or {}))
-        return asyncio.run(catalog.read(paths, ReadOptions(**options)))
+        catalog = Catalog(tmp_path / "cache", warm_workspaces.readers, Limits(**limits or {}))
+        return list(map(worded, asyncio.run(catalog.read(paths, ReadOptions(**options)))))
 
     return read_paths
 

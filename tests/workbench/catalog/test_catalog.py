@@ -104,9 +104,9 @@ def test_a_damaged_cache_mends_itself(tmp_path, read_paths, cells):
     assert cells(read_paths(tmp_path / "a.csv")[0]) == {"n": [1]}
 
 
-def test_concurrent_reads_agree(tmp_path, warm_benches, cells):
+def test_concurrent_reads_agree(tmp_path, warm_workspaces, cells):
     folder = write(tmp_path / "in", {f"{n}.csv": f"n\n{n}\n" for n in range(5)})
-    catalog = Catalog(tmp_path / "cache", warm_benches.readers, Limits())
+    catalog = Catalog(tmp_path / "cache", warm_workspaces.readers, Limits())
 
     async def together():
         return await asyncio.gather(*(catalog.read([folder]) for _ in range(4)))

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from workbench.catalog.layout.tables import find_tables
-from workbench.catalog.source import Grid
+from workbench.catalog.pieces import Grid
 
 BODY = "Ash,10,1.5\nBirch,20,2.5\nCedar,40,3.25\n"
 CLEAN = "tree,count,height\n" + BODY

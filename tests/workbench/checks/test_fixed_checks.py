@@ -89,7 +89,7 @@ def findings(execute, tmp_path):
 )  # fmt: skip
 def test_a_fault_is_found_and_put_in_words(findings, check, words, question, code):
     [finding] = findings(question, code)
-    assert finding.check == check and words in finding.message
+    assert finding.check == check and words in str(finding.message)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from prompts import reporting
 from workbench.checks.claims import unsupported
 from workbench.checks.outputs import named_columns, named_outputs
-from workbench.spreadsheets import Sheet, sheets_of
+from workbench.text.spreadsheets import Sheet, sheets_of
 
 STORES = [Sheet("", ["store", "sales"], [["S01", 1234.56], ["S02", 98000], ["東京", 7]])]
 STORES += [Sheet("", ["", ""], [["2024-01", 50], ["2024-02", 40]]), Sheet("", ["", ""], [[2022, 30], [2023, 20]])]

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from workbench.checks.asked import is_japanese, read_question
+from workbench.checks.asked import read_question
 from workbench.checks.fields import fill, parse_fields
 from workbench.checks.numbers import foreign_numbers
+from workbench.messages.language import is_japanese
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from workbench.catalog.schema import Column, File, Table
 from workbench.lake.lake import Lake
-from workbench.tokens import clip, estimate
+from workbench.text.tokens import clip, estimate
 
 GB = 2**30
 

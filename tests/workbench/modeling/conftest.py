@@ -9,7 +9,7 @@ import pytest
 from workbench.errors import InputError
 from workbench.modeling import jobs
 from workbench.modeling.problem import seal
-from workbench.modeling.records import Order, Source, Wishes
+from workbench.modeling.records import Order, TrainingOptions, TrainingTable
 
 
 def kind_of(column):
@@ -27,7 +27,9 @@ def survey(tmp_path):
         with pa.ipc.new_file(path, table.schema) as writer:
             writer.write_table(table)
         order = Order(
-            Source([str(path)], {name: kind_of(frame[name]) for name in frame}), Wishes(target, **wishes), False
+            TrainingTable([str(path)], {name: kind_of(frame[name]) for name in frame}),
+            TrainingOptions(target, **wishes),
+            False,
         )
         outcome = jobs.survey(msgspec.to_builtins(order))
         if "refused" in outcome:

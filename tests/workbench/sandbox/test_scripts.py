@@ -128,17 +128,17 @@ def test_a_documents_text_and_the_list_of_files_are_inputs_too(execute, tmp_path
     assert execution.findings == [] and json.loads(execution.value) in ("thirty", ["terms.html"])
 
 
-def test_a_script_sees_neither_its_inputs_neighbours_nor_another_runs_tables(execute, sales, warm_benches):
+def test_a_script_sees_neither_its_inputs_neighbours_nor_another_runs_tables(execute, sales, warm_workspaces):
     (sales.parent / "private.txt").write_text("private")
-    for code in (f"open({str(sales.parent / 'private.txt')!r})", f"os.listdir({str(warm_benches.of().cache)!r})"):
+    for code in (f"open({str(sales.parent / 'private.txt')!r})", f"os.listdir({str(warm_workspaces.of().cache)!r})"):
         assert "PermissionError" in execute(f"import os\n{code}", sales).error
 
 
-def test_a_large_table_is_joined_once_and_keeps_its_rows(execute, tmp_path, warm_benches):
+def test_a_large_table_is_joined_once_and_keeps_its_rows(execute, tmp_path, warm_workspaces):
     pd.DataFrame({"n": range(4_500_000)}).to_parquet(path := tmp_path / "large.parquet")
     code = "result = [df.n.is_monotonic_increasing, df.n.sum()]"
     assert [json.loads(execute(code, path).value) for _ in range(2)] == [[True, 4_500_000 * 4_499_999 // 2]] * 2
-    assert len(list(warm_benches.of().cache.rglob("*.whole"))) == 1
+    assert len(list(warm_workspaces.of().cache.rglob("*.whole"))) == 1
 
 
 def test_random_numbers_differ_between_scripts(execute, sales):

@@ -9,10 +9,11 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from workbench.catalog.schema import ReadOptions
-from workbench.catalog.source import Note, Outline, Piece, Typed
+from workbench.catalog.pieces import Outline, Piece, Typed
+from workbench.catalog.schema import Note, ReadOptions
 from workbench.errors import InputError
 from workbench.limits import Limits
+from workbench.messages.message import Message
 
 _BATCH_CELLS = 200_000
 _BATCH_ROWS = 50_000
@@ -53,7 +54,7 @@ def _deadline(interrupt: Callable[[], None], seconds: float) -> Iterator[None]:
 def _left_out(name: str, error: Exception, limits: Limits) -> Note:
     slow = "interrupt" in str(error).lower()
     cause = f"it takes over {limits.view_timeout:g} seconds (DSSTAR_VIEW_TIMEOUT)" if slow else str(error)[:200]
-    return Note(f"{name} was left out: {cause}.")
+    return Note(Message(f"{name} was left out: {cause}."))
 
 
 def _sqlite(path: Path, limits: Limits) -> Iterator[Piece]:

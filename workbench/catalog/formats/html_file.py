@@ -7,9 +7,10 @@ from typing import Any
 
 from lxml import etree
 
+from workbench.catalog.encoding import decode, encoding_notes
 from workbench.catalog.formats.spans import Span, spanned_grid
+from workbench.catalog.pieces import Grid, Piece, Text
 from workbench.catalog.schema import ReadOptions
-from workbench.catalog.source import Grid, Piece, Text, decode, encoding_notes
 from workbench.errors import InputError
 from workbench.limits import Limits
 

@@ -7,13 +7,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
+from workbench.catalog.encoding import encoding_notes, encoding_of
 from workbench.catalog.formats.shape import too_deep
 from workbench.catalog.formats.streams import first_lines, open_text
 from workbench.catalog.formats.tree import list_pieces, object_pieces
-from workbench.catalog.schema import ReadOptions
-from workbench.catalog.source import Note, Piece, encoding_notes, encoding_of
+from workbench.catalog.pieces import Piece
+from workbench.catalog.schema import Note, ReadOptions
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
+from workbench.messages.message import Message
 
 _SPACE = re.compile(r"(?:\s+|(?://|#|```).*)*+")  # comment lines and code fences between values count as space
 _CHUNK_CHARS = 4 * MB
@@ -35,9 +37,11 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
         raise too_deep(limits) from None
     if source.bad_lines:
         numbers = ", ".join(map(str, sorted(source.bad_lines)[:10]))
-        yield Note(f"Lines that are not valid JSON were left out ({len(source.bad_lines)} in all): {numbers}.")
+        yield Note(Message(f"Lines that are not valid JSON were left out ({len(source.bad_lines)} in all): {numbers}."))
     if source.repeated_keys:
-        yield Note(f"Of keys that an object repeats, the last value was kept: {', '.join(source.repeated_keys)}.")
+        yield Note(
+            Message(f"Of keys that an object repeats, the last value was kept: {', '.join(source.repeated_keys)}.")
+        )
 
 
 def holds_json_lines(lines: list[str]) -> bool:

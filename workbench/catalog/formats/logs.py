@@ -9,7 +9,9 @@ from pathlib import Path
 import pyarrow as pa
 
 from workbench.catalog.formats.streams import open_text
-from workbench.catalog.source import Note, Piece, Typed
+from workbench.catalog.pieces import Piece, Typed
+from workbench.catalog.schema import Note
+from workbench.messages.message import Message
 
 _LEVEL = r"TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL"
 _WEB_ACCESS = re.compile(
@@ -75,7 +77,7 @@ def log_table(path: Path, encoding: str, layout: re.Pattern[str]) -> Iterator[Pi
 
     yield Typed(batches)
     if continued:
-        yield Note(f"Lines that start no entry ({continued}) are part of the neighbouring entry's message.")
+        yield Note(Message(f"Lines that start no entry ({continued}) are part of the neighbouring entry's message."))
 
 
 def _iso(time: str, layout: re.Pattern[str]) -> str:

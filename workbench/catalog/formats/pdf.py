@@ -12,10 +12,11 @@ import pypdfium2
 from workbench.catalog.formats.pdf_tables import Fragment, page_fragments
 from workbench.catalog.formats.spans import Span, spanned_grid
 from workbench.catalog.ocr import NEEDS_OCR
-from workbench.catalog.schema import ReadOptions
-from workbench.catalog.source import Note, Piece, Text
+from workbench.catalog.pieces import Piece, Text
+from workbench.catalog.schema import Note, ReadOptions
 from workbench.errors import InputError
 from workbench.limits import Limits
+from workbench.messages.message import Message
 
 _SCAN_CHARS = 25  # a page with a picture and less text than this, such as a page number, is a scan
 _PAGE_NUMBER = re.compile(r"(?i)(?:page|p\.)\s*\d+(?:\s*(?:of|/)\s*\d+)?|^\W*\d{1,3}(?:\s*/\s*\d+)?\W*$|\d+\s*ページ")
@@ -28,9 +29,11 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
         raise InputError(f"It is a scan, with no text in it. {NEEDS_OCR}")
     yield Text("\n\n".join(f"## Page {number}\n{text}" for number, text in enumerate(texts, 1) if text))
     if scans:
-        yield Note(f"Pages that are scans were not read: {', '.join(map(str, scans))}. {NEEDS_OCR}")
+        yield Note(Message(f"Pages that are scans were not read: {', '.join(map(str, scans))}. {NEEDS_OCR}"))
     if len(texts) > limits.pdf_table_pages:
-        yield Note(f"Tables were sought on the first {limits.pdf_table_pages} pages only (DSSTAR_PDF_TABLE_PAGES).")
+        yield Note(
+            Message(f"Tables were sought on the first {limits.pdf_table_pages} pages only (DSSTAR_PDF_TABLE_PAGES).")
+        )
     repeats = Counter(line for text in texts for line in {_unnumbered(line) for line in text.splitlines()})
     tables: list[list[Fragment]] = []
     with pdfplumber.open(path, pages=list(range(1, min(len(texts), limits.pdf_table_pages) + 1))) as document:
@@ -48,9 +51,11 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
             continue
         yield spanned_grid(rows, str(number), first.above[-2:], limits)
         if last is not first:
-            yield Note(f"Table {number} was joined from pages {first.page} to {last.page}.")
+            yield Note(Message(f"Table {number} was joined from pages {first.page} to {last.page}."))
         if not first.ruled:
-            yield Note(f"Table {number} on page {first.page} has no rules: its columns were told from their spacing.")
+            yield Note(
+                Message(f"Table {number} on page {first.page} has no rules: its columns were told from their spacing.")
+            )
 
 
 def _texts(path: Path) -> tuple[list[str], list[int]]:

@@ -14,8 +14,9 @@ from typing import Any
 import pyarrow as pa
 
 from workbench.catalog.formats.shape import Shape
-from workbench.catalog.inputs import unique
-from workbench.catalog.source import Note, Piece, Typed
+from workbench.catalog.pieces import Piece, Typed
+from workbench.catalog.schema import Note, unique
+from workbench.messages.message import Message
 
 Records = Callable[[], Iterable[Any]]  # starts them afresh
 Steps = tuple[str, ...]
@@ -70,7 +71,7 @@ def _tables(rows: _Rows, links: list[_Link], shape: Shape, sheet: str | None, *,
     if columns:
         yield Typed(batches, sheet)
     if as_json := [field.name for field in columns if field.shape.irregular]:
-        yield Note(f"Kept as JSON text, having no regular form: {', '.join(as_json)}.")
+        yield Note(Message(f"Kept as JSON text, having no regular form: {', '.join(as_json)}."))
     for field in lists:
         yield from _inner_tables(rows, columns, field, sheet)
 
@@ -91,7 +92,9 @@ def _inner_tables(rows: _Rows, columns: list[_Field], field: _Field, sheet: str 
                 yield linked, inner
 
     name = f"{sheet}.{field.name}" if sheet else field.name
-    yield Note(f"The list {name} is a table of its own; its parent_row is the position, from 0, of the outer record.")
+    yield Note(
+        Message(f"The list {name} is a table of its own; its parent_row is the position, from 0, of the outer record.")
+    )
     yield from _tables(inner_rows, links, field.shape, name, item=True)
 
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from workbench.catalog.formats.spans import Span, spanned_grid
 from workbench.catalog.ocr import NEEDS_OCR
-from workbench.catalog.schema import ReadOptions
-from workbench.catalog.source import Note, Piece, Text
+from workbench.catalog.pieces import Piece, Text
+from workbench.catalog.schema import Note, ReadOptions
 from workbench.errors import InputError
 from workbench.limits import Limits
+from workbench.messages.message import Message
 
 
 def read_image(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
@@ -23,7 +24,9 @@ def read_result(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Pi
     if not result.get("content", "").strip() and not result.get("tables"):
         raise InputError("Document Intelligence found no text in it. Scan it again, more sharply.")
     pages = len(result.get("pages", []))
-    yield Note(f"Read by OCR (pages: {pages}), which can mistake characters: check key figures against the original.")
+    yield Note(
+        Message(f"Read by OCR (pages: {pages}), which can mistake characters: check key figures against the original.")
+    )
     yield Text(result.get("content", ""))
     tables: list[tuple[list[list[Span]], list[str]]] = []
     last_page = 0

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from workbench.catalog.source import Grid, Range
+from workbench.catalog.pieces import Grid, Range
 from workbench.errors import InputError
 from workbench.limits import Limits
 

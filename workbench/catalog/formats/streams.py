@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from workbench.catalog.source import undecodable
+from workbench.catalog.encoding import undecodable
 
 
 @contextmanager

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from workbench.catalog.encoding import decode, encoding_notes, encoding_of
 from workbench.catalog.formats import json_file, logs
 from workbench.catalog.formats.html_file import html_pieces
 from workbench.catalog.formats.streams import first_lines, open_text
+from workbench.catalog.pieces import Grid, Piece, Text
 from workbench.catalog.schema import ReadOptions
-from workbench.catalog.source import Grid, Piece, Text, decode, encoding_notes, encoding_of
 from workbench.limits import MB, Limits
 
 

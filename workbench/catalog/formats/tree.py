@@ -6,10 +6,11 @@ from typing import Any
 
 from workbench.catalog.formats.records import Records, record_tables
 from workbench.catalog.formats.shape import Shape
-from workbench.catalog.inputs import unique
-from workbench.catalog.source import Grid, Note, Outline, Piece, Text
+from workbench.catalog.pieces import Grid, Outline, Piece, Text
+from workbench.catalog.schema import Note, unique
 from workbench.errors import InputError
 from workbench.limits import Limits
+from workbench.messages.message import Message
 
 _LOOKUP_FROM = 30  # an object with so many values, all of one type, is a look-up table
 _PROSE_CHARS = 48  # longer strings would be clipped as cells, so their document is shown as text too
@@ -49,7 +50,7 @@ def _list_tables(items: Records, shape: Shape, sheet: str | None) -> Iterator[Pi
     if shape.repeated and not shape.objects and not shape.irregular:
         yield Grid((item if isinstance(item, list) else [item] for item in items()), sheet)
     elif shape.repeated and shape.objects and not shape.irregular:  # pages of records
-        yield Note("Lists of records within the list were put end to end.")
+        yield Note(Message("Lists of records within the list were put end to end."))
         shape.repeated = False
         yield from record_tables(lambda: (inner for item in items() for inner in _as_list(item)), shape, sheet)
     else:

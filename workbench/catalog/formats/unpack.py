@@ -19,8 +19,8 @@ from typing import IO, Any
 import msgspec
 
 from workbench.catalog.archives import Contents, Member, Request, archive_kind
+from workbench.catalog.encoding import decode
 from workbench.catalog.inputs import check_count, is_clutter
-from workbench.catalog.source import decode
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
 

@@ -8,10 +8,11 @@ import mammoth
 
 from workbench.catalog.formats.html_file import html_pieces
 from workbench.catalog.formats.unpack import allowed_bytes, too_large
-from workbench.catalog.schema import ReadOptions
-from workbench.catalog.source import Note, Piece
+from workbench.catalog.pieces import Piece
+from workbench.catalog.schema import Note, ReadOptions
 from workbench.errors import InputError
 from workbench.limits import Limits
+from workbench.messages.message import Message
 
 
 def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
@@ -26,4 +27,4 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
         markup = mammoth.convert_to_html(file, convert_image=lambda image: [], include_embedded_style_map=False).value
     yield from html_pieces(markup, limits)
     if pictures := sum(part.filename.startswith("word/media/") for part in parts):
-        yield Note(f"Its pictures ({pictures}) were not read.")
+        yield Note(Message(f"Its pictures ({pictures}) were not read."))

@@ -10,8 +10,8 @@ from lxml import etree
 
 from workbench.catalog.formats.shape import too_deep
 from workbench.catalog.formats.tree import object_pieces
+from workbench.catalog.pieces import Piece
 from workbench.catalog.schema import ReadOptions
-from workbench.catalog.source import Piece
 from workbench.errors import InputError
 from workbench.limits import Limits
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from workbench.catalog.layout.sheet import text
-from workbench.catalog.source import Cell
+from workbench.catalog.pieces import Cell
 from workbench.catalog.values.cells import STORED_NUMBER
 from workbench.catalog.values.numerals import EXACT_IN_FLOAT
 from workbench.catalog.values.rules import DATE_NAME

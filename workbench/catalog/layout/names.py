@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from workbench.catalog.layout.sheet import Row, Sheet, text
-from workbench.catalog.source import Range
+from workbench.catalog.pieces import Range
 
 UNIT_LABEL = re.compile(r"(?i:units?|einheit|unité)|単\s*位")
 CJK = "\u3040-\u30ff\u4e00-\u9fff"

@@ -9,7 +9,7 @@ from functools import lru_cache
 from statistics import median_high
 from typing import Literal
 
-from workbench.catalog.source import Cell, Range
+from workbench.catalog.pieces import Cell, Range
 from workbench.catalog.values.cells import DATE_WAYS, NUMBER_WAYS, SPACES, meaning
 from workbench.catalog.values.dates import ERA
 

@@ -10,14 +10,14 @@ from typing import Any
 
 import pyarrow as pa
 
-from workbench.catalog.inputs import unique
 from workbench.catalog.layout import header as headers
 from workbench.catalog.layout import names as naming
 from workbench.catalog.layout.arrays import to_array
 from workbench.catalog.layout.sections import footer_start, is_preamble, side_by_side, stacked
 from workbench.catalog.layout.sheet import Row, Shape, Sheet, filled, kind, line
 from workbench.catalog.layout.totals import closing_statistics, find_totals, named_total, unlabelled_total
-from workbench.catalog.source import Cell, Grid, Typed
+from workbench.catalog.pieces import Cell, Grid, Typed
+from workbench.catalog.schema import unique
 from workbench.catalog.values.notes import listed, quoted
 
 EDGE_ROWS = 1_000  # of a long, even grid, only so many at each end are searched for titles and footnotes

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from workbench.catalog.layout.sheet import Row, Shape, Sheet, is_year, kind, number, text
-from workbench.catalog.source import Cell
+from workbench.catalog.pieces import Cell
 from workbench.catalog.values.cells import meaning
 
 # Labels are compared in lower case, without spaces, brackets and closing punctuation.

@@ -3,6 +3,7 @@ import asyncio
 import pyarrow as pa
 import pytest
 
+from tests.worded import worded
 from workbench.catalog.catalog import READER_PRELOAD, Catalog
 from workbench.limits import Limits
 from workbench.sandbox.client import Sandbox
@@ -29,7 +30,7 @@ def read_all(folder, tmp_path, reader_sandbox):
         for name, content in (files or {}).items():
             (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
         catalog = Catalog(tmp_path / "cache", reader_sandbox, Limits(**limits), ocr)
-        return {file.name: file for file in asyncio.run(catalog.read([folder]))}
+        return {file.name: worded(file) for file in asyncio.run(catalog.read([folder]))}
 
     return read_all
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from workbench.catalog.formats import json_file
 from workbench.catalog.formats.tree import list_pieces
+from workbench.catalog.pieces import Typed
 from workbench.catalog.schema import ReadOptions
-from workbench.catalog.source import Typed
 from workbench.errors import InputError
 from workbench.limits import Limits
 

@@ -1,0 +1,1 @@
+"""Opening data for a run, and telling callers what was read."""

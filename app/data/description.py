@@ -1,0 +1,50 @@
+"""What was read from files, as callers see it: the same over HTTP and from `describe --json`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from workbench.catalog.schema import File, Note
+from workbench.messages.voice import Voice
+
+
+def describe_files(files: list[File], voice: Voice, exports: Mapping[str, Path] | None = None) -> list[dict[str, Any]]:
+    """With no path of this machine, but those of `exports`, by table name."""
+    exports = exports or {}
+    return [
+        {
+            "name": file.name,
+            "kind": file.kind,
+            "size": file.size,
+            "notes": [voice.say(note) for note in file.said()],
+            "doubts": [_doubt(file, note, voice) for note in file.notes if note.doubt],
+            "error": file.error and voice.say(file.error),
+            "outline": file.outline,
+            "tables": [
+                {
+                    "name": table.name,
+                    "sheet": table.sheet,
+                    "rows": table.rows,
+                    "export": str(exports[table.name]) if table.name in exports else None,
+                    "columns": msgspec.to_builtins(table.columns),
+                    "context": table.context,
+                    "sample": table.sample,
+                    "recipe": table.recipe,
+                }
+                for table in file.tables
+            ],
+        }
+        for file in files
+    ]
+
+
+def _doubt(file: File, note: Note, voice: Voice) -> dict[str, Any]:
+    tables = [file.tables[place] for place in note.tables] or file.tables
+    return {
+        "code": note.message.code,
+        "text": voice.say(note.message),
+        "tables": [table.name for table in tables],
+        "columns": note.columns,
+    }

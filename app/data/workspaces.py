@@ -1,0 +1,106 @@
+"""The sandboxes of a process, and workspaces over them. Nothing here needs a model."""
+
+import asyncio
+import contextlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from app.settings import Settings, reveal
+from app.store import cache
+from workbench.catalog.catalog import READER_PRELOAD, Catalog
+from workbench.catalog.ocr import Ocr
+from workbench.catalog.schema import ReadOptions
+from workbench.errors import SettingsError
+from workbench.limits import MB
+from workbench.modeling.client import TRAINER_PRELOAD
+from workbench.runner.local import LIBRARY_PRELOAD, SCRIPT_PRELOAD, LocalRunner
+from workbench.runner.workspace import Workspace
+from workbench.sandbox.client import Sandbox
+from workbench.source.files import FileSource
+from workbench.source.learnt import Learnt
+
+LOCAL = "local"  # the owner where no keys are set
+
+
+class Workspaces:
+    def __init__(self, settings: Settings, *, long_lived: bool = False) -> None:
+        """A `long_lived` process has a fork server with every library ready, beside one with only pandas."""
+        confined = settings.dsstar_sandbox == "on"
+        self.readers = Sandbox(READER_PRELOAD, confined)
+        python = _script_python(settings)
+        warm = long_lived and not python  # another environment may lack those libraries
+        self.scripts = Sandbox(SCRIPT_PRELOAD + (LIBRARY_PRELOAD if warm else ()), confined, python)
+        self._lean = Sandbox(SCRIPT_PRELOAD, confined) if warm else None
+        self.trainers = Sandbox(TRAINER_PRELOAD, confined)
+        self.training = asyncio.Lock()  # a training uses every core, and its budget is in seconds
+        self._settings = settings
+        self._turns = asyncio.Semaphore(2 * (os.cpu_count() or 1))
+        self._caches: list[Path] = []
+        self._caches_in_use = contextlib.ExitStack()
+
+    def folder(self, owner: str) -> Path:
+        """Where all of one owner's files are. Nothing is shared between owners, not even a cache."""
+        folder = self._settings.home / "owners" / owner
+        if not folder.is_dir():
+            make_home(self._settings)
+            folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
+    def open(self, paths: Sequence[Path], options: ReadOptions | None = None) -> Workspace:
+        """For the command line: one cache for all files, which also holds what scripts wrote."""
+        folder = self.folder(LOCAL) / "cache"
+        if folder not in self._caches:
+            self._caches_in_use.enter_context(cache.in_use(folder))
+            self._caches.append(folder)
+        return self.over(folder, folder / "artifacts", paths, options or self._settings.read_options())
+
+    def over(self, cache_folder: Path, artifacts: Path, paths: Sequence[Path], options: ReadOptions) -> Workspace:
+        """With these folders. The service gives each data set and run its own, so that it can delete them."""
+        settings, limits = self._settings, self._settings.limits
+        endpoint = settings.azure_document_intelligence_endpoint
+        ocr = Ocr(endpoint, reveal(settings.azure_document_intelligence_key)) if endpoint else None
+        catalog = Catalog(cache_folder / "tables", self.readers, limits, ocr)
+        runner = LocalRunner(
+            sandbox=self.scripts,
+            trainers=self.trainers,
+            turns=self._turns,
+            limits=limits,
+            artifacts=artifacts,
+            show_values=settings.dsstar_show_values,
+            lean=self._lean,
+        )
+        return Workspace(FileSource(catalog, paths, options, limits, Learnt(cache_folder / "analyses")), runner)
+
+    def start(self) -> None:
+        """Start the fork servers of a question, without waiting. Each starts at its first use otherwise."""
+        for sandbox in filter(None, (self.readers, self._lean, self.scripts)):
+            sandbox.start()
+
+    def close(self) -> None:
+        for sandbox in filter(None, (self.readers, self._lean, self.scripts, self.trainers)):
+            sandbox.close()
+        self._caches_in_use.close()
+
+    def trim(self) -> None:
+        """After `close`: drop the command line's cache if it is past its bound and no other command is using it."""
+        cache.trim(self._caches, self._settings.limits.cache_mb * MB)
+
+
+def _script_python(settings: Settings) -> str | None:
+    if settings.dsstar_script_python is None:
+        return None
+    path = settings.dsstar_script_python.expanduser().absolute()  # not resolved: the link is what names the environment
+    path = path / "bin" / "python" if path.is_dir() else path
+    if not os.access(path, os.X_OK):
+        raise SettingsError(f"DSSTAR_SCRIPT_PYTHON: {path} is not a program. Name an environment, or its bin/python.")
+    return str(path)
+
+
+def make_home(settings: Settings) -> Path:
+    try:
+        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (settings.home / "owners").mkdir(exist_ok=True)
+    except OSError as error:
+        raise SettingsError(f"{settings.home} cannot be written: {error.strerror}. Set DSSTAR_HOME.") from error
+    return settings.home

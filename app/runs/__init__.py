@@ -1,0 +1,1 @@
+"""Performing a run, whichever way it came in."""

@@ -1,0 +1,65 @@
+"""What a format's reader yields.
+
+A reader is `read(path, options, limits) -> Iterator[Piece]`. It runs confined, may keep scratch files in its
+working folder, and raises `InputError` with the cause and the next step. Results are cached by content, so
+neither pieces nor messages name the file. Each piece is used up before the next is asked for.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from workbench.catalog.schema import Note, ReadOptions
+from workbench.limits import Limits
+
+Cell = str | int | float | bool | date | datetime | time | timedelta | None
+Range = tuple[tuple[int, int], tuple[int, int]]  # first and last (row, column), counted from 0, both included
+
+
+@dataclass
+class Grid:
+    """Raw cells, in which tables are still to be found and typed. Rows may differ in length."""
+
+    rows: Iterable[Sequence[Cell]]
+    sheet: str | None = None
+    merged: Sequence[Range] = ()
+    has_header: bool = False  # the first row is known to be the header
+    context: Sequence[str] = ()  # a caption or the like
+    notes: Sequence[Note] = ()  # on each table that is found in it
+
+
+@dataclass
+class Typed:
+    """A table whose header and rows are known. Its text columns are still typed as a whole.
+
+    `data` is a table, a stream, or a function that starts the stream afresh, which spares a copy on disk.
+    """
+
+    data: pa.Table | pa.RecordBatchReader | Callable[[], Iterator[pa.RecordBatch]]
+    sheet: str | None = None
+    context: Sequence[str] = ()
+    units: dict[str, str] = field(default_factory=dict)  # by column name
+    recipe: dict[str, Any] = field(default_factory=dict)
+    notes: Sequence[Note | str] = ()  # on this table alone
+
+
+@dataclass
+class Text:
+    """A document's text. Several are joined in order, with nothing between them."""
+
+    text: str
+
+
+@dataclass
+class Outline:
+    """The structure of nested data, with no values."""
+
+    text: str
+
+
+Piece = Grid | Typed | Text | Outline | Note
+Reader = Callable[[Path, ReadOptions, Limits], Iterator[Piece]]

@@ -1,0 +1,25 @@
+"""All the fixed checks of one execution, for a run and for a replay alike."""
+
+import re
+
+import msgspec
+
+from workbench.checks.inputs import check_inputs
+from workbench.checks.result import check_result
+from workbench.lake.lake import Lake
+from workbench.sandbox.finding import WHOLE_LISTS
+from workbench.sandbox.script import Execution
+
+
+def checked(query: str, code: str, execution: Execution, answer_format: str | None, lake: Lake) -> Execution:
+    """The execution, with the findings on its inputs and its result added to those on its course."""
+    if execution.error or execution.declined:
+        return execution
+    findings = [
+        *execution.findings,
+        *check_inputs(lake, code, execution),
+        *check_result(query, code, execution, answer_format),
+    ]
+    if re.search(r"(?i)combination|\bsets? of|\blists\b|組み?合わ?せ", query):
+        findings = [finding for finding in findings if not str(finding.message).startswith(WHOLE_LISTS)]
+    return msgspec.structs.replace(execution, findings=findings)

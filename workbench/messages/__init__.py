@@ -1,0 +1,1 @@
+"""The message catalogue: codes inside, words at the edge."""

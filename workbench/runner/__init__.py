@@ -1,0 +1,1 @@
+"""The runner seam: where scripts run."""

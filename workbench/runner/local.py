@@ -1,0 +1,168 @@
+"""Runs scripts on this machine, each in a confined child of a fork server. It judges nothing."""
+
+import re
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import msgspec
+
+from workbench.checks.outputs import named_columns, named_outputs
+from workbench.errors import InputError, SettingsError
+from workbench.lake.groups import part_path
+from workbench.lake.lake import Lake
+from workbench.limits import Limits
+from workbench.messages.message import Message, sentences
+from workbench.runner import folders
+from workbench.runtime.failures import NOT_FOR_THIS_PROCESSOR, is_illegal_instruction
+from workbench.sandbox import artifacts
+from workbench.sandbox.client import Budget, Sandbox
+from workbench.sandbox.script import Artifact, Chart, Execution, Loadable, Script
+from workbench.source.files import FileSource
+
+SCRIPT_PRELOAD = ("workbench.runtime.run:warm",)
+# Worth their second of imports only in a process that runs many scripts.
+LIBRARY_PRELOAD = (
+    "scipy.stats",
+    "sklearn.ensemble",
+    "sklearn.linear_model",
+    "sklearn.cluster",
+    "statsmodels.api",
+    "openpyxl",
+    "duckdb",
+    "pyarrow.dataset",  # DuckDB imports it to read a table
+    "workbench.runtime.figures:prepare",
+)
+# Signs that a script uses one of those. A wrong guess only costs time.
+_LIBRARIES = re.compile(r"scipy|sklearn|statsmodels|openpyxl|excel|duckdb|sql\(|plot|plt|seaborn|\.hist|_matrix")
+PRINTED_CHARS = 20_000  # kept beside a result
+_INSTALLED: WeakKeyDictionary[Sandbox, dict[str, str]] = WeakKeyDictionary()
+
+
+@dataclass
+class LocalRunner:
+    sandbox: Sandbox
+    trainers: Sandbox
+    turns: AbstractAsyncContextManager[object]  # entered by each script, so that only so many run at once
+    limits: Limits
+    artifacts: Path  # files that scripts wrote, by content hash
+    scratch: Path | None = None  # where the working folders are made
+    show_values: bool = True  # whether a model may be told cell values
+    lean: Sandbox | None = None  # without the libraries that `sandbox` has ready, so that a child starts sooner
+
+    @property
+    def confined(self) -> bool:
+        return self.sandbox.confined
+
+    async def execute(self, source: FileSource, code: str, question: str = "") -> Execution:
+        """Run `code`, confined, in a folder of its own. Whatever it does, this returns.
+
+        The files that `question` asks for by name are looked into.
+        """
+        lake, limits = await source.lake(), self.limits
+        tables = loadables(lake)
+        for name, table in tables.items():
+            if len(table.paths) == 1 and (name in code or name == lake.main_table) and "sql(" not in code:
+                table.paths = [await source.whole(lake.tables[name][0][1])]
+        documents = {file.name: file.text_path for file in lake.files if file.text_path}
+        script = Script(
+            code,
+            tables,
+            lake.main_table,
+            [file.name for file in lake.files],
+            documents,
+            limits.script_memory_mb,
+            self.show_values,
+            named_outputs(question, (file.name for file in lake.files)),
+            named_columns(question),
+        )
+        budget = Budget(
+            limits.script_timeout,
+            limits.script_memory_mb,
+            limits.script_disk_mb,
+            limits.script_files,
+            limits.script_output_mb,
+            limits.script_result_mb,
+        )
+        stored = {path for table in tables.values() for path in table.paths}
+        readable = [*(file.path for file in lake.files), *stored, *documents.values()]
+        sandbox = self.lean if self.lean and not _LIBRARIES.search(code) else self.sandbox
+        async with self.turns:
+            with folders.with_inputs(lake.files, self.scratch) as (data, folder):
+                reads = [data, *map(Path, readable)]
+                outcome = await sandbox.call(
+                    "workbench.runtime.run:run", script, reads=reads, folder=folder, budget=budget
+                )
+                if outcome.fault:
+                    if is_illegal_instruction(str(outcome.message)):
+                        cause = sentences(outcome.message, Message(NOT_FOR_THIS_PROCESSOR))
+                        return Execution(error=cause, fault="environment")
+                    limit = outcome.fault not in ("error", "crash")
+                    return Execution(error=outcome.message, fault="limit" if limit else "script")
+                try:
+                    execution = msgspec.convert(outcome.value, Execution)
+                    msgspec.json.decode(execution.value or "null")
+                    msgspec.json.decode(execution.contents or "{}", type=dict)
+                    msgspec.json.decode(execution.charts, type=list[Chart])
+                except (msgspec.DecodeError, RecursionError) as error:
+                    return Execution(error=Message(f"Its result cannot be read as JSON: {error}"), fault="script")
+                execution.artifacts = [] if execution.error else artifacts.collect(folder, self.artifacts)
+        printed = outcome.printed.strip()
+        execution.value = execution.value or _printed_value(printed)
+        execution.printed = printed[-PRINTED_CHARS:]
+        return execution
+
+    async def call(self, source: FileSource, target: str, payload: Any) -> Any:
+        """Fixed code, with all that a script may read. Raises `InputError` if it does not finish."""
+        lake, limits = await source.lake(), self.limits
+        readable = [path for file in lake.files for path in (file.path, *(table.path for table in file.tables))]
+        budget = Budget(limits.script_timeout, 2 * limits.script_memory_mb, limits.script_disk_mb, limits.script_files)
+        async with self.turns:
+            with folders.with_inputs(lake.files, self.scratch) as (data, folder):
+                reads = [data, *map(Path, readable)]
+                outcome = await self.sandbox.call(target, payload, reads=reads, folder=folder, budget=budget)
+        if outcome.fault:
+            raise InputError(sentences(Message("The data could not be prepared for this."), outcome.message))
+        return outcome.value
+
+    async def libraries(self) -> dict[str, str]:
+        """Where scripts have a Python of their own: its version and those of its libraries, by name."""
+        if not self.sandbox.python:
+            return {}
+        if self.sandbox not in _INSTALLED:
+            with folders.empty(self.scratch) as folder:
+                target, budget = "workbench.runtime.libraries:installed", Budget(60, 1_024, 1, 1)
+                outcome = await self.sandbox.call(target, None, reads=[], folder=folder, budget=budget)
+            if outcome.fault:
+                raise SettingsError(sentences(Message("The libraries for scripts cannot be listed."), outcome.message))
+            _INSTALLED[self.sandbox] = outcome.value
+        return _INSTALLED[self.sandbox]
+
+    def keep(self, name: str, content: bytes) -> Artifact:
+        """Store a file that our own code made, such as a report."""
+        return artifacts.keep(name, content, self.artifacts)
+
+    def content(self, artifact: Artifact) -> bytes:
+        return (self.artifacts / artifact.digest).read_bytes()
+
+
+def loadables(lake: Lake) -> dict[str, Loadable]:
+    return {
+        name: Loadable(
+            paths=[table.path for _, table in parts],
+            files=[file.name for file, _ in parts],
+            labels=[part_path(part) for part in parts],
+            label_column=lake.source_column(name) if len(parts) > 1 else None,
+            rows=sum(table.rows for _, table in parts),
+        )
+        for name, parts in lake.tables.items()
+    }
+
+
+def _printed_value(printed: str) -> str:
+    """What was printed, as JSON text: a number as that number, anything else as a string."""
+    if re.fullmatch(r"-?(0|[1-9]\d{0,17})(\.\d+)?(e[+-]?\d\d?)?|True|False", printed):
+        return printed.lower()
+    return msgspec.json.encode(printed or None).decode()

@@ -1,0 +1,1 @@
+"""What surrounds a script inside the sandbox: its names, what watches it, and its result."""

@@ -1,0 +1,175 @@
+"""Runs one generated script. Everything here happens in the sandbox's child."""
+
+import ast
+import functools
+import os
+import re
+import sys
+import warnings
+from pathlib import Path
+from typing import Any, NoReturn
+
+import msgspec
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from workbench.messages.message import sentences, verbatim
+from workbench.runtime import figures, outputs
+from workbench.runtime.failures import SCRIPT_FILE, explain
+from workbench.runtime.lineage import check_lineage
+from workbench.runtime.tables import Tables
+from workbench.runtime.values import headings, to_json
+from workbench.runtime.watch import Watch
+from workbench.sandbox.script import Execution, Script
+
+LISTED = ""  # the name of the folder of inputs, within itself
+LAST_EXPRESSION = "__last__"
+CAUGHT = "__caught__"
+
+
+class Declined(BaseException):
+    """Not an `Exception`, so that a script's own `except` lets it through."""
+
+
+def cannot_answer(reason: str) -> NoReturn:
+    raise Declined(reason)
+
+
+class Namespace(dict[str, Any]):
+    """A script's globals. `df` is read when it is first used."""
+
+    def __init__(self, tables: Tables, watch: Watch) -> None:
+        super().__init__(__name__="__main__", pd=pd, np=np, load=tables.load, sql=watch.sql)
+        self["cannot_answer"] = cannot_answer
+        self._tables = tables
+
+    def __missing__(self, name: str) -> Any:
+        if name != "df":
+            raise KeyError(name)
+        if self._tables.main is None:
+            raise NameError("df is ready only when there is exactly one table. Get a table with load(name).")
+        return self.setdefault(name, self._tables.load(self._tables.main))
+
+
+def warm() -> None:
+    """Do in the fork server what pandas and Arrow otherwise do on first use, in every child."""
+    table = pa.table(
+        {"key": pa.array(["a"], pa.large_string()), "number": [1.0], "day": pa.array([0], "timestamp[us]")}
+    )
+    frame = table.to_pandas(split_blocks=True, use_threads=False)
+    to_json(frame[frame["key"] == "a"].groupby("key")["number"].sum().sort_values().reset_index())
+
+
+def run(payload: dict[str, Any]) -> Execution:
+    script = msgspec.convert(payload, Script)
+    warnings.simplefilter("ignore")
+    if pd.__version__.startswith("2."):  # in an operator's own environment; `load` relies on it
+        pd.set_option("mode.copy_on_write", True)
+    # Under copy-on-write a chained assignment changes nothing, which would give a wrong result in silence.
+    warnings.simplefilter("error", pd.errors.ChainedAssignmentError)
+    np.random.seed()
+    tables = Tables(script.sources, script.main_table, script.memory_mb)
+    watch = Watch(tables, script.show_values)
+    names = Namespace(tables, watch)
+    opened = _record_opened_inputs()
+    names["document"] = functools.partial(_document, script.documents, opened)
+    try:
+        tree = ast.parse(script.code, SCRIPT_FILE)
+        if re.search(r"matplotlib|seaborn|\.(plot|hist|boxplot)\b|\bplt\.|_matrix\b", script.code):
+            figures.prepare()
+            names["plt"] = sys.modules["matplotlib.pyplot"]
+        caught = _record_caught_errors(tree, names)
+        for name in script.outputs:
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+        with watch:
+            _execute(tree, names)
+        unsaved = outputs.saving(script.outputs, names.get("result"))
+        execution = _outcome(names, script)
+        execution.corrected = f"{script.code}\n{unsaved}" if unsaved and unsaved not in script.code else None
+    except Declined as declined:
+        return Execution(declined=str(declined)[:500])
+    except BaseException as error:
+        made = [name for value in names.values() if isinstance(value, pd.DataFrame) for name in value.columns]
+        failure = explain(error, script, [*tables.columns, *(n for n in made if isinstance(n, str))])
+        causes = [finding.message for finding in watch.findings] + list(map(verbatim, watch.unmatched.values()))
+        return msgspec.structs.replace(failure, error=sentences(failure.error, *causes))
+
+    # Arrow, DuckDB and SQLite open files where no audit hook sees it, so a path in the script counts as well.
+    texts = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+    paths = "\n".join(text for text in texts if "data/" in text)
+    used = opened | {file for name in tables.used for file in script.sources[name].files}
+    execution.used = [file for file in script.files if file in used or f"data/{file}" in paths]
+    execution.unmatched = watch.unmatched
+    execution.loaded = sorted(tables.used)
+    execution.findings = [
+        *check_lineage(tree, read=bool(execution.used) or LISTED in opened, caught=caught),
+        *watch.findings,
+        *execution.findings,
+    ]
+    return execution
+
+
+def _document(documents: dict[str, str], opened: set[str], name: str) -> str:
+    if (name := name.removeprefix("data/")) not in documents:
+        raise LookupError(f"There is no document {name!r}. There are {list(documents)[:20]}.")
+    opened.add(name)
+    return Path(documents[name]).read_text("utf-8")
+
+
+def _execute(tree: ast.Module, names: Namespace) -> None:
+    body = list(tree.body)
+    if body and isinstance(last := body[-1], ast.Expr):  # as in a notebook
+        body[-1] = ast.copy_location(ast.Assign([ast.Name(LAST_EXPRESSION, ast.Store())], last.value), last)
+    try:
+        exec(compile(ast.fix_missing_locations(ast.Module(body, [])), SCRIPT_FILE, "exec"), names)
+    except SystemExit as stop:
+        if stop.code or ("result" not in names and not _has_printed()):
+            raise
+
+
+def _outcome(names: Namespace, script: Script) -> Execution:
+    value = names.get("result")
+    if "result" not in names and not _has_printed():
+        value = names.get(LAST_EXPRESSION)
+    execution = Execution(headings=headings(value), charts=msgspec.json.encode(figures.collect()).decode())
+    value = None if figures.is_drawing(value) else to_json(value)
+    if script.outputs:
+        contents, execution.findings = outputs.examine(script.outputs, script.columns)
+        execution.contents = msgspec.json.encode(contents).decode()
+        if contents and (value is None or value in script.outputs):
+            value = next(iter(contents.values())) if len(contents) == 1 else contents
+    # An empty `value` tells the caller to take what was printed.
+    execution.value = "" if value is None and "result" not in names else msgspec.json.encode(value).decode()
+    return execution
+
+
+def _has_printed() -> bool:
+    sys.stdout.flush()
+    return os.fstat(1).st_size > 0
+
+
+def _record_caught_errors(tree: ast.Module, names: Namespace) -> set[int]:
+    """A set that gains the line of each `except` branch that runs."""
+    caught: set[int] = set()
+    names[CAUGHT] = caught.add
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ExceptHandler):
+            call = ast.Call(ast.Name(CAUGHT, ast.Load()), [ast.Constant(node.lineno)], [])
+            node.body.insert(0, ast.Expr(call))
+    return caught
+
+
+def _record_opened_inputs() -> set[str]:
+    """A set that gains the name of each raw input that the script opens, and `LISTED` if it lists them."""
+    opened: set[str] = set()
+    folder = os.path.abspath("data") + "/"
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in ("open", "sqlite3.connect", "os.listdir", "os.scandir") and isinstance(
+            arguments[0], str | os.PathLike
+        ):
+            opened.add(f"{os.path.abspath(arguments[0])}/".removeprefix(folder).removesuffix("/"))
+
+    sys.addaudithook(hook)
+    return opened

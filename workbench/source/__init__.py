@@ -1,0 +1,1 @@
+"""The source seam: where the data is."""

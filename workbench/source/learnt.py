@@ -1,0 +1,27 @@
+"""What models found out about some data, kept beside its cached tables and dropped with them."""
+
+import hashlib
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Learnt:
+    folder: Path
+
+    def get(self, subject: str) -> str | None:
+        """What is kept about `subject`, such as a file's digest, if anything."""
+        try:
+            return self._path(subject).read_text("utf-8")
+        except FileNotFoundError:
+            return None
+
+    def put(self, subject: str, text: str) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=self.folder, delete=False) as draft:
+            draft.write(text)
+        Path(draft.name).replace(self._path(subject))
+
+    def _path(self, subject: str) -> Path:
+        return self.folder / hashlib.sha256(f"1 {subject}".encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""Text and tables as others take them: counted in tokens, and as spreadsheets."""
