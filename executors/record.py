@@ -52,6 +52,7 @@ class Question(BaseModel):
     remembered: list[Remembered] = []
     parent: Parent | None = None
     script: str | None = None  # the user's own, in place of the coder's
+    memory: bool = True  # whether the run may use and keep what is learnt about the data
     way: Way = "cli"  # by which it came, so that a message's next step fits
 
     @property
@@ -70,15 +71,16 @@ class Question(BaseModel):
 
 
 class Event(BaseModel):
-    """One visit to one node. It serves the trace, the live stream and the progress display."""
+    """One visit to one node, or one call of a tool. It serves the trace, the live stream and the progress display."""
 
     node: str
-    kind: Literal["executor", "agent"]
+    kind: Literal["executor", "agent", "tool"]
     attempt: str = Field(description="`main`, a parallel branch such as `check1`, or `panel`, which compares them")
     started: datetime
     seconds: float
     input: dict[str, Any] = {}
     output: dict[str, Any] = {}
+    model: str = Field(default="", description="The model that answered, where the node is an agent")
     input_tokens: int = 0
     output_tokens: int = 0
     cached_tokens: int = 0
