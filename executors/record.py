@@ -1,11 +1,11 @@
-"""A question and its run, as callers see them: the same over HTTP and from `--json`."""
+"""A request and its run, as callers see them: the same over HTTP and from `--json`."""
 
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
-from workbench.messages.language import is_japanese
+from workbench.messages.language import Language, language_of
 from workbench.messages.voice import Voice, Way
 
 Effort = Literal["fast", "standard", "thorough"]
@@ -28,23 +28,39 @@ class Parent(BaseModel):
     queries: list[str]  # its own question, after those that it followed
     plan: list[str]
     code: str
+    version: int | None = None  # of the data set, where the follow-up is on the same one
 
     @classmethod
     def of(cls, run: "Run") -> "Parent":
-        return cls(id=run.id, queries=[*run.earlier, run.query], plan=run.plan, code=run.code)
+        return cls(id=run.id, queries=[*run.earlier, run.query], plan=run.plan, code=run.code, version=run.version)
 
 
 def as_one(queries: list[str]) -> str:
     """A question and its follow-ups, as the one question that models and checks read."""
     first, *later = (query.strip() for query in queries)
-    return (
-        (" 追加の指示: " if is_japanese(" ".join(later)) else " Follow-up: ").join([first, *later])
-        if later
-        else queries[0]
-    )
+    if not later:
+        return queries[0]
+    voice = Voice(language_of(" ".join(later)))
+    return f" {voice('request-follow-up')} ".join([first, *later])
+
+
+class Reading(BaseModel):
+    """The user's word on what a file leaves ambiguous."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    encoding: str | None = Field(default=None, max_length=40, description="Of text files, such as cp932")
+    date_order: Literal["dmy", "mdy", "ymd"] | None = Field(default=None, description="How to read 03/04/05")
+    decimal: Literal[".", ","] | None = Field(default=None, description="The decimal mark")
+
+    def over(self, other: "Reading") -> "Reading":
+        """This word, and the other's wherever this has none."""
+        return Reading(**{name: getattr(self, name) or getattr(other, name) for name in Reading.model_fields})
 
 
 class Question(BaseModel):
+    """What a graph is given."""
+
     query: str
     effort: Effort = "standard"
     format: str | None = None
@@ -68,6 +84,31 @@ class Question(BaseModel):
     @property
     def asked(self) -> str:
         return as_one([*self.earlier, self.query])
+
+
+class Request(Question):
+    """All that a caller asked for. Asking again, following up, saving and recovering start from it."""
+
+    kind: RunKind = "analysis"
+    files: list[str] = Field(default=[], description="The paths or uploads that were given")
+    dataset: str | None = None
+    version: int | None = Field(default=None, description="Of the data set")
+    pinned: bool = Field(default=False, description="Whether the caller named that version, or took the newest")
+    reading: Reading = Field(default=Reading(), description="The caller's own word")
+    dataset_reading: Reading = Field(default=Reading(), description="The data set's, where the caller has none")
+    max_seconds: float | None = None
+    max_tokens: int | None = None
+    max_cost: float | None = None
+    training: dict[str, Any] = Field(default={}, description="For a prediction model: its target, budget and plan")
+
+    @property
+    def whole_reading(self) -> Reading:
+        return self.reading.over(self.dataset_reading)
+
+    @property
+    def voice(self) -> Voice:
+        language: Language | None = self.training.get("language")
+        return Voice(language, self.way) if language else super().voice
 
 
 class Event(BaseModel):
@@ -118,6 +159,7 @@ class Run(BaseModel):
     query: str
     status: Status
     dataset: str | None = Field(default=None, description="The data set that it ran on, if it named one")
+    version: int | None = Field(default=None, description="Of that data set")
     parent: str | None = Field(default=None, description="The run that this one follows up")
     earlier: list[str] = Field(default=[], description="The questions that `query` follows up, the first first")
     knowledge: str | None = Field(default=None, description="As it was given; a follow-up has it too")
@@ -143,6 +185,13 @@ class Run(BaseModel):
     charts: list[dict[str, Any]] = Field(default=[], description="The data behind each figure")
     usage: Usage = Usage()
     trace: list[Event] = []
+    request: Request | None = Field(default=None, description="Null in a replay, and in runs of earlier releases")
+
+    def name_request(self, request: Request) -> None:
+        """Say what was asked, however far the run got."""
+        self.request, self.kind, self.effort = request, request.kind, request.effort
+        self.dataset, self.version, self.knowledge = request.dataset, request.version, request.knowledge
+        self.parent, self.earlier = request.parent.id if request.parent else None, request.earlier
 
     @property
     def asked(self) -> str:

@@ -1,0 +1,1 @@
+request-follow-up = Follow-up:

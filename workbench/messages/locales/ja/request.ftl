@@ -1,0 +1,1 @@
+request-follow-up = 追加の指示:
