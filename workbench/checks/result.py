@@ -38,31 +38,39 @@ def check_result(question: str, code: str, execution: Execution, answer_format: 
             Finding("outputs", Message("A saved figure is blank. Draw the data, and save before closing it."))
         )
     if problem := invented(question, code):
-        findings.append(Finding("inputs_used", Message(problem)))
+        findings.append(Finding("inputs_used", Message(problem), suspicion=True))
     if asked.end and (problem := wrong_end(code, asked.end)):
-        findings.append(Finding("direction", Message(problem)))
+        findings.append(Finding("direction", Message(problem), suspicion=True))
     if value is None and execution.artifacts and (execution.contents or not asked.kind):
         return findings  # the files are the answer
     asked = Asked() if execution.contents else asked  # the shape that its words ask for is the file's
     truly_empty = value in ([], {}) and not execution.unmatched and _may_be_empty(question, asked, code)
     if not truly_empty and (problem := _missing(value) or _out_of_range(question, value) or _wrong_shape(asked, value)):
-        findings.append(Finding("result", Message(problem)))
+        findings.append(Finding("result", Message(problem), suspicion=sole(value) is not None))
     for text, sentence in execution.unmatched.items() if not sole(value) else []:
         if re.search(r"\w\w", text) and text.casefold() not in question.casefold():
-            findings.append(Finding("filters", Message(f"{sentence} The question does not name that value either.")))
+            findings.append(
+                Finding("filters", Message(f"{sentence} The question does not name that value either."), suspicion=True)
+            )
     for name in parse_fields(answer_format or "") if isinstance(value, dict) else []:
         if (
             isinstance(item := value.get(name), list)
             and len(item) > MOST_IN_A_FIELD
             and "list" not in str(answer_format)
         ):
-            findings.append(Finding("result", Message(f"{name!r} should be one value, but is {len(item)} values.")))
+            findings.append(
+                Finding("result", Message(f"{name!r} should be one value, but is {len(item)} values."), suspicion=True)
+            )
     if re.search(r"(?i)what (?:is|was) the median\b|の中央値", question) and not re.search(MEDIAN, code):
-        findings.append(Finding("result", Message("The question asks for a median, but the script computes none.")))
+        findings.append(
+            Finding("result", Message("The question asks for a median, but the script computes none."), suspicion=True)
+        )
     if type(value) is int and re.search(ROW_NUMBER, code) and not re.search(r"(?i)\brow|index|行", question + code):
         advice = "Give what is asked for in that row: df.loc[row, column]."
         findings.append(
-            Finding("result", Message(f"The result is only a row's number, from idxmax or idxmin. {advice}"))
+            Finding(
+                "result", Message(f"The result is only a row's number, from idxmax or idxmin. {advice}"), suspicion=True
+            )
         )
     return findings
 

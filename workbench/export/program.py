@@ -37,6 +37,9 @@ def sql(query):
     for alias, name in {aliases!r}.items():
         database.register(alias, load(name))
     return database.execute(query).df()"""
+ASSUME = """\
+def assume(text, otherwise=None):
+    print("Assumed:", text, *([] if otherwise is None else ["Otherwise:", otherwise]))"""
 FONTS = """\
 installed = {font.name for font in font_manager.fontManager.ttflist}
 japanese = ["Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", "Meiryo", "IPAexGothic"]
@@ -81,6 +84,8 @@ async def export(
     if "sql" in used:
         aliases = {name: name for name in tables} | ({"df": lake.main_table} if lake.main_table in tables else {})
         parts.append(SQL.format(aliases=aliases))
+    if "assume" in used:
+        parts.append(ASSUME)
     if "cannot_answer" in used:
         parts.append("def cannot_answer(reason):\n    raise SystemExit(reason)")
     carries, draws = any("unpack(" in part for part in parts), bool(figures) or "plt" in used

@@ -1,7 +1,8 @@
 """Runs scripts on this machine, each in a confined child of a fork server. It judges nothing."""
 
 import re
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,11 +15,11 @@ from workbench.errors import InputError, SettingsError
 from workbench.lake.groups import part_path
 from workbench.lake.lake import Lake
 from workbench.limits import Limits
-from workbench.messages.message import Message, sentences
+from workbench.messages.message import Message, message, sentences
 from workbench.runner import folders
 from workbench.runtime.failures import NOT_FOR_THIS_PROCESSOR, is_illegal_instruction
 from workbench.sandbox import artifacts
-from workbench.sandbox.client import Budget, Sandbox
+from workbench.sandbox.client import Budget, Outcome, Sandbox
 from workbench.sandbox.script import Artifact, Chart, Execution, Loadable, Script
 from workbench.source.files import FileSource
 
@@ -38,6 +39,7 @@ LIBRARY_PRELOAD = (
 # Signs that a script uses one of those. A wrong guess only costs time.
 _LIBRARIES = re.compile(r"scipy|sklearn|statsmodels|openpyxl|excel|duckdb|sql\(|plot|plt|seaborn|\.hist|_matrix")
 PRINTED_CHARS = 20_000  # kept beside a result
+LOOK_SECONDS, LOOK_CHARS = 20, 4_000
 _INSTALLED: WeakKeyDictionary[Sandbox, dict[str, str]] = WeakKeyDictionary()
 
 
@@ -61,6 +63,26 @@ class LocalRunner:
 
         The files that `question` asks for by name are looked into.
         """
+        async with self._ran("run", source, code, question, self.limits.script_timeout) as (outcome, folder):
+            execution = _execution(outcome)
+            execution.artifacts = [] if execution.error else artifacts.collect(folder, self.artifacts)
+        return execution
+
+    async def look(self, source: FileSource, code: str) -> str:
+        """For a model: what a snippet printed, its last expression and its error. Nothing is checked or kept."""
+        seconds = min(LOOK_SECONDS, self.limits.script_timeout)
+        async with self._ran("look", source, code, "", seconds) as (outcome, _):
+            printed = outcome.printed.rstrip()
+        if len(printed) > LOOK_CHARS:
+            printed = f"{printed[:LOOK_CHARS]}\n{message('script-printout-cut', more=len(printed) - LOOK_CHARS)}"
+        error = outcome.message or msgspec.convert(outcome.value, Message | None)
+        return f"{printed}\n{error or ''}".strip("\n") or str(message("script-printed-nothing"))
+
+    @asynccontextmanager
+    async def _ran(
+        self, job: str, source: FileSource, code: str, question: str, seconds: float
+    ) -> AsyncIterator[tuple[Outcome, Path]]:
+        """The outcome of `job` in runtime/run.py, while its folder is still there."""
         lake, limits = await source.lake(), self.limits
         tables = loadables(lake)
         for name, table in tables.items():
@@ -79,7 +101,7 @@ class LocalRunner:
             named_columns(question),
         )
         budget = Budget(
-            limits.script_timeout,
+            seconds,
             limits.script_memory_mb,
             limits.script_disk_mb,
             limits.script_files,
@@ -92,27 +114,8 @@ class LocalRunner:
         async with self.turns:
             with folders.with_inputs(lake.files, self.scratch) as (data, folder):
                 reads = [data, *map(Path, readable)]
-                outcome = await sandbox.call(
-                    "workbench.runtime.run:run", script, reads=reads, folder=folder, budget=budget
-                )
-                if outcome.fault:
-                    if is_illegal_instruction(str(outcome.message)):
-                        cause = sentences(outcome.message, Message(NOT_FOR_THIS_PROCESSOR))
-                        return Execution(error=cause, fault="environment")
-                    limit = outcome.fault not in ("error", "crash")
-                    return Execution(error=outcome.message, fault="limit" if limit else "script")
-                try:
-                    execution = msgspec.convert(outcome.value, Execution)
-                    msgspec.json.decode(execution.value or "null")
-                    msgspec.json.decode(execution.contents or "{}", type=dict)
-                    msgspec.json.decode(execution.charts, type=list[Chart])
-                except (msgspec.DecodeError, RecursionError) as error:
-                    return Execution(error=Message(f"Its result cannot be read as JSON: {error}"), fault="script")
-                execution.artifacts = [] if execution.error else artifacts.collect(folder, self.artifacts)
-        printed = outcome.printed.strip()
-        execution.value = execution.value or _printed_value(printed)
-        execution.printed = printed[-PRINTED_CHARS:]
-        return execution
+                target = f"workbench.runtime.run:{job}"
+                yield await sandbox.call(target, script, reads=reads, folder=folder, budget=budget), folder
 
     async def call(self, source: FileSource, target: str, payload: Any) -> Any:
         """Fixed code, with all that a script may read. Raises `InputError` if it does not finish."""
@@ -159,6 +162,24 @@ def loadables(lake: Lake) -> dict[str, Loadable]:
         )
         for name, parts in lake.tables.items()
     }
+
+
+def _execution(outcome: Outcome) -> Execution:
+    if outcome.fault:
+        if is_illegal_instruction(str(outcome.message)):
+            return Execution(error=sentences(outcome.message, Message(NOT_FOR_THIS_PROCESSOR)), fault="environment")
+        return Execution(error=outcome.message, fault="script" if outcome.fault in ("error", "crash") else "limit")
+    try:
+        execution = msgspec.convert(outcome.value, Execution)
+        msgspec.json.decode(execution.value or "null")
+        msgspec.json.decode(execution.contents or "{}", type=dict)
+        msgspec.json.decode(execution.charts, type=list[Chart])
+    except (msgspec.DecodeError, RecursionError) as error:
+        return Execution(error=message("script-result-unreadable", cause=str(error)), fault="script")
+    printed = outcome.printed.strip()
+    execution.value = execution.value or _printed_value(printed)
+    execution.printed = printed[-PRINTED_CHARS:]
+    return execution
 
 
 def _printed_value(printed: str) -> str:

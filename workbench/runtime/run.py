@@ -14,8 +14,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from workbench.messages.message import sentences, verbatim
+from workbench.messages.message import Message, sentences, verbatim
 from workbench.runtime import figures, outputs
+from workbench.runtime.assumptions import ASIDE, Assumptions, set_aside
 from workbench.runtime.failures import SCRIPT_FILE, explain
 from workbench.runtime.lineage import check_lineage
 from workbench.runtime.tables import Tables
@@ -26,6 +27,7 @@ from workbench.sandbox.script import Execution, Script
 LISTED = ""  # the name of the folder of inputs, within itself
 LAST_EXPRESSION = "__last__"
 CAUGHT = "__caught__"
+DISPLAY = {"width": 10_000, "max_columns": 60, "max_colwidth": 200, "max_rows": 60, "min_rows": 20, "precision": 10}
 
 
 class Declined(BaseException):
@@ -42,6 +44,9 @@ class Namespace(dict[str, Any]):
     def __init__(self, tables: Tables, watch: Watch) -> None:
         super().__init__(__name__="__main__", pd=pd, np=np, load=tables.load, sql=watch.sql)
         self["cannot_answer"] = cannot_answer
+        self["assume"] = (assumptions := Assumptions()).assume
+        self[ASIDE] = watch.aside
+        self.assumptions = assumptions
         self._tables = tables
 
     def __missing__(self, name: str) -> Any:
@@ -61,8 +66,7 @@ def warm() -> None:
     to_json(frame[frame["key"] == "a"].groupby("key")["number"].sum().sort_values().reset_index())
 
 
-def run(payload: dict[str, Any]) -> Execution:
-    script = msgspec.convert(payload, Script)
+def _prepare(script: Script) -> tuple[Tables, Watch, Namespace, set[str]]:
     warnings.simplefilter("ignore")
     if pd.__version__.startswith("2."):  # in an operator's own environment; `load` relies on it
         pd.set_option("mode.copy_on_write", True)
@@ -74,12 +78,36 @@ def run(payload: dict[str, Any]) -> Execution:
     names = Namespace(tables, watch)
     opened = _record_opened_inputs()
     names["document"] = functools.partial(_document, script.documents, opened)
+    return tables, watch, names, opened
+
+
+def look(payload: dict[str, Any]) -> Message | None:
+    """Run a snippet unchecked, and print its last expression. Returns its error, if any."""
+    script = msgspec.convert(payload, Script)
+    tables, _, names, _ = _prepare(script)
+    for option, setting in DISPLAY.items():
+        pd.set_option(f"display.{option}", setting)
+    try:
+        _execute(ast.parse(script.code, SCRIPT_FILE), names)
+        if (last := names.get(LAST_EXPRESSION)) is not None:
+            print(last)
+        elif "result" in names and not _has_printed():
+            print(names["result"])
+    except BaseException as error:
+        return explain(error, script, tables.columns).error
+    return None
+
+
+def run(payload: dict[str, Any]) -> Execution:
+    script = msgspec.convert(payload, Script)
+    tables, watch, names, opened = _prepare(script)
     try:
         tree = ast.parse(script.code, SCRIPT_FILE)
         if re.search(r"matplotlib|seaborn|\.(plot|hist|boxplot)\b|\bplt\.|_matrix\b", script.code):
             figures.prepare()
             names["plt"] = sys.modules["matplotlib.pyplot"]
         caught = _record_caught_errors(tree, names)
+        set_aside(tree)
         for name in script.outputs:
             Path(name).parent.mkdir(parents=True, exist_ok=True)
         with watch:
@@ -101,6 +129,8 @@ def run(payload: dict[str, Any]) -> Execution:
     used = opened | {file for name in tables.used for file in script.sources[name].files}
     execution.used = [file for file in script.files if file in used or f"data/{file}" in paths]
     execution.unmatched = watch.unmatched
+    execution.assumptions = list(names.assumptions.stated.values())
+    execution.flow = list(watch.flow.values())
     execution.loaded = sorted(tables.used)
     execution.findings = [
         *check_lineage(tree, read=bool(execution.used) or LISTED in opened, caught=caught),

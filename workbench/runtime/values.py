@@ -3,11 +3,14 @@
 import datetime
 import decimal
 import math
+import re
 from collections.abc import Iterator, Mapping, Set, ValuesView
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def to_json(value: Any) -> Any:
@@ -44,6 +47,11 @@ def to_json(value: Any) -> Any:
     if isinstance(value, sequences | pd.api.extensions.ExtensionArray):
         return [to_json(item) for item in value]
     return str(value)
+
+
+def clean(text: str) -> str:
+    """Without what UTF-8 or a database cannot hold: NUL and lone surrogates."""
+    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
 
 
 def headings(value: Any) -> dict[str, list[str]]:

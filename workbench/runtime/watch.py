@@ -14,7 +14,7 @@ from pandas.core.groupby.groupby import GroupBy
 from pandas.core.reshape.merge import _MergeOperation
 from pandas.core.strings.accessor import StringMethods
 
-from workbench.messages.message import Message
+from workbench.messages.message import Message, message
 from workbench.runtime.failures import SCRIPT_FILE
 from workbench.runtime.joins import join_problem
 from workbench.runtime.nearness import near_values
@@ -25,6 +25,7 @@ from workbench.sandbox.finding import WHOLE_LISTS, CheckName, Finding
 NUMBER = re.compile(r"\s*[$€£¥]?\s*(-?\d[\d,]*(?:\.\d+)?)\s*[^\d\s]{0,5}\s*")
 SAMPLE = 500  # values that decide whether a text column holds numbers
 MOST_FINDINGS = 5
+MOST_STEPS = 12  # of the flow
 FEW_VALUES = 15  # so few are listed
 MOST_QUERIED_ROWS = 2_000_000  # a larger table is not loaded for the sake of checking a query
 WATCHED_THROUGH = (None, "query", "eval", "merge", "join", "aggregate")
@@ -37,6 +38,7 @@ class Watch(contextlib.ExitStack):
         super().__init__()
         self.findings: list[Finding] = []
         self.unmatched: dict[str, str] = {}  # no fault in itself: a count may truly be zero
+        self.flow: dict[tuple[str, int], Message] = {}
         self._tables = tables
         self._show_values = show_values
         self._busy = False
@@ -70,7 +72,32 @@ class Watch(contextlib.ExitStack):
         self._after(pd, "to_numeric", self._converted)
         for name in ("read_csv", "read_excel"):
             self._after(pd, name, self._read_raw)
+        for owner in (pd.DataFrame, pd.Series):
+            self._after(owner, "__getitem__", self._masked)
+            for name in ("dropna", "drop_duplicates"):
+                self._after(owner, name, functools.partial(self._kept, name))
         return self
+
+    def aside(self, compute: Callable[[], Any]) -> Any:
+        busy, self._busy = self._busy, True
+        try:
+            return compute()
+        finally:
+            self._busy = busy
+
+    def _masked(self, outcome: Any, data: Any, key: Any) -> None:
+        if isinstance(key, pd.Series) and key.dtype == bool:
+            self._kept("filter", outcome, data)
+
+    def _kept(self, step: str, outcome: Any, data: Any, *arguments: Any, **options: Any) -> None:
+        self._step("flow-kept", step=step, kept=len(outcome), rows=len(data))
+
+    def _step(self, code: str, **values: Any) -> None:
+        frame = sys._getframe()
+        while frame.f_back and frame.f_code.co_filename != SCRIPT_FILE:
+            frame = frame.f_back
+        if len(self.flow) < MOST_STEPS:
+            self.flow.setdefault((code, frame.f_lasti), message(code, line=str(frame.f_lineno), **values))
 
     def sql(self, query: str) -> pd.DataFrame:
         """A script's `sql`: the rows of the query, whose filters and joins are checked too."""
@@ -115,8 +142,9 @@ class Watch(contextlib.ExitStack):
         setattr(owner, name, watched)
         self.callback(setattr, owner, name, original)
 
-    def _report(self, check: CheckName, message: str) -> None:
-        if (finding := Finding(check, Message(message))) not in self.findings and len(self.findings) < MOST_FINDINGS:
+    def _report(self, check: CheckName, text: str) -> None:
+        finding = Finding(check, Message(text), suspicion=text.startswith(WHOLE_LISTS))
+        if finding not in self.findings and len(self.findings) < MOST_FINDINGS:
             self.findings.append(finding)
 
     def _tested_membership(self, outcome: pd.Series, column: pd.Series, values: Any) -> None:
@@ -211,6 +239,7 @@ class Watch(contextlib.ExitStack):
         return None
 
     def _joined(self, outcome: pd.DataFrame, join: Any) -> None:
+        self._step("flow-joined", left=len(join.left), right=len(join.right), rows=len(outcome))
         if join.left_index and join.right_index and join.left.index.nlevels == join.right.index.nlevels == 1:
             self._check_join([join.left.index], [join.right.index], join.how)
         else:

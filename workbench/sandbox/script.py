@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from workbench.messages.message import Message
+from workbench.messages.message import Message, message
 from workbench.sandbox.finding import Finding
 
 
@@ -58,6 +58,18 @@ class Assumption(Struct):
     otherwise: str = "null"  # JSON text: the result under the other reading
 
 
+class Absent(Struct, frozen=True):
+    """A text that a filter looked for, and that its column has in no row."""
+
+    column: str
+    value: str
+    hint: Message | None = None  # the values that the column has, where they are few and may be shown
+
+    @property
+    def said(self) -> Message:
+        return message("filter-absent", column=self.column, value=self.value)
+
+
 class Execution(Struct):
     error: Message | None = None  # the trimmed traceback, with any hints
     fault: Literal["script", "limit", "environment"] | None = None
@@ -74,6 +86,7 @@ class Execution(Struct):
     loaded: list[str] = []  # the tables that it read
     findings: list[Finding] = []
     unmatched: dict[str, str] = {}  # texts that a filter looked for in vain, each with a sentence on that
+    absent: list[Absent] = []  # no fault in itself, since a count may truly be zero; but the answer must say so
     artifacts: list[Artifact] = []
     assumptions: list[Assumption] = []
     flow: list[Message] = []  # the rows that each filter and join kept, in order

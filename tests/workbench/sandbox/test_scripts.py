@@ -1,9 +1,12 @@
 """What a script is given, and what is made of its result."""
 
+import asyncio
 import json
 
 import pandas as pd
 import pytest
+
+from workbench.sandbox.script import Assumption
 
 
 @pytest.mark.parametrize(
@@ -42,7 +45,7 @@ def test_results_become_json(execute, sales, code, value):
 
 
 def test_a_chained_assignment_is_an_error_since_it_would_change_nothing(execute, sales):
-    assert "ChainedAssignment" in execute("df['units'][0] = 1\nresult = 1", sales).error
+    assert "ChainedAssignment" in str(execute("df['units'][0] = 1\nresult = 1", sales).error)
 
 
 @pytest.mark.parametrize(
@@ -131,7 +134,7 @@ def test_a_documents_text_and_the_list_of_files_are_inputs_too(execute, tmp_path
 def test_a_script_sees_neither_its_inputs_neighbours_nor_another_runs_tables(execute, sales, warm_workspaces):
     (sales.parent / "private.txt").write_text("private")
     for code in (f"open({str(sales.parent / 'private.txt')!r})", f"os.listdir({str(warm_workspaces.of().cache)!r})"):
-        assert "PermissionError" in execute(f"import os\n{code}", sales).error
+        assert "PermissionError" in str(execute(f"import os\n{code}", sales).error)
 
 
 def test_a_large_table_is_joined_once_and_keeps_its_rows(execute, tmp_path, warm_workspaces):
@@ -143,3 +146,32 @@ def test_a_large_table_is_joined_once_and_keeps_its_rows(execute, tmp_path, warm
 
 def test_random_numbers_differ_between_scripts(execute, sales):
     assert len({execute("result = np.random.rand()", sales).value for _ in range(2)}) == 2
+
+
+def test_an_assumption_comes_with_the_other_value_which_is_not_checked(execute, sales):
+    code = """
+other = df[df.region == 'east']
+assume('Units, not money.', otherwise={'n': other.units.sum(), 'm': (df.region == 'west').sum()})
+for n in range(99):
+    assume(f'Number {n}')
+result = df[df.units > 3].dropna().units.sum()"""
+    execution = execute(code, sales)
+    assert execution.assumptions[0] == Assumption("Units, not money.", '{"n":0,"m":0}')
+    assert (len(execution.assumptions), execution.findings) == (5, [])
+    assert list(map(str, execution.flow)) == ["Line 6: filter kept 3 of 5 rows.", "Line 6: dropna kept 3 of 3 rows."]
+    assert execute(code + " + len(other)", sales).findings
+
+
+@pytest.mark.parametrize(
+    ("code", "seen"),
+    [
+        ("print(len(df))\ndf.units.max()", "5\n10"),
+        ("print(1)\n1 / 0", "1\nLine 2: 1 / 0\nZeroDivisionError: division by zero"),
+        ("x = 1", "It printed nothing."),
+        ("print('x' * 5000)", "x" * 4000 + "\n… and 1,000 more characters. Print less."),
+    ],
+    ids=["expression", "error", "nothing", "long"],
+)
+def test_a_look_gives_what_a_snippet_shows(warm_workspaces, sales, code, seen):
+    workspace = warm_workspaces.open([sales])
+    assert asyncio.run(workspace.runner.look(workspace.source, code)) == seen

@@ -1,0 +1,1 @@
+filter-absent = The data has no "{ $value }" in { $column }.

@@ -1,0 +1,1 @@
+filter-absent = データの { $column } に「{ $value }」はありません。
