@@ -8,6 +8,7 @@ from pathlib import Path
 
 from app.settings import Settings, reveal
 from app.store import cache
+from app.store.home import make_home
 from workbench.catalog.catalog import READER_PRELOAD, Catalog
 from workbench.catalog.ocr import Ocr
 from workbench.catalog.schema import ReadOptions
@@ -93,14 +94,5 @@ def _script_python(settings: Settings) -> str | None:
     path = settings.dsstar_script_python.expanduser().absolute()  # not resolved: the link is what names the environment
     path = path / "bin" / "python" if path.is_dir() else path
     if not os.access(path, os.X_OK):
-        raise SettingsError(f"DSSTAR_SCRIPT_PYTHON: {path} is not a program. Name an environment, or its bin/python.")
+        raise SettingsError("operator-script-python", path=str(path))
     return str(path)
-
-
-def make_home(settings: Settings) -> Path:
-    try:
-        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (settings.home / "owners").mkdir(exist_ok=True)
-    except OSError as error:
-        raise SettingsError(f"{settings.home} cannot be written: {error.strerror}. Set DSSTAR_HOME.") from error
-    return settings.home

@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from typing import Literal
 
-from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from pydantic import BaseModel
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
@@ -14,6 +14,8 @@ from app.http.calls import TheService
 from app.http.gate import Gate
 from app.http.page import Dashboard
 from app.http.problems import documented, handle_errors
+from app.http.queries import refuse_unknown_fields
+from app.http.voices import WAY_HEADER, documented_voice
 from app.service.service import Service
 from app.store.database import schema_version
 from app.store.errors import Unavailable
@@ -33,7 +35,7 @@ async def alive() -> Health:
 @health.get("/readyz", summary="Whether it can accept runs", responses=documented(503))
 async def ready(service: TheService) -> Health:
     if service.runs.closing:
-        raise Unavailable("The server is shutting down. Use another, or wait for its restart.")
+        raise Unavailable("service-shutting-down")
     await service.database.read(schema_version)
     return Health()
 
@@ -48,9 +50,10 @@ def application(service: Service, access: Access) -> ASGIApp:
     )
     app.state.service, app.state.access = service, access
     handle_errors(app)
-    app.include_router(health)
+    shared_fields = [Depends(refuse_unknown_fields), Depends(documented_voice)]
+    app.include_router(health, dependencies=shared_fields)
     for router in (runs.router, results.router, datasets.router, analyses.router, reports.router, models.router):
-        app.include_router(router, responses=documented(401, 403, 422, 503))
+        app.include_router(router, dependencies=shared_fields, responses=documented(401, 403, 422, 503))
     app.mount("/page", dashboard := Dashboard())
 
     @app.get("/", include_in_schema=False)
@@ -60,8 +63,8 @@ def application(service: Service, access: Access) -> ASGIApp:
     shared = CORSMiddleware(
         app,
         allow_origins=access.origins,
-        allow_methods=["GET", "POST", "DELETE"],
-        allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "traceparent"],
+        allow_methods=["GET", "POST", "PATCH", "DELETE"],
+        allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "traceparent", WAY_HEADER],
         expose_headers=["Content-Disposition", "Location", "Retry-After", "X-DSStar-Notes", "X-DSStar-Status"],
     )
     return Gate(shared, access, service.telemetry)

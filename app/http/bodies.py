@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections import Counter
 from collections.abc import AsyncIterator
 from typing import Any, TypeVar, get_origin
 from urllib.parse import parse_qsl
@@ -10,11 +11,10 @@ from fastapi import Request
 from pydantic import BaseModel, ValidationError
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
-from starlette.exceptions import HTTPException
 
 from app.http.problems import explain
 from app.service.service import Service
-from app.store.errors import TooLarge
+from app.store.errors import Malformed, TooLarge, Unsupported
 from app.store.uploads import Upload
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
@@ -42,7 +42,7 @@ async def received(request: Request, service: Service, model: type[Body]) -> Asy
         except ValidationError as error:
             raise InputError(explain(error.errors())) from None
         except UnicodeError:
-            raise InputError("A field is not valid text. Send it as UTF-8.") from None
+            raise InputError("http-not-utf8") from None
         yield body, upload
     finally:
         if upload.names:
@@ -70,24 +70,29 @@ async def _whole(request: Request, kind: str, model: type[Body], limits: Limits)
     if kind == JSON or not content or (kind == FORM and content.startswith(b"{")):
         return model.model_validate_json(content or b"{}")
     if kind == FORM:
-        return _from_form(model, parse_qsl(content.decode(), keep_blank_values=True, errors="strict"))
-    raise HTTPException(415, f"The body is neither {JSON} nor {MULTIPART}. Set its Content-Type to one of these.")
+        if content.count(b"&") >= MOST_FIELDS:
+            raise InputError("http-many-fields", most=MOST_FIELDS)
+        fields = await asyncio.to_thread(parse_qsl, content.decode(), keep_blank_values=True, errors="strict")
+        return _from_form(model, fields)
+    raise Unsupported("http-content-type")
 
 
 def _from_form(model: type[Body], fields: list[tuple[str, str]]) -> Body:
     """A form has no null, so a field that may be left out counts as such when it is empty."""
     if any(name == FILES and text for name, text in fields):
-        raise InputError("A part named `files` has no file name. With curl, write -F files=@sales.csv.")
+        raise InputError("http-files-as-text")
     repeatable = [name for name, field in model.model_fields.items() if get_origin(field.annotation) is list]
     lists = {name: [text for given, text in fields if given == name and text] for name in repeatable}
-    if len(dict(fields := [field for field in fields if field[0] not in lists])) < len(fields):
-        raise InputError("A field was sent twice. Send each once; only `files` and lists may be repeated.")
+    fields = [(name, text) for name, text in fields if name not in lists]
+    for name, count in Counter(name for name, _ in fields).items():
+        if count > 1:
+            raise InputError("http-repeated-field", name=name[:80])
     required = {name for name, field in model.model_fields.items() if field.is_required()}
     return model.model_validate({name: text for name, text in fields if text or name in required} | lists)
 
 
 async def _chunks(request: Request, most_mb: int, setting: str) -> AsyncIterator[bytes]:
-    too_large = TooLarge(f"The request is over {most_mb:,} MB. Send less, or have {setting} raised.")
+    too_large = TooLarge("http-too-large", most=most_mb, setting=setting)
     if int(request.headers.get("content-length", 0)) > most_mb * MB:
         raise too_large
     size = 0
@@ -99,7 +104,7 @@ async def _chunks(request: Request, most_mb: int, setting: str) -> AsyncIterator
 
 async def _multipart(request: Request, boundary: bytes | None, upload: Upload, limits: Limits) -> list[tuple[str, str]]:
     parts, block = _Parts(upload, limits), bytearray()
-    malformed = HTTPException(400, "The multipart body is malformed or cut short. Send it again.")
+    malformed = Malformed("http-malformed")
     if not boundary:
         raise malformed
     try:
@@ -160,13 +165,11 @@ class _Parts:
         if self._is_file:
             self._upload.begin(file_name)
         elif file_name and name not in ("knowledge", "script"):
-            raise InputError(f"A file was sent as `{name[:40]}`. Send each file in a field named `files`.")
+            raise InputError("http-misplaced-file", name=name[:40])
         elif len(self.fields) < MOST_FIELDS:
             self.fields.append((name, bytearray()))
         else:
-            raise InputError(
-                f"The form has over {MOST_FIELDS} fields that are not files. See /docs for those it takes."
-            )
+            raise InputError("http-many-fields", most=MOST_FIELDS)
 
     def _write(self, data: bytes, start: int, end: int) -> None:
         if self._is_file:
@@ -174,9 +177,7 @@ class _Parts:
             return
         self._room -= end - start
         if self._room < 0:
-            raise TooLarge(
-                f"The form's fields are over {self._limits.max_request_mb} MB. Send long text among the files."
-            )
+            raise TooLarge("http-large-fields", most=self._limits.max_request_mb)
         self.fields[-1][1].extend(data[start:end])
 
     def _end(self) -> None:

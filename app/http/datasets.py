@@ -1,7 +1,7 @@
 """`/v1/datasets`: upload once and ask many times; and what is remembered of each data set."""
 
 import asyncio
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
@@ -10,12 +10,12 @@ from app.http import calls
 from app.http.bodies import documented_body, received
 from app.http.calls import Cursor, Limit, Name, Number, Owner, Page, TheService
 from app.http.problems import documented
+from app.http.voices import TheVoice
 from app.replay.saved import Reading
 from app.runs.exports import Rows
 from app.runs.memory import Entry, Memory
 from app.service.datasets import Dataset, DatasetSummary
 from app.store.errors import NotFound
-from workbench.messages.voice import Voice
 
 router = APIRouter(prefix="/v1/datasets", tags=["data sets"])
 
@@ -66,13 +66,9 @@ async def list_datasets(service: TheService, owner: Owner, limit: Limit = 50, cu
 
 @router.get("/{dataset_id}", summary="See how a data set was read", responses=documented(404))
 async def read(
-    service: TheService,
-    owner: Owner,
-    dataset_id: str,
-    version: Number | None = None,
-    language: Literal["en", "ja"] = "en",
+    service: TheService, owner: Owner, voice: TheVoice, dataset_id: str, version: Number | None = None
 ) -> Dataset:
-    return await service.datasets.describe(owner, dataset_id, version, Voice(language, "http"))
+    return await service.datasets.describe(owner, dataset_id, version, voice)
 
 
 @router.get(
@@ -145,6 +141,6 @@ async def clear_memory(memory: TheMemory) -> None:
 @router.delete(
     "/{dataset_id}/memory/{entry_id}", summary="Forget a note or a script", status_code=204, responses=documented(404)
 )
-async def forget(memory: TheMemory, dataset_id: str, entry_id: str) -> None:
+async def forget(memory: TheMemory, entry_id: str) -> None:
     if not await asyncio.to_thread(memory.forget, entry_id):
-        raise NotFound("note or script", f"GET {router.prefix}/{dataset_id}/memory")
+        raise NotFound("missing-entry")

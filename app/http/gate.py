@@ -6,10 +6,12 @@ from http import HTTPMethod
 from typing import Any
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.http.access import Access
 from app.http.problems import problem_of
+from app.http.voices import voice_of
 from app.service.telemetry import Telemetry
 from app.store import ids
 
@@ -41,7 +43,7 @@ class Gate:
             await self._app(scope, receive, send_on)
         except Exception as error:
             if not status:  # else the application has sent its own account of it
-                await problem_of(error)(scope, receive, send_on)
+                await problem_of(error, voice_of(Request(scope)))(scope, receive, send_on)
         finally:
             if span:
                 # The route's pattern, since an address may hold a file's name or whatever a caller put there.

@@ -1,6 +1,5 @@
 """Every error as an RFC 9457 problem document that names the cause and the next step."""
 
-import errno
 import logging
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
@@ -12,21 +11,40 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from app.store.errors import Busy, Conflict, DiskFull, NotFound, TooLarge, Unavailable
+from app.http.voices import voice_of
+from app.store.errors import (
+    Busy,
+    Conflict,
+    DiskFull,
+    Forbidden,
+    Malformed,
+    NotFound,
+    TooLarge,
+    Unauthorized,
+    Unavailable,
+    Unsupported,
+    is_disk_full,
+)
 from workbench.errors import DSStarError, InputError
+from workbench.messages.message import Message, message, sentences, verbatim
+from workbench.messages.voice import Voice
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_SECONDS = 5
 STATUSES: dict[type[Exception], int] = {
+    Malformed: 400,
+    Unauthorized: 401,
+    Forbidden: 403,
     NotFound: 404,
     Conflict: 409,
     TooLarge: 413,
+    Unsupported: 415,
     InputError: 422,
     Busy: 429,
     DiskFull: 507,
     DSStarError: 503,
 }
-ADVICE = {404: "There is no such address. /docs lists them all.", 405: "This address does not take that method."}
+ADVICE = {404: "missing-address", 405: "http-wrong-method"}
 
 log = logging.getLogger(__name__)
 
@@ -45,32 +63,37 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
     return Response(body, status, {**retry, **(headers or {})}, MEDIA_TYPE)
 
 
-def problem_of(error: Exception) -> Response:
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+def problem_of(error: Exception, voice: Voice = Voice(way="http")) -> Response:  # noqa: B008
+    if is_disk_full(error):
         error = DiskFull()
-    if isinstance(error, HTTPException):
-        return problem(error.status_code, ADVICE.get(error.status_code, error.detail), error.headers)
+    if isinstance(error, HTTPException):  # the framework's own
+        said = message(ADVICE[error.status_code]) if error.status_code in ADVICE else verbatim(error.detail)
+        return problem(error.status_code, voice.say(said), error.headers)
     if isinstance(error, RequestValidationError):
-        return problem(422, explain(error.errors()))
+        return problem(422, voice.say(explain(error.errors())))
     if isinstance(error, ClientDisconnect):
-        return problem(400, "The request ended before its body did. Send it again.")
+        return problem(400, voice("http-cut-short"))
     if isinstance(error, DSStarError):
         if isinstance(error, Unavailable):
             log.warning(str(error))
-        return problem(next(status for kind, status in STATUSES.items() if isinstance(error, kind)), str(error))
+        status = next(status for kind, status in STATUSES.items() if isinstance(error, kind))
+        return problem(status, voice.say(error.message), {"WWW-Authenticate": "Bearer"} if status == 401 else None)
     log.error("A request broke", exc_info=error)
-    return problem(500, "The server failed. Its log has the cause; try again, and report it if it stays.")
+    return problem(500, voice("service-broke"))
 
 
-def explain(errors: Sequence[Any]) -> str:
+def explain(errors: Sequence[Any]) -> Message:
     """Which fields are wrong, without quoting what was sent."""
-    problems = (f"`{'.'.join(map(str, error['loc']))[:80] or 'body'}`: {error['msg']}" for error in errors[:10])
-    return f"The request is not valid. {'; '.join(problems)}. See /docs."
+    faults = [
+        message("http-field", name=".".join(map(str, one["loc"]))[:80] or "body", kind=one["type"], why=one["msg"])
+        for one in errors[:10]
+    ]
+    return message("http-invalid", faults=sentences(*faults))
 
 
 def handle_errors(app: FastAPI) -> None:
-    async def handle(_: Request, error: Exception) -> Response:
-        return problem_of(error)
+    async def handle(request: Request, error: Exception) -> Response:
+        return problem_of(error, voice_of(request))
 
     for kind in (HTTPException, RequestValidationError, ClientDisconnect, DSStarError, OSError, Exception):
         app.add_exception_handler(kind, handle)

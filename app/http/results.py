@@ -42,10 +42,10 @@ class Wanted(BaseModel):
     limit: Limit = 100
 
 
-async def of_kind(service: Service, owner: str, run_id: str, kind: str, listed_at: str) -> str:
+async def of_kind(service: Service, owner: str, run_id: str, kind: str, listed_at: str = "") -> str:
     """The ID, if it is that of a run of this kind."""
     if (await service.database.read(runs.summary, owner, run_id)).kind != kind:
-        raise NotFound(kind, f"GET {listed_at}")
+        raise NotFound("missing-model" if kind == "model" else "missing-report")
     return run_id
 
 
@@ -57,7 +57,7 @@ async def artifacts_of(service: Service, owner: str, run_id: str) -> dict[str, P
 async def download(service: Service, owner: str, run_id: str, name: str) -> Response:
     path = (await artifacts_of(service, owner, run_id)).get(name)
     if path is None or not await asyncio.to_thread(path.exists):
-        raise NotFound("artifact", "The run's `artifacts`")
+        raise NotFound("missing-artifact")
     return FileResponse(path, headers=calls.download_headers(name))
 
 
@@ -87,7 +87,7 @@ async def table(
         stored = msgspec.json.decode(body, type=_Stored)
         sheets = sheets_of(msgspec.json.decode(stored.value), stored.headings)
         if not 0 <= number < len(sheets):
-            raise NotFound("table", f"GET /v1/runs/{run_id}?brief=true")
+            raise NotFound("missing-table")
         sheet = _sorted(sheets[number], wanted)
         if wanted.format == "json":
             return Response(Rows.of(sheet, wanted.offset, wanted.limit).model_dump_json(), media_type=JSON)
@@ -126,7 +126,7 @@ async def program(service: TheService, owner: Owner, run_id: str) -> Response:
 async def _export(service: Service, owner: str, run_id: str, name: str) -> Response:
     run = Run.model_validate_json(await service.database.read(runs.read, owner, run_id, brief=True))
     if not has_script(run):
-        raise Conflict("This run has no script that gave an answer. Wait for it, or ask again.")
+        raise Conflict("service-no-script")
     with service.data.workspace(owner, await service.data.of_run(owner, run_id), run_id) as workspace:
         return Response((await exported(run, workspace))[name], headers=calls.download_headers(name))
 
@@ -135,7 +135,7 @@ def _sorted(sheet: Sheet, wanted: Wanted) -> Sheet:
     """Numbers come before text, and empty cells last either way."""
     if (place := wanted.sort) is not None:
         if place >= len(sheet.columns):
-            raise NotFound("column", "The table's `columns`")
+            raise NotFound("missing-column")
         numbers = [row for row in sheet.rows if isinstance(row[place], int | float)]
         texts = [row for row in sheet.rows if not isinstance(row[place], int | float | None)]
         numbers.sort(key=lambda row: row[place], reverse=wanted.descending)

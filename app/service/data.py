@@ -64,7 +64,7 @@ class Data:
         text = await self._database.read(runs.source, owner, run)
         source = DataVersion.model_validate_json(text) if text else None
         if source is None or (stored and not await asyncio.to_thread(self._root(owner, source).exists)):
-            raise Conflict("The files of that run are no longer stored. Send them again, with the whole question.")
+            raise Conflict("dataset-files-gone")
         return source
 
     @contextlib.asynccontextmanager
@@ -85,7 +85,7 @@ class Data:
     ) -> AsyncIterator[DataVersion]:
         """The request's files or its data set. Files stay afterwards only if a run with the ID `holder` does."""
         if bool(upload.names) == (dataset is not None):
-            raise InputError("Send either `files`, as multipart/form-data, or the ID of a `dataset`.")
+            raise InputError("http-files-or-dataset")
         if dataset is not None:
             source = await self.of_dataset(owner, dataset, version)
             yield source.model_copy(update={"reading": reading.over(source.reading)})
@@ -164,7 +164,7 @@ class Data:
         if source.digest:
             return self._files.data(owner, source.digest)
         if source.folder not in self.folders(owner):
-            raise NotFound("data set", "GET /v1/datasets")
+            raise NotFound("missing-dataset")
         return self.folders(owner)[source.folder]
 
 
@@ -184,10 +184,10 @@ def _server_folders(settings: Settings) -> dict[tuple[str, str], Path]:
         path = Path(found[3]).expanduser().resolve()
         name = found[2] or path.name
         if not path.is_dir() or not re.fullmatch(NAME, name) or ids.is_id(name):
-            raise SettingsError(f"DSSTAR_DATA_FOLDERS: {entry} names no folder. Write each as name=/path/to/folder.")
+            raise SettingsError("operator-no-folder", entry=entry)
         if home.is_relative_to(path) or path.is_relative_to(home):
-            raise SettingsError(f"DSSTAR_DATA_FOLDERS: {path} overlaps DSSTAR_HOME, which holds all owners' data.")
+            raise SettingsError("operator-folder-in-home", path=str(path))
         if (found[1] or "", name) in folders:
-            raise SettingsError(f"DSSTAR_DATA_FOLDERS has the name {name} twice. Give each folder its own.")
+            raise SettingsError("operator-folder-twice", name=name)
         folders[found[1] or "", name] = path
     return folders

@@ -49,7 +49,7 @@ class Datasets:
             self._refuse_folder(owner, dataset)
             reading = reading.over((await self.data.of_dataset(owner, dataset)).reading)
         if not upload.names:
-            raise InputError("There are no files. Send them as multipart/form-data, each in a field named `files`.")
+            raise InputError("http-no-files")
         version, source = ids.new_id(), DataVersion(digest=upload.digest, reading=reading)
         async with self.data.kept(owner, version, upload):
             await self._read(owner, source)
@@ -74,7 +74,7 @@ class Datasets:
         with self.data.workspace(owner, await self.data.of_dataset(owner, dataset, number), "none") as workspace:
             tables = (await workspace.source.lake()).tables
             if (table := table or next(iter(tables), "")) not in tables:
-                raise NotFound("table", f"GET /v1/datasets/{dataset}")
+                raise NotFound("missing-dataset-table")
             first = tables[table][0][1]
             records = await workspace.runner.call(
                 workspace.source, "workbench.runtime.tables:first_rows", [first.path, limit]
@@ -109,7 +109,7 @@ class Datasets:
 
     def _refuse_folder(self, owner: str, dataset: str) -> None:
         if dataset in self.data.folders(owner):
-            raise Conflict("This data set is a folder on the server. Only its operator can change or remove it.")
+            raise Conflict("dataset-is-folder")
 
 
 def _summary(version: Version) -> DatasetSummary:

@@ -71,9 +71,7 @@ class Queue:
             DBOS.launch()
         except SQLAlchemyError as error:
             cause = type(getattr(error, "orig", error)).__name__
-            raise SettingsError(
-                f"The queue cannot be set up in the database ({cause}). Its user must be allowed to create a schema."
-            ) from None
+            raise SettingsError("operator-no-queue", cause=cause) from None
         if at_once:
             await DBOS.register_queue_async(
                 QUEUE, worker_concurrency=at_once, polling_interval_sec=POLL_SECONDS, on_conflict="always_update"

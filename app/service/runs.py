@@ -50,7 +50,7 @@ class Runs:
     async def admit(self, owner: str, idempotency_key: str | None) -> None:
         """Refuse at once, before any file is read, a run that `submit` would refuse."""
         if self.closing:
-            raise Unavailable("The server is shutting down. Send the request again.")
+            raise Unavailable("service-shutting-down")
         await self.database.read(self._earlier_or_room, owner, idempotency_key)
 
     async def submit(self, run: NewRun) -> str:
@@ -75,7 +75,7 @@ class Runs:
                         await ended.wait()
                     return await self.database.read(runs.read, owner, run_id)
                 if self._closed:
-                    raise Unavailable(f"The server is shutting down. The run goes on: GET /v1/runs/{run_id} has it.")
+                    raise Unavailable("service-run-goes-on", run=run_id)
                 await asyncio.sleep(RETRY_SECONDS if ended.is_set() else 0)
 
     async def follow(
@@ -131,7 +131,7 @@ class Runs:
         lock(connection, run.owner)
         if earlier := self._earlier_or_room(connection, run.owner, run.idempotency_key):
             if earlier[1] != run.fingerprint:
-                raise InputError("This Idempotency-Key came with another request before. Use a new key for a new run.")
+                raise InputError("http-key-reused")
             return earlier[0]
         if run.dataset and ids.is_id(run.dataset):
             datasets.find(connection, run.owner, run.dataset)  # it may have been deleted while it was being read
@@ -142,8 +142,5 @@ class Runs:
     def _earlier_or_room(self, connection: Connection, owner: str, key: str | None) -> tuple[str, str] | None:
         earlier = runs.with_key(connection, owner, key) if key else None
         if not earlier and runs.count_unfinished(connection, owner) >= self.limits.max_queued_runs:
-            raise Busy(
-                f"You have {self.limits.max_queued_runs:,} unfinished runs, the most that DSSTAR_MAX_QUEUED_RUNS "
-                "allows. Wait for some, or cancel them."
-            )
+            raise Busy("service-queue-full", most=self.limits.max_queued_runs)
         return earlier

@@ -12,7 +12,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 
 from agent_framework.observability import disable_instrumentation
 
-from app.data.workspaces import Workspaces, make_home
+from app.data.workspaces import Workspaces
 from app.runs.analyst import Analyst
 from app.service import answering, training
 from app.service.data import Data
@@ -27,6 +27,7 @@ from app.settings import Settings
 from app.store import cache
 from app.store.database import Database
 from app.store.files import Files
+from app.store.home import make_home
 from workbench.limits import MB
 
 EMBEDDED_RUNS = 2  # the embedded model writes one reply at a time, so more runs would only spend their time waiting

@@ -24,7 +24,7 @@ def find(connection: Connection, owner: str, analysis: str) -> Kept:
     statement = "SELECT id, owner, name, dataset, body FROM analyses WHERE id = :analysis AND owner = :owner"
     row = sql(connection, statement, analysis=analysis, owner=owner).first() if ids.is_id(analysis) else None
     if row is None:
-        raise NotFound("saved analysis", "GET /v1/analyses")
+        raise NotFound("missing-analysis")
     return Kept(*row)
 
 

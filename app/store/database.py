@@ -10,9 +10,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy as sa
 
-from app.data.workspaces import make_home
 from app.settings import Settings, reveal
 from app.store.errors import DiskFull, Unavailable
+from app.store.home import make_home
 from app.store.schema import MIGRATIONS
 from workbench.errors import SettingsError
 
@@ -47,8 +47,7 @@ class Database:
         except sa.exc.DBAPIError as error:
             self.close()
             cause = " ".join(str(error.orig).split()).replace(self.engine.url.password or "\0", "***")[:300]
-            setting = "DSSTAR_DATABASE_URL, and that PostgreSQL is running" if url else f"{SQLITE_FILE} in DSSTAR_HOME"
-            raise SettingsError(f"The database cannot be opened ({cause}). Check {setting}.") from None
+            raise SettingsError("operator-database-closed", cause=cause, kind=self.engine.name) from None
 
     async def read(self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Raises `Unavailable` where the database is."""
@@ -155,7 +154,7 @@ def _explained() -> Iterator[None]:
         log.debug("The database failed", extra={"cause": code or type(cause or error).__name__})
         if code in NO_SPACE:
             raise DiskFull from error
-        raise Unavailable("The server's database is not available. Try again shortly.") from error
+        raise Unavailable("service-no-database") from error
 
 
 def _sqlite(settings: Settings) -> sa.Engine:
@@ -177,10 +176,7 @@ def _postgres(address: str) -> sa.Engine:
     except (sa.exc.ArgumentError, ValueError):
         url = None
     if url is None or url.get_backend_name() not in ("postgres", "postgresql") or "@" in (url.host or ""):
-        raise SettingsError(
-            "DSSTAR_DATABASE_URL is not a PostgreSQL address. Write it as postgresql://user:password@host/database, "
-            "with any @ in the password as %40, or unset it to use SQLite."
-        )
+        raise SettingsError("operator-database-address")
     # Without these, a database machine that vanishes would hold a connection for hours.
     patience = {
         "connect_timeout": "5",
@@ -197,7 +193,7 @@ def _migrate(connection: Connection) -> None:
     sql(connection, "CREATE TABLE IF NOT EXISTS dsstar_migrations (version INTEGER PRIMARY KEY)")
     current = schema_version(connection)
     if current > len(MIGRATIONS):
-        raise SettingsError(f"The database was written by a newer dsstar (schema {current}). Upgrade this one.")
+        raise SettingsError("operator-newer-schema", schema=current)
     for version, statements in enumerate(MIGRATIONS[current:], current + 1):
         for statement in statements:
             connection.exec_driver_sql(statement)

@@ -37,7 +37,7 @@ def versions(connection: Connection, owner: str, dataset: str) -> list[Version]:
     statement = f"{_VERSIONS} AND dataset = :dataset ORDER BY number"
     rows = sql(connection, statement, owner=owner, dataset=dataset).all() if ids.is_id(dataset) else []
     if not rows:
-        raise NotFound("data set", "GET /v1/datasets")
+        raise NotFound("missing-dataset")
     return [Version(*row) for row in rows]
 
 
@@ -45,7 +45,7 @@ def find(connection: Connection, owner: str, dataset: str, number: int | None = 
     """The newest version, unless a number is given."""
     found = [version for version in versions(connection, owner, dataset) if number in (None, version.number)]
     if not found:
-        raise NotFound("version of this data set", f"GET /v1/datasets/{dataset}")
+        raise NotFound("missing-version")
     return found[-1]
 
 
@@ -73,9 +73,9 @@ def delete_version(connection: Connection, owner: str, dataset: str, number: int
     lock(connection, owner)
     version = find(connection, owner, dataset, number)
     if version == find(connection, owner, dataset):
-        raise Conflict("This is the newest version. Upload another first, or delete the whole data set.")
+        raise Conflict("dataset-newest-version")
     if runs.unfinished(connection, owner, dataset):
-        raise Conflict("Runs on this data set are unfinished. Wait for them, or cancel them.")
+        raise Conflict("dataset-in-use")
     sql(connection, "DELETE FROM versions WHERE id = :version", version=version.id)
     return version.id
 

@@ -1,13 +1,28 @@
 """Why the service turns a request down. Each is one HTTP status."""
 
+import errno
+
 from workbench.errors import DSStarError, InputError
+from workbench.messages.message import message
+
+
+class Malformed(InputError):
+    """A request's body cannot be taken apart."""
+
+
+class Unauthorized(InputError):
+    """The caller has no key that is known."""
+
+
+class Forbidden(InputError):
+    """The request comes from a place that may not call."""
 
 
 class NotFound(InputError):
     """There is no such thing, or it is another owner's."""
 
-    def __init__(self, what: str, listing: str) -> None:
-        super().__init__(f"There is no such {what}. {listing} lists yours.")
+    def __init__(self, said: str, listing: str = "", /) -> None:  # TRANSITIONAL: takes only a code
+        super().__init__(f"There is no such {said}. {listing} lists yours." if listing else said)
 
 
 class Conflict(InputError):
@@ -16,6 +31,10 @@ class Conflict(InputError):
 
 class TooLarge(InputError):
     """A request is past a limit on size."""
+
+
+class Unsupported(InputError):
+    """A request's body is of a type that is not taken."""
 
 
 class Busy(DSStarError):
@@ -28,4 +47,8 @@ class Unavailable(DSStarError):
 
 class DiskFull(Unavailable):
     def __init__(self) -> None:
-        super().__init__("The server's disk is full. Try again when its operator has freed some space.")
+        super().__init__(message("service-disk-full"))
+
+
+def is_disk_full(error: BaseException) -> bool:
+    return isinstance(error, DiskFull) or (isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT))

@@ -3,9 +3,9 @@
 import shutil
 import tempfile
 
-from app.data.workspaces import make_home
 from app.settings import Settings
 from app.store.database import Database, schema_version
+from app.store.home import make_home
 from workbench.errors import SettingsError
 
 
@@ -16,7 +16,7 @@ def check(settings: Settings) -> str:
         with tempfile.TemporaryFile(dir=home, buffering=0) as probe:
             probe.write(b"dsstar")
     except OSError as error:
-        raise SettingsError(f"{home} cannot be written: {error.strerror}. Free space, or set DSSTAR_HOME.") from error
+        raise SettingsError("operator-home-unwritable", home=str(home), cause=str(error.strerror)) from error
     database = Database(settings)
     try:
         with database.engine.connect() as connection:

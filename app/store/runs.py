@@ -221,7 +221,7 @@ def _row(connection: Connection, owner: str, run: str, result: str = "run") -> A
         WHERE id = :run AND owner = :owner"""
     row = sql(connection, statement, run=run, owner=owner).first() if ids.is_id(run) else None
     if row is None:
-        raise NotFound("run", "GET /v1/runs")
+        raise NotFound("missing-run")
     return row
 
 

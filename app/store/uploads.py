@@ -74,9 +74,9 @@ class Upload:
 def _parts(name: str) -> list[str]:
     parts = [part for part in re.split(r"[/\\]", _UNPRINTABLE.sub("_", name)) if part.strip() not in ("", ".", "..")]
     if not parts:
-        raise InputError("A file has no name. Send each with its name, since the extension tells how to read it.")
+        raise InputError("http-nameless-file")
     if len("/".join(parts).encode()) > MOST_PATH_BYTES or len(parts) > 32:
-        raise InputError(f"The name {parts[-1][:40]!r}… is too long, or lies too deep in folders. Shorten it.")
+        raise InputError("http-long-name", name=parts[-1][:40])
     return [_shortened(part) for part in parts]
 
 

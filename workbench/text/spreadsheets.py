@@ -36,7 +36,7 @@ def sheets_of(value: Any, headings: Mapping[str, Sequence[str]], name: str = "")
         parts = {key: v for key, v in value.items() if isinstance(v, list | dict) and v and len(value) <= MOST_PARTS}
         single = [[key, item] for key, item in value.items() if key not in parts]
         inner = [sheet for key, part in parts.items() for sheet in sheets_of(part, headings, f"{name} {key}".strip())]
-        return [Sheet(name, [label, figure], single)] * bool(single) + inner
+        return [Sheet(name, [label, figure], single), *inner] if single else inner
     header, *rows = as_rows(value)
     return [Sheet(name, header if isinstance(value[0], dict) else [""], rows)]
 
@@ -81,7 +81,7 @@ def workbook(sheets: Sequence[Sheet]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
-    too_large = InputError("The table has more rows, columns or text in a cell than Excel takes. Download it as CSV.")
+    too_large = InputError("service-past-excel")
     book = Workbook(write_only=True)
 
     def cell(page: Any, value: Any) -> Any:

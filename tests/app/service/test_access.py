@@ -112,3 +112,23 @@ def test_schemathesis_finds_no_server_error(team, bob, sales, tmp_path):
         done = subprocess.run([*command, methods], cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout
     assert not [line for line in team.log() if line["level"] == "error"]
+
+
+def test_every_route_refuses_a_query_field_that_it_does_not_know(alice):
+    for path, methods in alice.get("/openapi.json").json()["paths"].items():
+        for method, operation in methods.items():
+            known = sorted(field["name"] for field in operation["parameters"] if field["in"] == "query")
+            response = alice.request(method, re.sub(r"\{\w+\}", "1", path), params={"region": "North"})
+            detail = f"The query field `region` is not known here. This address takes: {', '.join(known)}."
+            assert (response.status_code, response.json()["detail"]) == (422, detail), (method, path)
+    assert "`limit` was sent twice" in alice.get("/v1/runs?limit=1&limit=2").json()["detail"]
+
+
+def test_a_problem_is_in_the_callers_language_with_a_step_for_its_way_in(alice, team):
+    def detail(query="", **headers):
+        return alice.get(f"/v1/runs/none{query}", headers=headers).json()["detail"]
+
+    assert detail() == "There is no such run. GET /v1/runs lists yours."
+    assert detail("?language=ja") == detail(**{"Accept-Language": "ja,en;q=0.8"}) != detail()
+    assert detail("?language=ja", **{"X-DSStar-Way": "page"}).endswith("一覧から選んでください。")
+    assert team.caller().get("/v1/runs?language=ja").json()["detail"].startswith("キーがありません。")
