@@ -7,7 +7,7 @@ from app.replay.saved import Reading, Saved, SavedInput
 from executors.record import Run
 from workbench.catalog.schema import File, Table
 from workbench.checks.usage import named_columns, uses_whole_table
-from workbench.lake.groups import combine
+from workbench.lake.parts import combine
 from workbench.runner.workspace import Workspace
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from executors.record import Reading as Reading
 from workbench.catalog.schema import ColumnType
 from workbench.errors import InputError
 from workbench.limits import MB
@@ -21,18 +22,6 @@ Way = Literal["dmy", "mdy", "ymd", ".", ",", "text"]
 
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
-
-
-class Reading(_Strict):
-    """The user's word on what a file leaves ambiguous."""
-
-    encoding: str | None = Field(default=None, max_length=40, description="Of text files, such as cp932")
-    date_order: Literal["dmy", "mdy", "ymd"] | None = Field(default=None, description="How to read 03/04/05")
-    decimal: Literal[".", ","] | None = Field(default=None, description="The decimal mark")
-
-    def over(self, other: "Reading") -> "Reading":
-        """This word, and the other's wherever this has none."""
-        return Reading(**{name: getattr(self, name) or getattr(other, name) for name in Reading.model_fields})
 
 
 class SavedInput(_Strict):

@@ -1,7 +1,8 @@
 """Find tables that are parts of one table, such as a file a month.
 
 A shared schema is not enough: look-up tables, training and test sets, and copies share one too. So the names must
-also say that the tables are of a kind. A missed group costs some tokens; a false one gives wrong totals.
+also say that the tables are of a kind. A part whose columns differ a little joins its family; one that may belong
+but does not join is `left_out`, and a run that uses the group is told.
 """
 
 import os
@@ -9,10 +10,10 @@ import re
 import string
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 
-from workbench.catalog.schema import Column, File, Table
+from workbench.catalog.schema import File, Table
 
 Part = tuple[File, Table]
 
@@ -22,13 +23,18 @@ _COUNTER = re.compile(
     r"(?<==)[^/]+|\d+|(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
 )
-# Words that make a table another split, version or summary of its neighbours, and so never a further part of them.
+# Words that make a table a split, scenario or summary of its neighbours, and so never a further part of them.
 _ROLE = re.compile(
     r"(?<![a-z])(?:train(?:ing)?|test(?:ing)?|val(?:id|idation)?|dev|holdout|sample|submission|all|totals?|summary"
-    r"|combined|merged|raw|clean(?:ed)?|old|backup|copy|draft|final|revised|before|after|actuals?|budget|forecast"
-    r"|(?:v|ver|version|rev)[ _]?\d+)(?![a-z])|\(\d\)$"
-    r"|学習|訓練|テスト|検証|全国|全体|合計|総計|集計|コピー|修正|予算|実績"
+    r"|combined|merged|before|after|actuals?|budget|forecast)(?![a-z])"
+    r"|学習|訓練|テスト|検証|全国|全体|合計|総計|集計|予算|実績"
 )
+# Words that make it another edition of a part: it may be the one that counts, or count twice.
+_EDITION = re.compile(
+    r"(?<![a-z])(?:raw|clean(?:ed)?|old|backup|copy|draft|final|revised|(?:v|ver|version|rev)[ _]?\d+)(?![a-z])"
+    r"|\(\d\)$|コピー|修正"
+)
+_RIVALS = 5  # a table is compared with so many of its family's largest groups, which keeps the search linear
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -42,39 +48,84 @@ class _Candidate:
     stem: str
     sheet: str
     title: str
+    schema: frozenset[str]
+    roles: frozenset[str]
+    editions: frozenset[str]
+
+    @classmethod
+    def of(cls, file: File, table: Table) -> "_Candidate":
+        sheet = _fold(table.sheet or "") if file.kind in _WORKBOOKS and len(file.tables) > 1 else ""
+        path = _fold(os.path.splitext(file.name)[0])
+        folder, _, stem = _mask(path).rpartition("/")
+        title = _mask(_fold(table.context[0])) if table.context else ""
+        schema = frozenset(column_keys(table).values())
+        roles, editions = (frozenset(words.findall(path) + words.findall(sheet)) for words in (_ROLE, _EDITION))
+        return cls((file, table), f"{path}/{sheet}", folder, stem, _mask(sheet), title, schema, roles, editions)
 
     @property
     def label(self) -> str:
         return f"{self.stem} {self.sheet}"
 
+    @property
+    def series(self) -> Hashable:
+        """What tables share whose names differ only by numbers or months."""
+        return self.folder, self.label, self.roles, self.editions
+
 
 def find_groups(files: list[File]) -> dict[str, list[Part]]:
-    """Each group's parts, under a name that no table has."""
+    """Each group's parts, in the order of the files, under a name that no table has."""
     alike: dict[Hashable, list[_Candidate]] = defaultdict(list)
+    crowded = set()  # tables on one sheet or in one document were kept apart on purpose
     for file in files:
         repeats: Counter[Hashable] = Counter()
-        for table in file.tables:
-            schema = frozenset(column.name for column in table.columns)
-            sheet = _fold(table.sheet or "") if file.kind in _WORKBOOKS and len(file.tables) > 1 else ""
-            repeats[schema, sheet] += 1  # tables on one sheet or in one document were kept apart on purpose
-            path = _fold(os.path.splitext(file.name)[0])
-            roles = frozenset(_ROLE.findall(path) + _ROLE.findall(sheet))
-            folder, _, stem = _mask(path).rpartition("/")
-            title = _mask(_fold(table.context[0])) if table.context else ""
-            candidate = _Candidate((file, table), f"{path}/{sheet}", folder, stem, _mask(sheet), title)
-            alike[schema, roles, repeats[schema, sheet]].append(candidate)
+        candidates = [_Candidate.of(file, table) for table in file.tables]
+        sheets = Counter(candidate.place for candidate in candidates)
+        for candidate in candidates:
+            repeats[candidate.schema, candidate.place] += 1
+            turn = repeats[candidate.schema, candidate.place]
+            alike[candidate.schema, candidate.roles, candidate.editions, turn].append(candidate)
+            if sheets[candidate.place] > 1:
+                crowded.add(candidate.part[1].name)
 
-    taken = {table.name for file in files for table in file.tables}
+    heaps = [members for candidates in alike.values() for members in _by_folder(candidates)]
+    order = {table.name: at for at, table in enumerate(table for file in files for table in file.tables)}
+    taken = set(order)
     groups = {}
-    for candidates in alike.values():
-        for members in _by_folder(candidates):
-            if len(members) > 1:
-                name = _pattern([part_path(member.part) for member in members])
-                while name in taken:
-                    name += "*"
-                taken.add(name)
-                groups[name] = [member.part for member in members]
+    for members in _with_changed_columns(heaps, crowded):
+        if len(members) > 1:
+            parts = sorted((member.part for member in members), key=lambda part: order[part[1].name])
+            name = "*".join(_pattern(parts))
+            while name in taken:
+                name += "*"
+            taken.add(name)
+            groups[name] = parts
     return groups
+
+
+def left_out(parts: list[Part], files: list[File], groups: dict[str, list[Part]]) -> list[Part]:
+    """The tables that by their names may be further parts of this group, but are not."""
+    members = [_Candidate.of(*part) for part in parts]
+    family, places = {member.series for member in members}, {member.place for member in members}
+    contents = {(file.digest, table.sheet) for file, table in parts}
+    grouped = {table.name for group in groups.values() for _, table in group}
+    pattern, first = _pattern(parts), members[0]
+    found = []
+    for other in (_Candidate.of(file, table) for file in files for table in file.tables if table.rows):
+        file, table = other.part
+        if other.place in places or (file.digest, table.sheet) in contents or other.roles != first.roles:
+            continue
+        another_subject = table.name in grouped and other.editions == first.editions
+        named_alike = _fits(other, pattern, first) and not another_subject
+        if other.series in family or (named_alike and 2 * len(other.schema & first.schema) >= len(first.schema)):
+            found.append(other.part)
+    return found
+
+
+def column_keys(table: Table) -> dict[str, str]:
+    """Each column's name without its case, width, spaces and dashes, unless those tell two columns apart."""
+    keys = {column.name: re.sub(r"[\s_-]", "", _fold(column.name)) for column in table.columns}
+    uses = Counter(keys.values())
+    return {name: key if uses[key] == 1 else name for name, key in keys.items()}
 
 
 def part_path(part: Part) -> str:
@@ -113,6 +164,50 @@ def _by_folder(members: list[_Candidate]) -> Iterator[list[_Candidate]]:
     for namesakes in _split(alone, lambda member: (os.path.dirname(member.folder), member.label)):
         if len(namesakes) >= 3:
             yield namesakes
+        else:
+            yield from ([member] for member in namesakes)
+
+
+def _with_changed_columns(heaps: list[list[_Candidate]], crowded: set[str]) -> list[list[_Candidate]]:
+    """Put each heap with a larger one of its family, if their columns differ only a little."""
+    kept = []
+    hosts: dict[Hashable, list[list[_Candidate]]] = defaultdict(list)  # by series; freely named ones by folder
+    for heap in sorted(heaps, key=len, reverse=True):
+        first = heap[0]
+        if any(member.part[1].name in crowded for member in heap):
+            kept.append(heap)
+            continue
+        neighbourhood = (first.folder, first.roles, first.editions)
+        rivals = hosts[first.series][:_RIVALS] + hosts[neighbourhood][:_RIVALS]
+        if host := next((rival for rival in rivals if _belongs(heap, rival)), None):
+            host += heap
+            continue
+        kept.append(heap)
+        is_series = len({member.series for member in heap}) == 1
+        hosts[first.series if is_series else neighbourhood].append(heap)
+    return kept
+
+
+def _belongs(heap: list[_Candidate], host: list[_Candidate]) -> bool:
+    new, first = heap[0], host[0]
+    shared, union = len(new.schema & first.schema), len(new.schema | first.schema)
+    nested = new.schema < first.schema or new.schema > first.schema
+    if shared == union or not (2 * shared > union or (nested and 2 * shared == union)):
+        return False
+    if new.title not in {member.title for member in host} or {m.place for m in heap} & {m.place for m in host}:
+        return False
+    if {member.series for member in heap} <= {member.series for member in host}:
+        return True
+    # Free names say less, so they must share a word or be many, and no column may have taken another's place.
+    head, tail = pattern = _pattern([member.part for member in host])
+    telling = len(host) >= _MANY or _WORD.search(head.rpartition("/")[2] + tail)
+    return bool(telling) and nested and len(heap) < len(host) and all(_fits(each, pattern, first) for each in heap)
+
+
+def _fits(other: _Candidate, pattern: tuple[str, str], member: _Candidate) -> bool:
+    """Whether a reader of the group's name would take `other` for a part."""
+    path, (head, tail) = _fold(part_path(other.part)), map(_fold, pattern)
+    return path.startswith(head) and path.endswith(tail) and other.place.count("/") == member.place.count("/")
 
 
 def _by_name(members: list[_Candidate]) -> Iterator[list[_Candidate]]:
@@ -147,60 +242,12 @@ def _of_a_kind(members: list[_Candidate], facets: list[Callable[[_Candidate], Ha
     return shared or len(members[0].part[1].columns) >= 3
 
 
-def _pattern(names: list[str]) -> str:
-    """What the names share at both ends, cut between words, around a `*`."""
+def _pattern(parts: list[Part]) -> tuple[str, str]:
+    """What the parts' names share at either end, cut between words."""
+    names = [part_path(part) for part in parts]
     head = _shared_start(names)
-    return f"{head}*{_shared_start([name[len(head) :][::-1] for name in names])[::-1]}"
+    return head, _shared_start([name[len(head) :][::-1] for name in names])[::-1]
 
 
 def _shared_start(names: list[str]) -> str:
     return os.path.commonprefix(names).rstrip(string.ascii_letters + string.digits)  # noqa: RUF071 (by character)
-
-
-def combine(name: str, parts: list[Part]) -> Table:
-    """The profile of the parts put end to end. Its context is the text that all of them share."""
-    tables = [table for _, table in parts]
-    by_name = defaultdict(list)
-    for table in tables:
-        for column in table.columns:
-            by_name[column.name].append(column)
-    seen = Counter(line for table in tables for line in dict.fromkeys(table.context))
-    return Table(
-        name=name,
-        path="",
-        rows=sum(table.rows for table in tables),
-        bytes=sum(table.bytes for table in tables),
-        columns=[_combine_columns(columns) for columns in by_name.values()],
-        context=[line for line, count in seen.items() if count == len(tables)],
-    )
-
-
-def _combine_columns(columns: list[Column]) -> Column:
-    filled = [column for column in columns if column.type != "empty"] or columns
-    kind = Counter(column.type for column in filled).most_common(1)[0][0]
-    typed = [column for column in filled if column.type == kind]
-    values = Counter(value for column in typed for value in column.frequent)
-    all_known = all(column.distinct == len(column.frequent) for column in filled)
-    return Column(
-        name=columns[0].name,
-        type=kind,
-        nulls=sum(column.nulls for column in columns),
-        integer=all(column.integer for column in typed),
-        distinct=len(values) if all_known else None,
-        min=min((column.min for column in typed if column.min is not None), default=None),
-        max=max((column.max for column in typed if column.max is not None), default=None),
-        frequent=[value for value, _ in values.most_common(20)],
-        unit=" or ".join(dict.fromkeys(column.unit for column in typed if column.unit)) or None,
-        holds=next((column.holds for column in typed if column.holds), None),
-    )
-
-
-def odd_columns(whole: Table, parts: Iterable[Part]) -> dict[tuple[str, str], list[str]]:
-    """(column, type) -> the parts in which that column has this type and not the group's."""
-    usual = {column.name: column.type for column in whole.columns}
-    odd = defaultdict(list)
-    for _, table in parts:
-        for column in table.columns:
-            if column.type not in ("empty", usual[column.name]):
-                odd[column.name, str(column.type)].append(table.name)
-    return odd

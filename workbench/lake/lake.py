@@ -1,18 +1,20 @@
 """A data set as a model is told of it: whole where it fits, else the files that matter for the question."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from workbench.catalog.schema import File
+from workbench.catalog.schema import File, Table
 from workbench.lake import render
-from workbench.lake.groups import Part, find_groups
+from workbench.lake.groups import Part, find_groups, left_out
 from workbench.lake.joins import Key, find_joins
+from workbench.lake.parts import column_doubts, combine, respellings
 from workbench.lake.ranking import Ranking
 from workbench.lake.render import Style
 from workbench.lake.selection import Selection
 from workbench.lake.subjects import FileSubject, GroupSubject, Subject, TableSubject
 from workbench.limits import Limits
+from workbench.messages.message import Message, listed, message
 from workbench.text.tokens import estimate
 
 # Shares of the budget, where not everything fits
@@ -54,11 +56,31 @@ class Lake:
 
     def source_column(self, name: str) -> str:
         """The name of the text column that tells the parts of the group `name` apart."""
-        taken = {column.name for column in self.tables[name][0][1].columns}
+        taken = {column.name for _, table in self.tables[name] for column in table.columns}
         column = "source_file"
         while column in taken:
             column += "_"
         return column
+
+    def group_doubts(self, loaded: Sequence[str], columns: Callable[[Table], set[str]]) -> list[Message]:
+        """What may be missing from the groups among the `loaded` tables, given the `columns` that were used of each."""
+        read = {table.name for name in loaded for _, table in self.tables[name]}
+        doubts = []
+        for name in loaded:
+            if len(parts := self.tables[name]) == 1:
+                continue
+            if strays := [table.name for _, table in self.left_out(name) if table.name not in read]:
+                doubts.append(message("lake-left-out", group=name, tables=listed(strays)))
+            used = columns(combine(name, parts))
+            doubts += [doubt for column, doubt in column_doubts(parts) if column in used]
+            # A reader's doubt names a column as its own file spells it, which the script does not.
+            for (file, _), names in zip(parts, respellings(parts), strict=True):
+                notes = [note for note in file.notes if note.doubt and used & set(map(names.get, note.columns))]
+                doubts += [message("common-about", subject=file.name, text=file.placed(note)) for note in notes]
+        return doubts
+
+    def left_out(self, group: str) -> list[Part]:
+        return left_out(self.tables[group], self.files, self._groups)
 
     def describe(
         self,

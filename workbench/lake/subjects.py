@@ -10,7 +10,8 @@ from functools import cached_property
 
 from workbench.catalog.schema import Column, File, Table
 from workbench.lake import render
-from workbench.lake.groups import Part, combine, odd_columns, part_path
+from workbench.lake.groups import Part, part_path
+from workbench.lake.parts import combine, odd_types
 from workbench.lake.passages import Passages
 from workbench.lake.render import Style
 from workbench.lake.search import Index, best_first
@@ -71,7 +72,7 @@ class GroupSubject(TableSubject):
         self._source_column = source_column
         self.files = list({file.name: file for file, _ in parts}.values())
         self.table = combine(name, parts)
-        self._odd = odd_columns(self.table, parts)
+        self._odd = odd_types(parts)
         self.label = name
         self.names = {name}.union(*(part.names for part in self._parts))
 

@@ -13,8 +13,8 @@ import msgspec
 from workbench.catalog.schema import Column, ReadOptions
 from workbench.checks.inputs import SETTLED_BY
 from workbench.errors import InputError, LimitError, SettingsError
-from workbench.lake.groups import combine
 from workbench.lake.lake import Lake
+from workbench.lake.parts import combine
 from workbench.limits import Limits
 from workbench.modeling.records import (
     MODEL_FILE,

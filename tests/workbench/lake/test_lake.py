@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from workbench.catalog.schema import Column, File, Table
+from workbench.catalog.schema import Column, File, Note, Table
 from workbench.lake.lake import Lake
+from workbench.lake.parts import respellings
+from workbench.messages.message import verbatim
 from workbench.text.tokens import clip, estimate
 
 GB = 2**30
@@ -84,6 +86,58 @@ def test_what_is_grouped(names, expected):
     assert groups(names) == expected
 
 
+def changed(others, usual="s_2024-01 s_2024-02"):
+    files = [table(f"{name}.csv", "day", "shop", "amount") for name in usual.split()]
+    return Lake(files + [table(f"{name}.csv", *columns.split(",")) for name, columns in others.items()])
+
+
+def doubts(lake, *loaded, used=("amount",)):
+    return [str(doubt) for doubt in lake.group_doubts(loaded, lambda table: set(used))]
+
+
+@pytest.mark.parametrize(
+    "columns", ["day,shop,amount,note", "day,amount", "amount,shop,day", "Day, Shop ,AMOUNT", "day,shop,amount,a,b,c"]
+)
+def test_a_part_with_changed_columns_joins_its_family(columns):
+    lake = changed({"s_2024-00": columns})
+    assert [part.name for _, part in lake.tables["s_2024-*"]] == ["s_2024-01", "s_2024-02", "s_2024-00"]
+    assert doubts(lake, "s_2024-*") == []
+
+
+def test_so_does_one_of_two_and_one_that_is_freely_named():
+    assert len(changed({"s_2": "day,shop,amount,note"}, "s_1").tables["s_*"]) == 2
+    assert len(changed({"s_kyiv": "day,shop,amount,note"}, "s_oslo s_rome s_lima").tables["s_*"]) == 4
+
+
+def test_a_respelt_column_goes_by_its_first_spelling():
+    parts = changed({"s_2024-03": "Day,shop,A-mount"}).tables["s_2024-*"]
+    assert respellings(parts) == [{}, {}, {"Day": "day", "A-mount": "amount"}]
+
+
+def test_a_used_column_that_a_part_lacks_is_a_doubt():
+    [doubt] = doubts(changed({"s_2024-03": "day,shop"}), "s_2024-*")
+    assert "'amount' is absent from s_2024-03" in doubt
+
+
+@pytest.mark.parametrize(
+    ("name", "columns", "is_doubt"),
+    [
+        ("s_2024-03", "日付,店,金額", True),
+        ("s_2024-03", "day,shop,total", True),
+        ("s_2025-01", "a,b", True),
+        ("s_2024-03_final", "day,shop,amount", True),
+        ("s_2024-extra", "day,shop,amount,note", True),
+        ("s_2024-total", "day,shop,amount", False),
+        ("s_2024-notes", "author,text", False),
+        ("returns_2024-01", "day,shop,amount", False),
+    ],
+)
+def test_a_table_that_may_belong_but_is_left_out_is_a_doubt(name, columns, is_doubt):
+    lake = changed({name: columns})
+    assert [name in doubt for doubt in doubts(lake, "s_2024-*")] == ([True] if is_doubt else [])
+    assert doubts(lake, "s_2024-*", name) == []
+
+
 def test_look_up_tables_are_not_grouped():
     assert groups("brands colours sizes", columns=("id", "name")) == {}
 
@@ -157,7 +211,7 @@ def test_a_manual_goes_whole_if_it_fits_else_its_relevant_part(tmp_path):
 
 
 def test_unreadable_files_are_mentioned_but_not_described():
-    broken = File("broken.xlsx", "", "xlsx", "", 1, error="It is damaged.")
+    broken = File("broken.xlsx", "", "xlsx", "", 1, error=verbatim("It is damaged."))
     for count in (1, 300):
         told = tell([*crowd(count), broken], "reading")
         assert "broken.xlsx" in told.text
@@ -170,10 +224,10 @@ def test_a_table_too_large_for_memory_is_to_be_queried():
 
 @pytest.mark.parametrize("others", [0, 300])
 def test_without_values_nothing_of_the_content_shows(tmp_path, others):
-    facts = {"context": ["Secret title"], "notes": ["'Secret' became missing."]}
+    facts = {"context": ["Secret title"], "notes": [Note(verbatim("'Secret' became missing."), doubt=True)]}
     columns = words("who", "Secret"), Column("pay", "number", 0, min=77777, max=77777)
     files = [table(name, *columns, **facts) for name in ("pay_1.csv", "pay_2.csv", "x/staff.csv")]
-    files += [document(tmp_path, "pay.md", "Secret"), File("a.xml", "", "xml", "", 1, error="Bad tag Secret")]
+    files += [document(tmp_path, "pay.md", "Secret"), File("a.xml", "", "xml", "", 1, error=verbatim("Bad tag Secret"))]
     text = tell(files + crowd(others), "secret pay", values=False).text
     assert "'who'" in text
     assert "Secret" not in text
