@@ -13,6 +13,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from workbench.catalog.recipe import ColumnRecipe
 from workbench.catalog.schema import Note, ReadOptions
 from workbench.limits import Limits
 
@@ -45,6 +46,7 @@ class Typed:
     units: dict[str, str] = field(default_factory=dict)  # by column name
     recipe: dict[str, Any] = field(default_factory=dict)
     notes: Sequence[Note | str] = ()  # on this table alone
+    columns: dict[str, ColumnRecipe] = field(default_factory=dict)  # what a recipe says of them, by name
 
 
 @dataclass

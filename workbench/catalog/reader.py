@@ -34,7 +34,7 @@ def read_batch(payload: Any) -> Any:
     """A `Batch` in, a `File` for each job out, both as JSON. Tables and text are left in the working folder."""
     sys.meta_path.insert(0, _NoPandas())
     batch = msgspec.convert(payload, Batch)
-    return msgspec.to_builtins([read_file(job, batch.options, batch.limits) for job in batch.jobs])
+    return msgspec.to_builtins([read_file(job, batch.options.of_file(job.name), batch.limits) for job in batch.jobs])
 
 
 def read_file(job: Job, options: ReadOptions, limits: Limits) -> File:
@@ -73,6 +73,8 @@ def _collect(
                 for about_grid in piece.notes:
                     about_tables[about_grid] += range(first, len(file.tables))
             case Typed():
+                if entry := options.recipe and options.recipe.of_sheet(piece.sheet).get(1):
+                    piece.columns = {column.name: column for column in entry.columns}
                 table, notes = store(piece, Path(table_file(key, len(file.tables))), options)
                 for note in notes:
                     about_tables[Note(Message(note)) if isinstance(note, str) else note].append(len(file.tables))

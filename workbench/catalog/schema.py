@@ -2,11 +2,15 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from workbench.catalog.recipe import ColumnRecipe, Recipe, TableRecipe
 from workbench.messages.message import Message, listed, message
 
 ColumnType = Literal["number", "date", "time", "duration", "text", "boolean", "list", "object", "binary", "empty"]
+
+TOTAL_AT, TOTAL_LABEL = "_at", "total_row"
+MOST_TOTAL_LABELS = 1_000
 
 
 class ReadOptions(Struct, frozen=True):
@@ -19,6 +23,15 @@ class ReadOptions(Struct, frozen=True):
     decimal: Literal[".", ","] | None = None
     # For a replay: what a saved file settled, by column. A date order, a decimal mark, or "text".
     columns: tuple[tuple[str, str], ...] = ()
+    recipe: Recipe | None = None
+
+    def for_files(self, names: list[str]) -> "ReadOptions":
+        """Raises `InputError` if the recipe fits none of them."""
+        return structs.replace(self, recipe=self.recipe.for_files(names)) if self.recipe else self
+
+    def of_file(self, name: str) -> "ReadOptions":
+        """With only that file's part of the recipe, so that correcting one file reads no other again."""
+        return structs.replace(self, recipe=self.recipe.of_file(name)) if self.recipe else self
 
 
 class Column(Struct, omit_defaults=True):
@@ -35,6 +48,17 @@ class Column(Struct, omit_defaults=True):
     holds: Literal["lists", "numbers", "ambiguous dates", "ambiguous numbers"] | None = None
 
 
+class Totals(Struct):
+    """Rows that repeat what others hold: totals, result lines, balances and memo rows. A script can still have them.
+
+    They are in an Arrow file with the table's columns, and two more: `TOTAL_AT`, how many of the table's rows come
+    before each, and `TOTAL_LABEL`.
+    """
+
+    rows: int
+    labels: list[str]  # the distinct text cells that only these rows have, up to `MOST_TOTAL_LABELS`
+
+
 class Table(Struct, omit_defaults=True):
     name: str  # what `load` takes; unique in a data set
     path: str  # an uncompressed Arrow IPC file, ready to be mapped
@@ -45,6 +69,12 @@ class Table(Struct, omit_defaults=True):
     context: list[str] = []  # text that was set aside: titles, footnotes, total rows
     sample: list[list[str | None]] = []  # the first three rows
     recipe: dict[str, Any] = {}  # each decision of the reader, enough to read another file the same way
+    layout: TableRecipe | None = None  # the decisions on its rows, as a user may correct them
+    totals: Totals | None = None
+
+    @property
+    def totals_path(self) -> str:
+        return f"{self.path}.totals"
 
 
 class Note(Struct, frozen=True, omit_defaults=True):
@@ -86,6 +116,24 @@ def table_labels(tables: list[Table]) -> list[str]:
     """What tells the tables of one file apart: the sheet, or else a number."""
     taken: set[str] = set()
     return [unique(table.sheet or str(number), taken) for number, table in enumerate(tables, 1)]
+
+
+def recipe_of(files: list[File]) -> Recipe:
+    """How the files were read, as a document that reads them the same way again."""
+    entries = []
+    for file in files:
+        for table in file.tables:
+            columns = tuple(_column_recipe(name, step) for name, step in table.recipe.get("columns", {}).items())
+            entry = table.layout or TableRecipe()
+            entries.append(structs.replace(entry, file=file.name, sheet=table.sheet, columns=columns))
+    return Recipe(1, tuple(entries))
+
+
+def _column_recipe(name: str, step: dict[str, Any]) -> ColumnRecipe:
+    """What is in doubt is left open, so that passing the recipe back unread settles nothing."""
+    if step.get("doubt") or step.get("serial"):
+        return ColumnRecipe(name)
+    return ColumnRecipe(name, step["type"], step.get("decimal"), step.get("date_order"), tuple(step.get("missing", ())))
 
 
 def unique(name: str, taken: set[str], suffix: str = "") -> str:
