@@ -15,7 +15,7 @@ from workbench.lake.selection import Selection
 from workbench.lake.subjects import FileSubject, GroupSubject, Subject, TableSubject
 from workbench.limits import Limits
 from workbench.messages.message import Message, listed, message
-from workbench.text.tokens import estimate
+from workbench.text.tokens import clip, estimate
 
 # Shares of the budget, where not everything fits
 _JOINS_SHARE = 0.05
@@ -101,6 +101,32 @@ class Lake:
         """
         style = Style(values, memory_bytes, only_table=len(self.tables) == 1, notes=not terse, paths=not terse)
         return self._everything(style, tokens) or self._retrieve(question, focus, style, tokens)
+
+    def describe_used(
+        self, question: str, code: str, names: Sequence[str], *, tokens: int, values: bool = True, memory_bytes: int
+    ) -> str:
+        """Tell only of the tables and files in `names`, and of the documents that define terms for them.
+
+        The columns that `code` mentions are given in full, and the others by name.
+        """
+        style, wanted = Style(values, memory_bytes, only_table=len(self.tables) == 1), set(names)
+        loaded = [name for name in self.tables if name in wanted]
+        read = {file.name for name in loaded for file, _ in self.tables[name]}
+        opened = [table.name for file in self.files if file.name in wanted - read for table in file.tables]
+        texts = [self._table_subject(name).as_used(style, code) for name in loaded + opened]
+        documents = [
+            subject
+            for subject in self._subjects
+            if isinstance(subject, FileSubject) and (subject.is_guide or subject.files[0].name in wanted - read)
+        ]
+        texts = render.first_that_fit(texts, tokens) or [clip(text, tokens) for text in texts[:1]]
+        selection = Selection(style, f"{question}\n{code}", tokens - estimate("\n\n".join(texts)))
+        selection.fill([], list(documents), [])
+        return "\n\n".join([*texts, *selection.texts.values()])
+
+    def _table_subject(self, name: str) -> TableSubject:
+        parts = self.tables[name]
+        return GroupSubject(name, parts, self.source_column(name)) if len(parts) > 1 else TableSubject(*parts[0])
 
     def _everything(self, style: Style, tokens: int) -> Description | None:
         texts = []

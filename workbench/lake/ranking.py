@@ -8,11 +8,6 @@ from workbench.lake.joins import Key
 from workbench.lake.search import Index, best_first
 from workbench.lake.subjects import FIELD_WEIGHTS, FileSubject, Subject, TableSubject
 
-# Such a document defines terms for the other files, so it matters even where it shares no word with the question.
-_GUIDE = re.compile(
-    r"read_?me|manual|glossary|dictionary|codebook|definitions|rules|説明|定義|用語|仕様|規則|規程|マニュアル",
-    re.IGNORECASE,
-)
 _GUIDE_BONUS = 0.4  # as a share of the best score
 _JOIN_BONUS = 0.25  # for a look-up table, as a share of the score of a leading table that refers to it
 _LEADERS = 3
@@ -23,9 +18,7 @@ class Ranking:
         self._subjects = subjects
         self._index = Index((subject.fields() for subject in subjects), FIELD_WEIGHTS)
         self._guides = [
-            number
-            for number, subject in enumerate(subjects)
-            if isinstance(subject, FileSubject) and _GUIDE.search(subject.label.rpartition("/")[2])
+            number for number, subject in enumerate(subjects) if isinstance(subject, FileSubject) and subject.is_guide
         ][:_LEADERS]
         number_of = {subject.label: at for at, subject in enumerate(subjects) if isinstance(subject, TableSubject)}
         self._lookups: dict[int, set[int]] = defaultdict(set)

@@ -89,6 +89,13 @@ def relevant_columns(table: Table, style: Style, query: str, tokens: int) -> lis
     return lines
 
 
+def used_columns(table: Table, style: Style, code: str) -> list[str]:
+    """The lines of the columns that `code` mentions, then the others by name."""
+    lines = [_column(column, table, at, style) for at, column in enumerate(table.columns) if column.name in code]
+    others = [column for column in table.columns if column.name not in code]
+    return [*lines, f"Other columns: {listing(_names(others), _BRIEF_TOKENS)}"] if others else lines
+
+
 def brief(table: Table, style: Style) -> list[str]:
     """The title and the columns' names."""
     title = [f"Text around it: {one_line(table.context[0], 100)}"] if style.values and table.context else []

@@ -18,6 +18,11 @@ from workbench.lake.search import Index, best_first
 from workbench.text.tokens import clip, estimate
 
 FIELD_WEIGHTS = (4, 2, 1.5, 0.7)  # of what `fields` returns: names, titles, columns, content
+# Such a document defines terms for the other files, so it matters even where it shares no word with the question.
+_GUIDE = re.compile(
+    r"read_?me|manual|glossary|dictionary|codebook|definitions|rules|説明|定義|用語|仕様|規則|規程|マニュアル",
+    re.IGNORECASE,
+)
 _PART_NAMES_TOKENS = 240
 _BRIEF_TEXT_TOKENS = 160
 _MOST_BYTES_PER_TOKEN = 16  # a larger text cannot fit, and need not be read to know it
@@ -52,6 +57,9 @@ class TableSubject:
         remarks = render.first_that_fit(self._remarks(style), tokens / 3)
         room = tokens - estimate("\n".join([heading, *remarks])) - 2
         return "\n".join([heading, *render.relevant_columns(self.table, style, query, room), *remarks])
+
+    def as_used(self, style: Style, code: str) -> str:
+        return "\n".join([self._heading(style), *render.used_columns(self.table, style, code), *self._remarks(style)])
 
     def brief(self, style: Style, query: str) -> str:
         return "\n".join([self._heading(style), *render.brief(self.table, style)])
@@ -127,6 +135,7 @@ class FileSubject:
         self.files = [file]
         self.label = f"data/{file.name}"
         self.names = {file.name, os.path.basename(file.name)}
+        self.is_guide = _GUIDE.search(os.path.basename(file.name)) is not None
         self._file = file
         self._searched_chars = searched_chars
 

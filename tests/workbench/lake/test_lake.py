@@ -255,3 +255,11 @@ def test_clip_keeps_both_ends_within_the_budget(middle, tokens):
 def test_no_data_library_is_imported():
     code = "import sys, workbench.lake.lake; assert not {'numpy', 'pandas', 'pyarrow'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_what_a_script_used_is_told_alone_with_the_documents_that_define_it(tmp_path):
+    notes = [document(tmp_path, "README.md", "Levels are in metres."), document(tmp_path, "letter.md", "Dear all")]
+    lake = Lake(crowd(50) + notes)
+    text = lake.describe_used("?", "load('misc7')['level7'].sum()", ["misc7", "misc7.csv"], tokens=500, memory_bytes=GB)
+    assert "'level7': integer, 1 to 99\nOther columns: 'reading7'" in text
+    assert ("in metres" in text, "Dear" in text, "misc8" in text) == (True, False, False)
