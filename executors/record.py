@@ -96,6 +96,8 @@ class Request(Question):
     pinned: bool = Field(default=False, description="Whether the caller named that version, or took the newest")
     reading: Reading = Field(default=Reading(), description="The caller's own word")
     dataset_reading: Reading = Field(default=Reading(), description="The data set's, where the caller has none")
+    hide_columns: list[str] = []  # from a hosted model, beside those that the data set marks
+    show_columns: list[str] = []
     max_seconds: float | None = None
     max_tokens: int | None = None
     max_cost: float | None = None
@@ -192,6 +194,10 @@ class Run(BaseModel):
         self.request, self.kind, self.effort = request, request.kind, request.effort
         self.dataset, self.version, self.knowledge = request.dataset, request.version, request.knowledge
         self.parent, self.earlier = request.parent.id if request.parent else None, request.earlier
+
+    @property
+    def voice(self) -> Voice:
+        return self.request.voice if self.request else Voice.of(self.asked, "cli")
 
     @property
     def asked(self) -> str:

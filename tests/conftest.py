@@ -9,7 +9,7 @@ import pytest
 from app.data.workspaces import Workspaces
 from app.runs.analyst import Analyst
 from app.settings import Settings
-from executors.record import Question
+from executors.record import Request
 from tests.standin import StandIn
 
 SALES = """\
@@ -65,9 +65,9 @@ def ask(model, tmp_path, warm_workspaces):
             workspaces.readers, workspaces.scripts = warm_workspaces.readers, warm_workspaces.scripts
             analyst = Analyst(chosen, workspaces)
             try:
-                return await analyst.ask(Question(query=query, **question), paths)
+                return await analyst.perform(Request(query=query, **question), workspaces.open(paths))
             finally:
-                await analyst.model.close()
+                await analyst.close_model()
 
         return asyncio.run(run())
 

@@ -6,7 +6,7 @@ import hashlib
 import re
 import secrets
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import quote
@@ -17,6 +17,8 @@ from pydantic import ValidationError
 from executors.record import Artifact, Event, Run
 from workbench.errors import DSStarError, InputError, SettingsError
 from workbench.limits import MB
+from workbench.messages.message import message, verbatim
+from workbench.messages.voice import Voice
 
 T = TypeVar("T")
 
@@ -27,22 +29,22 @@ UPLOAD_TIMEOUT = httpx2.Timeout(3_600, connect=10)  # the server reads the files
 
 
 class _Later(DSStarError):
-    def __init__(self, message: str, seconds: float = PAUSE_SECONDS) -> None:
-        super().__init__(message)
-        self.seconds = seconds
+    seconds = PAUSE_SECONDS  # until the next try
 
 
 class Client:
-    def __init__(self, url: str, key: str | None) -> None:
+    def __init__(self, url: str, key: str | None, voice: Voice) -> None:
         if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", url):
-            raise InputError("--server is not a web address. Write it like https://dsstar.example.com.")
+            raise InputError("cli-server-not-an-address")
         if key and not re.fullmatch(r"[!-~]+", key):
-            raise SettingsError("DSSTAR_API_KEY holds a space or a character that no key has. Copy the key again.")
-        headers = {"Authorization": f"Bearer {key}"} if key else {}
+            raise SettingsError("cli-server-odd-key")
+        headers = {"X-DSStar-Way": voice.way, "Accept-Language": voice.language}
+        if key:
+            headers["Authorization"] = f"Bearer {key}"
         try:
             self._http = httpx2.Client(base_url=url, headers=headers, timeout=TIMEOUT)
-        except httpx2.InvalidURL as error:
-            raise InputError(f"--server is not a web address ({error}).") from None
+        except httpx2.InvalidURL:
+            raise InputError("cli-server-not-an-address") from None
         self._url = url
 
     def check(self) -> None:
@@ -50,11 +52,11 @@ class Client:
         try:
             _checked(self._http.get("/v1/runs", params={"limit": 1}))
         except httpx2.TransportError as error:
-            raise SettingsError(f"{self._url} cannot be reached ({error}). Check --server and the network.") from None
+            raise SettingsError("cli-server-unreachable", url=self._url, error=str(error)) from None
         except _Later:
             pass
 
-    def submit(self, fields: Mapping[str, str], files: Sequence[tuple[str, Path]]) -> str:
+    def submit(self, fields: Sequence[tuple[str, str]], files: Sequence[tuple[str, Path]]) -> str:
         """The ID of the new run. `files` are names with their paths."""
         boundary = secrets.token_hex(16)
         headers = {
@@ -86,7 +88,7 @@ class Client:
                     show(Event.model_validate_json(event.data))
                     last = int(event.id)
             if last == before:
-                raise _Later(f"The server keeps ending the events of run {run_id}.")
+                raise _Later("cli-server-ends-events", run=run_id)
             return None
 
         while (run := self._patiently(resume)) is None:
@@ -97,7 +99,7 @@ class Client:
         """To `store/<digest>`."""
         parts = artifact.name.split("/")
         if not re.fullmatch(r"[0-9a-f]{64}", artifact.digest) or {"", ".", ".."} & set(parts):
-            raise DSStarError("The server named a file outside the run's folder. Check --server.")
+            raise DSStarError("cli-server-odd-file")
 
         def fetch() -> None:
             digest, address = hashlib.sha256(), f"/v1/runs/{run_id}/artifacts/{quote(artifact.name)}"
@@ -106,7 +108,7 @@ class Client:
                     digest.update(chunk)
                     file.write(chunk)
             if digest.hexdigest() != artifact.digest:
-                raise DSStarError(f"{artifact.name} was changed on its way from the server. Ask again.")
+                raise DSStarError("cli-server-changed-file", name=artifact.name)
 
         self._patiently(fetch)
 
@@ -132,7 +134,7 @@ class Client:
             try:
                 return call()
             except httpx2.TransportError as error:
-                later = _Later(f"The connection to {self._url} was lost ({error}). Check the server, and try again.")
+                later = _Later("cli-server-lost", url=self._url, error=str(error))
             except _Later as error:
                 later = error
             if (waited := waited + later.seconds) > PATIENCE_SECONDS:
@@ -146,16 +148,16 @@ def _checked(response: httpx2.Response) -> httpx2.Response:
     status = response.status_code
     response.read()
     try:
-        detail = f"{response.json()['detail']}"
+        detail = verbatim(str(response.json()["detail"]))
     except (ValueError, KeyError, TypeError):
-        detail = f"The server answered HTTP {status}, and not as dsstar does. Check --server."
+        detail = message("cli-server-foreign", status=status)
     if status in (429, 502, 503, 504):
-        wait = response.headers.get("Retry-After", "")
-        raise _Later(detail, max(int(wait), PAUSE_SECONDS) if wait.isdecimal() else PAUSE_SECONDS)
+        later, wait = _Later(detail), response.headers.get("Retry-After", "")
+        if wait.isdecimal():
+            later.seconds = max(int(wait), PAUSE_SECONDS)
+        raise later
     if status == 401:
-        raise SettingsError(
-            "The server refused the key. Set DSSTAR_API_KEY to your secret, without the name before it."
-        )
+        raise SettingsError("cli-server-refused-key")
     raise InputError(detail) if status < 500 else DSStarError(detail)
 
 
@@ -163,13 +165,13 @@ def _run(text: str | bytes) -> Run:
     try:
         return Run.model_validate_json(text)
     except ValidationError:
-        raise SettingsError("The server's answer is not a run of this version of dsstar. Check --server.") from None
+        raise SettingsError("cli-server-not-a-run") from None
 
 
-def _form(boundary: str, fields: Mapping[str, str], files: Sequence[tuple[str, Path]]) -> Iterator[bytes]:
+def _form(boundary: str, fields: Sequence[tuple[str, str]], files: Sequence[tuple[str, Path]]) -> Iterator[bytes]:
     """The body, with one file open at a time: a folder may hold more than a process may open."""
     start = f'--{boundary}\r\nContent-Disposition: form-data; name="'
-    for name, text in fields.items():
+    for name, text in fields:
         yield f'{start}{name}"\r\n\r\n{text}\r\n'.encode(errors="surrogateescape")
     for name, path in files:
         quoted = re.sub(r"[\x00-\x1f\\]", "_", name).replace('"', '\\"')

@@ -9,7 +9,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from app.cli.terminal import complain, printable, voice_of
 from workbench.errors import DSStarError, InputError, SettingsError
+from workbench.messages.message import Message, message, verbatim
 
 DONE, FAILED, BAD_INPUT, UNVERIFIED, INTERRUPTED = 0, 1, 2, 3, 130
 
@@ -42,6 +44,7 @@ def parser() -> argparse.ArgumentParser:
 
     describe = command("describe", "show what was read from files, and how")
     _add_inputs(describe)
+    _add_marks(describe)
     describe.add_argument("--export", metavar="DIR", type=Path, help="write each clean table here, as Parquet")
     describe.add_argument("--prompt", action="store_true", help="show what a model would be told")
     describe.add_argument("--question", default="", help="with --prompt: the question that chooses among many files")
@@ -71,11 +74,21 @@ def parser() -> argparse.ArgumentParser:
 def _add_question(command: argparse.ArgumentParser) -> None:
     command.add_argument("question", metavar="QUESTION")
     _add_inputs(command)
-    _add_effort(command)
+    _add_marks(command)
+    _add_effort(command, None)  # a follow-up has its parent's
     command.add_argument("--knowledge", metavar="FILE", type=Path, help="a text file of your terms and rules")
-    command.add_argument(
-        "--no-memory", action="store_true", help="neither use nor add to what is remembered of the files"
-    )
+    meaning = "neither use nor add to what is remembered of the files"
+    command.add_argument("--no-memory", dest="memory", action="store_false", default=None, help=meaning)
+
+
+def _add_marks(command: argparse.ArgumentParser) -> None:
+    for mark, meaning in (
+        ("hide", "give a hosted model stand-ins for the values of this column"),
+        ("show", "send the values of this column as they are"),
+    ):
+        command.add_argument(
+            f"--{mark}-column", dest=f"{mark}_columns", metavar="NAME", action="append", default=[], help=meaning
+        )
 
 
 def _add_inputs(command: argparse.ArgumentParser) -> None:
@@ -90,7 +103,7 @@ def _add_inputs(command: argparse.ArgumentParser) -> None:
 def _add_evaluation(command: argparse.ArgumentParser) -> None:
     command.add_argument("suite", metavar="SUITE", type=Path, nargs="?", help="a file of tasks, or its folder")
     _add_json(command)
-    _add_effort(command)
+    _add_effort(command, "standard")
     modes = "dsstar (default), or a baseline: direct is one call; self-debug also feeds errors back"
     command.add_argument("--mode", choices=["dsstar", "direct", "self-debug"], default="dsstar", help=modes)
     command.add_argument("--out", metavar="FILE", type=Path, help="keep the results here, and resume from them")
@@ -116,6 +129,7 @@ def _add_evaluation(command: argparse.ArgumentParser) -> None:
 
 def _add_training(command: argparse.ArgumentParser) -> None:
     _add_inputs(command)
+    _add_marks(command)
     command.add_argument("--target", metavar="COL", help="the column to predict")
     command.add_argument("--goal", metavar="TEXT", help="what to predict, in words; it can stand in for --target")
     command.add_argument("--out", metavar="DIR", type=Path, required=True, help="for the model and its report")
@@ -163,9 +177,9 @@ def _add_memory(command: argparse.ArgumentParser) -> None:
         _add_json(action)
 
 
-def _add_effort(command: argparse.ArgumentParser) -> None:
+def _add_effort(command: argparse.ArgumentParser, default: str | None) -> None:
     meaning = "fast: one script; standard (default): a second must agree; thorough: several must"
-    command.add_argument("--effort", choices=["fast", "standard", "thorough"], default="standard", help=meaning)
+    command.add_argument("--effort", choices=["fast", "standard", "thorough"], default=default, help=meaning)
 
 
 def _add_json(command: argparse.ArgumentParser) -> None:
@@ -185,16 +199,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FAILED
     except (DSStarError, OSError) as error:
-        message = str(error)
-        if isinstance(error, OSError) and error.filename:
-            message = f"{error.filename}: {error.strerror}."
-        print(f"dsstar: {message}", file=sys.stderr)
+        text = printable(voice_of(args).say(_message_of(error)))
+        complain(text)
         if getattr(args, "json", False):
-            print(json.dumps({"error": message}))
+            print(json.dumps({"error": text}))
         return BAD_INPUT if isinstance(error, InputError | SettingsError | OSError) else FAILED
     except KeyboardInterrupt:
         return INTERRUPTED
     return status
+
+
+def _message_of(error: DSStarError | OSError) -> Message:
+    if isinstance(error, DSStarError):
+        return error.message
+    if error.filename:
+        return message("common-about", subject=str(error.filename), text=f"{error.strerror}.")
+    return verbatim(str(error))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import json
 import textwrap
 
 from app.cli.main import DONE
-from app.cli.terminal import printable
+from app.cli.terminal import printable, voice_of
 from app.data.workspaces import LOCAL, Workspaces
 from app.runs.memory import Entry, Memory
 from app.settings import Settings
@@ -17,20 +17,20 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
     missing = next((path for path in args.paths if not path.exists()), None)
     # What is remembered of files that are gone can still be seen and deleted.
     if missing and (args.action == "add" or not memory.entries()):
-        raise InputError(f"{printable(str(missing))} does not exist. Check the path.")
+        raise InputError("cli-memory-no-path", path=str(missing))
     if args.action == "add":
         note = memory.add_note(args.subject)
         print(note.model_dump_json(indent=2) if args.json else note.id)
         return DONE
     if args.action == "delete" and not memory.forget(args.subject):
-        raise InputError("These files have no note or script of that ID. `dsstar memory list PATH...` shows theirs.")
+        raise InputError("cli-memory-no-entry")
     if args.action == "clear":
         memory.clear()
     if args.json:
         items = [entry.model_dump(mode="json") for entry in memory.entries()]
         print(json.dumps({"items": items}, ensure_ascii=False, indent=2))
     elif args.action == "list":
-        print(printable("\n\n".join(map(_text, memory.entries())) or "Nothing is remembered of these files."))
+        print(printable("\n\n".join(map(_text, memory.entries())) or voice_of(args)("cli-memory-empty")))
     return DONE
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
     if args.api_only and not settings.dsstar_database_url:
-        raise SettingsError("--api-only leaves runs to workers, which need PostgreSQL. Set DSSTAR_DATABASE_URL.")
+        raise SettingsError("cli-api-only-needs-database")
     with contextlib.closing(warm_workspaces(settings)) as workspaces:
         from app.http.access import Access
 
@@ -40,9 +40,7 @@ def _listening(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, OverflowError) as error:
-        raise SettingsError(
-            f"Port {port} of {host} cannot be served ({error}). Try another --port or --host."
-        ) from None
+        raise SettingsError("cli-port", port=str(port), host=host, error=str(error)) from None
     # Connections inherit this. Without it, a response's body waits 40 ms for the caller to acknowledge its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

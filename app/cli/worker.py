@@ -13,10 +13,7 @@ from workbench.errors import SettingsError
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
     if not settings.dsstar_database_url:
-        raise SettingsError(
-            "A worker takes runs from PostgreSQL. Set DSSTAR_DATABASE_URL and DSSTAR_HOME as the server has them. "
-            "On one machine, `dsstar serve` does the runs itself."
-        )
+        raise SettingsError("cli-worker-needs-database")
     with contextlib.closing(warm_workspaces(settings)) as workspaces:
         asyncio.run(_work(settings, workspaces))
     return DONE

@@ -11,9 +11,9 @@ from fastapi import Depends, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field
 
-from app.replay.saved import Reading
 from app.service.service import Service
 from app.store import ids
+from executors.record import Reading
 
 EXAMPLE_ID = "0665f1a2b3c4d5e6f708192a3b4c5d6e"
 NO_CONTROLS = r"^[^\x00-\x1f]*$"
@@ -42,6 +42,7 @@ Briefly = Annotated[
     bool, Query(description="Give `sheets`, with the first 100 rows of each table, in place of `value`")
 ]
 Number = Annotated[int, Field(ge=1, lt=2**31)]
+Column = Annotated[str, Field(max_length=1_000, pattern=r"^[^\x00]*$")]
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=NO_CONTROLS)]
 
 

@@ -15,11 +15,9 @@ from pydantic import BaseModel, Field
 
 from app.http import calls, results
 from app.http.bodies import JSON, documented_body, received
-from app.http.calls import Cursor, Limit, OnData, Owner, Page, TheService
+from app.http.calls import Column, Cursor, Limit, OnData, Owner, Page, TheService
 from app.http.problems import documented
-from app.http.submitting import RESPONSES, Bounded, Positive, Submission
-from app.service.jobs import Job
-from app.service.training import Training
+from app.http.submitting import RESPONSES, Positive, RunBody, Submission
 from app.store import ids, runs
 from app.store.errors import Conflict
 from app.store.runs import RunSummary
@@ -34,10 +32,9 @@ router = APIRouter(prefix="/v1/models", tags=["prediction models"])
 
 CSV = "text/csv"
 MOST_HEADER_BYTES = 3_000  # proxies refuse much more
-Column = Annotated[str, Field(max_length=1_000, pattern=r"^[^\x00]*$")]
 
 
-class ModelRequest(Bounded):
+class ModelRequest(RunBody):
     target: Column | None = Field(default=None, description="The column to predict")
     goal: Column | None = Field(default=None, description="What to predict, in words; it can stand in for `target`")
     table: Column | None = Field(default=None, description="Which one, where the files hold several")
@@ -53,6 +50,10 @@ class ModelRequest(Bounded):
     budget: Positive = Field(default=60, description="Seconds of training")
     llm: bool = Field(default=True, description="Whether to call the language model")
     language: Literal["en", "ja"] | None = Field(default=None, description="Of the report; by default the goal's")
+
+    def given(self) -> dict[str, Any]:
+        options = msgspec.convert(self, TrainingOptions, from_attributes=True)
+        return super().given() | {"query": title(options), "training": msgspec.to_builtins(options)}
 
 
 class RowsRequest(OnData):
@@ -78,9 +79,7 @@ Model = Annotated[str, Depends(_model)]
 
 async def _files(service: TheService, owner: Owner, model: Model) -> dict[str, Path]:
     if MODEL_FILE not in (files := await results.artifacts_of(service, owner, model)):
-        raise Conflict(
-            "This model is not there: its training is unfinished, failed or cancelled. Wait, or train again."
-        )
+        raise Conflict("request-no-model")
     return files
 
 
@@ -96,15 +95,7 @@ Files = Annotated[dict[str, Path], Depends(_files)]
 )
 async def train(submission: Annotated[Submission, Depends()]) -> Response:
     """The run's ID is the model's. Its `value` has the plan, the leaderboard and the test scores."""
-    service = submission.service
-
-    async def prepare(body: ModelRequest, run_id: str, job: Job) -> tuple[Job, str]:
-        wishes, limits = msgspec.convert(body, TrainingOptions, from_attributes=True), service.settings.limits
-        client.check_options(wishes, limits)
-        client.source_of(await service.jobs.read(submission.owner, run_id, job.source), wishes, limits)
-        return Training(**dict(job), wishes=msgspec.to_builtins(wishes)), title(wishes)
-
-    return await submission.submit("model", ModelRequest, prepare)
+    return await submission.submit("model", ModelRequest)
 
 
 @router.get("", summary="List models", response_model=Page[RunSummary])

@@ -8,12 +8,11 @@ from app.http import calls, results
 from app.http.bodies import JSON, documented_body
 from app.http.calls import Cursor, Limit, Owner, Page, TheService
 from app.http.problems import documented
-from app.http.runs import QuestionRequest, prepared
+from app.http.runs import QuestionRequest
 from app.http.submitting import RESPONSES, Submission
-from app.service.jobs import Job
 from app.store import runs
 from app.store.runs import RunSummary
-from executors.record import Question, Run
+from executors.record import Run
 
 router = APIRouter(prefix="/v1/reports", tags=["reports"])
 
@@ -38,12 +37,7 @@ Report = Annotated[str, Depends(_report)]
 )
 async def write(submission: Annotated[Submission, Depends()]) -> Response:
     """Its `value` has the claims and the findings; its artifacts are the report's files, and each finding's run."""
-
-    async def prepare(body: QuestionRequest, run_id: str, job: Job) -> tuple[Job, str]:
-        question = Question(query=body.query, effort=body.effort, knowledge=body.knowledge)
-        return await prepared(submission, body, question, run_id, job), body.query
-
-    return await submission.submit("report", QuestionRequest, prepare)
+    return await submission.submit("report", QuestionRequest)
 
 
 @router.get("", summary="List reports", response_model=Page[RunSummary])

@@ -12,17 +12,12 @@ from app.http import calls
 from app.http.bodies import JSON, documented_body
 from app.http.calls import Cursor, Limit, Name, Owner, Page, TheService
 from app.http.problems import documented
-from app.http.submitting import RESPONSES, Bounded, Submission
-from app.runs.analyst import check_question
-from app.runs.exports import Brief, brief_json, has_script
-from app.service import answering
-from app.service.data import DataVersion
-from app.service.jobs import Job
+from app.http.submitting import RESPONSES, RunBody, Submission
+from app.runs.exports import Brief, brief_json
 from app.store import runs
-from app.store.errors import Conflict, NotFound
+from app.store.errors import NotFound
 from app.store.runs import RunSummary
-from app.store.uploads import Upload
-from executors.record import Effort, Parent, Question, Run, RunKind, Status
+from executors.record import Effort, Run, RunKind, Status
 
 router = APIRouter(prefix="/v1/runs", tags=["runs"])
 
@@ -39,7 +34,7 @@ EXAMPLE = Run(
 )
 
 
-class QuestionRequest(Bounded):
+class QuestionRequest(RunBody):
     query: str = Field(description="The question, in any language")
     effort: Effort = Field(default="standard", description="fast: one script; standard: a second must agree")
     knowledge: str | None = Field(default=None, description="Your terms and rules")
@@ -50,6 +45,9 @@ class RunRequest(QuestionRequest):
     format: str | None = Field(default=None, description="The format that the answer must have")
     parent: Name | None = Field(default=None, description="The run that this follows up; its data is the default")
     script: str | None = Field(default=None, description="Your own script, to be run and checked as it is")
+
+    def parent_id(self) -> str | None:
+        return self.parent
 
 
 @router.post(
@@ -62,38 +60,13 @@ class RunRequest(QuestionRequest):
 )
 async def ask(submission: Annotated[Submission, Depends()]) -> Response:
     """Send `files` as a form, or name a `dataset`. The run goes on if the caller leaves, or the server restarts."""
-    service, owner, parent = submission.service, submission.owner, None
-
-    async def inherit(body: RunRequest, upload: Upload) -> DataVersion | None:
-        nonlocal parent
-        if not body.parent:
-            return None
-        run = Run.model_validate_json(await service.database.read(runs.read, owner, body.parent, brief=True))
-        if not has_script(run) and (run.kind != "analysis" or body.script is None):
-            raise Conflict("That run has no answer to follow up. Wait for it, or ask the whole question.")
-        parent, body.knowledge = Parent.of(run), body.knowledge or run.knowledge
-        if upload.names or body.dataset:
-            return None
-        source = await service.data.of_run(owner, run.id, stored=not run.dataset)
-        body.dataset = run.dataset
-        for name, value in body.over(source.reading):
-            setattr(body, name, value)
-        return None if run.dataset else source
-
-    async def prepare(body: RunRequest, run_id: str, job: Job) -> tuple[Job, str]:
-        fields = body.model_dump(include={"query", "effort", "format", "knowledge", "script"})
-        return await prepared(submission, body, Question(**fields, parent=parent), run_id, job), body.query
-
-    return await submission.submit("analysis", RunRequest, prepare, inherit)
+    return await submission.submit("analysis", RunRequest)
 
 
-async def prepared(submission: Submission, body: QuestionRequest, question: Question, run_id: str, bare: Job) -> Job:
-    check_question(question, submission.service.settings.limits)
-    job = answering.Asking(
-        **dict(bare), question=question, knowledge=body.knowledge, memory=body.dataset if body.memory else None
-    )
-    await answering.prepare(submission.service.jobs, submission.owner, run_id, job)
-    return job
+@router.post("/{run_id}/again", summary="Ask again", response_model=Run, responses=RESPONSES | documented(409))
+async def again(submission: Annotated[Submission, Depends()], run_id: str) -> Response:
+    """A new run of any kind from this one's `request`, on its data set's newest version unless it named one."""
+    return await submission.repeat(run_id)
 
 
 @router.get("", summary="List runs", response_model=Page[RunSummary])

@@ -1,29 +1,33 @@
-"""How a request becomes a run, of whatever kind."""
+"""How a call becomes a stored request, and then a run of whatever kind."""
 
 import contextlib
 import hashlib
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
+import fastapi
 import msgspec
-from fastapi import Header, Query, Request, Response
+from fastapi import Header, Query, Response
 from pydantic import Field
 
 from app.http import calls
 from app.http.bodies import JSON, received
-from app.http.calls import Name, OnData, Owner, TheService
+from app.http.calls import Column, Name, OnData, Owner, TheService
 from app.http.problems import documented, problem, problem_of
-from app.runs.budget import Budget
+from app.http.voices import TheVoice
+from app.runs.request import can_follow, following, reading_kept, request_of
 from app.service.data import DataVersion
+from app.service.earlier import read_earlier
 from app.service.jobs import Job
 from app.service.telemetry import traceparent_of
-from app.store import ids, runs
-from app.store.errors import Unavailable
+from app.store import datasets, ids, runs
+from app.store.errors import Conflict, Unavailable
 from app.store.runs import NewRun
 from app.store.uploads import Upload
-from executors.record import Run, RunKind
+from executors.record import Reading, Request, Run, RunKind
 
+MOST_MARKS = 200
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 RESPONSES: dict[int | str, dict[str, Any]] = {
     200: {"description": "The finished run"},
@@ -32,13 +36,26 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 
 
-class Bounded(OnData):
+class RunBody(OnData):
+    """The fields that runs of every kind take."""
+
+    hide_columns: list[Column] = Field(
+        default=[], max_length=MOST_MARKS, description="A hosted model gets stand-ins for their values"
+    )
+    show_columns: list[Column] = Field(
+        default=[], max_length=MOST_MARKS, description="Their values are sent to a hosted model as they are"
+    )
     max_seconds: Positive | None = Field(default=None, description="Each budget can only lower the server's own")
     max_tokens: Annotated[int, Field(gt=0)] | None = None
     max_cost: Positive | None = None
 
+    def given(self) -> dict[str, Any]:
+        """The request's fields that the caller set. A follow-up takes the others from its parent."""
+        names = Request.model_fields.keys() - {"parent"}
+        return self.model_dump(include=set(names), exclude_unset=True, exclude_none=True)
 
-Body = TypeVar("Body", bound=Bounded)
+    def parent_id(self) -> str | None:
+        return None
 
 
 class _Outcome(msgspec.Struct):
@@ -48,65 +65,100 @@ class _Outcome(msgspec.Struct):
 
 @dataclass
 class Submission:
-    """The parameters that every such request has."""
+    """The parameters that every such call has."""
 
-    request: Request
+    call: fastapi.Request
     service: TheService
     owner: Owner
+    voice: TheVoice
     wait: Annotated[bool, Query(description="Whether to answer only when the run has ended")] = True
     idempotency_key: Annotated[Name | None, Header(description="A repeat with this key gives the same run")] = None
 
-    async def submit(
-        self,
-        kind: RunKind,
-        fields: type[Body],
-        prepare: Callable[[Body, str, Job], Awaitable[tuple[Job, str]]],
-        inherit: Callable[[Body, Upload], Awaitable[DataVersion | None]] | None = None,
-    ) -> Response:
-        """`prepare` is given the run's ID; it completes the job and names the run. `inherit` may find its files."""
-        service, owner, key = self.service, self.owner, self.idempotency_key
-        await service.runs.admit(owner, key)
+    async def submit(self, kind: RunKind, fields: type[RunBody]) -> Response:
+        await self.service.runs.admit(self.owner, self.idempotency_key)
         run_id = ids.new_id()
-        async with received(self.request, service, fields) as (body, upload):
-            fingerprint = hashlib.sha256(f"{kind}{body.model_dump_json()}{upload.digest}".encode()).hexdigest()
-            budget = Budget.within(service.settings, body.max_seconds, body.max_tokens, body.max_cost)
-            inherited = await inherit(body, upload) if inherit else None
-            reading = calls.reading_of(body)
-            if inherited:
-                files = service.data.shared(owner, run_id, inherited, reading)
-            else:
-                files = service.data.of_request(owner, run_id, upload, body.dataset, body.version, reading)
-            async with files as source:
-                bare = Job(source=source, budget=budget, traceparent=traceparent_of(self.request.state.span))
-                job, query = await prepare(body, run_id, bare)
-                new = NewRun(
-                    id=run_id,
-                    owner=owner,
-                    kind=kind,
-                    dataset=body.dataset,
-                    query=query,
-                    effort=getattr(body, "effort", "standard"),
-                    idempotency_key=key,
-                    fingerprint=key and fingerprint,
-                    source=source.model_dump_json(),
-                    job=job.model_dump_json(),
-                )
-                run_id = await service.runs.submit(new)
-        return await self._accepted(Run(id=run_id, kind=kind, query=query, status="queued"))
+        async with received(self.call, self.service, fields) as (body, upload):
+            request = Request(**body.given(), kind=kind, reading=calls.reading_of(body), way=self.voice.way)
+            request.files, request.pinned = upload.names, body.version is not None
+            parent = await self._earlier(parent_id) if (parent_id := body.parent_id()) else None
+            if parent and not can_follow(parent, request.script):
+                raise Conflict("request-no-answer")
+            async with self._data(run_id, request, upload, parent) as source:
+                request = following(parent, request) if parent else request
+                run_id = await self._store(run_id, request, source, f"{kind}{body.model_dump_json()}{upload.digest}")
+        return await self._accepted(run_id, request)
 
-    async def _accepted(self, queued: Run) -> Response:
+    async def repeat(self, earlier_id: str) -> Response:
+        await self.service.runs.admit(self.owner, self.idempotency_key)
+        run_id, earlier = ids.new_id(), await self._earlier(earlier_id)
+        before = request_of(earlier)
+        if before.kind == "model" and not before.training:
+            raise Conflict("request-training-not-stored")
+        request = before.model_copy(
+            update={"way": self.voice.way, "version": before.version if before.pinned else None}
+        )
+        nothing = Upload(self.service.files.incoming, self.service.settings.limits)
+        async with self._data(run_id, request, nothing, earlier) as source:
+            request.reading = reading_kept(before, request)
+            run_id = await self._store(run_id, request, source, f"again{earlier_id}")
+        return await self._accepted(run_id, request)
+
+    async def _earlier(self, run_id: str) -> Run:
+        return await self.service.database.read(read_earlier, self.owner, run_id)
+
+    @contextlib.asynccontextmanager
+    async def _data(
+        self, run_id: str, request: Request, upload: Upload, earlier: Run | None
+    ) -> AsyncIterator[DataVersion]:
+        """What the request names, or else the earlier run's data. The request is told which version that is."""
+        data, owner = self.service.data, self.owner
+        if earlier and not upload.names and not request.dataset:
+            request.dataset, request.files = earlier.dataset, request_of(earlier).files
+            if not earlier.dataset:
+                async with data.shared(owner, run_id, await data.of_run(owner, earlier.id), Reading()) as source:
+                    yield source
+                return
+        if request.dataset and request.dataset not in data.folders(owner):
+            found = await self.service.database.read(datasets.find, owner, request.dataset, request.version)
+            request.version = found.number
+        async with data.of_request(owner, run_id, upload, request.dataset, request.version, Reading()) as source:
+            request.dataset_reading = source.reading
+            yield source
+
+    async def _store(self, run_id: str, request: Request, source: DataVersion, sent: str) -> str:
+        """The run's ID, or that of the earlier run with the same idempotency key. `sent` tells calls apart."""
+        source = source.model_copy(update={"reading": request.whole_reading})
+        job = Job(request=request, source=source, traceparent=traceparent_of(self.call.state.span))
+        await self.service.jobs.check(self.owner, run_id, job)
+        run = NewRun(
+            id=run_id,
+            owner=self.owner,
+            kind=request.kind,
+            dataset=request.dataset,
+            query=request.query,
+            effort=request.effort,
+            idempotency_key=self.idempotency_key,
+            fingerprint=self.idempotency_key and hashlib.sha256(sent.encode()).hexdigest(),
+            source=source.model_dump_json(),
+            job=job.model_dump_json(),
+        )
+        return await self.service.runs.submit(run)
+
+    async def _accepted(self, run_id: str, request: Request) -> Response:
         """Even an error tells where the run is."""
-        self.request.state.run_id = queued.id
-        location = {"Location": f"/v1/runs/{queued.id}"}
+        self.call.state.run_id = run_id
+        location = {"Location": f"/v1/runs/{run_id}"}
         if not self.wait:
+            queued = Run(id=run_id, query=request.query, status="queued")
+            queued.name_request(request)
             run = queued.model_dump_json()
             with contextlib.suppress(Unavailable):
-                run = await self.service.database.read(runs.read, self.owner, queued.id)
+                run = await self.service.database.read(runs.read, self.owner, run_id)
             return Response(run, 202, location, JSON)
         try:
-            run = await self.service.runs.result(self.owner, queued.id)
+            run = await self.service.runs.result(self.owner, run_id)
         except Unavailable as error:
-            response = problem_of(error)
+            response = problem_of(error, self.voice)
             response.headers.update(location)
             return response
         if (outcome := msgspec.json.decode(run, type=_Outcome)).fault == "input":

@@ -1,53 +1,106 @@
-"""The product behind every way in: a model and the workspaces, ready to answer questions."""
+"""The one way to perform a run. The command line, the service's workers and evaluation all hand a request to it."""
 
+import contextlib
+import functools
 import inspect
-import uuid
-from collections.abc import Sequence
+import json
+from collections.abc import AsyncIterator, Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Protocol
 
-from app.data.workspaces import Workspaces
-from app.models.choice import choose_model
+from app.data.workspaces import LOCAL, Workspaces
+from app.models.choice import choose_model, profile_of
 from app.models.embedded import EmbeddedModel
+from app.runs.budget import Budget, Budgeted
+from app.runs.memory import Memory
+from app.runs.request import check_request, needs_model, notes_on, training_options
 from app.settings import Settings
-from executors.record import Question, Run
-from executors.seams import Seams
-from workbench.errors import InputError
-from workbench.limits import Limits
-from workflows.report import run_report
-from workflows.run import Mode, run_analysis
+from app.store import ids
+from executors.model import Model, NoModel
+from executors.record import Event, Question, Request, Run
+from executors.seams import Journal, Seams
+from workbench.errors import SettingsError
+from workbench.lake.lake import Lake
+from workbench.runner.workspace import Workspace
+
+if TYPE_CHECKING:
+    from app.models.hosted import HostedModel
+    from workflows.run import Mode
+
+
+class DurableJournal(Journal, Protocol):
+    def pinned(self, subject: str, look_up: Callable[[], str | None]) -> str | None:
+        """What `look_up` gave when the run first came here."""
+
+    def waiting(self) -> contextlib.AbstractContextManager[object]:
+        """Time that is not charged to the run."""
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A run of the service, which an earlier worker may have begun."""
+
+    id: str
+    journal: DurableJournal
+    seconds: float  # that earlier workers spent on it
 
 
 class Analyst:
     def __init__(self, settings: Settings, workspaces: Workspaces) -> None:
         self.settings = settings
         self.workspaces = workspaces
-        self.model = choose_model(settings)
+
+    @functools.cached_property
+    def model(self) -> "HostedModel | EmbeddedModel":
+        return choose_model(self.settings)
 
     async def prepare(self) -> None:
-        """Download and load the embedded model, if that is the model. The first question does so otherwise."""
+        """Download and load the embedded model, if that is the model."""
         if isinstance(self.model, EmbeddedModel):
             await self.model.load()
 
-    async def ask(
-        self, question: Question, paths: Sequence[Path], mode: Mode = "dsstar", seconds: float | None = None
-    ) -> Run:
-        """Raises `InputError` for a question that cannot be asked. Any later error is in the run, as its `fault`."""
-        check_question(question, self.settings.limits)
-        return await self.answer(question, self.seams(paths), mode, seconds)
+    async def preload(self) -> None:
+        """Load the embedded model if that needs no download. `prepare` reports whatever goes wrong."""
+        with contextlib.suppress(SettingsError):
+            if profile_of(self.settings).small and isinstance(self.model, EmbeddedModel) and self.model.ready():
+                await self.model.load()
 
-    def seams(self, paths: Sequence[Path]) -> Seams:
-        return Seams(self.model, self.workspaces.open(paths))
+    def local_memory(self, paths: Sequence[Path]) -> Memory:
+        return Memory.of_paths(self.workspaces.folder(LOCAL), paths, self.settings.limits)
 
-    async def answer(
-        self, question: Question, seams: Seams, mode: Mode | Literal["report"] = "dsstar", seconds: float | None = None
+    async def perform(
+        self,
+        request: Request,
+        workspace: Workspace,
+        *,
+        memory: Memory | None = None,
+        listener: Callable[[Event], None] | None = None,
+        stored: Stored | None = None,
+        mode: "Mode" = "dsstar",
+        model: Model | None = None,
     ) -> Run:
-        """`ask`, for a caller that has checked the question and brings seams of its own."""
-        if mode == "report":
-            run = await run_report(question, seams, seconds)
-        else:
-            run = await run_analysis(question, seams, mode, seconds)
-        run.id, run.usage.cost = uuid.uuid4().hex, self.settings.cost(run.usage.input_tokens, run.usage.output_tokens)
+        """Raises `InputError` for what cannot be asked or read. Any later error is in the run, as its `fault`.
+
+        `memory` is the data's, and is used if the request allows it. For evaluation, `mode` chooses a baseline, and
+        `model` takes the place of the one in the settings.
+        """
+        settings, journal = self.settings, stored.journal if stored else None
+        lake = await check_request(request, workspace, settings)
+        memory = memory if request.memory and request.kind != "model" else None
+        question, recalled = _question(request, lake, memory, journal)
+        budget = Budget.within(settings, request.max_seconds, request.max_tokens, request.max_cost)
+        seconds = round(max(budget.seconds - (stored.seconds if stored else 0), 0.001), 3)
+        async with self._turn(request, journal):
+            model = (model or self.model) if needs_model(request) else NoModel()
+            seams = Seams(model, workspace, listener, Budgeted(budget, settings, journal))
+            run = await _run_graph(request, question, seams, mode, seconds)
+        run.id = stored.id if stored else ids.new_id()
+        run.name_request(request)
+        run.usage.cost = settings.cost(run.usage.input_tokens, run.usage.output_tokens)
+        run.notes = [*map(request.voice.say, notes_on(request)), *run.notes, *recalled]
+        if memory:
+            memory.remember(run, lake)
         return run
 
     async def close(self) -> None:
@@ -55,22 +108,67 @@ class Analyst:
         await self.close_model()
 
     async def close_model(self) -> None:
-        if inspect.isawaitable(closing := self.model.close()):
+        if "model" in vars(self) and inspect.isawaitable(closing := self.model.close()):
             await closing
 
+    @contextlib.asynccontextmanager
+    async def _turn(self, request: Request, journal: DurableJournal | None) -> AsyncIterator[None]:
+        """Wait for the model to load, and for other trainings to end. Neither counts against the run's time."""
+        async with contextlib.AsyncExitStack() as turn:
+            with journal.waiting() if journal else contextlib.nullcontext():
+                if needs_model(request):
+                    await self.prepare()
+                if request.kind == "model":
+                    await turn.enter_async_context(self.workspaces.training)
+            yield
 
-def check_question(question: Question, limits: Limits) -> None:
-    if not question.query.strip():
-        raise InputError("The question is empty. Say what you want to know about the files.")
-    if question.script is not None and not question.script.strip():
-        raise InputError("The script is empty. Write one that sets `result`, or leave it out.")
-    for name, text, most in (
-        ("question", question.asked, limits.max_question_chars),
-        ("script", question.script or "", limits.max_knowledge_chars),
-        ("format", question.format or "", limits.max_question_chars),
-        ("knowledge", question.knowledge or "", limits.max_knowledge_chars),
-    ):
-        if len(text) > most:
-            raise InputError(f"The {name} is over {most:,} characters. Give long text as one of the files.")
-        if "\0" in text or text != text.encode(errors="replace").decode():
-            raise InputError(f"The {name} is not valid text. Send it as UTF-8, with no NUL characters.")
+    # TRANSITIONAL: until evaluation calls `perform`
+    async def ask(
+        self, question: Question, paths: Sequence[Path], mode: "Mode" = "dsstar", seconds: float | None = None
+    ) -> Run:
+        return await self.answer(question, self.seams(paths), mode, seconds)
+
+    def seams(self, paths: Sequence[Path]) -> Seams:
+        return Seams(self.model, self.workspaces.open(paths))
+
+    async def answer(
+        self,
+        question: Question,
+        seams: Seams,
+        mode: "Mode" = "dsstar",
+        seconds: float | None = None,
+        memory: Memory | None = None,
+    ) -> Run:
+        request = Request(**dict(question), max_seconds=seconds)
+        return await self.perform(request, seams.workspace, mode=mode, model=seams.model, memory=memory)
+
+
+def _question(
+    request: Request, lake: Lake, memory: Memory | None, journal: DurableJournal | None
+) -> tuple[Question, list[str]]:
+    """With what is remembered, and notes that say so. A recovered run gets the same, whatever has changed since."""
+    question = Question(**{name: getattr(request, name) for name in Question.model_fields})
+    if memory is None:
+        return question, []
+
+    def recall() -> str:
+        informed, notes = memory.recall(question, lake)
+        return json.dumps([informed.model_dump(mode="json"), notes])
+
+    informed, notes = json.loads(str(journal.pinned("memory", recall)) if journal else recall())
+    return Question.model_validate(informed), notes
+
+
+async def _run_graph(request: Request, question: Question, seams: Seams, mode: "Mode", seconds: float) -> Run:
+    # Imported here, so that the files are read and the model is loaded while the framework is.
+    if request.kind == "model":
+        from workflows.modeling import run_training
+
+        return await run_training(training_options(request), seams, seconds=seconds)
+    if request.kind == "report":
+        from workflows.report import run_report
+
+        return await run_report(question, seams, seconds)
+    from workflows.run import run_analysis
+
+    return await run_analysis(question, seams, mode, seconds)

@@ -11,32 +11,21 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from app.data.workspaces import LOCAL
+from app.runs.request import is_text
 from app.store import disk, ids
 from executors.record import Question, Remembered, Run
 from workbench.errors import InputError
 from workbench.lake.lake import Lake
 from workbench.lake.search import Index, terms
 from workbench.limits import Limits
-from workbench.messages.language import is_japanese
-
-if TYPE_CHECKING:
-    from app.runs.analyst import Analyst
-    from executors.seams import Seams
 
 MOST_SCRIPTS = 2  # in one prompt
 RELATED = 0.3  # the least cosine between the words of two questions
 QUOTED_CHARS = 80
-USED_NOTE = ("Memory: used the note {id}: {text}", "メモリ: メモ {id} を使いました: {text}")
-USED_SCRIPT = (
-    "Memory: the coder was shown the verified script of run {id}: {text}",
-    "メモリ: 実行 {id} の検証済みスクリプトを参考にしました: {text}",
-)
-NOT_KEPT = ("Memory: the script could not be kept ({cause}).", "メモリ: スクリプトを保存できませんでした（{cause}）。")
 
 Columns = dict[str, dict[str, str]]  # each column's type, by table
 
@@ -70,15 +59,15 @@ class Memory:
 
     def add_note(self, text: str) -> Entry:
         text, limits = text.strip(), self._limits
-        if not text or "\0" in text or text != text.encode(errors="replace").decode():
-            raise InputError("The note is empty, or is not valid text. Write a term or a rule in words.")
+        if not text or not is_text(text):
+            raise InputError("memory-empty-note")
         if len(text) > limits.max_note_chars:
-            raise InputError(f"The note is over {limits.max_note_chars:,} characters. Give it as one of the files.")
+            raise InputError("memory-long-note", most=limits.max_note_chars)
         notes = self._of_kind("note")
         if same := next((note for note in notes if note.text == text), None):
             return same
         if len(notes) >= limits.max_notes:
-            raise InputError(f"This data set already has {limits.max_notes:,} notes. Delete some first.")
+            raise InputError("memory-many-notes", most=limits.max_notes)
         note = Entry(id=ids.new_id(), kind="note", created=datetime.now().astimezone(), text=text)
         disk.write_whole(self._folder / f"{note.id}.json", note.model_dump_json())
         return note
@@ -101,11 +90,9 @@ class Memory:
         scripts = [] if question.parent or question.script else scripts  # it has a script to start from
         knowledge = "\n\n".join(filter(None, [question.knowledge, *(note.text for note in notes)]))
         remembered = [Remembered(query=script.text, code=script.code or "") for script in scripts]
-        japanese = is_japanese(question.query)
-        said = [
-            (USED_NOTE if entry.kind == "note" else USED_SCRIPT)[japanese].format(id=entry.id, text=_quoted(entry.text))
-            for entry in (*notes, *scripts)
-        ]
+        voice = question.voice
+        said = [voice("memory-used-note", id=note.id, text=_quoted(note.text)) for note in notes]
+        said += [voice("memory-used-script", id=script.id, text=_quoted(script.text)) for script in scripts]
         return question.model_copy(update={"knowledge": knowledge or None, "remembered": remembered}), said
 
     def remember(self, run: Run, lake: Lake) -> None:
@@ -129,7 +116,7 @@ class Memory:
             # Not synced: a script that a power cut loses is only a hint the less.
             disk.write_whole(self._folder / f"{run.id}.json", script.model_dump_json(), synced=False)
         except OSError as error:
-            run.notes.append(NOT_KEPT[is_japanese(run.query)].format(cause=error.strerror))
+            run.notes.append(run.voice("memory-not-kept", cause=str(error.strerror)))
             return
         others = [entry for entry in reversed(self._of_kind("script")) if entry.id != run.id]
         kept = [other.id for other in others if other.text != run.asked][: self._limits.remembered_scripts - 1]
@@ -163,16 +150,8 @@ class Memory:
             return []
 
 
-async def answer_with_memory(analyst: "Analyst", question: Question, seams: "Seams", **arguments: Any) -> Run:
-    """`Analyst.answer`, with the command line's memory of the workspace's paths."""
-    workspace = seams.workspace
-    lake = await workspace.source.lake()
-    memory = Memory.of_paths(analyst.workspaces.folder(LOCAL), workspace.source.paths, seams.limits)
-    question, used = memory.recall(question, lake)
-    run = await analyst.answer(question, seams, **arguments)
-    run.notes += used
-    memory.remember(run, lake)
-    return run
+async def answer_with_memory(analyst: Any, question: Question, seams: Any, **arguments: Any) -> Any:  # TRANSITIONAL
+    return await analyst.answer(question, seams, memory=analyst.local_memory(seams.workspace.source.paths), **arguments)
 
 
 @lru_cache(maxsize=1024)

@@ -1,34 +1,52 @@
-"""What runs of every kind share: what is settled when one is accepted, and the seams that a worker gives its graph."""
+"""A request as it waits in the queue, and how a worker hands it to the analyst."""
 
 import functools
 import hashlib
-from collections.abc import Awaitable, Callable
+import json
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from app.runs.analyst import Analyst
-from app.runs.budget import Budget, Budgeted
+from app.replay.needs import save
+from app.runs.analyst import Analyst, Stored
+from app.runs.request import check_request
 from app.service.data import Data, DataVersion
 from app.service.journal import StoredJournal
 from app.service.telemetry import Telemetry
+from app.service.worker import Done
 from app.store.runs import Lease
-from executors.model import NoModel
-from executors.record import Event, Run
-from executors.seams import Seams
-from workbench.lake.lake import Lake
-from workbench.runner.workspace import Workspace
+from executors.record import Event, Request
 from workbench.source.learnt import Learnt
 
 
 class Job(BaseModel):
-    """All that steers the run. A recovery must take the same path, whatever has been remembered since."""
-
-    version: Literal[1] = 1
+    version: Literal[2] = 2
+    request: Request
     source: DataVersion
-    budget: Budget
     traceparent: str | None = None
+
+    @classmethod
+    def of(cls, lease: Lease) -> "Job":
+        stored = json.loads(lease.job)
+        return cls.model_validate(_from_version_1(stored, lease) if stored["version"] == 1 else stored)
+
+
+def _from_version_1(job: dict[str, Any], lease: Lease) -> dict[str, Any]:
+    """Its question has what was recalled mixed in. That is taken out, to be recalled when the run begins."""
+    request = job.get("question", {}) | {f"max_{name}": most for name, most in job["budget"].items()}
+    request |= {
+        "kind": lease.kind,
+        "query": lease.query,
+        "way": "http",
+        "dataset": lease.dataset,
+        "reading": job["source"]["reading"],
+        "knowledge": job.get("knowledge"),
+        "remembered": [],
+        "memory": bool(job.get("memory")),
+        "training": job.get("wishes", {}),
+    }
+    return {"request": request, "source": job["source"], "traceparent": job["traceparent"]}
 
 
 @dataclass(frozen=True)
@@ -46,31 +64,21 @@ class Jobs:
     data: Data
     telemetry: Telemetry
 
-    async def read(self, owner: str, run_id: str, source: DataVersion) -> Lake:
-        """Before a run is accepted, so that bad files are refused."""
-        with self.data.workspace(owner, source, run_id) as workspace:
+    async def check(self, owner: str, run_id: str, job: Job) -> None:
+        """Before a run is accepted, so that a bad question or bad files are refused."""
+        with self.data.workspace(owner, job.source, run_id) as workspace:
             async with self.data.turn_to_read(workspace):
-                return await workspace.source.lake()
+                await check_request(job.request, workspace, self.analyst.settings)
 
-    async def perform(
-        self,
-        lease: Lease,
-        journal: StoredJournal,
-        job: Job,
-        graph: Callable[[Seams, float], Awaitable[Run]],
-        *,
-        llm: bool = True,
-    ) -> tuple[Run, Workspace]:
-        """`graph` is given the seconds that the run has left."""
-        analyst, telemetry = self.analyst, self.telemetry
-        if llm:
-            await analyst.prepare()
+    async def perform(self, lease: Lease, journal: StoredJournal) -> Done:
+        job, telemetry = Job.of(lease), self.telemetry
+        request = job.request
+        memory = self.data.memory(lease.owner, request.dataset) if request.dataset else None
         with (
             telemetry.run(lease.run, job.traceparent) as span,
             self.data.workspace(lease.owner, job.source, lease.run) as workspace,
         ):
             workspace.source.learnt = _Pinned(workspace.source.learnt.folder, journal)
-            await workspace.source.lake()
 
             def listen(event: Event) -> None:
                 if error := event.output.get("error"):
@@ -78,10 +86,10 @@ class Jobs:
                 if journal.add(event):
                     telemetry.node(span, event)
 
-            budgeted = Budgeted(job.budget, analyst.settings, journal)
-            seams = Seams(analyst.model if llm else NoModel(), workspace, listen, budgeted)
-            run = await graph(seams, round(max(job.budget.seconds - lease.seconds, 0.001), 3))
-            run.id, run.usage.cost = lease.run, analyst.settings.cost(run.usage.input_tokens, run.usage.output_tokens)
+            stored = Stored(lease.run, journal, lease.seconds)
+            run = await self.analyst.perform(request, workspace, memory=memory, listener=listen, stored=stored)
             telemetry.finished(span, run)
-        self.data.hide_paths(run)
-        return run, workspace
+            self.data.hide_paths(run)
+            saved = await save(run, workspace, job.source.reading, request.format) if run.kind == "analysis" else None
+        undo = functools.partial(memory.forget, run.id) if memory else None
+        return Done(run, saved.model_dump_json() if saved else None, undo)

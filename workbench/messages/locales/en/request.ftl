@@ -1,1 +1,10 @@
 request-follow-up = Follow-up:
+request-empty-question = The question is empty. Say what you want to know about the files.
+request-empty-script = The script is empty. Write one that sets `result`, or leave it out.
+request-part = { $part }
+request-too-long = The { $part } is over { $most } characters. Give long text as one of the files.
+request-not-text = The { $part } is not valid text. Send it as UTF-8, with no NUL characters.
+request-other-version = This ran on version { $version } of the data set. The run that it follows had version { $before }.
+request-no-answer = That run has no answer to follow up. Wait for it, or ask the whole question.
+request-training-not-stored = An earlier release trained that model, and did not store its options. Build the model anew.
+request-no-model = This model is not there: its training is unfinished, failed or cancelled. Wait, or train again.
