@@ -1,10 +1,12 @@
 """A request and its run, as callers see them: the same over HTTP and from `--json`."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+import msgspec
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, WithJsonSchema
 
+from workbench.catalog.recipe import Recipe, parse_recipe
 from workbench.messages.language import Language, language_of
 from workbench.messages.voice import Voice, Way
 
@@ -44,6 +46,19 @@ def as_one(queries: list[str]) -> str:
     return f" {voice('request-follow-up')} ".join([first, *later])
 
 
+def _recipe_from(given: object) -> Recipe:
+    """From its JSON text, as a form has it, or from the document itself."""
+    return parse_recipe(given if isinstance(given, str | bytes) else msgspec.json.encode(given))
+
+
+RecipeField = Annotated[
+    Recipe,
+    PlainValidator(_recipe_from),
+    PlainSerializer(lambda recipe: msgspec.to_builtins(recipe), when_used="json"),
+    WithJsonSchema({"type": "object"}),
+]
+
+
 class Reading(BaseModel):
     """The user's word on what a file leaves ambiguous."""
 
@@ -52,6 +67,7 @@ class Reading(BaseModel):
     encoding: str | None = Field(default=None, max_length=40, description="Of text files, such as cp932")
     date_order: Literal["dmy", "mdy", "ymd"] | None = Field(default=None, description="How to read 03/04/05")
     decimal: Literal[".", ","] | None = Field(default=None, description="The decimal mark")
+    recipe: RecipeField | None = Field(default=None, description="Header rows, the roles of rows, and columns' types")
 
     def over(self, other: "Reading") -> "Reading":
         """This word, and the other's wherever this has none."""

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
     args.parent = parent_file(args.parent)
-    outputs = Outputs(settings, *args.paths, args.knowledge, args.script, args.parent)
+    outputs = Outputs(settings, *args.paths, args.knowledge, args.script, args.parent, args.recipe)
     outputs.check(args.save, folder=args.out)
     request = question_from(args, format=args.format, script=read_script(args.script))
     if args.server is not None:

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from app.settings import Settings
 from executors.record import Reading, Request, Run
+from workbench.catalog.recipe import parse_recipe
 from workbench.catalog.schema import ReadOptions
 from workbench.errors import InputError
 
@@ -19,8 +20,9 @@ RUN_FILE = "run.json"
 
 
 def reading_of(args: argparse.Namespace) -> Reading:
+    recipe = parse_recipe(args.recipe.read_bytes()) if args.recipe else None
     try:
-        return Reading(encoding=args.encoding, date_order=args.date_order, decimal=args.decimal)
+        return Reading(encoding=args.encoding, date_order=args.date_order, decimal=args.decimal, recipe=recipe)
     except ValidationError:
         raise InputError("cli-long-encoding") from None
 
@@ -30,7 +32,7 @@ def read_options(args: argparse.Namespace, settings: Settings) -> ReadOptions:
 
 
 def options_for(reading: Reading, settings: Settings) -> ReadOptions:
-    return settings.read_options(**reading.model_dump())
+    return settings.read_options(**dict(reading))
 
 
 def request_from(args: argparse.Namespace, **fields: Any) -> Request:

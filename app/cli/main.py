@@ -46,6 +46,8 @@ def parser() -> argparse.ArgumentParser:
     _add_inputs(describe)
     _add_marks(describe)
     describe.add_argument("--export", metavar="DIR", type=Path, help="write each clean table here, as Parquet")
+    meaning = "print how the files were read, as a document to correct and pass to --recipe"
+    describe.add_argument("--show-recipe", action="store_true", help=meaning)
     describe.add_argument("--prompt", action="store_true", help="show what a model would be told")
     describe.add_argument("--question", default="", help="with --prompt: the question that chooses among many files")
 
@@ -98,6 +100,7 @@ def _add_inputs(command: argparse.ArgumentParser) -> None:
     reading.add_argument("--encoding", help="the encoding of text files, such as cp932")
     reading.add_argument("--date-order", choices=["dmy", "mdy", "ymd"], help="how to read 03/04/05")
     reading.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+    reading.add_argument("--recipe", metavar="FILE", type=Path, help="header rows, the roles of rows, columns' types")
 
 
 def _add_evaluation(command: argparse.ArgumentParser) -> None:

@@ -27,7 +27,8 @@ def ask_server(request: Request, args: argparse.Namespace, settings: Settings, o
     # A name with a folder in it tells the server that an unreadable file is only to be reported, as in any folder.
     mark = "./" if any(path.is_dir() for path in args.paths) else ""
     inputs, voice = gather(args.paths, settings.limits), voice_of(args)
-    fields = request.model_dump(exclude={"files", "reading"}, exclude_unset=True) | request.reading.model_dump()
+    fields = request.model_dump(exclude={"files", "reading"}, exclude_unset=True)
+    fields |= request.reading.model_dump(mode="json")
     fields["knowledge"] = args.knowledge and _knowledge(args.knowledge, settings)
     if args.parent:
         fields["parent"] = str(args.parent) if ids.is_id(str(args.parent)) else read_parent(args.parent).id

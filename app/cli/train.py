@@ -24,7 +24,7 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
     if not options.language and not options.goal and locale_language() == "ja":
         options.language = "ja"
     check_options(options, settings.limits)
-    outputs, earlier = Outputs(settings, *args.paths), _members(args.out)
+    outputs, earlier = Outputs(settings, *args.paths, args.recipe), _members(args.out)
     outputs.check(*(args.out / name for name in (MODEL_FILE, REPORT_FILE, RUN_FILE)), *earlier)
     if (args.out / MODEL_FILE).exists() and not earlier:
         raise InputError("cli-foreign-model", folder=str(args.out), file=MODEL_FILE)

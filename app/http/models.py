@@ -71,7 +71,7 @@ class Predictions(BaseModel):
 
 
 async def _model(service: TheService, owner: Owner, model_id: str) -> str:
-    return await results.of_kind(service, owner, model_id, "model", router.prefix)
+    return await results.of_kind(service, owner, model_id, "model")
 
 
 Model = Annotated[str, Depends(_model)]

@@ -20,7 +20,7 @@ QUESTION = "What drives our sales?"
 
 
 async def _report(service: TheService, owner: Owner, report_id: str) -> str:
-    return await results.of_kind(service, owner, report_id, "report", router.prefix)
+    return await results.of_kind(service, owner, report_id, "report")
 
 
 Report = Annotated[str, Depends(_report)]

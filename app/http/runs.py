@@ -115,7 +115,8 @@ async def follow(
                     else:
                         number, data = item
                         # Some clients take these for line ends, and JSON allows them in strings as they are.
-                        data = data.translate({0x85: "\\u0085", 0x2028: "\\u2028", 0x2029: "\\u2029"})
+                        for character in "\x85\u2028\u2029":
+                            data = data.replace(character, f"\\u{ord(character):04x}")
                         yield f"id: {number}\ndata: {data}\n\n" if number else f"event: end\ndata: {data}\n\n"
 
     return StreamingResponse(stream(), media_type=STREAM, headers={"X-Accel-Buffering": "no"})
