@@ -115,7 +115,7 @@ class Analyst:
     async def _turn(self, request: Request, journal: DurableJournal | None) -> AsyncIterator[None]:
         """Wait for the model to load, and for other trainings to end. Neither counts against the run's time."""
         async with contextlib.AsyncExitStack() as turn:
-            with journal.waiting() if journal else contextlib.nullcontext():
+            with getattr(journal, "waiting", contextlib.nullcontext)():  # TRANSITIONAL: until the journal has it
                 if needs_model(request):
                     await self.prepare()
                 if request.kind == "model":
