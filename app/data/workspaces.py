@@ -1,8 +1,8 @@
 """The sandboxes of a process, and workspaces over them. Nothing here needs a model."""
 
-import asyncio
 import contextlib
 import os
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,9 +13,11 @@ from workbench.catalog.catalog import READER_PRELOAD, Catalog
 from workbench.catalog.ocr import Ocr
 from workbench.catalog.schema import ReadOptions
 from workbench.errors import SettingsError
-from workbench.limits import MB
+from workbench.limits import MB, cores
 from workbench.modeling.client import TRAINER_PRELOAD
+from workbench.runner import folders
 from workbench.runner.local import LIBRARY_PRELOAD, SCRIPT_PRELOAD, LocalRunner
+from workbench.runner.turns import Turns
 from workbench.runner.workspace import Workspace
 from workbench.sandbox.client import Sandbox
 from workbench.source.files import FileSource
@@ -34,9 +36,11 @@ class Workspaces:
         self.scripts = Sandbox(SCRIPT_PRELOAD + (LIBRARY_PRELOAD if warm else ()), confined, python)
         self._lean = Sandbox(SCRIPT_PRELOAD, confined) if warm else None
         self.trainers = Sandbox(TRAINER_PRELOAD, confined)
-        self.training = asyncio.Lock()  # a training uses every core, and its budget is in seconds
+        self.trainings = Turns(1, newcomers=False)  # a training uses every core, and its budget is in seconds
+        self.training = self.trainings.of(LOCAL)  # TRANSITIONAL
+        self.scratch = Path(tempfile.gettempdir())  # not in the home folder, whose disk a script could fill
         self._settings = settings
-        self._turns = asyncio.Semaphore(2 * (os.cpu_count() or 1))
+        self._turns = Turns(2 * cores())
         self._caches: list[Path] = []
         self._caches_in_use = contextlib.ExitStack()
 
@@ -52,11 +56,15 @@ class Workspaces:
         """For the command line: one cache for all files, which also holds what scripts wrote."""
         folder = self.folder(LOCAL) / "cache"
         if folder not in self._caches:
+            folders.sweep(self.scratch)
+            cache.sweep(folder)
             self._caches_in_use.enter_context(cache.in_use(folder))
             self._caches.append(folder)
         return self.over(folder, folder / "artifacts", paths, options or self._settings.read_options())
 
-    def over(self, cache_folder: Path, artifacts: Path, paths: Sequence[Path], options: ReadOptions) -> Workspace:
+    def over(
+        self, cache_folder: Path, artifacts: Path, paths: Sequence[Path], options: ReadOptions, owner: str = LOCAL
+    ) -> Workspace:
         """With these folders. The service gives each data set and run its own, so that it can delete them."""
         settings, limits = self._settings, self._settings.limits
         endpoint = settings.azure_document_intelligence_endpoint
@@ -65,7 +73,8 @@ class Workspaces:
         runner = LocalRunner(
             sandbox=self.scripts,
             trainers=self.trainers,
-            turns=self._turns,
+            turns=self._turns.of(owner),
+            scratch=self.scratch,
             limits=limits,
             artifacts=artifacts,
             show_values=settings.dsstar_show_values,

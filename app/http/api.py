@@ -18,7 +18,7 @@ from app.http.queries import refuse_unknown_fields
 from app.http.voices import WAY_HEADER, documented_voice
 from app.service.service import Service
 from app.store.database import schema_version
-from app.store.errors import Unavailable
+from app.store.errors import DiskFull, Unavailable
 
 health = APIRouter(tags=["health"])
 
@@ -34,8 +34,10 @@ async def alive() -> Health:
 
 @health.get("/readyz", summary="Whether it can accept runs", responses=documented(503))
 async def ready(service: TheService) -> Health:
-    if service.runs.closing:
-        raise Unavailable("service-shutting-down")
+    try:
+        service.runs.check_ready()
+    except DiskFull as error:  # probes expect a 503
+        raise Unavailable(error.message) from None
     await service.database.read(schema_version)
     return Health()
 

@@ -5,15 +5,13 @@ import contextlib
 import errno
 import os
 import re
-import tempfile
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from app.data.workspaces import Workspaces
-from app.replay.saved import Reading
 from app.runs.memory import Memory
 from app.settings import Settings, listed
 from app.store import cache, datasets, ids, runs
@@ -21,9 +19,12 @@ from app.store.database import Database
 from app.store.errors import Conflict, DiskFull, NotFound, Unavailable
 from app.store.files import Files
 from app.store.uploads import Upload
-from executors.record import Run
+from executors.record import Reading, Run
 from workbench.errors import InputError, SettingsError
-from workbench.messages.message import verbatim
+from workbench.limits import cores
+from workbench.messages.message import Message
+from workbench.runner import folders
+from workbench.runner.turns import Turns
 from workbench.runner.workspace import Workspace
 
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}"  # of an owner or a server folder; it becomes the name of a folder
@@ -38,6 +39,8 @@ class DataVersion(BaseModel):
     names: list[str] = []  # of its files, where they were given one by one; then each must be readable
     folder: str | None = None  # the name of a server folder
     reading: Reading = Reading()
+    hide_columns: list[str] = []  # the marks of the data set, whichever version this is
+    show_columns: list[str] = []
 
 
 class Data:
@@ -46,7 +49,8 @@ class Data:
         self._settings, self._database, self._files, self._workspaces = settings, database, files, workspaces
         self._folders = _server_folders(settings)
         self._first_readings: dict[Path, asyncio.Event] = {}  # by cache; each is set when it ends
-        self._turns = asyncio.Semaphore(READINGS_PER_CORE * (os.cpu_count() or 1))
+        self._turns = Turns(READINGS_PER_CORE * cores())
+        self.previews = Turns(cores())  # apart from scripts, so that a preview waits for none
 
     def folders(self, owner: str) -> dict[str, Path]:
         """The server folders that this owner may use, by name."""
@@ -118,13 +122,13 @@ class Data:
                 before = _changed(folder)
                 try:
                     options = self._settings.read_options(**source.reading.model_dump())
-                    yield self._workspaces.over(folder, self._files.artifacts(owner, run), paths, options)
+                    yield self._workspaces.over(folder, self._files.artifacts(owner, run), paths, options, owner)
                 finally:
                     self.cache_grew |= _changed(folder) != before
         except InputError as error:
             if os.strerror(errno.ENOSPC) in str(error):  # as a reader reports it
                 raise DiskFull from None
-            error.message = verbatim(self.without_paths(str(error)))
+            error.message = self._without_paths_in(error.message)
             raise
 
     @contextlib.asynccontextmanager
@@ -138,7 +142,7 @@ class Data:
             return
         self._first_readings[folder] = asyncio.Event()
         try:
-            async with self._turns:
+            async with self._turns.of(folder.parents[1].name):
                 yield
         finally:
             self._first_readings.pop(folder).set()
@@ -155,10 +159,20 @@ class Data:
     def without_paths(self, text: str) -> str:
         homes = "|".join(re.escape(str(home)) for home in {self._settings.home, self._settings.home.resolve()})
         text = re.sub(rf"(?:{homes})/owners/[^/]+/\w+/[\w.@-]+(/?)", lambda found: "" if found[1] else "given", text)
-        text = re.sub(rf"{re.escape(tempfile.gettempdir())}/dsstar-\w+/(work/)?", "", text)  # a script's own folder
+        text = re.sub(rf"{re.escape(str(self._workspaces.scratch / folders.PREFIX))}\w+/(work/)?", "", text)
         for (_, name), path in self._folders.items():
             text = re.sub(rf"(?<![\w/]){re.escape(str(path))}(?![\w-])", name, text)
         return text
+
+    def _without_paths_in(self, said: Message) -> Message:
+        def hidden(value: Any) -> Any:
+            if isinstance(value, tuple):
+                return tuple(map(hidden, value))
+            if isinstance(value, Message):
+                return self._without_paths_in(value)
+            return self.without_paths(value) if isinstance(value, str) else value
+
+        return Message(said.code, tuple((name, hidden(value)) for name, value in said.values))
 
     def _root(self, owner: str, source: DataVersion) -> Path:
         if source.digest:

@@ -75,6 +75,7 @@ class Datasets:
             tables = (await workspace.source.lake()).tables
             if (table := table or next(iter(tables), "")) not in tables:
                 raise NotFound("missing-dataset-table")
+            workspace.runner.turns = self.data.previews.of(owner)
             first = tables[table][0][1]
             records = await workspace.runner.call(
                 workspace.source, "workbench.runtime.tables:first_rows", [first.path, limit]
@@ -91,11 +92,12 @@ class Datasets:
     async def delete(self, owner: str, dataset: str) -> None:
         """With its files, what was read from them and its memory. Its unfinished runs are cancelled."""
         self._refuse_folder(owner, dataset)
-        versions, cancelled = await self.database.write(datasets.delete, owner, dataset)
-        await self.runs.stop(cancelled)
-        self.data.memory(owner, dataset).clear()
-        await self.data.release(*versions)
-        await self.database.scrub()
+        with self.runs.reserve.spent():
+            versions, cancelled = await self.database.write(datasets.delete, owner, dataset)
+            await self.runs.stop(cancelled)
+            self.data.memory(owner, dataset).clear()
+            await self.data.release(*versions)
+            await self.database.scrub()
 
     async def delete_version(self, owner: str, dataset: str, number: int) -> None:
         self._refuse_folder(owner, dataset)

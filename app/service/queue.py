@@ -20,10 +20,11 @@ from app.store.database import Connection, Database
 from app.store.errors import Unavailable
 from workbench.errors import SettingsError
 
-APPLICATION, QUEUE, WORKFLOW = "dsstar", "runs", "run"
+APPLICATION, QUEUE, WORKFLOW = "dsstar", "runs-by-owner", "run"
+UNOWNED_QUEUE = "runs"  # where runs that were accepted under schema 2 wait
 # DBOS would otherwise hash our source, and strand unfinished runs at every upgrade.
 APPLICATION_VERSION = "1"
-POLL_SECONDS = 0.2
+POLL_SECONDS, UNOWNED_POLL_SECONDS = 0.2, 2
 BEATS_PER_TIMEOUT = 10
 PRUNED_AT_ONCE = 500
 
@@ -45,8 +46,11 @@ class Queue:
             lazy=True,
         )
 
-    async def start(self, perform: Callable[[str], Coroutine[Any, Any, None]], at_once: int) -> None:
-        """Begin to hand runs to `perform`, on this event loop. With `at_once` 0 this process only adds to the queue."""
+    async def start(self, perform: Callable[[str, str], Coroutine[Any, Any, None]], at_once: int) -> None:
+        """Begin to hand each run and its owner to `perform`, on this event loop, up to `at_once` of each owner.
+
+        With `at_once` 0 this process only adds to the queue.
+        """
         await self._database.write(workers.beat, self.name)
         DBOS(
             config={
@@ -63,10 +67,10 @@ class Queue:
         )
 
         @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=None)
-        async def run(run_id: str) -> None:
-            await perform(run_id)
+        async def run(run_id: str, owner: str = "") -> None:
+            await perform(run_id, owner)
 
-        DBOS.listen_queues([QUEUE] if at_once else [])
+        DBOS.listen_queues([QUEUE, UNOWNED_QUEUE] if at_once else [])
         try:
             DBOS.launch()
         except SQLAlchemyError as error:
@@ -74,16 +78,29 @@ class Queue:
             raise SettingsError("operator-no-queue", cause=cause) from None
         if at_once:
             await DBOS.register_queue_async(
-                QUEUE, worker_concurrency=at_once, polling_interval_sec=POLL_SECONDS, on_conflict="always_update"
+                QUEUE,
+                partition_worker_concurrency=at_once,
+                polling_interval_sec=POLL_SECONDS,
+                on_conflict="always_update",
+            )
+            await DBOS.register_queue_async(
+                UNOWNED_QUEUE,
+                worker_concurrency=at_once,
+                polling_interval_sec=UNOWNED_POLL_SECONDS,
+                on_conflict="always_update",
             )
         self._taking = at_once > 0
 
-    def add(self, connection: Connection, run_id: str) -> None:
+    def add(self, connection: Connection, run_id: str, owner: str) -> None:
         """In the transaction that stores the run, so that there is never one without the other."""
         options = EnqueueOptions(
-            workflow_name=WORKFLOW, queue_name=QUEUE, workflow_id=run_id, app_version=APPLICATION_VERSION
+            workflow_name=WORKFLOW,
+            queue_name=QUEUE,
+            workflow_id=run_id,
+            app_version=APPLICATION_VERSION,
+            queue_partition_key=owner,
         )
-        self._client.enqueue_in_transaction(connection, options, run_id)
+        self._client.enqueue_in_transaction(connection, options, run_id, owner)
 
     def wake(self) -> None:
         if self._taking:

@@ -16,8 +16,9 @@ from app.service.watch import Watch
 from app.service.worker import Worker
 from app.store import datasets, disk, ids, runs
 from app.store.database import RETRY_SECONDS, Connection, Database, lock
-from app.store.errors import Busy, Unavailable
+from app.store.errors import Busy, DiskFull, Unavailable
 from app.store.files import Files
+from app.store.reserve import Reserve
 from app.store.runs import NewRun, State
 from workbench.errors import InputError
 from workbench.limits import Limits
@@ -40,6 +41,7 @@ class Runs:
     queue: Queue
     worker: Worker
     watch: Watch
+    reserve: Reserve
     closing: bool = False  # no more runs are accepted
     _closed: bool = False  # and nobody can wait for one any longer
 
@@ -49,9 +51,14 @@ class Runs:
 
     async def admit(self, owner: str, idempotency_key: str | None) -> None:
         """Refuse at once, before any file is read, a run that `submit` would refuse."""
+        self.check_ready()
+        await self.database.read(self._earlier_or_room, owner, idempotency_key)
+
+    def check_ready(self) -> None:
         if self.closing:
             raise Unavailable("service-shutting-down")
-        await self.database.read(self._earlier_or_room, owner, idempotency_key)
+        if self.reserve.disk_is_full:
+            raise DiskFull
 
     async def submit(self, run: NewRun) -> str:
         """Once this returns, the run will be done. Returns its ID, or that of the earlier run with the same key."""
@@ -107,7 +114,8 @@ class Runs:
     async def cancel(self, owner: str, run_id: str) -> None:
         """A run that has ended stays as it is."""
         await self.database.read(runs.summary, owner, run_id)
-        await self.database.write(runs.cancel, owner, run_id)
+        with self.reserve.spent():
+            await self.database.write(runs.cancel, owner, run_id)
         await self.stop([run_id])
 
     async def stop(self, cancelled: list[str]) -> None:
@@ -119,13 +127,14 @@ class Runs:
     async def delete(self, owner: str, run_id: str) -> None:
         """Files first: if this is cut short, the run is still there to be deleted again."""
         dataset = (await self.database.read(runs.summary, owner, run_id)).dataset
-        await self.cancel(owner, run_id)
-        await asyncio.to_thread(disk.remove, self.files.artifacts(owner, run_id))
-        if dataset:
-            self.data.memory(owner, dataset).forget(run_id)
-        await self.database.write(runs.delete, owner, run_id)
-        await self.files.release(run_id)
-        await self.database.scrub()
+        with self.reserve.spent():
+            await self.cancel(owner, run_id)
+            await asyncio.to_thread(disk.remove, self.files.artifacts(owner, run_id), self.files.tables(owner, run_id))
+            if dataset:
+                self.data.memory(owner, dataset).forget(run_id)
+            await self.database.write(runs.delete, owner, run_id)
+            await self.files.release(run_id)
+            await self.database.scrub()
 
     def _insert(self, connection: Connection, run: NewRun) -> str:
         lock(connection, run.owner)
@@ -136,7 +145,7 @@ class Runs:
         if run.dataset and ids.is_id(run.dataset):
             datasets.find(connection, run.owner, run.dataset)  # it may have been deleted while it was being read
         if runs.insert(connection, run):
-            self.queue.add(connection, run.id)
+            self.queue.add(connection, run.id, run.owner)
         return run.id
 
     def _earlier_or_room(self, connection: Connection, owner: str, key: str | None) -> tuple[str, str] | None:

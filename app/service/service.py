@@ -20,6 +20,7 @@ from app.service.datasets import Datasets
 from app.service.jobs import Jobs
 from app.service.queue import Queue
 from app.service.runs import Runs
+from app.service.sweep import sweep
 from app.service.telemetry import Telemetry
 from app.service.watch import Watch
 from app.service.worker import Worker
@@ -28,10 +29,11 @@ from app.store import cache
 from app.store.database import Database
 from app.store.files import Files
 from app.store.home import make_home
+from app.store.reserve import Reserve
 from workbench.limits import MB
 
 EMBEDDED_RUNS = 2  # the embedded model writes one reply at a time, so more runs would only spend their time waiting
-TRIM_SECONDS, PRUNE_SECONDS, SWEEP_SECONDS = 1, 60, 3_600
+TRIM_SECONDS, PRUNE_SECONDS, SWEEP_SECONDS = 1, 60, 600
 CHORE_SHARE = 0.02  # of the time, that one chore may take however large the store grows
 
 log = logging.getLogger(__name__)
@@ -40,16 +42,21 @@ log = logging.getLogger(__name__)
 class Service:
     def __init__(self, settings: Settings, workspaces: Workspaces) -> None:
         """Raises `SettingsError` for a model, database or folder that is set wrongly."""
-        self.settings = settings
+        self.settings, self._scratch, limits = settings, workspaces.scratch, settings.limits
         self.analyst = Analyst(settings, workspaces)
-        self.database = database = Database(settings)
-        self.files = Files(make_home(settings), database)
+        self.reserve = Reserve(make_home(settings), limits)
+        with self.reserve.spent():
+            self.database = database = Database(settings)
+        self.files = Files(settings.home, database)
         self.data = Data(settings, database, self.files, workspaces)
         self.telemetry = Telemetry(settings)
         self._watch = Watch(database)
         self._queue = Queue(settings, database)
-        self._worker = Worker(settings.limits, database, self.files, self._watch)
-        self.runs = Runs(settings.limits, database, self.files, self.data, self._queue, self._worker, self._watch)
+        at_once = (
+            min(limits.max_running_runs, EMBEDDED_RUNS) if self.analyst.model.profile.small else limits.max_running_runs
+        )
+        self._worker = Worker(limits, database, self.files, self._watch, at_once)
+        self.runs = Runs(limits, database, self.files, self.data, self._queue, self._worker, self._watch, self.reserve)
         self.datasets = Datasets(database, self.data, self.runs)
         self.jobs = Jobs(self.analyst, self.data, self.telemetry)
         kinds = {"analysis": answering.answer, "report": answering.report, "model": training.train}
@@ -58,10 +65,9 @@ class Service:
     @contextlib.asynccontextmanager
     async def running(self, *, takes_runs: bool = True) -> AsyncIterator[None]:
         """Do runs, those that an earlier process left unfinished among them."""
-        limits = self.settings.limits
-        at_once = min(limits.max_running_runs, EMBEDDED_RUNS) if self.analyst.model.profile.small else None
         _tune_process()
-        await self._queue.start(self._worker.perform, (at_once or limits.max_running_runs) if takes_runs else 0)
+        with self.reserve.spent():
+            await self._queue.start(self._worker.perform, self._worker.at_once if takes_runs else 0)
         chores = [
             asyncio.create_task(chore)
             for chore in (
@@ -69,7 +75,7 @@ class Service:
                 self._queue.keep_watch(),
                 _every(TRIM_SECONDS, self._trim),
                 _every(PRUNE_SECONDS, self._queue.prune),
-                _every(SWEEP_SECONDS, self.files.sweep),
+                _every(SWEEP_SECONDS, self._sweep),
             )
         ]
         log.info("Started", extra={"worker": self._queue.name, "model": self.analyst.model.profile.name})
@@ -98,7 +104,11 @@ class Service:
             self.runs.close()
             await stopping
 
+    async def _sweep(self) -> None:
+        await sweep(self.database, self.files, self._scratch)
+
     async def _trim(self) -> None:
+        await asyncio.to_thread(self.reserve.refill)
         if self.data.cache_grew:
             self.data.cache_grew = False
             most = self.settings.limits.cache_mb * MB

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextvars
-import errno
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -11,17 +10,19 @@ from app.runs.exports import briefly
 from app.service.journal import StoredJournal
 from app.service.logs import current_run
 from app.service.watch import Watch
-from app.store import disk, runs
+from app.store import disk, documents, runs
 from app.store.database import Database
-from app.store.errors import DiskFull
+from app.store.errors import DiskFull, is_disk_full
 from app.store.files import Files
 from app.store.runs import Lease, State
 from executors.record import Fault, Run
 from workbench.errors import DSStarError, InputError
 from workbench.limits import Limits
+from workbench.messages.message import Message, message
+from workbench.runner.turns import Turns
 
 LARGE_CHARS = 100_000  # of a run whose brief form is worth storing
-FULL_DISK_SECONDS = 2  # between tries of a run that found no room
+FULL_DISK_SECONDS, MOST_FULL_DISK_SECONDS = 1, 30  # between tries of a run that found no room; it doubles
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +39,8 @@ Kind = Callable[[Lease, StoredJournal], Awaitable[Done]]
 
 
 class Worker:
-    def __init__(self, limits: Limits, database: Database, files: Files, watch: Watch) -> None:
+    def __init__(self, limits: Limits, database: Database, files: Files, watch: Watch, at_once: int) -> None:
+        self.at_once, self._turns = at_once, Turns(at_once)
         self.kinds: dict[str, Kind] = {}
         self._limits, self._database, self._files, self._watch = limits, database, files, watch
         self._tasks: dict[asyncio.Task[None], str] = {}  # the run of each
@@ -48,14 +50,15 @@ class Worker:
     def load(self) -> int:
         return len(self._tasks)
 
-    async def perform(self, run_id: str) -> None:
+    async def perform(self, run_id: str, owner: str) -> None:
         """Returns when the run has ended or is another worker's. If it is cancelled, the run stays to be recovered."""
-        if self._stopping:
-            raise asyncio.CancelledError
-        task = asyncio.create_task(self._perform(run_id), context=contextvars.Context())
-        self._tasks[task] = run_id
-        task.add_done_callback(self._tasks.pop)
-        await task
+        async with self._turns.of(owner):
+            if self._stopping:
+                raise asyncio.CancelledError
+            task = asyncio.create_task(self._perform(run_id), context=contextvars.Context())
+            self._tasks[task] = run_id
+            task.add_done_callback(self._tasks.pop)
+            await task
 
     async def stopped(self, run_ids: list[str]) -> None:
         """Wait until this process has let go of these runs, which have been cancelled."""
@@ -80,7 +83,7 @@ class Worker:
                 finished = done and await self._finish(lease, done)
             except Exception:
                 log.exception("Run broke")
-                done = _failed(lease, "environment", "The server failed. Its log has the cause, under this run's ID.")
+                done = _failed(lease, "environment", message("service-run-broke"))
                 finished = await self._finish(lease, done)
             if not finished:
                 await self._let_go(lease, done)
@@ -101,11 +104,11 @@ class Worker:
         journal = StoredJournal(self._database, self._watch, lease, self._files.artifacts(lease.owner, lease.run))
         try:
             if lease.number > self._limits.max_recoveries + 1:
-                done = _failed(lease, "environment", "Its worker stopped too often. See the server's log and memory.")
+                done = _failed(lease, "environment", message("service-too-many-recoveries"))
             else:
                 done = await self._patiently(lease, journal)
         except DSStarError as error:
-            done = _failed(lease, "input" if isinstance(error, InputError) else "settings", str(error))
+            done = _failed(lease, "input" if isinstance(error, InputError) else "settings", error.message)
         finally:
             journal.close()
         done.run.trace, done.run.usage.seconds = journal.trace, journal.seconds
@@ -113,21 +116,22 @@ class Worker:
 
     async def _patiently(self, lease: Lease, journal: StoredJournal) -> Done:
         """A full disk is no fault of the run: it is played again until there is room."""
+        pause = FULL_DISK_SECONDS
         while True:
             try:
                 return await self.kinds[lease.kind](lease, journal)
             except (OSError, DiskFull) as error:
-                if isinstance(error, OSError) and error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                if not is_disk_full(error):
                     raise
             log.warning("Waiting for room on the disk")
-            await asyncio.sleep(FULL_DISK_SECONDS)
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, MOST_FULL_DISK_SECONDS)
             journal.rewind()
 
     async def _finish(self, lease: Lease, done: Done) -> bool:
         run = done.run
         run.kind, run.dataset = lease.kind, lease.dataset
-        body = run.model_dump_json()
-        brief = (await asyncio.to_thread(briefly, run)).model_dump_json() if len(body) > LARGE_CHARS else None
+        body, brief = await asyncio.to_thread(_stored_forms, run)
         if not await self._database.insist(runs.finish, lease, run, body, done.analysis, brief):
             return False
         self._watch.tell(lease.run, State(run.status, lease.number, len(run.trace)))
@@ -145,5 +149,15 @@ class Worker:
                 done.undo()
 
 
-def _failed(lease: Lease, fault: Fault, reason: str) -> Done:
-    return Done(Run(id=lease.run, query=lease.query, status="failed", fault=fault, reasons=[reason], answer=reason))
+def _stored_forms(run: Run) -> tuple[str, str | None]:
+    body = documents.json_of(run)
+    return body, documents.json_of(briefly(run)) if len(body) > LARGE_CHARS else None
+
+
+def _failed(lease: Lease, fault: Fault, cause: Message) -> Done:
+    run = Run(id=lease.run, query=lease.query, status="failed", fault=fault)
+    if request := runs.request_of(lease.job):
+        run.name_request(request)
+    run.answer = runs.voice_of(run).say(cause)
+    run.reasons = [run.answer]
+    return Done(run)

@@ -35,12 +35,25 @@ def trim(folders: Iterable[Path], most_bytes: int) -> int:
     sizes = {folder: _size(folder) for folder in folders}
     total = sum(sizes.values())
     for folder in sorted(sizes, key=_last_use) if total > most_bytes else []:
-        if total > most_bytes and _drop(folder):
+        if total > most_bytes and drop(folder):
             total -= sizes[folder]
     return total
 
 
-def _drop(folder: Path) -> bool:
+def sweep(folder: Path) -> None:
+    """Remove what killed readers left half made, unless the cache is in use: then it may be a live reader's."""
+    patterns = ("tables/scratch-*", "tables/*.draft", "tables/.removed-*", "artifacts/.*")
+    if not (found := [path for pattern in patterns for path in folder.glob(pattern)]):
+        return
+    with contextlib.suppress(BlockingIOError, FileNotFoundError):
+        with open(folder / _LOCK, "ab") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            left = [disk.set_aside(path) for path in found]
+        disk.remove(*left)
+
+
+def drop(folder: Path) -> bool:
+    """False if it is in use, or gone."""
     try:
         with open(folder / _LOCK, "ab") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -42,6 +42,9 @@ def set_aside(folder: Path) -> Path:
     return aside
 
 
-def remove(*folders: Path) -> None:
-    for folder in folders:
-        shutil.rmtree(folder, ignore_errors=True)
+def remove(*paths: Path) -> None:
+    """Files or folders, as far as they are there and can be removed."""
+    for path in paths:
+        shutil.rmtree(path, ignore_errors=True)
+        with contextlib.suppress(OSError):
+            path.unlink()

@@ -4,6 +4,7 @@
 |---|---|---|
 | `data/<digest>/` | An upload, by the hash of its names and contents | nothing holds it |
 | `read/<digest>/` | What was read from it | it goes, or the cache is past its bound |
+| `read/result-<run>/` | A result's tables, for paging | the run is deleted, or the cache is past its bound |
 | `artifacts/<run>/<digest>` | What a run's scripts wrote | the run is deleted |
 | `memory/<data set>/` | Notes and verified scripts | the data set is deleted |
 
@@ -14,14 +15,12 @@ request can never remove files that another has just found to be there.
 import asyncio
 import errno
 import os
-import time
 from pathlib import Path
 
-from app.store import disk, ids
+from app.store import disk
 from app.store.database import Connection, Database, lock, sql
 from app.store.uploads import Upload
 
-ABANDONED_SECONDS = 24 * 3600  # longer than any request lasts
 _UNNEEDED = """NOT EXISTS (SELECT 1 FROM runs WHERE id = holder)
     AND NOT EXISTS (SELECT 1 FROM versions WHERE id = holder)"""
 
@@ -40,6 +39,9 @@ class Files:
 
     def artifacts(self, owner: str, run: str) -> Path:
         return self.home / "owners" / owner / "artifacts" / run
+
+    def tables(self, owner: str, run: str) -> Path:
+        return self.cache(owner, f"result-{run}")
 
     def memory(self, owner: str, dataset: str) -> Path:
         return self.home / "owners" / owner / "memory" / dataset
@@ -62,18 +64,6 @@ class Files:
             if unheld := await self._database.write(self._release, holder):
                 await asyncio.to_thread(disk.remove, *unheld)
 
-    async def sweep(self) -> None:
-        """Remove what a process left behind that was killed amid an upload or a deletion."""
-        before = ids.earliest_id(time.time() - ABANDONED_SECONDS)
-        statement = f"SELECT holder FROM holds WHERE holder < :before AND {_UNNEEDED}"
-        await self.release(*await self._database.read(lambda c: sql(c, statement, before=before).scalars().all()))
-
-        def remove_leftovers() -> None:
-            disk.remove(*(upload for upload in self.incoming.glob("*") if upload.name < before))
-            disk.remove(*self.home.glob("owners/*/*/.removed-*"))
-
-        await asyncio.to_thread(remove_leftovers)
-
     def _release(self, connection: Connection, holder: str) -> list[Path]:
         statement = f"DELETE FROM holds WHERE holder = :holder AND {_UNNEEDED} RETURNING owner, digest"
         for owner, digest in sql(connection, statement, holder=holder).all():
@@ -82,6 +72,12 @@ class Files:
             if not sql(connection, statement, owner=owner, digest=digest).first():
                 return [disk.set_aside(self.data(owner, digest)), disk.set_aside(self.cache(owner, digest))]
         return []
+
+
+def idle_holders(connection: Connection, before: str) -> list[str]:
+    """Of holds that no run or version needs, and that were taken before this ID."""
+    statement = f"SELECT holder FROM holds WHERE holder < :before AND {_UNNEEDED}"
+    return list(sql(connection, statement, before=before).scalars())
 
 
 def _hold(connection: Connection, owner: str, holder: str, digest: str) -> None:

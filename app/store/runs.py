@@ -9,7 +9,8 @@ from pydantic import BaseModel
 from app.store import ids
 from app.store.database import Connection, sql
 from app.store.errors import NotFound
-from executors.record import Effort, Event, Run, RunKind, Status, Usage
+from executors.record import Effort, Event, Request, Run, RunKind, Status, Usage
+from workbench.messages.voice import Voice
 
 UNFINISHED = ["queued", "running"]
 
@@ -55,6 +56,10 @@ class Lease:
     events: list[str]
 
 
+class _Job(BaseModel):
+    request: Request | None = None  # a job of version 1 has none
+
+
 class State(NamedTuple):
     status: str  # "deleted" where there is no such run
     lease: int = 0
@@ -63,6 +68,14 @@ class State(NamedTuple):
     @property
     def ended(self) -> bool:
         return self.status not in UNFINISHED
+
+
+def request_of(job: str | None) -> Request | None:
+    return _Job.model_validate_json(job).request if job else None
+
+
+def voice_of(run: Run) -> Voice:
+    return run.request.voice if run.request else Voice.of(run.query, "http")
 
 
 def insert(connection: Connection, run: NewRun) -> bool:
@@ -158,8 +171,8 @@ def cancel(connection: Connection, owner: str, run: str) -> None:
     statement = """UPDATE runs SET status = 'cancelled'
         WHERE id = :run AND owner = :owner AND status IN ('queued', 'running')"""
     if ids.is_id(run) and sql(connection, statement, run=run, owner=owner).rowcount:
-        cancelled = _so_far(_row(connection, owner, run), _events(connection, run))
-        cancelled.reasons = ["The run was cancelled."]
+        cancelled = _so_far(connection, _row(connection, owner, run), _events(connection, run))
+        cancelled.reasons = [voice_of(cancelled)("service-run-cancelled")]
         _keep_result(connection, run, cancelled.model_dump_json(), None)
 
 
@@ -184,7 +197,7 @@ def read(connection: Connection, owner: str, run: str, *, brief: bool = False) -
     # In this order, since finishing replaces the events by the result.
     events = _events(connection, run) if ids.is_id(run) else []
     row = _row(connection, owner, run, "body")
-    return str(row.body) if row.body else _so_far(row, events).model_dump_json()
+    return str(row.body) if row.body else _so_far(connection, row, events).model_dump_json()
 
 
 def progress(connection: Connection, owner: str, run: str, after: int, brief: bool) -> tuple[list[str], str | None]:
@@ -239,10 +252,10 @@ def _events(connection: Connection, run: str, after: int = 0) -> list[str]:
     return list(sql(connection, statement, run=run, after=after).scalars())
 
 
-def _so_far(row: Any, events: list[str]) -> Run:
+def _so_far(connection: Connection, row: Any, events: list[str]) -> Run:
     trace = [Event.model_validate_json(event) for event in events]
     calls = [event for event in trace if event.kind == "agent"]
-    return Run(
+    run = Run(
         id=row.id,
         kind=row.kind,
         dataset=row.dataset,
@@ -259,6 +272,9 @@ def _so_far(row: Any, events: list[str]) -> Run:
             seconds=row.seconds,
         ),
     )
+    if request := request_of(sql(connection, "SELECT body FROM jobs WHERE run = :run", run=row.id).scalar()):
+        run.name_request(request)
+    return run
 
 
 def _keep_result(connection: Connection, run: str, body: str, analysis: str | None) -> None:

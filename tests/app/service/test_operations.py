@@ -7,10 +7,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
+from app.service.sweep import ABANDONED_SECONDS, sweep
 from app.settings import Settings
 from app.store import cache, health, ids
 from app.store.database import Database
-from app.store.files import ABANDONED_SECONDS, Files
+from app.store.files import Files
 from app.store.schema import MIGRATIONS
 from app.store.uploads import Upload
 from tests.app.service.conftest import BOARD, UNITS
@@ -89,17 +90,17 @@ def test_a_cache_in_use_is_never_dropped(tmp_path):
 
 
 def test_the_sweep_removes_only_what_was_abandoned(settings):
-    async def sweep():
+    async def upload_and_sweep():
         database = Database(settings)
         files = Files(settings.home, database)
         for name, holder in (("old", ids.earliest_id(time.time() - ABANDONED_SECONDS - 1)), ("new", ids.new_id())):
             upload = Upload(files.incoming, settings.limits)
             upload.begin(name), upload.end()
             await files.keep("local", holder, upload)
-        await files.sweep()
+        await sweep(database, files, settings.home)
         database.close()
 
-    asyncio.run(sweep())
+    asyncio.run(upload_and_sweep())
     assert [path.name for path in settings.home.glob("owners/local/data/*/*")] == ["new"]
 
 

@@ -183,27 +183,82 @@ def test_runs_and_their_callers_outlive_a_database_restart(cluster, start, model
         ]
 
 
-def test_a_full_disk_loses_no_accepted_run(database, start, model, hold, tmp_path):
-    """The home folder is a small file system, which only the server's own mount namespace has."""
+@pytest.fixture
+def small_disk(tmp_path):
+    """The home folder as a file system of 16 MB: a command that starts a server on it, and its path from here."""
     namespaces = subprocess.run("unshare --map-root-user --mount true", shell=True).returncode == 0
     require(namespaces, "unshare and user namespaces")
     (home := tmp_path / "home").mkdir()
-    mount = [
-        "unshare",
-        "--map-root-user",
-        "--mount",
-        "sh",
-        "-c",
-        f'mount -t tmpfs -o size=16m none "{home}" && exec "$@"',
-        "-",
-    ]
-    server = start("serve", prefix=mount)
-    caller, filler = server.caller(), Path(f"/proc/{server.process.pid}/root{home}/filler")
+    mount = f'mount -t tmpfs -o size=16m none "{home}" && echo && exec cat'
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        enter = ["nsenter", f"--target={holder.pid}", "--user", "--mount", "--preserve-credentials"]
+        yield enter, Path(f"/proc/{holder.pid}/root{home}")
+
+
+def fill(home):
+    with pytest.raises(OSError, match="No space"), (home / "filler").open("ab") as filler:
+        filler.write(bytes(17 * 2**20))
+
+
+def test_on_a_full_disk_callers_can_cancel_and_delete_and_the_server_restarts(small_disk, start, model):
+    prefix, home = small_disk
+    server = start("serve", prefix=prefix)
+    caller = server.caller()
+    model.script(UNITS)
+    dataset = caller.upload(numbered(1)[1]).json()["id"]
+    ended = caller.ask(dataset=dataset).json()["id"]
+    model.script(f"open('large.bin', 'wb').write(bytes(20 * 2**20))\n{UNITS}")
+    waiting = caller.start(*numbered(2), effort="fast")
+    server.wait_for("Waiting for room")
+    assert [path for path in home.glob("owners/*/artifacts/**/*") if path.is_file()] == []
+    assert caller.get("/readyz").status_code == 200
+
+    fill(home)
+    assert (caller.get("/readyz").status_code, "disk is full" in caller.get("/readyz").text) == (503, True)
+    server.kill()
+    caller = start("serve", prefix=prefix).caller()
+    assert caller.post(f"/v1/runs/{waiting}/cancel").json()["status"] == "cancelled"
+    for address in (f"/v1/datasets/{dataset}", f"/v1/runs/{ended}"):
+        fill(home)
+        assert caller.delete(address).status_code == 204
+    (home / "filler").unlink()
+    assert caller.get("/readyz").status_code == 200
+
+
+def test_a_killed_scripts_folder_is_swept(start, model, environment, tmp_path, dsstar, sales):
+    (scratch := tmp_path / "scratch").mkdir()
+    environment["TMPDIR"] = str(scratch)
+    model.script("import time\ndf.to_csv('copy.csv')\ntime.sleep(100)")
+    server = start("serve")
+    run = server.caller().start(*numbered(1), effort="fast")
+    [copy] = until(lambda: list(scratch.glob("*/work/copy.csv")))
+    assert dsstar("describe", sales).returncode == 0 and copy.exists()  # it is in use
+    server.caller().post(f"/v1/runs/{run}/cancel")
+    assert not copy.exists()
+
+    server.caller().start(*numbered(2), effort="fast")
+    [copy] = until(lambda: list(scratch.glob("*/work/copy.csv")))
+    server.kill()
+    assert dsstar("describe", sales).returncode == 0 and not copy.exists()
+
+    [tables, *_] = server.home.glob("owners/local/read/*/tables")
+    left = [scratch / "dsstar-work-1", tables / "scratch-1", tables.parents[1] / ("0" * 64)]
+    for folder in left:
+        (folder / "part").mkdir(parents=True)
+    start("serve")
+    until(lambda: not any(folder.exists() for folder in left))
+
+
+def test_a_full_disk_loses_no_accepted_run(database, small_disk, start, model, hold):
+    prefix, home = small_disk
+    server = start("serve", prefix=prefix)
+    caller, filler = server.caller(), home / "filler"
     model.script(coder=hold(python(f"df.to_csv('out.csv')\n{UNITS}")))
     run = caller.start(*numbered(1), effort="fast")
     model.replies["coder"].wait()
-    with pytest.raises(OSError, match="No space"):
-        filler.write_bytes(bytes(17 * 2**20))
+    fill(home)
     refused = caller.ask(*numbered(2))
     assert (refused.status_code, "disk is full" in refused.json()["detail"]) == (507, True)
     model.replies["coder"].released.set()

@@ -10,3 +10,6 @@ service-disk-full = The server's disk is full. Delete runs or data sets, or try 
 service-queue-full = You have { $most } unfinished runs, the most that DSSTAR_MAX_QUEUED_RUNS allows. Wait for some, or cancel them.
 service-no-script = This run has no script that gave an answer. Wait for it, or ask again.
 service-past-excel = The table has more rows, columns or text in a cell than Excel takes. Download it as CSV.
+service-run-broke = The server failed. Its log has the cause, under this run's ID.
+service-too-many-recoveries = Its worker stopped too often. See the server's log and memory.
+service-run-cancelled = The run was cancelled.

@@ -10,3 +10,6 @@ service-disk-full = サーバーのディスクがいっぱいです。実行や
 service-queue-full = 終わっていない実行が { $most } 件あり、DSSTAR_MAX_QUEUED_RUNS の上限に達しています。終わるのを待つか、中止してください。
 service-no-script = この実行には、答えを出したスクリプトがありません。終わるのを待つか、もう一度質問してください。
 service-past-excel = 表の行数、列数、またはセルの文字数が Excel の上限を超えています。CSV でダウンロードしてください。
+service-run-broke = サーバーでエラーが起きました。原因は、この実行の ID でログに記録されています。
+service-too-many-recoveries = ワーカーの停止が続きました。サーバーのログとメモリを確認してください。
+service-run-cancelled = 実行は中止されました。

@@ -1,0 +1,45 @@
+"""Removes what a process left behind that was killed amid an upload, a reading, a script or a deletion."""
+
+import asyncio
+import time
+from pathlib import Path
+
+from app.store import cache, disk, ids, runs
+from app.store.database import Database
+from app.store.files import Files, idle_holders
+from workbench.runner import folders
+
+ABANDONED_SECONDS = 24 * 3600  # longer than any request lasts
+AT_ONCE = 5_000  # IDs in one query
+
+
+async def sweep(database: Database, files: Files, scratch: Path) -> None:
+    before = ids.earliest_id(time.time() - ABANDONED_SECONDS)
+    await asyncio.to_thread(_remove_leftovers, files, scratch, before)
+    await files.release(*await database.read(idle_holders, before))
+    written = await asyncio.to_thread(list, files.home.glob("owners/*/artifacts/[!.]*"))
+    for start in range(0, len(written), AT_ONCE):
+        by_run = {folder.name: folder for folder in written[start : start + AT_ONCE]}
+        states = await database.read(runs.states, list(by_run))
+        await asyncio.to_thread(_remove_artifacts, by_run, states, before)
+
+
+def _remove_leftovers(files: Files, scratch: Path, before: str) -> None:
+    folders.sweep(scratch)
+    disk.remove(*(upload for upload in files.incoming.glob("*") if upload.name < before))
+    disk.remove(*files.home.glob("owners/*/*/.removed-*"))
+    for folder in files.caches():
+        # A reader that was still at work when its upload was deleted has made the cache again.
+        is_of_upload = "-" not in folder.name
+        if is_of_upload and not files.data(folder.parents[1].name, folder.name).exists():
+            cache.drop(folder)
+        else:
+            cache.sweep(folder)
+
+
+def _remove_artifacts(by_run: dict[str, Path], states: dict[str, runs.State], before: str) -> None:
+    for run, state in states.items():
+        if state.status == "cancelled" or (state.status == "deleted" and run < before):  # a replay has no stored run
+            disk.remove(by_run[run])
+        elif state.ended and state.status != "deleted":
+            disk.remove(*by_run[run].glob(".*"))
