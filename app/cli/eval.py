@@ -24,7 +24,7 @@ from app.evaluation.science.harness import ScienceHarness
 from app.evaluation.science.judging import Judge
 from app.evaluation.science.similarity import code_similarity
 from app.evaluation.scoring import load_scorer
-from app.evaluation.suite import choose, read_suite, suite_file
+from app.evaluation.suite import choose, read_suite, suite_file, suite_name
 from app.models.choice import choose_judge
 from app.runs.analyst import Analyst
 from app.settings import Settings
@@ -70,9 +70,8 @@ async def _evaluate(args: argparse.Namespace, settings: Settings) -> Results:
     async with contextlib.AsyncExitStack() as stack:
         analyst = Analyst(settings, Workspaces(settings, long_lived=True))
         stack.push_async_callback(analyst.close)
-        digest = hashlib.sha256(suite.read_bytes()).hexdigest()[:12]
         setup = {
-            "suite": f"{suite.resolve().parent.name}/{suite.name} {digest}",
+            "suite": suite_name(suite),
             **{
                 name: getattr(args, name)
                 for name in ("mode", "effort", "seconds", *(FOR_PROGRAMS if table else FOR_QUESTIONS))
@@ -127,11 +126,7 @@ async def _resume(
     # Without --out, unfinished work is kept in the home folder, where the same command finds it again.
     identity = hashlib.sha256(results.model_dump_json().encode()).hexdigest()[:16]
     path = args.out or analyst.settings.home / "evaluations" / f"{identity}.json"
-    if path.exists():
-        kept = Results.read(path)
-        if (kept.setup, kept.environment["model"]) != (results.setup, results.environment["model"]):
-            raise InputError(f"{path} holds an evaluation with another suite, model or set-up. Name another --out.")
-        results.tasks = [task for task in kept.tasks if task.stage != "environment"]
+    results.resume(path)
     done = {task.id for task in results.tasks}
     waiting = [task for task in tasks if task.id not in done]
     queue, console = iter(waiting), Console(stderr=True, markup=False, highlight=False)
@@ -149,7 +144,6 @@ async def _resume(
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as progress:
         progress.add_task("Tasks", total=len(tasks), completed=len(tasks) - len(waiting))
         await asyncio.gather(*(work(progress) for _ in range(args.jobs)))
-    scored = {task.id: task for task in results.tasks}
-    results.tasks = [scored[task.id] for task in tasks]
+    results.tasks = results.of(task.id for task in tasks).tasks
     if not args.out:
         path.unlink()

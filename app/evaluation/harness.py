@@ -7,6 +7,7 @@ from typing import Any
 from app.evaluation.results import Scored
 from app.evaluation.scoring import Scorer, failed_stage
 from app.evaluation.suite import Task
+from app.evaluation.waits import waits, waits_to_answer
 from app.runs.analyst import Analyst
 from app.runs.memory import answer_with_memory
 from executors.record import Effort, Question, Run
@@ -33,6 +34,7 @@ class Harness:
             raise SettingsError(run.reasons[0])
         fields, given = task.model_dump(), run.answer if task.format else run.value
         right = run.status != "failed" and bool(self.scorer(fields, given))
+        others = [each.otherwise for each in run.assumptions if each.otherwise is not None]
         return Scored(
             id=task.id,
             question=task.question,
@@ -45,6 +47,10 @@ class Harness:
             reasons=run.reasons,
             code=run.code,
             usage=run.usage,
+            waits_to_answer=waits_to_answer(run.trace),
+            waits_to_verdict=waits(run.trace),
+            assumptions=run.assumptions,
+            right_otherwise=any(self.scorer(fields, other) for other in others),
         )
 
     async def _run(self, task: Task) -> Run:

@@ -8,13 +8,14 @@ import platform
 import re
 import statistics
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError, computed_field
 
 from app.evaluation.scoring import Stage
-from executors.record import Status, Usage
+from executors.record import Assumption, Status, Usage
 from workbench.errors import InputError
 
 LIBRARIES = "dsstar agent-framework-core llama-cpp-python pandas numpy scipy scikit-learn statsmodels duckdb pyarrow"
@@ -43,6 +44,16 @@ class Scored(BaseModel):
     code: str
     usage: Usage
     program: Program | None = None
+    warned: bool | None = None  # of another agent, which has no `verified`: whether it showed an error or a limit
+    waits_to_answer: int | None = None  # the longest chain of model calls, until the first answer showed
+    waits_to_verdict: int | None = None
+    assumptions: list[Assumption] = []
+    right_otherwise: bool = False  # an assumption's other value is the right one
+
+    @property
+    def silently_wrong(self) -> bool:
+        warned = self.status != "verified" if self.warned is None else self.warned
+        return self.scored and not (self.right or warned or self.right_otherwise)
 
     @property
     def scored(self) -> bool:
@@ -82,6 +93,12 @@ class Results(BaseModel):
             "verified_share": _ratio(len(verified), scored),
             "wrong_among_verified": _ratio(wrong, len(verified)),
             "wrong_among_verified_interval": interval(wrong, len(verified)),
+            "verified_among_right": _ratio(len(verified) - wrong, right),
+            "silently_wrong": sum(task.silently_wrong for task in tasks),
+            "right_otherwise": sum(task.right_otherwise and not task.right for task in tasks),
+            "assumption_share": _ratio(sum(bool(task.assumptions) for task in tasks), count),
+            "waits_to_answer": _mean(task.waits_to_answer for task in tasks),
+            "waits_to_verdict": _mean(task.waits_to_verdict for task in tasks),
             "valid_execution_rate": _ratio(sum(task.ran for task in tasks), count),
             "calls_per_task": _ratio(sum(task.usage.calls for task in tasks), count),
             "tokens_per_task": _ratio(tokens, count),
@@ -99,6 +116,19 @@ class Results(BaseModel):
         except ValidationError:
             raise InputError(f"{path} is not a result file of `dsstar eval`. Name another file.") from None
 
+    def resume(self, path: Path) -> None:
+        """Take over the tasks that `path` holds, if it exists, but those that the environment failed."""
+        if path.exists():
+            kept = Results.read(path)
+            if (kept.setup, kept.environment["model"]) != (self.setup, self.environment["model"]):
+                raise InputError(f"{path} holds an evaluation with another suite, model or set-up. Name another --out.")
+            self.tasks = [task for task in kept.tasks if task.stage != "environment"]
+
+    def of(self, ids: Iterable[str]) -> "Results":
+        """With only these tasks, in this order."""
+        tasks = {task.id: task for task in self.tasks}
+        return self.model_copy(update={"tasks": [tasks[each] for each in ids if each in tasks]})
+
     def write(self, path: Path) -> None:
         """Whole or not at all, so that an interrupted evaluation loses at most its last task."""
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -110,7 +140,6 @@ class Results(BaseModel):
 def _of_programs(programs: list[Program]) -> dict[str, Any]:
     if not programs:
         return {}
-    similarities = [program.similarity for program in programs if program.similarity is not None]
     rubrics = [program.rubric for program in programs if program.rubric]
 
     def share(stages: list[tuple[float, float]]) -> float:
@@ -119,7 +148,7 @@ def _of_programs(programs: list[Program]) -> dict[str, Any]:
     stages = dict.fromkeys(stage for rubric in rubrics for stage in rubric)
     return {
         "not_scored": sum(not program.scored for program in programs),
-        "codebert_score": _ratio(sum(similarities), len(similarities)),
+        "codebert_score": _mean(program.similarity for program in programs),
         "model_labelled_rubric": _ratio(sum(share(list(rubric.values())) for rubric in rubrics), len(rubrics)),
         "model_labelled_stages": {
             stage: round(share([r[stage] for r in rubrics if stage in r]), 4) for stage in stages
@@ -164,8 +193,8 @@ def compare(before: Results, after: Results) -> dict[str, Any]:
         "differences": {
             key: [ours.get(key), theirs.get(key)] for key in ours | theirs if ours.get(key) != theirs.get(key)
         },
-        "before": before.model_copy(update={"tasks": [old for old, _ in pairs]}).summary,
-        "after": after.model_copy(update={"tasks": [new for _, new in pairs]}).summary,
+        "before": before.of(old.id for old, _ in pairs).summary,
+        "after": after.of(new.id for _, new in pairs).summary,
         "gained": gained,
         "lost": lost,
         "p_value": min(1.0, 2 * tail / 2**changes),  # the exact sign test: how likely such a split is by chance
@@ -179,6 +208,11 @@ def compare(before: Results, after: Results) -> dict[str, Any]:
 
 def _outcome(task: Scored) -> dict[str, Any]:
     return task.model_dump(include={"right", "status", "given"}) | {"scored": task.scored}
+
+
+def _mean(figures: Iterable[float | None]) -> float | None:
+    known = [figure for figure in figures if figure is not None]
+    return _ratio(sum(known), len(known))
 
 
 def _ratio(part: float, whole: int) -> float | None:

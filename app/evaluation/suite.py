@@ -1,5 +1,6 @@
 """Task suites: one JSON object a line."""
 
+import hashlib
 import random
 from collections import Counter
 from pathlib import Path
@@ -25,6 +26,11 @@ class Task(BaseModel):
 
 def suite_file(path: Path) -> Path:
     return path / "tasks.jsonl" if path.is_dir() else path
+
+
+def suite_name(path: Path) -> str:
+    """With a digest of its tasks, so that results of an edited suite are not resumed."""
+    return f"{path.resolve().parent.name}/{path.name} {hashlib.sha256(path.read_bytes()).hexdigest()[:12]}"
 
 
 def read_suite(path: Path) -> list[Task]:

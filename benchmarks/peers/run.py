@@ -1,24 +1,26 @@
-"""Runs another data agent on a task suite, on dsstar's embedded model. See README.md."""
+"""Runs another data agent on a task suite, on a hosted model or on dsstar's embedded one. See README.md."""
 
 import argparse
 import asyncio
 import json
 import os
-import random
-import runpy
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
-from app.models.embedded import EmbeddedModel
+from app.evaluation.results import Results, Scored, environment
+from app.evaluation.scoring import load_scorer
+from app.evaluation.suite import Task, choose, read_suite, suite_name
+from app.evaluation.waits import longest_chain
+from benchmarks.peers import models
 from benchmarks.peers.environments import FOLDER, install
 from benchmarks.peers.shim import Shim
-from workbench.limits import Limits
 
 LIBRARIES = ["pandas", "numpy", "scipy", "scikit-learn", "statsmodels", "openpyxl", "pyarrow", "lxml"]
 PEERS = {
@@ -36,23 +38,18 @@ QUIET = {
 }
 
 
-def sample(suite, size, seed):
-    tasks = [json.loads(line) for line in suite.read_text(encoding="utf-8").splitlines() if line.strip()]
-    if size is not None and size < len(tasks):
-        tasks = random.Random(seed).sample(tasks, size)
-    return sorted(tasks, key=lambda task: (task["files"], task["id"]))
-
-
 @asynccontextmanager
-async def started(python, peer, url, task, root, log):
+async def started(python, options, url, task, root):
     """A new process of the peer with a copy of the task's files, which has done its imports and now begins."""
-    with tempfile.TemporaryDirectory() as folder:
-        names = [Path(file).name for file in task["files"]]
-        for file, name in zip(task["files"], names, strict=True):
-            (shutil.copytree if (root / file).is_dir() else shutil.copyfile)(root / file, Path(folder, name))
-        job = {"question": task["question"], "format": task.get("format"), "files": names, "url": url}
+    log_path = options.out.with_suffix(".logs") / f"{quote(task.id, safe='')}.log"
+    with tempfile.TemporaryDirectory() as folder, log_path.open("w") as log:
+        names = [Path(file).name for file in task.files]
+        for file, name in zip(task.files, names, strict=True):
+            copy = shutil.copytree if (root / file).is_dir() else shutil.copyfile
+            copy(root / file, Path(folder, name))
+        job = {"question": task.question, "format": task.format, "files": names, "url": url, "small": not options.url}
         process = await asyncio.create_subprocess_exec(
-            *[python, "-m", "peers.worker", peer, json.dumps(job)],
+            *[python, "-m", "peers.worker", options.peer, json.dumps(job)],
             cwd=folder,
             env={**QUIET, "HOME": folder, "PATH": os.defpath, "PYTHONPATH": str(Path(__file__).resolve().parents[1])},
             stdin=subprocess.DEVNULL,
@@ -63,7 +60,7 @@ async def started(python, peer, url, task, root, log):
         )
         try:
             if await process.stdout.readline() != b"ready\n":
-                raise SystemExit(f"{peer} did not start. See {log.name}.")
+                raise SystemExit(f"{options.peer} did not start. See {log.name}.")
             yield process
         finally:
             with suppress(ProcessLookupError):
@@ -71,89 +68,95 @@ async def started(python, peer, url, task, root, log):
             await process.wait()
 
 
-async def warm_up(start, shim):
+async def warm_up(python, options, shim):
     """Has the engine read the peer's fixed instructions, untimed, as it keeps ours on disk."""
-    with tempfile.TemporaryDirectory() as root:
+    task = Task(id="warm-up", question="What is the sum of a?", files=["warm.csv"], type="number", answer=1)
+    with tempfile.TemporaryDirectory() as root, shim.meter(max_tokens=1) as meter:
         Path(root, "warm.csv").write_text("a\n1\n")
-        shim.begin(max_tokens=1)
-        async with start({"question": "What is the sum of a?", "files": ["warm.csv"]}, Path(root)) as process:
-            while not shim.usage["input_tokens"] and process.returncode is None:
+        async with started(python, options, meter.url, task, Path(root)) as process:
+            while not meter.times and process.returncode is None:
                 await asyncio.sleep(0.05)
-        shim.cancel()
 
 
-async def attempt(start, shim, task, root, seconds):
-    shim.begin()
-    outcome = {"value": None, "text": "", "answered": False, "error": None, "timed_out": False}
-    async with start(task, root) as process:
-        began = time.monotonic()
-        try:
-            line = await asyncio.wait_for(process.stdout.readline(), seconds)
-            outcome |= json.loads(line) if line else {"error": "The process ended with no answer."}
-        except TimeoutError:
-            outcome["timed_out"] = True
-        outcome["seconds"] = round(time.monotonic() - began, 2)
-    shim.cancel()
-    return outcome | shim.usage
-
-
-def results(file):
-    lines = file.read_text(encoding="utf-8").splitlines() if file.exists() else []
-    return {result["id"]: result for result in map(json.loads, lines)}
+async def attempt(python, options, shim, task):
+    with shim.meter() as meter:
+        async with started(python, options, meter.url, task, options.suite.parent) as process:
+            began = time.monotonic()
+            try:
+                line = await asyncio.wait_for(process.stdout.readline(), options.seconds)
+                outcome = json.loads(line) if line else {"error": "The process ended with no answer."}
+            except TimeoutError:
+                outcome = {"error": "It ran out of time."}
+            meter.usage.seconds = round(time.monotonic() - began, 2)
+    given = outcome.get("text" if task.format else "value")
+    right = given is not None and bool(load_scorer(options.scorer)(task.model_dump(), given))
+    waits = longest_chain(meter.times)
+    return Scored(
+        id=task.id,
+        question=task.question,
+        expected=task.answer,
+        given=given,
+        right=right,
+        status="failed" if given is None else "unverified",
+        ran=given is not None,
+        stage="environment" if meter.refusal and given is None else None,
+        reasons=[outcome["error"]] if "error" in outcome else [],
+        code="",
+        usage=meter.usage,
+        warned=not outcome.get("answered"),
+        waits_to_answer=waits,
+        waits_to_verdict=waits,
+    )
 
 
 async def run(options):
-    is_right = runpy.run_path(str(options.scorer))["is_right"]
-    tasks, done = sample(options.suite, options.sample, options.seed), results(options.out)
-    if remaining := [task for task in tasks if task["id"] not in done]:
-        python = install(options.envs.absolute() / options.peer, PEERS[options.peer] + LIBRARIES)
-        options.out.parent.mkdir(parents=True, exist_ok=True)
-        limits = Limits(model_timeout=float("inf"))  # --seconds is the only limit
-        model = EmbeddedModel(options.model, limits, cache=options.envs / "prefixes", threads=options.threads)
-        with (
-            closing(model),
-            options.out.open("a", encoding="utf-8") as out,
-            options.out.with_suffix(".log").open("a") as log,
-        ):
-            await model.load()
-            shim = Shim(model)
-            async with shim.serving() as url:
+    tasks = choose(read_suite(options.suite), options.sample, options.seed)
+    setup = {"suite": suite_name(options.suite), "mode": options.peer, "seconds": options.seconds}
+    results = Results(setup=setup, environment=environment(options.model) | {"peer": " ".join(PEERS[options.peer])})
+    results.resume(options.out)
+    done = {task.id for task in results.tasks}
+    if waiting := [task for task in tasks if task.id not in done]:
+        await work_through(waiting, results, options)
+    print(json.dumps(results.of(task.id for task in tasks).summary, indent=1))
 
-                def start(task, root):
-                    print(f"\n===== {task.get('id', 'warm-up')}", file=log, flush=True)
-                    return started(python, options.peer, url, task, root, log)
 
-                await warm_up(start, shim)
-                for task in remaining:
-                    if len(done) >= options.give_up and not any(result["answered"] for result in done.values()):
-                        break
-                    outcome = await attempt(start, shim, task, options.suite.parent, options.seconds)
-                    text = outcome.pop("text")
-                    right = outcome["value"] is not None and is_right(
-                        task, text if task.get("format") else outcome["value"]
-                    )
-                    done[task["id"]] = {"id": task["id"], "right": bool(right), **outcome}
-                    print(json.dumps(done[task["id"]]), file=out, flush=True)
-                    print(f"{task['id']}: right={right} in {outcome['seconds']} s", file=sys.stderr)
-    rows = [done[task["id"]] for task in tasks if task["id"] in done]
-    totals = ("right", "answered", "timed_out", "seconds", "calls", "input_tokens", "output_tokens")
-    summary = {name: round(sum(row[name] for row in rows), 1) for name in totals}
-    silent = sum(row["answered"] and not row["right"] for row in rows)
-    print(json.dumps({"peer": options.peer, "tasks": len(rows), **summary, "wrong_with_no_warning": silent}))
+async def work_through(tasks, results, options):
+    python = install(options.envs.absolute() / options.peer, PEERS[options.peer] + LIBRARIES)
+    options.out.with_suffix(".logs").mkdir(parents=True, exist_ok=True)
+    if options.url:
+        model = models.hosted(options.url, options.model, options.peer)
+    else:
+        model = models.embedded(options.model, options.envs / "prefixes", options.threads)
+    queue = iter(tasks)
+
+    async def work(shim):
+        for task in queue:
+            if len(results.tasks) >= options.give_up and all(scored.warned for scored in results.tasks):
+                return
+            results.tasks.append(scored := await attempt(python, options, shim, task))
+            results.write(options.out)
+            print(f"{task.id}: right={scored.right}, {scored.usage.calls} calls", *scored.reasons, file=sys.stderr)
+
+    async with model as complete, Shim(complete).serving() as shim:
+        if not options.url:
+            await warm_up(python, options, shim)
+        await asyncio.gather(*(work(shim) for _ in range(options.jobs)))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", type=Path)
     parser.add_argument("--peer", choices=PEERS, required=True)
-    parser.add_argument("--scorer", type=Path, required=True, help="a Python file with is_right(task, value)")
-    parser.add_argument("--out", type=Path, required=True, help="JSON lines; tasks that it holds are not run again")
+    parser.add_argument("--out", type=Path, required=True, help="the results; tasks that it holds are not run again")
+    parser.add_argument("--url", help="of a Chat Completions server, up to /v1 (default: the embedded model)")
+    parser.add_argument("--model", default="HuggingFaceTB/SmolLM3-3B")
+    parser.add_argument("--scorer", type=Path, help="a Python file with is_right(task, value)")
+    parser.add_argument("--jobs", type=int, default=1, help="tasks at once")
     parser.add_argument("--sample", type=int, help="how many tasks (default: all)")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--seconds", type=float, default=60, help="the time allowed for a task")
+    parser.add_argument("--seconds", type=float, help="the time allowed for a task")
     parser.add_argument("--give-up", type=int, default=30, help="stop if so many first tasks all end with no answer")
-    parser.add_argument("--model", default="HuggingFaceTB/SmolLM3-3B")
-    parser.add_argument("--threads", type=int, help="of the engine (default: every core)")
+    parser.add_argument("--threads", type=int, help="of the embedded model (default: every core)")
     parser.add_argument("--envs", type=Path, default=FOLDER, help="where peers are installed")
     asyncio.run(run(parser.parse_args()))
 

@@ -9,7 +9,7 @@ import re
 import traceback
 from contextlib import redirect_stdout
 
-import openai.resources.chat  # noqa: F401  (the client imports it on first use, which would be timed)
+import openai.resources.chat  # the client imports it on first use, which would be timed
 from agent_framework import Agent, BaseChatClient, ChatResponse, Message
 from agent_framework_openai import OpenAIChatCompletionClient
 from agent_framework_orchestrations import MagenticBuilder
@@ -19,14 +19,15 @@ CODER = (
     "Reply with one short, complete script in a ```python block. It reads the real file and prints the answer."
 )
 FINAL = "The task was:\n\n{task}\n\nFrom the conversation above, give the final answer, in the form that the task asks."
-OUTPUT_CHARS = 2000
+OUTPUT_CHARS, SMALL_OUTPUT_CHARS = 20_000, 2_000
 
 
 class Terminal(BaseChatClient):
     """In place of a model: runs the latest Python block of the conversation, and replies with what it printed."""
 
-    def __init__(self):
+    def __init__(self, chars):
         super().__init__()
+        self.chars = chars
         self.variables = {"__name__": "__main__"}
 
     async def _inner_get_response(self, *, messages, **options):
@@ -41,7 +42,7 @@ class Terminal(BaseChatClient):
                 exec(code, self.variables)
             except (Exception, SystemExit) as error:
                 print("".join(traceback.format_exception_only(error)))
-        return f"The script printed:\n{printed.getvalue()[-OUTPUT_CHARS:]}"
+        return f"The script printed:\n{printed.getvalue()[-self.chars :]}"
 
 
 class Logged(OpenAIChatCompletionClient):
@@ -52,11 +53,12 @@ class Logged(OpenAIChatCompletionClient):
 
 
 def answer(job):
-    client = Logged(model="embedded", base_url=job.url, api_key="none")
+    client = Logged(model="model", async_client=openai.AsyncOpenAI(base_url=job.url, api_key="none", timeout=None))
+    terminal = Terminal(SMALL_OUTPUT_CHARS if job.small else OUTPUT_CHARS)
     workflow = MagenticBuilder(
         participants=[
             Agent(client, CODER, name="coder", description="Writes Python to analyse the files, but cannot run it."),
-            Agent(Terminal(), name="terminal", description="Runs the coder's latest script and gives its output."),
+            Agent(terminal, name="terminal", description="Runs the coder's latest script and gives its output."),
         ],
         manager_agent=Agent(client, "You coordinate a team to complete tasks efficiently.", name="manager"),
         final_answer_prompt=FINAL,

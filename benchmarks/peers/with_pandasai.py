@@ -9,7 +9,7 @@ from .worker import read_table
 
 
 def answer(job):
-    pandasai.config.set({"llm": LiteLLM("openai/embedded", api_base=job.url, api_key="none"), "verbose": True})
+    pandasai.config.set({"llm": LiteLLM("openai/model", api_base=job.url, api_key="none"), "verbose": True})
     frames = [
         pandasai.DataFrame(table, _table_name=get_table_name_from_path(str(path)))
         for path in job.paths

@@ -26,6 +26,7 @@ class Job:
     question: str  # with the format of the answer
     paths: list
     preview: str
+    small: bool  # the model is the embedded one, which needs aids
 
     @property
     def prompt(self):
@@ -74,12 +75,12 @@ def main():
     os.dup2(2, 1)  # what the peer prints goes to the log
     sys.stdout.reconfigure(line_buffering=True)
     peer, task = importlib.import_module(f"peers.with_{sys.argv[1]}"), json.loads(sys.argv[2])
-    for module in WARM:
+    for module in WARM if task["small"] else []:  # only the embedded model's runs are compared by time
         importlib.import_module(module)
     given = list(map(Path, task["files"]))
     paths = [file for path in given for file in ([path] if path.is_file() else sorted(path.rglob("*.*")))]
     wanted = f"Give the answer as text in exactly this format: {task['format']}" if task["format"] else PLAIN
-    job = Job(task["url"], f"{task['question']}\n{wanted}", paths, preview(paths))
+    job = Job(task["url"], f"{task['question']}\n{wanted}", paths, preview(paths), task["small"])
     print("ready", file=channel)
     try:
         value, answered = peer.answer(job)

@@ -5,9 +5,9 @@ import openai
 import pandas as pd
 import pytest
 
+from benchmarks.peers.models import hosted
 from benchmarks.peers.shim import Shim
 from benchmarks.peers.worker import plain
-from executors.model import ModelReply
 
 
 @pytest.mark.parametrize(
@@ -28,32 +28,32 @@ def test_a_peers_value_becomes_json(value, expected):
     assert plain(value) == expected
 
 
-def test_the_shim_counts_calls_and_cancels_them():
-    class Model:
-        hanging, cancelled = asyncio.Event(), False
+def test_the_shim_counts_each_tasks_calls_and_cancels_them(model):
+    model.script(smolagents="x = 1")
+    request = {"model": "any", "messages": [{"role": "user", "content": "Hi"}]}
+    hanging, cancelled = asyncio.Event(), asyncio.Event()
 
-        async def complete(self, request):
-            if request.stop:
-                return ModelReply(text="x = 1</code>", input_tokens=5, output_tokens=3)
-            self.hanging.set()
+    async def run():
+        async def complete_or_hang(body):
+            if "stop" not in body:
+                return await complete(body)
+            hanging.set()
             try:
                 await asyncio.Event().wait()
             finally:
-                self.cancelled = True
+                cancelled.set()
 
-    async def run():
-        model = Model()
-        shim = Shim(model)
-        async with shim.serving() as url, openai.AsyncOpenAI(base_url=url, api_key="none") as client:
-            request = {"model": "m", "messages": [{"role": "user", "content": [{"type": "text", "text": "Hi"}]}]}
-            reply = await client.chat.completions.create(**request, stop=["</code>"])
-            assert reply.choices[0].message.content == "x = 1"
-            second = asyncio.create_task(client.chat.completions.create(**request))
-            await model.hanging.wait()
-            shim.cancel()
+        async with hosted(model.url, "stand-in", "smolagents") as complete, Shim(complete_or_hang).serving() as shim:
+            with shim.meter() as other, shim.meter() as meter:
+                client = openai.AsyncOpenAI(base_url=meter.url, api_key="none")
+                reply = await client.chat.completions.create(**request)
+                second = asyncio.create_task(client.chat.completions.create(**request, stop=["."]))
+                await hanging.wait()
             with pytest.raises(openai.BadRequestError):
                 await second
-        assert model.cancelled
-        assert shim.usage == {"calls": 2, "input_tokens": 5, "output_tokens": 3}
+            await client.close()
+        assert reply.choices[0].message.content == "x = 1" and cancelled.is_set()
+        assert (meter.usage.calls, meter.usage.input_tokens, meter.usage.output_tokens) == (2, 100, 10)
+        assert other.usage.calls == 0
 
     asyncio.run(run())
