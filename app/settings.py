@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import Field, PositiveInt, SecretStr, ValidationError, create_model
+from pydantic import Field, PositiveInt, SecretStr, ValidationError, create_model, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from workbench.catalog.schema import ReadOptions
 from workbench.errors import SettingsError
 from workbench.limits import Limits
+from workbench.privacy.policy import kinds_named
 
 
 class _Environment(BaseSettings):
@@ -40,6 +41,9 @@ class Settings(_Environment):
     dsstar_encodings: str = ",".join(ReadOptions().encodings)
     dsstar_show_values: bool = True
 
+    dsstar_mask: str = "default"
+    dsstar_hide_columns: str = ""
+    dsstar_show_columns: str = ""
     dsstar_home: Path = Field(default_factory=lambda: platformdirs.user_data_path("dsstar"))
     dsstar_sandbox: Literal["on", "off"] = "on"
     dsstar_script_python: Path | None = None
@@ -57,6 +61,12 @@ class Settings(_Environment):
     dsstar_api_key: SecretStr | None = None  # what `ask --server` sends
 
     limits: Limits = Field(default=Limits(), validation_alias="_limits")
+
+    @field_validator("dsstar_mask")
+    @classmethod
+    def _names_kinds(cls, setting: str) -> str:
+        kinds_named(setting)
+        return setting
 
     @property
     def home(self) -> Path:

@@ -93,6 +93,7 @@ def test_a_next_step_fits_its_way_in(catalogue, language, way, foreign):
 def test_values_stay_text_and_messages_nest():
     said = sentences(verbatim("{ $way } a."), None, message("common-about", subject=listed("abcdefg"), text="x"))
     assert str(said) == "{ $way } a. a, b, c, d, e and 2 more: x"
+    assert str(verbatim("x" * 5_000)) == "x" * 5_000
     assert Voice("ja").say(listed("abc", 2)) == "a、b ほか 1 件"
 
 

@@ -27,7 +27,7 @@ class Limits:
     max_debug_tries: int = 3  # repairs of one script; later ones rarely succeed
     max_question_chars: int = 20_000  # several pages; longer text belongs in `knowledge` or a file
     max_knowledge_chars: int = 200_000  # a manual of some 60 pages
-    description_tokens: int = 8_000  # file descriptions in one prompt
+    description_tokens: int = 2_500  # file descriptions in one prompt
     embedded_description_tokens: int = 2_500  # the same for the embedded model, which reads slowly
     max_analyzed_files: int = 8  # files of unknown formats that get an analyzer call each
     max_report_questions: int = 6  # in a report's first round; a further round has half as many

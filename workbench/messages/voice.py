@@ -1,6 +1,7 @@
 """Puts messages into words, from the Fluent files in `locales`."""
 
 import functools
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -55,8 +56,9 @@ ENGLISH = Voice()
 @functools.cache
 def _bundle(language: Language, subject: str) -> "FluentBundle":
     """Each file is parsed when it is first needed, so a clean run pays for few or none."""
-    from fluent.runtime import FluentBundle, FluentResource
+    from fluent.runtime import FluentBundle, FluentResource, resolver
 
+    resolver.MAX_PART_LENGTH = sys.maxsize  # it guards against hostile catalogues, and would refuse a traceback
     bundle = FluentBundle([language], use_isolating=False)
     bundle.add_resource(FluentResource((LOCALES / language / f"{subject}.ftl").read_text("utf-8")))
     return bundle
