@@ -6,6 +6,7 @@ from types import CodeType
 
 from executors.record import Check, Run
 from workbench.errors import InputError
+from workbench.messages.voice import Voice
 
 SHOWN_CHARS = 200
 
@@ -16,9 +17,7 @@ def compiled(expressions: list[str]) -> dict[str, CodeType]:
         try:
             conditions[expression] = compile(expression.strip(), "--expect", "eval")
         except (SyntaxError, ValueError):
-            raise InputError(
-                f"--expect {expression!r} is not a Python condition. Write one like 'value > 0'."
-            ) from None
+            raise InputError("replay-not-a-condition", expression=expression) from None
     return conditions
 
 
@@ -28,13 +27,15 @@ def expect(run: Run, conditions: dict[str, CodeType]) -> None:
         return
     shown = repr(run.value)
     shown = shown if len(shown) <= SHOWN_CHARS else f"{shown[:SHOWN_CHARS]}…"
+    voice = Voice.of(run.query, "cli")
     for expression, condition in conditions.items():
         try:
-            problem = "" if eval(condition, {"value": copy.deepcopy(run.value), "math": math}) else "is false"
+            holds = eval(condition, {"value": copy.deepcopy(run.value), "math": math})
+            detail = "" if holds else voice("replay-expectation-false", expression=expression, value=shown)
         except Exception as error:
-            problem = f"raised {type(error).__name__}: {error}"
-        detail = problem and f"The expectation {expression} {problem}. The value is {shown}."
-        run.checks.append(Check(name=f"expect {expression}", passed=not problem, detail=detail))
-        if problem:
+            raised = f"{type(error).__name__}: {error}"
+            detail = voice("replay-expectation-raised", expression=expression, error=raised, value=shown)
+        run.checks.append(Check(name=f"expect {expression}", passed=not detail, detail=detail))
+        if detail:
             run.status = "failed"
             run.reasons.append(detail)

@@ -5,18 +5,22 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import PurePosixPath
 
 import msgspec
 
 from app.replay.saved import SavedInput
-from workbench.catalog.schema import File, Table
+from workbench.catalog.recipe import kind_of
+from workbench.catalog.schema import Column, File, Table
 from workbench.errors import InputError
-from workbench.lake.groups import Part
+from workbench.lake.groups import Part, column_keys, part_path, roles
 from workbench.lake.lake import Lake
+from workbench.lake.parts import combine, respellings
+from workbench.messages.message import Message, listed, message, sentences
 
 MOST_PROBLEMS = 20
-ADVICE = "Restore the data's shape, or ask the question again and save that."
+_EVERY_SHEET = re.compile(r"sheet_name\s*=\s*None|sheet_names|sheetnames|worksheets")
 
 
 @dataclass(frozen=True)
@@ -32,122 +36,161 @@ class Matching:
     """`lake` holds the new data under the names that the script knows. Raises `InputError` where it does not fit."""
 
     def __init__(self, inputs: list[SavedInput], new: Lake) -> None:
-        self.notes: list[str] = []
-        self.lost: list[str] = []  # columns that are gone, but that the script does not seem to need
+        self.parts: dict[int, list[Part]] = {}  # the tables that stand for each input, by its place
+        self.lost: list[Message] = []  # columns that are gone, but that the script does not seem to need
         self.real_names: dict[str, str] = {}  # of the files that go by a saved name
+        self._inputs = inputs
         self._new = new
-        self._problems: list[str] = []
+        self._problems: list[Message] = []
         self._renamed: dict[str, File] = {}
-        tables = self._match_tables([needed for needed in inputs if needed.use in ("table", "group")])
-        self._match_files([needed for needed in inputs if needed.use == "file"])
-        self._check_listed([needed for needed in inputs if needed.use == "listed"], inputs)
+        tables = self._match_tables()
+        self._match_files()
+        self._match_listed()
         if self._problems:
-            problems = list(dict.fromkeys(self._problems))[:MOST_PROBLEMS]
-            raise InputError(f"The data does not fit the saved analysis. {' '.join(problems)} {ADVICE}")
-        self.notes += [f"{real} stood in for {saved}." for saved, real in self.real_names.items() if real != saved]
+            problems = sentences(*list(dict.fromkeys(self._problems))[:MOST_PROBLEMS])
+            raise InputError("unfit-data", problems=problems)
+        renamed = [(saved, real) for saved, real in self.real_names.items() if real != saved]
+        self.notes = [message("replay-stood-in", real=real, saved=saved) for saved, real in renamed]
         self.lake = Lake(self._files())
         self.lake.tables = tables
 
-    def _match_tables(self, inputs: list[SavedInput]) -> dict[str, list[Part]]:
-        tables = self._new.tables
+    def label(self, place: int) -> Message:
+        """What stands for an input, by its own name."""
+        return listed((table.name for _, table in self.parts[place]), 2)
+
+    def kept_its_name(self, place: int) -> bool:
+        needed = self._inputs[place]
+        return any(file.name == needed.file for file, _ in self.parts[place])
+
+    def beside(self, place: int, script: str) -> list[Part]:
+        """The tables of an input's kind that the script does not get, such as a further month."""
+        needed, own = self._inputs[place], self.parts[place]
+        read = {(file.digest, table.sheet) for parts in self.parts.values() for file, table in parts}
+        if needed.use in ("file", "listed") and _EVERY_SHEET.search(script):
+            read |= {(file.digest, table.sheet) for file, _ in own for table in file.tables}
+        spellings = column_keys(own[0][1])
+        columns, wanted = frozenset(spellings.values()), {spellings.get(name) for name in needed.columns}
+        kinds, role = {kind_of(part_path(part)) for part in own}, roles(own[0])
+        found = []
+        for file, table in ((file, table) for file in self._new.files for table in file.tables if table.rows):
+            keys = frozenset(column_keys(table).values())
+            alike = wanted <= keys and _likeness(keys, columns) > 0.5
+            named_alike = kind_of(part_path((file, table))) in kinds and (file is not own[0][0] or keys & columns)
+            if (alike or named_alike) and (file.digest, table.sheet) not in read and roles((file, table)) == role:
+                found.append((file, table))
+        return found
+
+    def missing_parts(self, place: int) -> list[str]:
+        """The first name that is skipped in each short gap of a numbered series: s_02, between s_01 and s_03."""
+        found = [re.search(r"(?<!\d)\d{1,9}(?=\D*$)", part_path(part)) for part in self.parts[place]]
+        names = sorted((m.string[: m.start()], m.string[m.end() :], int(m[0]), len(m[0])) for m in found if m)
+        return [
+            f"{head}{number + 1:0{digits}}{tail}"
+            for (head, tail, number, digits), following in pairwise(names)
+            if following[:2] == (head, tail) and 1 < following[2] - number <= 3
+        ]
+
+    def _of_use(self, *uses: str) -> dict[int, SavedInput]:
+        return {place: needed for place, needed in enumerate(self._inputs) if needed.use in uses}
+
+    def _match_tables(self) -> dict[str, list[Part]]:
+        tables, wanted = self._new.tables, self._of_use("table", "group")
         grouped = {table.name for parts in tables.values() if len(parts) > 1 for _, table in parts}
-        offers = {name: _Offer(name, _names(parts[0][1]), parts[0][1].sheet) for name, parts in tables.items()}
-        wanted = {needed.label: needed for needed in inputs}
+        offers = [_Offer(name, _names(combine(name, parts)), parts[0][1].sheet) for name, parts in tables.items()]
         pairs = _pair(
             {
-                _Offer(name, _all_columns(needed), needed.sheet): [
+                _Offer(needed.label, _all_columns(needed), needed.sheet): [
                     offer
-                    for offer in offers.values()
+                    for offer in offers
                     if (offer.name not in grouped if needed.use == "group" else len(tables[offer.name]) == 1)
                 ]
-                for name, needed in wanted.items()
+                for needed in wanted.values()
             }
         )
         taken = {table.name for name in pairs.values() for _, table in tables[name]}
         matched = {}
-        for name, needed in wanted.items():
-            if name not in pairs:
-                self._problems.append(f"There is no table for {name}, with the columns {_quoted(needed.columns)}.")
+        for place, needed in wanted.items():
+            if needed.label not in pairs:
+                self._problems.append(message("unfit-no-table", name=needed.label, columns=_quoted(needed.columns)))
                 continue
-            parts = tables[pairs[name]]
-            if needed.use == "group":
-                parts = [*parts, *self._strays(needed, parts[0][1], taken)]
-            for file, table in parts:
-                self._check(needed, file, table)
-            if needed.file and len(parts) == 1:
+            parts = tables[pairs[needed.label]]
+            self._take(place, parts)
+            if len(parts) > 1:
+                strays = [part for part in self._new.left_out(pairs[needed.label]) if part[1].name not in taken]
+                for file, table in strays:
+                    self._check(needed, file, table, {})
+            elif needed.file:
                 parts = [(self._rename(parts[0][0], needed.file), parts[0][1])]
-            matched[name] = parts
+            matched[needed.label] = parts
         return matched
 
-    def _strays(self, needed: SavedInput, member: Table, taken: set[str]) -> list[Part]:
-        """Tables that fell out of a group because their columns changed. Leaving them out would give a wrong total."""
-        return [
-            (file, table)
-            for file in self._new.files
-            for table in file.tables
-            if table.name not in taken
-            and _names(table) != _names(member)
-            and (_words(table.name) == _words(member.name) or _likeness(_names(table), _all_columns(needed)) > 0.5)
-        ]
-
-    def _match_files(self, inputs: list[SavedInput]) -> None:
-        wanted: dict[str, list[SavedInput]] = defaultdict(list)
-        for needed in inputs:
-            wanted[needed.file or needed.label].append(needed)
+    def _match_files(self) -> None:
+        wanted: dict[str, dict[int, SavedInput]] = defaultdict(dict)
+        for place, needed in self._of_use("file").items():
+            wanted[needed.file or needed.label][place] = needed
+        kinds = {name: self._inputs[min(needs)].kind for name, needs in wanted.items()}
         files = {file.name: file for file in self._new.files if not file.error}
         offers = [_Offer(name, frozenset().union(*map(_names, f.tables)), f.kind) for name, f in files.items()]
         pairs = _pair(
             {
-                _Offer(name, frozenset().union(*map(_all_columns, needs)), needs[0].kind): [
-                    offer for offer in offers if offer.detail == needs[0].kind or offer.name == name
+                _Offer(name, frozenset().union(*map(_all_columns, needs.values())), kinds[name]): [
+                    offer for offer in offers if offer.detail == kinds[name] or offer.name == name
                 ]
                 for name, needs in wanted.items()
             }
         )
         for name, needs in wanted.items():
             if name not in pairs:
-                self._problems.append(f"There is no {needs[0].kind} file for {name}, which the script opens.")
+                self._problems.append(message("unfit-no-file", kind=kinds[name], name=name))
                 continue
             self._rename(files[pairs[name]], name)
-            for needed in needs:
-                self._check_file(needed, files[pairs[name]])
+            for place in needs:
+                self._take_files(place, [files[pairs[name]]])
 
-    def _check_listed(self, listed: list[SavedInput], inputs: list[SavedInput]) -> None:
+    def _match_listed(self) -> None:
         """The script takes whatever files it finds, so each must fit the input that it is most like."""
-        for needed in listed:
+        for place, needed in self._of_use("listed").items():
             of_kind = [file for file in self._new.files if file.kind == needed.kind and not file.error]
-            alike = [f for f in of_kind if _nearness(needed, f) >= max(_nearness(other, f) for other in inputs)]
+            alike = [f for f in of_kind if _nearness(needed, f) >= max(_nearness(other, f) for other in self._inputs)]
             alike = [file for file in alike if _nearness(needed, file) > 0 or not needed.columns]
             if not alike:
-                columns = f" with the columns {_quoted(needed.columns)}" if needed.columns else ""
-                self._problems.append(f"There is no {needed.kind} file{columns}.")
-            for file in alike:
-                self._check_file(needed, file)
+                columns = _quoted(needed.columns)
+                self._problems.append(message("unfit-none", kind=needed.kind, count=len(needed.columns), columns=columns))
+            self._take_files(place, alike)
 
-    def _check_file(self, needed: SavedInput, file: File) -> None:
+    def _take_files(self, place: int, files: list[File]) -> None:
+        needed = self._inputs[place]
+
         def rank(table: Table) -> tuple[bool, float]:
             return table.sheet == needed.sheet, _likeness(_names(table), _all_columns(needed))
 
-        if file.tables:
-            self._check(needed, file, max(file.tables, key=rank))
-        elif needed.columns:
-            self._problems.append(f"{file.name} has no table, so it lacks the columns {_quoted(needed.columns)}.")
+        for file in files:
+            if needed.columns and not file.tables:
+                self._problems.append(message("unfit-no-rows", file=file.name, columns=_quoted(needed.columns)))
+        if parts := [(file, max(file.tables, key=rank)) for file in files if file.tables]:
+            self._take(place, parts)
 
-    def _check(self, needed: SavedInput, file: File, table: Table) -> None:
+    def _take(self, place: int, parts: list[Part]) -> None:
+        needed, self.parts[place] = self._inputs[place], parts
+        for (file, table), spellings in zip(parts, respellings(parts), strict=True):
+            self._check(needed, file, table, spellings if needed.use == "group" else {})
+
+    def _check(self, needed: SavedInput, file: File, table: Table, spellings: dict[str, str]) -> None:
         where = f"{file.name} ({table.sheet})" if table.sheet and len(file.tables) > 1 else file.name
-        columns = {column.name: column for column in table.columns}
+        columns = {spellings.get(column.name, column.name): column for column in table.columns}
         for name, was in needed.columns.items():
             column = columns.get(name)
             if column is None:
                 near = difflib.get_close_matches(name, columns.keys() - _all_columns(needed), n=1)
-                self._problems.append(f"{where} has no column {name!r}{f' (it has {near[0]!r})' if near else ''}.")
+                code = "unfit-column-renamed" if near else "unfit-no-column"
+                self._problems.append(message(code, where=where, column=name, near=tuple(near)))
             elif column.type != was and was != "empty" and (was, column.type) != ("text", "empty") and table.rows:
-                self._problems.append(
-                    f"In {where} the column {name!r} is {column.holds or column.type}, but was {was}."
-                )
-            elif column.unit and column.unit != needed.units.get(name, column.unit):
-                self._problems.append(f"In {where} the column {name!r} is in {column.unit}, not {needed.units[name]}.")
-        self.lost += [f"{where} has no column {name!r}." for name in needed.other_columns if name not in columns]
+                now, before = (message(f"unfit-kind-{kind.replace(' ', '-')}") for kind in (_kind(column), was))
+                self._problems.append(message("unfit-type", where=where, column=name, now=now, was=before))
+            elif column.unit and column.unit != (unit := needed.units.get(name, column.unit)):
+                self._problems.append(message("unfit-unit", where=where, column=name, now=column.unit, was=unit))
+        lost = [name for name in needed.other_columns if name not in columns]
+        self.lost += [message("unfit-no-column", where=where, column=name) for name in lost]
 
     def _rename(self, file: File, name: str) -> File:
         self.real_names[name] = file.name
@@ -158,7 +201,7 @@ class Matching:
         """The matched files under their saved names, and the others as long as their names stand in no way."""
         folders = {str(folder) for name in self._renamed for folder in PurePosixPath(name).parents}
         if clash := folders & self._renamed.keys():
-            raise InputError(f"The saved analysis has {min(clash)} as both a file and a folder. Save it again.")
+            raise InputError("saved-file-and-folder", name=min(clash))
         gone = {*folders, *self._renamed, *self.real_names.values()}
         below = tuple(f"{name}/" for name in self._renamed)
         others = [file for file in self._new.files if file.name not in gone and not file.name.startswith(below)]
@@ -176,9 +219,7 @@ def _pair(choices: dict[_Offer, list[_Offer]]) -> dict[str, str]:
             continue
         free = [(s, n) for r, s, n in ranked if r == rank and s.name not in pairs and n.name not in pairs.values()]
         if len(rivals := [n.name for s, n in free if s == saved]) > 1:
-            raise InputError(
-                f"{saved.name} could be any of {', '.join(rivals[:5])}. Give only one of them, or give it that name."
-            )
+            raise InputError("unfit-rivals", name=saved.name, rivals=listed(rivals))
         pairs[saved.name] = new.name
     return pairs
 
@@ -196,6 +237,10 @@ def _nearness(needed: SavedInput, file: File) -> float:
     return max((_likeness(_names(table), _all_columns(needed)) for table in file.tables), default=0)
 
 
+def _kind(column: Column) -> str:
+    return column.holds if column.holds in ("ambiguous dates", "ambiguous numbers") else column.type
+
+
 def _names(table: Table) -> frozenset[str]:
     return frozenset(column.name for column in table.columns)
 
@@ -208,5 +253,5 @@ def _words(name: str) -> set[str]:
     return set(re.findall(r"[^\W\d_]+", name.casefold()))
 
 
-def _quoted(columns: Iterable[str]) -> str:
-    return ", ".join(map(repr, list(columns)[:MOST_PROBLEMS]))
+def _quoted(columns: Iterable[str]) -> Message:
+    return listed(map(repr, columns), MOST_PROBLEMS)

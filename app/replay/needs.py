@@ -3,16 +3,20 @@
 from pathlib import PurePosixPath
 from typing import Any
 
-from app.replay.saved import Reading, Saved, SavedInput
-from executors.record import Run
+import msgspec
+
+from app.replay.saved import VERSION, Saved, SavedInput
+from executors.record import Reading, Run
+from workbench.catalog.recipe import Recipe
 from workbench.catalog.schema import File, Table
 from workbench.checks.usage import named_columns, uses_whole_table
-from workbench.lake.parts import combine
+from workbench.lake.groups import Part
+from workbench.lake.parts import combine, in_every_part
 from workbench.runner.workspace import Workspace
 
 
 async def save(run: Run, workspace: Workspace, reading: Reading, answer_format: str | None) -> Saved | None:
-    """None for a run that has no answer."""
+    """None for a run that has no answer. It reads no cell, so every run can afford it; `with_facts` does."""
     if run.status != "verified" and run.status != "unverified":
         return None
     lake, inputs = await workspace.source.lake(), []
@@ -21,25 +25,32 @@ async def save(run: Run, workspace: Workspace, reading: Reading, answer_format: 
         file, table = parts[0]
         if len(parts) > 1:
             whole = combine(name, parts)
-            inputs.append(_needed(run, file, whole, [part for _, part in parts], use="group", table=name))
+            inputs.append(_needed(run, file, whole, parts, use="group", table=name))
         else:
-            inputs.append(_needed(run, file, table, [table], use="table", table=name, file=file.name))
+            inputs.append(_needed(run, file, table, parts, use="table", table=name, file=file.name))
     loaded = {file.name for name in run.tables for file, _ in lake.tables[name]}
     used = set(run.files)
     for file in lake.files:
         if file.name in used and (file.name not in loaded or f"data/{file.name}" in run.code):
             inputs += [needed for needed in _opened(run, file) if needed not in inputs]
     return Saved(
-        version=1,
+        version=VERSION,
         question=run.asked,
         format=answer_format,
         status=run.status,
         reasons=run.reasons,
         plan=run.plan,
         script=run.code,
-        reading=reading,
+        reading=Reading(encoding=reading.encoding, date_order=reading.date_order, decimal=reading.decimal),
+        recipe=_recipe(workspace.source.options.recipe, run.files),
         inputs=inputs,
     )
+
+
+def _recipe(recipe: Recipe | None, files: list[str]) -> dict[str, Any] | None:
+    """The entries that bear on the files that were read."""
+    entries = [entry for entry in recipe.tables if any(map(Recipe(1, (entry,)).of_file, files))] if recipe else []
+    return msgspec.json.decode(msgspec.json.encode(Recipe(1, tuple(entries)))) if entries else None
 
 
 def _opened(run: Run, file: File) -> list[SavedInput]:
@@ -47,22 +58,22 @@ def _opened(run: Run, file: File) -> list[SavedInput]:
     how: dict[str, Any] = {"use": "file", "file": file.name} if by_name else {"use": "listed"}
     # Of a workbook, the script needs only the sheets that it shows a sign of using.
     tables = [table for table in file.tables if _named(run, table) or (table.sheet and table.sheet in run.code)]
-    needs = [_needed(run, file, table, [table], **how) for table in tables or file.tables[:1]]
+    needs = [_needed(run, file, table, [(file, table)], **how) for table in tables or file.tables[:1]]
     return needs or [SavedInput(kind=file.kind, **how)]
 
 
-def _needed(run: Run, source: File, whole: Table, parts: list[Table], **how: Any) -> SavedInput:
+def _needed(run: Run, source: File, whole: Table, parts: list[Part], **how: Any) -> SavedInput:
     types = {column.name: column.type for column in whole.columns}
     named = set() if uses_whole_table(run.code) else _named(run, whole)
-    needed = named or set(types)
-    encoding = parts[0].recipe.get("encoding")
+    needed = (named or set(types)) & in_every_part(parts)
+    encoding = parts[0][1].recipe.get("encoding")
     return SavedInput(
         kind=source.kind,
         sheet=whole.sheet,
         encoding=encoding if encoding and not encoding.startswith("utf-8") else None,
         columns={name: kind for name, kind in types.items() if name in needed},
         other_columns={name: kind for name, kind in types.items() if name not in needed},
-        read_as=_ways(parts),
+        read_as=_ways([table for _, table in parts]),
         units={column.name: column.unit for column in whole.columns if column.unit and column.name in needed},
         **how,
     )

@@ -1,61 +1,76 @@
 """Runs a saved analysis on new data: confined, checked, and with no model."""
 
+import asyncio
 import dataclasses
 import time
 from collections import defaultdict
 
 import msgspec
 
-from app.replay.matching import ADVICE, Matching
-from app.replay.saved import Reading, Saved
+from app.replay.changes import changes
+from app.replay.matching import MOST_PROBLEMS, Matching
+from app.replay.saved import Saved
+from app.replay.version_one import read_otherwise
 from app.store import ids
 from executors import outcome
-from executors.record import Check, Run
-from prompts.phrases import say
+from executors.record import Check, Reading, Run
 from workbench.catalog.schema import ReadOptions
 from workbench.checks.review import checked
 from workbench.errors import InputError
-from workbench.messages.language import is_japanese
+from workbench.messages.message import Message, message, sentences
 from workbench.messages.voice import Voice, Way
 from workbench.runner.workspace import Workspace
+from workbench.sandbox.script import Execution
 
 PATH = ["analyze_files", "execute_generated_code", "verify", "finalize"]
-WAS_UNVERIFIED = ("The analysis was not verified when it was saved.", "この分析は保存時に検証されていませんでした。")
-NOT_FORMATTED = (
-    "The answer is not in the saved format: only a model can put it so.",
-    "保存された形式への整形にはモデルが必要なため、回答はそのまま示します。",
-)
 
 
 async def replay(saved: Saved, workspace: Workspace, reading: Reading, way: Way) -> Run:
     """Raises `InputError` where the data does not have what the script needs. `reading` overrides what was saved."""
-    started, japanese = time.perf_counter(), is_japanese(saved.question)
-    voice, runner = Voice.of(saved.question, way), workspace.runner
+    started, voice, runner = time.perf_counter(), Voice.of(saved.question, way), workspace.runner
     given = dataclasses.replace(workspace.source, options=_options(saved, workspace.source.options, reading), read=None)
     matching = Matching(saved.inputs, await given.lake())
-    execution = await runner.execute(dataclasses.replace(given, read=matching.lake), saved.script, saved.question)
+    execution, changed = await asyncio.gather(
+        runner.execute(dataclasses.replace(given, read=matching.lake), saved.script, saved.question),
+        changes(saved, dataclasses.replace(workspace, source=given), matching),
+    )
+    changed += read_otherwise(saved, matching)
     if execution.error and execution.fault == "script" and matching.lost:
-        raise InputError(f"The script failed, and the data has changed. {' '.join(matching.lost[:20])} {ADVICE}")
+        raise InputError("unfit-script-failed", problems=sentences(*matching.lost[:MOST_PROBLEMS]))
 
     run = Run(id=ids.new_id(), query=saved.question, status="failed", plan=saved.plan, code=saved.script)
     run.execution_path = PATH
     if execution.error:
-        reason = say("environment" if execution.fault == "environment" else "error", japanese, detail=execution.error)
-        run.fault, run.reasons, run.checks = execution.fault, [reason], [Check(name="script_ran", passed=False)]
-        run.answer = say("no answer", japanese, reason="")
+        code = "replay-environment" if execution.fault == "environment" else "replay-script-failed"
+        run.fault, run.checks = execution.fault, [Check(name="script_ran", passed=False)]
+        run.reasons = [voice(code, error=execution.error), *map(voice.say, changed[:MOST_PROBLEMS])]
+        run.answer = voice("replay-no-answer")
     else:
-        outcome.take_result(run, checked(saved.question, saved.script, execution, saved.format, matching.lake), voice)
-        trusted = saved.status == "verified"
-        run.checks.append(Check(name="saved", passed=trusted, detail="" if trusted else WAS_UNVERIFIED[japanese]))
-        outcome.settle(run)
-        text = None if execution.declined else outcome.formatted(saved.format, execution)
-        run.answer = text or run.answer
-        run.notes += [NOT_FORMATTED[japanese]] if saved.format and not text else []
+        _judge(run, saved, checked(saved.question, saved.script, execution, saved.format, matching.lake), changed, voice)
     run.files = [matching.real_names.get(name, name) for name in run.files]
-    run.notes += [*matching.notes, *matching.lost, *map(voice.say, given.notes(run.files))]
-    run.notes += [] if runner.confined else [say("unconfined", japanese)]
+    notes = [*matching.notes, *matching.lost, *given.notes(run.files)]
+    if any(not saved.inputs[place].facts for place in matching.parts):
+        notes.append(message("replay-no-facts"))
+    if not runner.confined:
+        notes.append(message("replay-unconfined"))
+    run.notes += map(voice.say, notes)
     run.usage.seconds = round(time.perf_counter() - started, 4)
     return run
+
+
+def _judge(run: Run, saved: Saved, execution: Execution, changed: list[Message], voice: Voice) -> None:
+    # A suspicion is about the script and the question, which the verifier read when the analysis was saved.
+    findings = [finding for finding in execution.findings if not finding.suspicion]
+    outcome.take_result(run, msgspec.structs.replace(execution, findings=findings), voice)
+    detail = voice("changed-data", changes=sentences(*changed[:MOST_PROBLEMS])) if changed else ""
+    run.checks.append(Check(name="data", passed=not changed, detail=detail))
+    trusted = saved.status == "verified"
+    run.checks.append(Check(name="saved", passed=trusted, detail="" if trusted else voice("replay-was-unverified")))
+    outcome.settle(run)
+    text = None if execution.declined else outcome.formatted(saved.format, execution)
+    run.answer = text or run.answer
+    if saved.format and not text:
+        run.notes.append(voice("replay-not-formatted"))
 
 
 def _options(saved: Saved, given: ReadOptions, reading: Reading) -> ReadOptions:
@@ -64,13 +79,15 @@ def _options(saved: Saved, given: ReadOptions, reading: Reading) -> ReadOptions:
     for needed in saved.inputs:
         for column, way in needed.read_as.items():
             ways[column].add(way)
-    options = msgspec.structs.replace(given, **reading.over(saved.reading).model_dump())
+    options = reading.over(saved.reading)
     encodings = [needed.encoding for needed in saved.inputs if needed.encoding]
-    return ReadOptions(
+    return msgspec.structs.replace(
+        given,
         encoding=options.encoding,
         # UTF-8 and UTF-16 are told for certain. It is the others that a short file leaves in doubt.
-        encodings=tuple(dict.fromkeys(["utf-8", "utf-16", *encodings])) if encodings else options.encodings,
+        encodings=tuple(dict.fromkeys(["utf-8", "utf-16", *encodings])) if encodings else given.encodings,
         date_order=options.date_order,
         decimal=options.decimal,
         columns=tuple((column, min(way)) for column, way in ways.items() if len(way) == 1),
+        recipe=given.recipe or saved.layout(),
     )

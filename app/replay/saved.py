@@ -6,22 +6,57 @@ from pathlib import Path
 from typing import Any, Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError, field_validator
 
 from executors.record import Reading as Reading
+from workbench.catalog.recipe import Recipe, parse_recipe
 from workbench.catalog.schema import ColumnType
 from workbench.errors import InputError
 from workbench.limits import MB
+from workbench.messages.message import verbatim
 
-VERSION = 1
+VERSION = 2
 MOST_BYTES = 4 * MB
-ADVICE = "Save one with `dsstar ask … --save FILE`."
 
 Way = Literal["dmy", "mdy", "ymd", ".", ",", "text"]
 
 
 class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class ColumnFacts(_Strict):
+    """Counts are of rows."""
+
+    blank: NonNegativeInt = 0
+    blank_periods: NonNegativeInt = Field(default=0, description="The months or parts in which it is mostly blank")
+    respelt: NonNegativeInt = Field(default=0, description="Written in a less usual spelling of another value")
+    sizes: tuple[float, float] | None = Field(default=None, description="The usual range of its figures, to one digit")
+    sought: dict[str, NonNegativeInt] = Field(default={}, description="For each value that the script itself names")
+
+
+class Join(_Strict):
+    """`column` refers to the `key` of another input."""
+
+    column: str
+    input: int = Field(description="Its place among `inputs`, from 0")
+    key: str
+    unmatched: NonNegativeInt = Field(default=0, description="The rows that found no key")
+    parent_unmatched: float | None = Field(
+        default=None, ge=0, le=1, description="The share of keys that no row refers to, where as a rule each has some"
+    )
+
+
+class Facts(_Strict):
+    """What held in an input when the analysis was saved."""
+
+    rows: NonNegativeInt
+    keys: list[str] = Field(default=[], description="The columns that had no value twice")
+    repeated_rows: NonNegativeInt = 0
+    has_gaps: bool = Field(default=False, description="Whether months or parts were missing or empty even then")
+    columns: dict[str, ColumnFacts] = {}
+    joins: list[Join] = []
+    beside: list[str] = Field(default=[], description="The tables of its kind that the script did not read")
 
 
 class SavedInput(_Strict):
@@ -39,6 +74,7 @@ class SavedInput(_Strict):
     other_columns: dict[str, ColumnType] = Field(default={}, description="These help to recognise the table")
     read_as: dict[str, Way] = Field(default={}, description="Each column's date order or decimal mark, or `text`")
     units: dict[str, str] = {}
+    facts: Facts | None = None
 
     @field_validator("file")
     @classmethod
@@ -56,7 +92,7 @@ class SavedInput(_Strict):
 class Saved(_Strict):
     """All that a replay needs. It holds no cell, time or ID, so saving the same analysis again changes nothing."""
 
-    version: Literal[1] = Field(description="Of this format")
+    version: Literal[1, 2] = Field(description="Of this format")
     question: str
     format: str | None = None
     status: Literal["verified", "unverified"]
@@ -64,7 +100,11 @@ class Saved(_Strict):
     plan: list[str]
     script: str
     reading: Reading = Reading()
+    recipe: dict[str, Any] | None = Field(default=None, description="How its files' layouts are read")
     inputs: list[SavedInput]
+
+    def layout(self) -> Recipe | None:
+        return parse_recipe(json.dumps(self.recipe, default=str)) if self.recipe else None
 
     @field_validator("script", mode="before")
     @classmethod
@@ -74,7 +114,7 @@ class Saved(_Strict):
 
     def text(self, *, as_json: bool = False) -> str:
         """With each line of the script on a line of its own."""
-        document = self.model_dump(exclude_defaults=True)
+        document = self.model_dump(mode="json", exclude_defaults=True)
         if as_json:
             return json.dumps(document | {"script": self.script.split("\n")}, ensure_ascii=False, indent=2) + "\n"
         document["script"] = _Block(_trimmed(self.script))
@@ -88,26 +128,25 @@ def read_saved(path: Path) -> Saved:
 
 
 def parse_saved(content: bytes, name: str) -> Saved:
-    """Raises `InputError` for anything but a saved analysis of this version."""
+    """Raises `InputError` for anything but a saved analysis of a known version."""
     try:
         text = content.decode("utf-8-sig") if len(content) <= MOST_BYTES else ""
         document = json.loads(text) if text.lstrip().startswith("{") else yaml.load(text, _Reader)
         json.dumps(document, ensure_ascii=False, default=str).encode()  # escapes can spell what is not text
     except (ValueError, TypeError, yaml.YAMLError, RecursionError) as error:
         line = getattr(getattr(error, "problem_mark", None), "line", None)
-        where = "" if line is None else f" (see line {line + 1})"
-        raise InputError(f"{name} cannot be read as a saved analysis{where}. {ADVICE}") from None
+        raise InputError("saved-unreadable", file=name, line=0 if line is None else line + 1) from None
     if not isinstance(document, dict) or "version" not in document:
-        raise InputError(f"{name} is not a saved analysis. {ADVICE}")
-    if document["version"] != VERSION:
-        raise InputError(
-            f"{name} is in version {document['version']!r:.20} of the format, not {VERSION}. Upgrade dsstar."
-        )
+        raise InputError("saved-something-else", file=name)
+    if document["version"] not in range(1, VERSION + 1):
+        raise InputError("saved-newer", file=name, version=f"{document['version']!r:.20}", known=VERSION)
     try:
-        return Saved.model_validate(document)
+        saved = Saved.model_validate(document)
     except ValidationError as error:
         problems = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5])
-        raise InputError(f"{name} is not a whole saved analysis ({problems}). {ADVICE}") from None
+        raise InputError("saved-incomplete", file=name, problems=verbatim(problems)) from None
+    saved.layout()  # a faulty recipe is refused now, and not at each replay
+    return saved
 
 
 def _trimmed(script: str) -> str:

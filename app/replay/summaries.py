@@ -3,6 +3,7 @@
 from xml.etree import ElementTree
 
 from executors.record import Run
+from workbench.messages.voice import Voice
 from workbench.pages.markdown import markdown_table, markdown_text
 from workbench.text.spreadsheets import as_rows, xml_text
 
@@ -26,15 +27,18 @@ def junit(run: Run) -> str:
 
 
 def markdown(run: Run) -> str:
-    parts = [f"### {markdown_text(run.query)}", f"**Status: {run.status}**"]
+    voice = Voice.of(run.query, "cli")
+    parts = [f"### {markdown_text(run.query)}", f"**{voice('replay-summary-status', status=run.status)}**"]
     if isinstance(run.value, list | dict) and run.value:
         header, *rows = as_rows(run.value)
         parts.append(markdown_table(header, rows[:MOST_ROWS]))
-        parts += [f"… and {len(rows) - MOST_ROWS:,} more rows."] if len(rows) > MOST_ROWS else []
+        if len(rows) > MOST_ROWS:
+            parts.append(voice("replay-summary-more", count=len(rows) - MOST_ROWS))
     elif run.value is not None:
-        parts.append(f"Answer: {markdown_text(run.answer)}")
-    checks = [[check.name, "passed" if check.passed else "FAILED"] for check in run.checks]
-    parts.append(markdown_table(["Check", "Outcome"], checks))
-    for heading, items in (("Reason", run.reasons), ("Note", run.notes)):
-        parts += ["\n".join(f"- {heading}: {markdown_text(item)}" for item in items)] if items else []
+        parts.append(voice("replay-summary-answer", text=markdown_text(run.answer)))
+    checks = [[c.name, voice("replay-summary-passed" if c.passed else "replay-summary-failed")] for c in run.checks]
+    parts.append(markdown_table([voice("replay-summary-check"), voice("replay-summary-outcome")], checks))
+    for code, items in (("replay-summary-reason", run.reasons), ("replay-summary-note", run.notes)):
+        if items:
+            parts.append("\n".join(f"- {voice(code, text=markdown_text(item))}" for item in items))
     return "\n\n".join(parts) + "\n"

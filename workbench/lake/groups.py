@@ -121,6 +121,11 @@ def left_out(parts: list[Part], files: list[File], groups: dict[str, list[Part]]
     return found
 
 
+def roles(part: Part) -> frozenset[str]:
+    """The words in its name that make it a split, scenario or summary."""
+    return _Candidate.of(*part).roles
+
+
 def column_keys(table: Table) -> dict[str, str]:
     """Each column's name without its case, width, spaces and dashes, unless those tell two columns apart."""
     keys = {column.name: re.sub(r"[\s_-]", "", _fold(column.name)) for column in table.columns}

@@ -32,7 +32,7 @@ def find_joins(tables: list[Table]) -> list[list[Key]]:
             if column.type == "text":
                 texts.append((key, column))
             if column.type != "number" or _KEY_NAME.search(column.name):
-                by_name[_meaning(table, column)].append(key)
+                by_name[meaning(table.name, column.name)].append(key)
     named = [
         keys
         for keys in by_name.values()
@@ -42,11 +42,15 @@ def find_joins(tables: list[Table]) -> list[list[Key]]:
     return named + _by_values(texts, join_of)
 
 
-def _meaning(table: Table, column: Column) -> tuple[str, ...]:
+def is_identifier(column: str) -> bool:
+    return _KEY_NAME.search(column) is not None
+
+
+def meaning(table: str, column: str) -> tuple[str, ...]:
     """`customer_id`, `CustomerID` and the `id` of `shop/customers.csv` all mean the same."""
-    words = terms(column.name) or [column.name]
-    if column.name.casefold() in _OWN_KEY:
-        subject = re.split(r"[/:#]", re.sub(r"\.\w+$", "", table.name))[-1]
+    words = terms(column) or [column]
+    if column.casefold() in _OWN_KEY:
+        subject = re.split(r"[/:#]", re.sub(r"\.\w+$", "", table))[-1]
         words = terms(subject)[-1:] + words
     return tuple(words)
 

@@ -32,6 +32,10 @@ def combine(name: str, parts: list[Part]) -> Table:
     return Table(name, "", rows, sum(table.bytes for table in tables), columns, context=shared)
 
 
+def in_every_part(parts: list[Part]) -> set[str]:
+    return {name for name, found in _by_column(parts).items() if len(found) == len(parts)}
+
+
 def odd_types(parts: list[Part]) -> dict[tuple[str, str], list[str]]:
     """(column, type) -> the parts in which that column has this type and not the group's."""
     odd = defaultdict(list)

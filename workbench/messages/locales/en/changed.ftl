@@ -1,0 +1,16 @@
+changed-data = The data differs from what the analysis relied on. { $changes } Mend the data; or, if it is right as it is, ask the question again on it and save that.
+changed-empty = There are no rows in { $tables }; the saved data had { $was }.
+changed-missing-period = There is nothing for { $periods }, though there is before and after.
+changed-unread = The script does not read { $tables }, which is new and of the same kind, so the result may be out of date or incomplete.
+changed-key = '{ $column }' identified a row, but now { $count } of { $rows } rows repeat an earlier one's.
+changed-repeated-rows = { $count } of { $rows } rows repeat an earlier row exactly; in the saved data { $was } did.
+changed-blanks = '{ $column }' is blank in { $count } of { $rows } rows; in the saved data, in { $was } of { $of }.
+changed-blank-period = '{ $column }' is mostly blank in { $periods }.
+changed-spelling = In '{ $column }', { $count } rows have another spelling of a value, such as '{ $other }' for '{ $usual }'.
+changed-value-gone = The script looks for '{ $value }' in '{ $column }', but no row of { $where } has it; in the saved data { $was } of { $of } did.
+changed-scale = The figures of '{ $column }' are about { $size } in { $where }, but were about { $low } to { $high }. Its unit may have changed.
+changed-whole-table = the table
+changed-join = { $count } of { $rows } rows of { $table } have no match by '{ $column }' in { $other }, which is more than in the saved data. Rows may be missing there.
+changed-reading-totals = In { $table }, total rows that the release which saved this analysis kept as data are now set aside.
+changed-reading-filled = In { $table }, labels that are written once are now filled down, which the release that saved this analysis did not do.
+changed-reading-joined = In { $table }, lines that continue a row are now joined to it, which the release that saved this analysis did not do.

@@ -1,0 +1,16 @@
+changed-data = データが、分析の保存時の前提と異なります。{ $changes } データを修正するか、このままで正しければ、このデータで質問し直して保存してください。
+changed-empty = { $tables } に行がありません（保存時は { $was } 行）。
+changed-missing-period = 前後の期間はありますが、{ $periods } のデータがありません。
+changed-unread = 同じ種類の { $tables } が増えていますが、スクリプトは読み込んでいません。結果が古いか、不完全な可能性があります。
+changed-key = 「{ $column }」は行ごとに一意でしたが、{ $rows } 行のうち { $count } 行で重複しています。
+changed-repeated-rows = { $rows } 行のうち { $count } 行が、前の行とまったく同じです（保存時は { $was } 行）。
+changed-blanks = 「{ $column }」が { $rows } 行のうち { $count } 行で空です（保存時は { $of } 行のうち { $was } 行）。
+changed-blank-period = { $periods } では「{ $column }」の大半が空です。
+changed-spelling = 「{ $column }」の { $count } 行に表記ゆれがあります（「{ $usual }」に対する「{ $other }」など）。
+changed-value-gone = スクリプトは「{ $column }」の「{ $value }」を探しますが、{ $where } には 1 行もありません（保存時は { $of } 行のうち { $was } 行）。
+changed-scale = { $where } の「{ $column }」は { $size } 前後ですが、保存時は { $low }〜{ $high } 程度でした。単位が変わった可能性があります。
+changed-whole-table = 表全体
+changed-join = { $table } の { $rows } 行のうち { $count } 行は、「{ $column }」で対応する行が { $other } になく、保存時より増えています。行が欠けている可能性があります。
+changed-reading-totals = { $table } では、この分析を保存した版がデータとして扱っていた合計行を、現在は除いて読みます。
+changed-reading-filled = { $table } では、一度だけ書かれた見出しを下の行にも補うようになりました。この分析を保存した版は補いませんでした。
+changed-reading-joined = { $table } では、続きの行を前の行につなげるようになりました。この分析を保存した版はつなげませんでした。
