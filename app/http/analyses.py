@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Header, Query, Request, Response
@@ -11,16 +12,19 @@ from app.http import calls
 from app.http.bodies import JSON, documented_body, received
 from app.http.calls import Cursor, Limit, Name, Number, OnData, Owner, Page, TheService
 from app.http.problems import documented, problem
+from app.http.voices import TheVoice
+from app.replay.relied import with_facts
 from app.replay.run import replay
 from app.replay.saved import Saved, read_saved
 from app.runs.exports import briefly
 from app.service.service import Service
-from app.store import analyses, disk, ids, runs
+from app.store import analyses, datasets, disk, ids, runs
 from app.store.analyses import Kept
 from app.store.errors import Conflict, NotFound
 from app.store.uploads import Upload
 from executors.record import Run
 from workbench.errors import InputError
+from workbench.messages.voice import Way
 from workbench.text.spreadsheets import as_rows, csv_text
 
 router = APIRouter(prefix="/v1", tags=["saved analyses"])
@@ -76,7 +80,7 @@ async def create(request: Request, response: Response, service: TheService, owne
     """From a `run`, or from a file that `dsstar ask --save` wrote, sent as `files`."""
     async with received(request, service, AnalysisRequest) as (body, upload):
         if len(upload.names) + (body.run is not None) != 1:
-            raise InputError("Send either the ID of a `run`, or one saved analysis in a field named `files`.")
+            raise InputError("saved-run-or-file")
         if body.run:
             saved, dataset = await _of_run(service, owner, body.run)
         else:
@@ -137,6 +141,7 @@ async def delete(service: TheService, owner: Owner, analysis_id: str) -> None:
 async def poll(
     service: TheService,
     owner: Owner,
+    voice: TheVoice,
     analysis_id: str,
     wanted: Annotated[WantedOn, Query()],
     accept: Annotated[str, Header(include_in_schema=False)] = "",
@@ -144,7 +149,8 @@ async def poll(
     """For a dashboard to poll. The run is not stored. The header `X-DSStar-Status` has its status."""
     kept = await service.database.read(analyses.find, owner, analysis_id)
     nothing = Upload(service.files.incoming, service.settings.limits)
-    return await _replay(service, kept, OnData(dataset=wanted.dataset, version=wanted.version), nothing, wanted, accept)
+    on = OnData(dataset=wanted.dataset, version=wanted.version)
+    return await _replay(service, kept, on, nothing, _negotiated(wanted, accept), voice.way)
 
 
 @router.post(
@@ -158,6 +164,7 @@ async def replay_on(
     request: Request,
     service: TheService,
     owner: Owner,
+    voice: TheVoice,
     analysis_id: str,
     wanted: Annotated[Wanted, Query()],
     accept: Annotated[str, Header(include_in_schema=False)] = "",
@@ -165,46 +172,61 @@ async def replay_on(
     """Neither the run nor the files are stored. A missing or retyped column is a 422 that names it."""
     kept = await service.database.read(analyses.find, owner, analysis_id)
     async with received(request, service, OnData) as (body, upload):
-        return await _replay(service, kept, body, upload, wanted, accept)
+        return await _replay(service, kept, body, upload, _negotiated(wanted, accept), voice.way)
 
 
-async def _replay(service: Service, kept: Kept, on: OnData, upload: Upload, wanted: Wanted, accept: str) -> Response:
+def _negotiated(wanted: Wanted, accept: str) -> Wanted:
+    return wanted.model_copy(update={"format": wanted.format or ("csv" if accept.startswith(CSV) else "json")})
+
+
+async def _replay(service: Service, kept: Kept, on: OnData, upload: Upload, wanted: Wanted, way: Way) -> Response:
     data, holder, saved = service.data, ids.new_id(), Saved.model_validate_json(kept.body)
-    dataset = on.dataset or (None if upload.names else kept.dataset)
+    dataset, version = on.dataset or (None if upload.names else kept.dataset), on.version
+    if dataset and dataset not in data.folders(kept.owner):
+        version = (await service.database.read(datasets.find, kept.owner, dataset, version)).number
     artifacts = service.files.artifacts(kept.owner, holder)
     try:
-        async with data.of_request(kept.owner, holder, upload, dataset, on.version, calls.reading_of(on)) as source:
+        async with data.of_request(kept.owner, holder, upload, dataset, version, calls.reading_of(on)) as source:
             with data.workspace(kept.owner, source, holder) as given:
                 async with data.turn_to_read(given):
-                    run = await replay(saved, given, source.reading, "http")
+                    run = await replay(saved, given, source.reading, way)
         data.hide_paths(run)
-        status = {"X-DSStar-Status": run.status}
-        as_table = wanted.format == "csv" or (wanted.format is None and accept.startswith(CSV))
-        if wanted.artifact is None and not as_table:
-            return Response((briefly(run) if wanted.brief else run).model_dump_json(), headers=status, media_type=JSON)
-        if run.status == "failed":
-            return problem(422, " ".join(run.reasons), status)
-        if wanted.artifact is None:
-            return Response(
-                csv_text(as_rows(run.value)).encode("utf-8-sig" if wanted.bom else "utf-8"),
-                headers=status,
-                media_type=CSV,
-            )
-        for artifact in run.artifacts:
-            if artifact.name == wanted.artifact:
-                content = await asyncio.to_thread((artifacts / artifact.digest).read_bytes)
-                return Response(content, headers=status | calls.download_headers(artifact.name))
-        raise NotFound("artifact", "The replay's `artifacts`")
+        run.dataset, run.version = dataset, version
+        return await asyncio.to_thread(_answer, run, wanted, artifacts)  # it grows with the result
     finally:
-        disk.remove(artifacts)
-        await data.release(*[holder] if upload.names else [])
+        await asyncio.to_thread(disk.remove, artifacts)
+        if upload.names:
+            await data.release(holder)
+
+
+def _answer(run: Run, wanted: Wanted, artifacts: Path) -> Response:
+    status = {"X-DSStar-Status": run.status}
+    if wanted.artifact is None and wanted.format == "json":
+        return Response((briefly(run) if wanted.brief else run).model_dump_json(), headers=status, media_type=JSON)
+    if run.status == "failed":
+        return problem(422, " ".join(run.reasons), status)
+    if wanted.artifact is None:
+        table = csv_text(as_rows(run.value)).encode("utf-8-sig" if wanted.bom else "utf-8")
+        return Response(table, headers=status, media_type=CSV)
+    for artifact in run.artifacts:
+        if artifact.name == wanted.artifact:
+            content = (artifacts / artifact.digest).read_bytes()
+            return Response(content, headers=status | calls.download_headers(artifact.name))
+    raise NotFound("missing-artifact")
 
 
 async def _of_run(service: Service, owner: str, run_id: str) -> tuple[Saved, str | None]:
+    """With the facts of the run's own files, unless those have been deleted."""
     body, dataset = await service.database.read(runs.analysis, owner, run_id)
     if body is None:
-        raise Conflict("This run has no answer to save: it is unfinished, failed or cancelled. Wait, or ask again.")
-    return Saved.model_validate_json(body), dataset
+        raise Conflict("saved-no-answer")
+    saved = Saved.model_validate_json(body)
+    try:
+        source = await service.data.of_run(owner, run_id)
+    except (Conflict, NotFound):
+        return saved, dataset
+    with service.data.workspace(owner, source.model_copy(update={"reading": saved.reading}), run_id) as workspace:
+        return await with_facts(saved, workspace), dataset
 
 
 def _summary(kept: Kept) -> AnalysisSummary:

@@ -56,14 +56,16 @@ def _has_grown(was: float, of: int, now: int, rows: int, margin: float) -> bool:
 
 
 def _absences(facts: Facts, now: TableCounts, matching: Matching, place: int, script: str) -> Iterator[Message]:
-    if facts.rows and (empty := [table.name for _, table in matching.parts[place] if not table.rows]):
-        if not now.rows or not facts.has_gaps:
-            yield message("changed-empty", tables=listed(empty), was=facts.rows)
+    empty = [table.name for _, table in matching.parts[place] if not table.rows]
+    if empty and facts.rows and not (now.rows and facts.has_gaps):
+        yield message("changed-empty", tables=listed(empty), was=facts.rows)
     if not facts.has_gaps and (periods := now.missing_months or matching.missing_parts(place)):
         yield message("changed-missing-period", periods=listed(periods))
-    if unread := [table.name for _, table in matching.beside(place, script) if table.name not in facts.beside]:
-        if len(matching.beside(place, script)) > len(facts.beside) or matching.kept_its_name(place):
-            yield message("changed-unread", tables=listed(unread))
+    beside = [table.name for _, table in matching.beside(place, script)]
+    # Where all files were renamed together, as many as before stand beside it under new names.
+    is_renaming = len(beside) <= len(facts.beside) and not matching.kept_its_name(place)
+    if not is_renaming and (unread := sorted(set(beside) - set(facts.beside))):
+        yield message("changed-unread", tables=listed(unread))
 
 
 def _repeats(facts: Facts, now: TableCounts) -> Iterator[Message]:

@@ -71,8 +71,9 @@ class Matching:
         spellings = column_keys(own[0][1])
         columns, wanted = frozenset(spellings.values()), {spellings.get(name) for name in needed.columns}
         kinds, role = {kind_of(part_path(part)) for part in own}, roles(own[0])
+        others = [(file, table) for file in self._new.files for table in file.tables if table.rows]
         found = []
-        for file, table in ((file, table) for file in self._new.files for table in file.tables if table.rows):
+        for file, table in others:
             keys = frozenset(column_keys(table).values())
             alike = wanted <= keys and _likeness(keys, columns) > 0.5
             named_alike = kind_of(part_path((file, table))) in kinds and (file is not own[0][0] or keys & columns)
@@ -155,7 +156,9 @@ class Matching:
             alike = [file for file in alike if _nearness(needed, file) > 0 or not needed.columns]
             if not alike:
                 columns = _quoted(needed.columns)
-                self._problems.append(message("unfit-none", kind=needed.kind, count=len(needed.columns), columns=columns))
+                self._problems.append(
+                    message("unfit-none", kind=needed.kind, count=len(needed.columns), columns=columns)
+                )
             self._take_files(place, alike)
 
     def _take_files(self, place: int, files: list[File]) -> None:

@@ -3,8 +3,6 @@
 from pathlib import PurePosixPath
 from typing import Any
 
-import msgspec
-
 from app.replay.saved import VERSION, Saved, SavedInput
 from executors.record import Reading, Run
 from workbench.catalog.recipe import Recipe
@@ -41,16 +39,15 @@ async def save(run: Run, workspace: Workspace, reading: Reading, answer_format: 
         reasons=run.reasons,
         plan=run.plan,
         script=run.code,
-        reading=Reading(encoding=reading.encoding, date_order=reading.date_order, decimal=reading.decimal),
-        recipe=_recipe(workspace.source.options.recipe, run.files),
+        reading=reading.model_copy(update={"recipe": _recipe(workspace.source.options.recipe, run.files)}),
         inputs=inputs,
     )
 
 
-def _recipe(recipe: Recipe | None, files: list[str]) -> dict[str, Any] | None:
-    """The entries that bear on the files that were read."""
+def _recipe(recipe: Recipe | None, files: list[str]) -> Recipe | None:
+    """The entries, the user's or the analyzer's, that bear on the files that were read."""
     entries = [entry for entry in recipe.tables if any(map(Recipe(1, (entry,)).of_file, files))] if recipe else []
-    return msgspec.json.decode(msgspec.json.encode(Recipe(1, tuple(entries)))) if entries else None
+    return Recipe(1, tuple(entries)) if entries else None
 
 
 def _opened(run: Run, file: File) -> list[SavedInput]:

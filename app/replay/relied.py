@@ -1,11 +1,8 @@
 """Adds to a saved analysis what it relies on in today's data. Only counts and rough sizes are kept, never a cell."""
 
-import dataclasses
 import math
 import re
 from itertools import permutations
-
-import msgspec
 
 from app.replay.facts import ColumnCounts, JoinCounts, Link, TableCounts, Wanted, count
 from app.replay.matching import Matching
@@ -28,9 +25,6 @@ async def with_facts(saved: Saved, workspace: Workspace) -> Saved:
     """`workspace` has the data that it was made on. Where that no longer fits, it stays without, and replays say so."""
     if saved.version == 1:  # today's reading of its files may not be the one that was verified
         return saved
-    if workspace.source.read is None:
-        options = msgspec.structs.replace(workspace.source.options, recipe=saved.layout())
-        workspace = dataclasses.replace(workspace, source=dataclasses.replace(workspace.source, options=options))
     try:
         matching = Matching(saved.inputs, await workspace.source.lake())
         tables = {place: combine(saved.inputs[place].label, parts) for place, parts in matching.parts.items()}

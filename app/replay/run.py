@@ -46,7 +46,9 @@ async def replay(saved: Saved, workspace: Workspace, reading: Reading, way: Way)
         run.reasons = [voice(code, error=execution.error), *map(voice.say, changed[:MOST_PROBLEMS])]
         run.answer = voice("replay-no-answer")
     else:
-        _judge(run, saved, checked(saved.question, saved.script, execution, saved.format, matching.lake), changed, voice)
+        _judge(
+            run, saved, checked(saved.question, saved.script, execution, saved.format, matching.lake), changed, voice
+        )
     run.files = [matching.real_names.get(name, name) for name in run.files]
     notes = [*matching.notes, *matching.lost, *given.notes(run.files)]
     if any(not saved.inputs[place].facts for place in matching.parts):
@@ -89,5 +91,5 @@ def _options(saved: Saved, given: ReadOptions, reading: Reading) -> ReadOptions:
         date_order=options.date_order,
         decimal=options.decimal,
         columns=tuple((column, min(way)) for column, way in ways.items() if len(way) == 1),
-        recipe=given.recipe or saved.layout(),
+        recipe=options.recipe,
     )

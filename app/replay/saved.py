@@ -9,7 +9,6 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError, field_validator
 
 from executors.record import Reading as Reading
-from workbench.catalog.recipe import Recipe, parse_recipe
 from workbench.catalog.schema import ColumnType
 from workbench.errors import InputError
 from workbench.limits import MB
@@ -100,11 +99,7 @@ class Saved(_Strict):
     plan: list[str]
     script: str
     reading: Reading = Reading()
-    recipe: dict[str, Any] | None = Field(default=None, description="How its files' layouts are read")
     inputs: list[SavedInput]
-
-    def layout(self) -> Recipe | None:
-        return parse_recipe(json.dumps(self.recipe, default=str)) if self.recipe else None
 
     @field_validator("script", mode="before")
     @classmethod
@@ -141,12 +136,10 @@ def parse_saved(content: bytes, name: str) -> Saved:
     if document["version"] not in range(1, VERSION + 1):
         raise InputError("saved-newer", file=name, version=f"{document['version']!r:.20}", known=VERSION)
     try:
-        saved = Saved.model_validate(document)
+        return Saved.model_validate(document)
     except ValidationError as error:
         problems = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5])
         raise InputError("saved-incomplete", file=name, problems=verbatim(problems)) from None
-    saved.layout()  # a faulty recipe is refused now, and not at each replay
-    return saved
 
 
 def _trimmed(script: str) -> str:

@@ -1,4 +1,3 @@
-import asyncio
 import json
 import subprocess
 import sys
@@ -8,39 +7,13 @@ import pandas as pd
 import pytest
 
 from app.replay import summaries
-from app.replay.needs import save
-from app.replay.run import replay
-from app.replay.saved import Reading, Saved, parse_saved
+from app.replay.saved import Saved, parse_saved
 from executors.record import Check, Run
 from tests.conftest import SALES
 from workbench.errors import InputError
 from workbench.text.spreadsheets import as_rows, csv_text
 
 UNITS = "result = int(df['units'].sum())"
-
-
-@pytest.fixture
-def replayed(warm_workspaces, tmp_path):
-    """Save `code` as verified on the files `old`, and replay it, by way of its file, on the files `new`."""
-
-    def folder(name, files):
-        (tmp_path / name).mkdir()
-        for file, content in files.items():
-            (tmp_path / name / file).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return [tmp_path / name]
-
-    async def both(code, old, new, status, answer_format):
-        workspace = warm_workspaces.open(folder("old", old))
-        done = await workspace.runner.execute(workspace.source, code)
-        assert not done.error, done.error
-        run = Run(query="What is it?", status=status, code=code, files=done.used, tables=done.loaded)
-        run.value = json.loads(done.value)
-        text = (await save(run, workspace, Reading(), answer_format)).text()
-        return await replay(
-            parse_saved(text.encode(), "saved"), warm_workspaces.open(folder("new", new)), Reading(), "cli"
-        )
-
-    return lambda code, old, new, status="verified", format=None: asyncio.run(both(code, old, new, status, format))
 
 
 STORES = "store,city\n1,Kyoto\n2,Osaka\n"
@@ -197,7 +170,7 @@ def test_the_file_gives_back_the_script_line_by_line(as_json):
     [
         (b"region,units\n", "not a saved analysis"),
         (b"\xff\xfe", "cannot be read"),
-        (b"version: 2\n", "Upgrade dsstar"),
+        (b"version: 3\n", "Upgrade dsstar"),
         (b"version: 1\n", "question: Field required"),
         (b"a: &a [1]\nversion: *a\n", "cannot be read"),
         (b"version: !!python/name:os.getcwd ''\n", "cannot be read"),
