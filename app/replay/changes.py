@@ -90,7 +90,7 @@ def _column(name: str, was: ColumnFacts, of: int, now: ColumnCounts, rows: int) 
     if now.respelt and (is_strict or _has_grown(was.respelt, of, now.respelt, rows, _MORE_MISFITS)):
         other, usual = now.spellings
         yield message("changed-spelling", column=name, count=now.respelt, other=other, usual=usual)
-    elif now.distinct:
+    elif now.distinct:  # else it is no longer text, or has too many values to count
         for value, before in was.sought.items():
             periods = now.lapses.get(value, {"": rows})
             if lapsed := [period for period, size in periods.items() if size * before >= _SURELY_SEEN * max(of, 1)]:

@@ -43,6 +43,10 @@ class Column(Struct, omit_defaults=True):
     min: int | float | str | None = None  # numbers as they are, dates in ISO 8601
     max: int | float | str | None = None
     frequent: list[str] = []  # text, boolean and list columns: up to 20 values, the most frequent first
+    counts: list[int] = []  # how often each of those occurs, where every row was counted
+    items: ColumnType | None = None  # of a list column
+    empty_lists: int = 0
+    sketch: bytes = b""  # the least hashes of its distinct values, by which joins are found
     unit: str | None = None  # from a unit row, or a symbol taken off the cells ("%", "£")
     # Why a text column is not what it may seem: its cells are lists, mostly numbers, or ambiguous.
     holds: Literal["lists", "numbers", "ambiguous dates", "ambiguous numbers"] | None = None
@@ -67,7 +71,9 @@ class Table(Struct, omit_defaults=True):
     columns: list[Column]
     sheet: str | None = None  # the sheet, database table, page or JSON path that it came from
     context: list[str] = []  # text that was set aside: titles, footnotes, total rows
-    sample: list[list[str | None]] = []  # the first three rows
+    sample: list[list[str | None]] = []  # the first three rows, or all of a small table
+    key: list[str] = []  # the fewest columns that identify a row, where some were found
+    repeated_rows: int = 0
     recipe: dict[str, Any] = {}  # each decision of the reader, enough to read another file the same way
     layout: TableRecipe | None = None  # the decisions on its rows, as a user may correct them
     totals: Totals | None = None

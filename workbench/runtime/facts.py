@@ -101,7 +101,8 @@ def _column(cells: pd.Series, periods: pd.Series, texts: set[str], caseless: boo
     if cells.dtype.kind in "iuf":
         return found | _sizes(cells, periods)
     if pd.api.types.is_string_dtype(cells) and len(counts := cells.value_counts()) <= _MOST_SPELLINGS:
-        return found | _spellings(counts, texts, caseless) | _sought(cells, periods, texts & set(counts.index))
+        sought = set() if caseless else texts & set(counts.index)
+        return found | _spellings(counts, texts, caseless) | _sought(cells, periods, sought)
     return found
 
 
