@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from app.cli.main import DONE, FAILED
+from app.cli.terminal import voice_of
 from app.data.workspaces import Workspaces
 from app.models.embedded import EmbeddedModel
 from app.runs.analyst import Analyst
@@ -16,11 +17,12 @@ from app.settings import Settings
 from app.store import health
 from executors.model import ModelRequest, Turn
 from workbench.errors import DSStarError, SettingsError
+from workbench.messages.message import Message, message, verbatim
 
 GUARDS = """
 import socket
 result = []
-for name, attempt in (("read a private file", lambda: open({private!r})), ("open a socket", socket.socket)):
+for name, attempt in (("file", lambda: open({private!r})), ("socket", socket.socket)):
     try:
         attempt()
         result.append(name)
@@ -34,7 +36,8 @@ FONTS = "import warnings\nwarnings.filterwarnings('error', 'Glyph')\nplt.bar(['å
 
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
-    checks = asyncio.run(_examine(settings))
+    voice = voice_of(args)
+    checks = [(name, ok, voice.say(said)) for name, ok, said in asyncio.run(_examine(settings))]
     if args.json:
         print(json.dumps({"checks": [{"name": n, "passed": ok, "detail": text} for n, ok, text in checks]}))
     else:
@@ -42,16 +45,14 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
     return DONE if all(ok for _, ok, _ in checks) else FAILED
 
 
-async def _examine(settings: Settings) -> list[tuple[str, bool, str]]:
+async def _examine(settings: Settings) -> list[tuple[str, bool, Message]]:
     workspaces = Workspaces(settings)
-    parts: dict[str, Callable[[], Awaitable[str]]] = {
+    parts: dict[str, Callable[[], Awaitable[Message]]] = {
         "model": lambda: _model(settings),
         "sandbox": lambda: _sandbox(workspaces),
-        "libraries": lambda: _script(
-            workspaces, LIBRARIES, "pandas, SciPy, scikit-learn, the boosters and DuckDB work."
-        ),
-        "fonts": lambda: _script(workspaces, FONTS, "Charts can show Japanese."),
-        "store": lambda: asyncio.to_thread(health.check, settings),
+        "libraries": lambda: _script(workspaces, LIBRARIES, message("doctor-libraries")),
+        "fonts": lambda: _script(workspaces, FONTS, message("doctor-fonts")),
+        "store": lambda: asyncio.to_thread(lambda: verbatim(health.check(settings))),
     }
     checks = []
     try:
@@ -59,36 +60,36 @@ async def _examine(settings: Settings) -> list[tuple[str, bool, str]]:
             try:
                 checks.append((name, True, await part()))
             except DSStarError as error:
-                checks.append((name, False, str(error)))
+                checks.append((name, False, error.message))
     finally:
         workspaces.close()
     return checks
 
 
-async def _model(settings: Settings) -> str:
+async def _model(settings: Settings) -> Message:
     analyst = Analyst(settings, Workspaces(settings))
     model = analyst.model
     try:
         if isinstance(model, EmbeddedModel) and not model.ready():
-            return f"{model.profile.name} (embedded) is not here yet. The first question downloads it."
+            return message("doctor-model-absent", name=model.profile.name)
         await analyst.prepare()
         started = time.perf_counter()
         await model.complete(ModelRequest(role="doctor", messages=[Turn(role="user", content="Say OK.")], max_tokens=4))
-        return f"{model.profile.name} replied in {time.perf_counter() - started:.1f} s."
+        return message("doctor-model", name=model.profile.name, seconds=f"{time.perf_counter() - started:.1f}")
     finally:
         await analyst.close()
 
 
-async def _sandbox(workspaces: Workspaces) -> str:
+async def _sandbox(workspaces: Workspaces) -> Message:
     if not workspaces.scripts.confined:
-        return "Off (DSSTAR_SANDBOX=off): scripts run with all your rights. Keep it off only on an isolated host."
+        return message("doctor-sandbox-off")
     with tempfile.NamedTemporaryFile() as private:
         if escapes := json.loads(await _run(workspaces, GUARDS.format(private=private.name))):
-            raise SettingsError(f"A script could {' and '.join(escapes)}. Do not use this host; use the container.")
-    return "Landlock and seccomp keep scripts from private files and the network."
+            raise SettingsError("doctor-sandbox-open", could="both" if len(escapes) > 1 else escapes[0])
+    return message("doctor-sandbox")
 
 
-async def _script(workspaces: Workspaces, code: str, success: str) -> str:
+async def _script(workspaces: Workspaces, code: str, success: Message) -> Message:
     await _run(workspaces, code)
     return success
 
@@ -99,5 +100,5 @@ async def _run(workspaces: Workspaces, code: str) -> str:
         workspace = workspaces.open([table])
         execution = await workspace.runner.execute(workspace.source, code)
     if execution.error:
-        raise SettingsError(f"{str(execution.error).splitlines()[-1]} Reinstall dsstar with its dependencies.")
+        raise SettingsError("doctor-reinstall", problem=str(execution.error).splitlines()[-1])
     return execution.value

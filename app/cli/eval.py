@@ -13,8 +13,8 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from app.cli.main import DONE
-from app.cli.outputs import check_outputs
-from app.cli.terminal import printable
+from app.cli.outputs import Outputs
+from app.cli.terminal import printable, voice_of
 from app.data.workspaces import Workspaces
 from app.evaluation import tables
 from app.evaluation.harness import Harness
@@ -36,36 +36,42 @@ FOR_PROGRAMS = ("knowledge", "best_of", "programs", "rubric", "encoder")
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
     if bool(args.suite) == bool(args.compare):
-        raise InputError("Give either a SUITE to run, or --compare BEFORE AFTER.")
-    check_outputs([args.report], [args.suite, args.out, *(args.compare or [])], None)
+        raise InputError("eval-suite-or-compare")
+    voice, comparison = voice_of(args), None
+    outputs = Outputs(settings, args.scorer, args.programs, *(args.compare or []))
+    outputs.check(args.out, args.report)
+    if args.out and args.report and args.out.resolve() == args.report.resolve():
+        raise InputError("cli-output-is-input", path=str(args.report))
     if args.compare:
         before, results = map(Results.read, args.compare)
         comparison = compare(before, results)
-        text = (
-            json.dumps(comparison, ensure_ascii=False) if args.json else printable(tables.comparison_text(comparison))
-        )
     else:
-        results, comparison = asyncio.run(_evaluate(args, settings)), None
-        text = (
-            results.model_dump_json(indent=1) if args.json else tables.summary_table({results.label: results.summary})
-        )
+        results = asyncio.run(_evaluate(args, settings))
     if args.report:
-        args.report.write_text(tables.page(results, comparison), "utf-8")
-    print(text)
+        outputs.write(args.report, tables.page(results, comparison, voice))
+    if args.json:
+        print(json.dumps(comparison, ensure_ascii=False) if comparison else results.model_dump_json(indent=1))
+    elif comparison:
+        print(printable(tables.comparison_text(comparison, voice)))
+    else:
+        print(printable(tables.summary_table({results.label: results.summary}, voice)))
     return DONE
 
 
 async def _evaluate(args: argparse.Namespace, settings: Settings) -> Results:
     if any(number is not None and number <= 0 for number in (args.jobs, args.sample, args.seconds, args.best_of)):
-        raise InputError("--jobs, --sample, --seconds and --best-of must be above 0.")
+        raise InputError("eval-not-positive")
     table = layout.find_table(args.suite)
     suite = table or suite_file(args.suite)
     if unfit := [name for name in (FOR_QUESTIONS if table else FOR_PROGRAMS) if getattr(args, name)]:
-        kind = "questions" if table else "programs, in ScienceAgentBench's layout"
-        raise InputError(f"--{unfit[0].replace('_', '-')} is for a suite of {kind}. Leave it out.")
+        raise InputError(
+            "eval-unfit-option", option=unfit[0].replace("_", "-"), suite="questions" if table else "programs"
+        )
     every: Sequence[Any] = layout.read_tasks(table) if table else read_suite(suite)
     if not (tasks := [task for task in every if not args.files or set(task.files) & set(args.files)]):
-        raise InputError(f"No task of {suite} is on {', '.join(args.files)}. Spell --files as the suite does.")
+        raise InputError("eval-no-task-on-files", suite=str(suite), files=tuple(args.files))
+    data = layout.root_of(table) / layout.DATASETS if table else suite.parent
+    Outputs(settings, suite, *{data / name for task in every for name in task.files}).check(args.out, args.report)
 
     async with contextlib.AsyncExitStack() as stack:
         analyst = Analyst(settings, Workspaces(settings, long_lived=True))
@@ -96,7 +102,7 @@ def _science(
     args: argparse.Namespace, analyst: Analyst, root: Path, stack: contextlib.AsyncExitStack
 ) -> ScienceHarness:
     if args.programs and not args.programs.is_dir():
-        raise InputError(f"{args.programs} is not a folder. --programs takes one that holds a program for each task.")
+        raise InputError("eval-programs-not-a-folder", path=str(args.programs))
     if seeing := choose_judge(analyst.settings):
         stack.push_async_callback(seeing.close)
     return ScienceHarness(
@@ -112,6 +118,7 @@ def _science(
         judge=Judge(seeing) if seeing else None,
         grader=Judge(seeing or analyst.model) if args.rubric else None,
         similarity=code_similarity(args.encoder) if args.encoder else None,
+        voice=voice_of(args),
     )
 
 
@@ -127,6 +134,7 @@ async def _resume(
     identity = hashlib.sha256(results.model_dump_json().encode()).hexdigest()[:16]
     path = args.out or analyst.settings.home / "evaluations" / f"{identity}.json"
     results.resume(path)
+    voice = voice_of(args)
     done = {task.id for task in results.tasks}
     waiting = [task for task in tasks if task.id not in done]
     queue, console = iter(waiting), Console(stderr=True, markup=False, highlight=False)
@@ -135,14 +143,16 @@ async def _resume(
         for task in queue:
             results.tasks.append(scored := await score(task))
             results.write(path)
-            console.print(printable(f"{task.id}: {scored.verdict}, {scored.status}, {scored.usage.seconds:.1f} s"))
+            seconds = f"{scored.usage.seconds:.1f}"
+            line = voice("eval-task-done", id=task.id, verdict=scored.verdict, status=scored.status, seconds=seconds)
+            console.print(printable(line))
             progress.advance(progress.task_ids[0])
 
     if waiting and not args.programs:
         analyst.workspaces.scripts.start()
         await analyst.prepare()
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as progress:
-        progress.add_task("Tasks", total=len(tasks), completed=len(tasks) - len(waiting))
+        progress.add_task(voice("eval-figure-tasks"), total=len(tasks), completed=len(tasks) - len(waiting))
         await asyncio.gather(*(work(progress) for _ in range(args.jobs)))
     results.tasks = results.of(task.id for task in tasks).tasks
     if not args.out:

@@ -5,8 +5,8 @@ import os
 import secrets
 from collections.abc import Sequence
 
-from app.data.workspaces import make_home
 from app.settings import Settings, listed
+from app.store.home import make_home
 from workbench.privacy.mask import Mask
 from workbench.privacy.policy import Policy, kinds_named
 from workbench.runner.workspace import Workspace

@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from app.evaluation.results import Scored
 from app.evaluation.scoring import Scorer, failed_stage
 from app.evaluation.suite import Task
 from app.evaluation.waits import waits, waits_to_answer
 from app.runs.analyst import Analyst
-from app.runs.memory import answer_with_memory
-from executors.record import Effort, Question, Run
+from executors.record import Effort, Request, Run
 from workbench.errors import InputError, SettingsError
+from workbench.messages.message import verbatim
 from workflows.run import Mode
 
 GIVEN_CHARS = 2_000  # of an answer that is kept in the result file
@@ -31,7 +30,7 @@ class Harness:
         """Raises `SettingsError` where no task could run, such as for a wrong key."""
         run = await self._run(task)
         if run.fault == "settings":
-            raise SettingsError(run.reasons[0])
+            raise SettingsError(verbatim(run.reasons[0]))
         fields, given = task.model_dump(), run.answer if task.format else run.value
         right = run.status != "failed" and bool(self.scorer(fields, given))
         others = [each.otherwise for each in run.assumptions if each.otherwise is not None]
@@ -54,12 +53,12 @@ class Harness:
         )
 
     async def _run(self, task: Task) -> Run:
-        question = Question(query=task.question, format=task.format, effort=self.effort)
+        request = Request(
+            query=task.question, format=task.format, effort=self.effort, memory=self.memory, max_seconds=self.seconds
+        )
         paths = [self.folder / name for name in task.files]
-        how: dict[str, Any] = {"mode": self.mode, "seconds": self.seconds}
+        workspace, memory = self.analyst.workspaces.open(paths), self.analyst.local_memory(paths)
         try:
-            if self.memory:
-                return await answer_with_memory(self.analyst, question, self.analyst.seams(paths), **how)
-            return await self.analyst.ask(question, paths, **how)
+            return await self.analyst.perform(request, workspace, memory=memory, mode=self.mode)
         except InputError as error:
-            return Run(query=task.question, status="failed", fault="input", reasons=[str(error)])
+            return Run(query=task.question, status="failed", fault="input", reasons=[request.voice.say(error.message)])

@@ -17,6 +17,7 @@ from pydantic import BaseModel, ValidationError, computed_field
 from app.evaluation.scoring import Stage
 from executors.record import Assumption, Status, Usage
 from workbench.errors import InputError
+from workbench.messages.message import Message, message
 
 LIBRARIES = "dsstar agent-framework-core llama-cpp-python pandas numpy scipy scikit-learn statsmodels duckdb pyarrow"
 
@@ -60,8 +61,10 @@ class Scored(BaseModel):
         return self.program is None or self.program.scored
 
     @property
-    def verdict(self) -> str:
-        return "right" if self.right else f"wrong ({self.stage})" if self.scored else "not scored"
+    def verdict(self) -> Message:
+        if self.right or not self.scored:
+            return message("eval-right" if self.right else "eval-not-scored")
+        return message("eval-wrong-in", stage=self.stage) if self.stage else message("eval-wrong")
 
 
 class Results(BaseModel):
@@ -114,14 +117,14 @@ class Results(BaseModel):
         try:
             return cls.model_validate_json(path.read_bytes())
         except ValidationError:
-            raise InputError(f"{path} is not a result file of `dsstar eval`. Name another file.") from None
+            raise InputError("eval-not-results", path=str(path)) from None
 
     def resume(self, path: Path) -> None:
         """Take over the tasks that `path` holds, if it exists, but those that the environment failed."""
         if path.exists():
             kept = Results.read(path)
             if (kept.setup, kept.environment["model"]) != (self.setup, self.environment["model"]):
-                raise InputError(f"{path} holds an evaluation with another suite, model or set-up. Name another --out.")
+                raise InputError("eval-other-setup", path=str(path))
             self.tasks = [task for task in kept.tasks if task.stage != "environment"]
 
     def of(self, ids: Iterable[str]) -> "Results":
@@ -183,7 +186,7 @@ def compare(before: Results, after: Results) -> dict[str, Any]:
     earlier = {task.id: task for task in before.tasks}
     pairs = [(earlier[task.id], task) for task in after.tasks if task.id in earlier]
     if not pairs:
-        raise InputError("The two result files have no task in common. Compare results of the same suite.")
+        raise InputError("eval-nothing-in-common")
     gained = [new.id for old, new in pairs if new.right and old.scored and not old.right]
     lost = [new.id for old, new in pairs if old.right and new.scored and not new.right]
     changes = len(gained) + len(lost)

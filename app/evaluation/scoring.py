@@ -43,7 +43,7 @@ def load_scorer(path: Path | None) -> Scorer:
         return is_right
     scorer: Scorer | None = runpy.run_path(str(path)).get("is_right")
     if scorer is None:
-        raise InputError(f"{path} must define is_right(task, value).")
+        raise InputError("eval-no-scorer", path=str(path))
     return scorer
 
 

@@ -41,12 +41,12 @@ def read_suite(path: Path) -> list[Task]:
         except ValidationError as error:
             first = error.errors()[0]
             field = "".join(f"{part}: " for part in first["loc"])
-            raise InputError(f"{path}, line {number}, is not a task. {field}{first['msg']}.") from None
+            raise InputError("eval-bad-line", path=str(path), line=str(number), problem=field + first["msg"]) from None
     if not tasks:
-        raise InputError(f"{path} holds no task. A suite has one JSON object a line.")
+        raise InputError("eval-no-task", path=str(path))
     [(commonest, count)] = Counter(task.id for task in tasks).most_common(1)
     if count > 1:
-        raise InputError(f"{path} has {count} tasks with the id {commonest!r}. Give each its own.")
+        raise InputError("eval-same-id", path=str(path), count=count, id=repr(commonest))
     return tasks
 
 

@@ -13,12 +13,15 @@ from app.evaluation.science.layout import DATASETS, ScienceTask
 from app.evaluation.science.similarity import Similarity
 from app.evaluation.science.trial import Verdict, try_program
 from app.evaluation.scoring import Stage, failed_stage
+from app.evaluation.waits import waits, waits_to_answer
 from app.runs.analyst import Analyst
 from app.runs.exports import program_of
 from executors.model import Model, ModelReply, ModelRequest
-from executors.record import Effort, Question, Run, Usage
+from executors.record import Effort, Request, Run, Usage
 from workbench.checks.outputs import named_outputs
 from workbench.errors import InputError, SettingsError
+from workbench.messages.message import verbatim
+from workbench.messages.voice import Voice
 from workflows.run import Mode
 
 TEMPERATURE = 0.6  # of the embedded model after the first attempt; it would otherwise write the same again
@@ -50,6 +53,7 @@ class ScienceHarness:
     judge: Judge | None  # of figures
     grader: Judge | None  # of rubrics
     similarity: Similarity | None
+    voice: Voice
 
     async def score(self, task: ScienceTask) -> Scored:
         """The best of the attempts: by success, then valid execution, then similarity, then cost."""
@@ -86,7 +90,7 @@ class ScienceHarness:
             id=task.id,
             question=task.task_inst,
             expected=task.output_fname,
-            given=verdict.log,
+            given=self.voice.say(verdict.log),
             right=bool(verdict.success),
             status=run.status,
             ran=verdict.ran,
@@ -94,6 +98,9 @@ class ScienceHarness:
             reasons=run.reasons,
             code=code,
             usage=run.usage,
+            waits_to_answer=waits_to_answer(run.trace),
+            waits_to_verdict=waits(run.trace),
+            assumptions=run.assumptions,
             program=Program(scored=verdict.success is not None, domain=task.domain, similarity=similarity),
         )
 
@@ -102,27 +109,26 @@ class ScienceHarness:
         names = (f"pred_{task.gold_program_name}", task.gold_program_name)
         found = next((path for name in names if (path := self.given / name).is_file()), None)
         shutil.copyfile(found, program) if found else program.touch()
-        reasons = [] if found else [f"There is no {names[0]}."]
+        reasons = [] if found else [self.voice("eval-no-program", name=names[0])]
         return Run(query=task.task_inst, status="unverified", reasons=reasons, usage=Usage())
 
     async def _write(self, task: ScienceTask, number: int, program: Path) -> Run:
         query, folder = task.task_inst, f"{DATASETS}/{task.files[0]}"
         if task.output_fname not in named_outputs(query):
             query += f' Save the result as "{task.output_fname}".'
-        question = Question(
-            query=query, effort=self.effort, knowledge=task.domain_knowledge if self.knowledge else None
-        )
-        seams = self.analyst.seams([self.root / folder])
-        seams.model = _Sampling(seams.model, number) if number else seams.model
-        run = await self.analyst.answer(question, seams, self.mode, self.seconds)
+        knowledge = task.domain_knowledge if self.knowledge else None
+        request = Request(query=query, effort=self.effort, knowledge=knowledge, memory=False, max_seconds=self.seconds)
+        workspace = self.analyst.workspaces.open([self.root / folder])
+        model = _Sampling(self.analyst.model, number) if number else None
+        run = await self.analyst.perform(request, workspace, mode=self.mode, model=model)
         if run.fault == "settings":
-            raise SettingsError(run.reasons[0])
+            raise SettingsError(verbatim(run.reasons[0]))
         text = run.code
         with contextlib.suppress(InputError, SyntaxError):  # the script as it is then fails, and is scored so
             if run.status == "failed":  # it should fail as a program for the same reason
-                lake = await seams.workspace.source.lake()
+                lake = await workspace.source.lake()
                 run.tables = [name for name in lake.tables if name in run.code or name == lake.main_table]
-            text = (await program_of(run, seams.workspace, folder)).text()
+            text = (await program_of(run, workspace, folder)).text()
         program.write_text(text, "utf-8")
         return run
 
@@ -132,6 +138,6 @@ def _stage(verdict: Verdict, run: Run) -> Stage | None:
         return "environment"
     if verdict.success is not False:
         return None
-    if "did not write" in verdict.log and not run.fault:
+    if verdict.unwritten and not run.fault:
         return "formatting"
-    return failed_stage({}, run.model_copy(update={"reasons": run.reasons or [verdict.log]}), lambda *_: False)
+    return failed_stage({}, run.model_copy(update={"reasons": run.reasons or [str(verdict.log)]}), lambda *_: False)

@@ -47,7 +47,7 @@ class Judge:
                 for i in rubric.get(key, [])
             ]
         except (ValueError, KeyError, TypeError, AttributeError):
-            raise InputError(f"{path} is not a rubric: each stage lists items with a description and points.") from None
+            raise InputError("eval-bad-rubric", path=str(path)) from None
         text = render(
             "grader",
             task=task,

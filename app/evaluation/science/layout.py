@@ -51,7 +51,7 @@ def find_table(suite: Path) -> Path | None:
         path for folder in (suite, suite / "benchmark") for path in sorted(folder.iterdir()) if path.suffix in TABLES
     ]
     if len(tables) != 1:
-        raise InputError(f"{suite} must hold one task table, as CSV or Parquet; it has {len(tables)}. Name the table.")
+        raise InputError("eval-one-table", path=str(suite), count=len(tables))
     return tables[0]
 
 
@@ -59,7 +59,7 @@ def root_of(table: Path) -> Path:
     for folder in table.absolute().parents[:2]:
         if (folder / DATASETS).is_dir():
             return folder
-    raise InputError(f"There is no {DATASETS} beside {table}. Unpack the benchmark's archive there.")
+    raise InputError("eval-no-datasets", path=str(table))
 
 
 def read_tasks(table: Path) -> list[ScienceTask]:
@@ -69,14 +69,16 @@ def read_tasks(table: Path) -> list[ScienceTask]:
             task = ScienceTask.model_validate({"instance_id": number} | row)
         except ValidationError as error:
             first = error.errors()[0]
-            raise InputError(f"{table}, row {number}, is not a task. {first['loc'][0]}: {first['msg']}.") from None
+            raise InputError(
+                "eval-bad-row", path=str(table), row=str(number), problem=f"{first['loc'][0]}: {first['msg']}"
+            ) from None
         if not task.dataset_folder_tree.strip() or {"", ".", ".."} & set(task.files[0].split("/")):
-            raise InputError(f"{table}, row {number}: dataset_folder_tree must begin with a folder of {DATASETS}.")
+            raise InputError("eval-bad-tree", path=str(table), row=str(number))
         if not (root / "benchmark/eval_programs" / task.eval_script_name).is_file():
-            raise InputError(f"benchmark/eval_programs has no {task.eval_script_name}. Unpack the whole archive.")
+            raise InputError("eval-no-scoring-script", name=task.eval_script_name)
         tasks.append(task)
     if not tasks or len({task.id for task in tasks}) < len(tasks):
-        raise InputError(f"{table} holds no task, or two with the same instance_id.")
+        raise InputError("eval-no-row", path=str(table))
     return tasks
 
 
@@ -90,4 +92,4 @@ def _rows(table: Path) -> list[dict[str, Any]]:
         with table.open(encoding="utf-8-sig", newline="") as file:
             return [{name: cell for name, cell in row.items() if name} for row in csv.DictReader(file)]
     except (ValueError, csv.Error) as error:
-        raise InputError(f"{table} cannot be read as a task table ({error}). Save it as CSV in UTF-8.") from None
+        raise InputError("eval-bad-table", path=str(table), problem=str(error)) from None

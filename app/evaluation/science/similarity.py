@@ -14,13 +14,13 @@ def code_similarity(encoder: str) -> Similarity:
         import code_bert_score
         from transformers import AutoConfig, AutoTokenizer
     except ImportError:
-        raise SettingsError('CodeBERTScore needs the extra `codebert`. Install "dsstar[codebert]".') from None
+        raise SettingsError("eval-no-codebert") from None
     try:
         depth = AutoConfig.from_pretrained(encoder).num_hidden_layers
         # The package can put the task before each program only where the tokenizer has a start token.
         in_context = AutoTokenizer.from_pretrained(encoder).bos_token is not None
     except (OSError, ValueError, AttributeError) as error:
-        raise SettingsError(f"The encoder {encoder} cannot be loaded ({str(error)[:200]}). Check its name.") from None
+        raise SettingsError("eval-bad-encoder", name=encoder, problem=str(error)[:200]) from None
 
     def similarity(task: str, program: str, gold: str) -> float:
         if not program.strip():

@@ -9,8 +9,9 @@ from typing import Any
 
 from app.evaluation.science.judging import Judge
 from app.evaluation.science.layout import DATASETS, ScienceTask
+from workbench.messages.message import Message, message, verbatim
 from workbench.runner.local import LocalRunner
-from workbench.runtime.failures import NOT_FOR_THIS_PROCESSOR, is_illegal_instruction
+from workbench.runtime.failures import is_illegal_instruction
 from workbench.sandbox import artifacts
 from workbench.sandbox.client import Budget
 
@@ -22,7 +23,8 @@ MOST_FIGURES = 20  # that one scoring script has judged
 class Verdict:
     ran: bool  # to its end, and wrote its output
     success: bool | None  # None where it was not scored
-    log: str
+    log: Message
+    unwritten: bool = False  # it ended without its output
     environment: bool = False  # the fault is a library's, not the program's
 
 
@@ -41,9 +43,9 @@ async def try_program(
         judged = b"score_figure" in (root / "benchmark/eval_programs" / task.eval_script_name).read_bytes()
         failed = None if judged and judge is None else False
         if "error" in ran:
-            return Verdict(False, failed, ran["error"], ran["environment"])
+            return Verdict(False, failed, verbatim(ran["error"]), environment=ran["environment"])
         if not (work / task.output_fname).exists():
-            return Verdict(False, failed, f"The program did not write {task.output_fname}.")
+            return Verdict(False, failed, message("eval-not-written", name=task.output_fname), unwritten=True)
 
         # Only its results go on. Anything else could stand in for a gold result, or for a module that scoring imports.
         (scoring / "benchmark").mkdir(parents=True)
@@ -65,14 +67,15 @@ async def try_program(
             if "pictures" not in scored:
                 break
             if judge is None or len(verdicts) == MOST_FIGURES:
-                return Verdict(True, None, "Not scored: its figure needs a vision model. Set DSSTAR_JUDGE_MODEL.")
+                return Verdict(True, None, message("eval-no-judge"))
             if (verdict := await judge.figures(*scored["pictures"])) is None:
-                return Verdict(True, None, "Not scored: the judge gave no score.", environment=True)
+                return Verdict(True, None, message("eval-no-score"), environment=True)
             verdicts.append(verdict)
     if "error" in scored:
         unscored = scored["environment"]
-        return Verdict(True, None if unscored else False, f"The scoring script failed. {scored['error']}", unscored)
-    return Verdict(True, scored["success"], scored["log"])
+        log = message("eval-scoring-failed", problem=scored["error"])
+        return Verdict(True, None if unscored else False, log, environment=unscored)
+    return Verdict(True, scored["success"], verbatim(scored["log"]))
 
 
 async def _call(runner: LocalRunner, job: str, payload: Any, reads: list[Path], folder: Path) -> dict[str, Any]:
@@ -84,6 +87,6 @@ async def _call(runner: LocalRunner, job: str, payload: Any, reads: list[Path], 
         outcome = await sandbox.call(
             f"workbench.runtime.programs:{job}", payload, reads=reads, folder=folder, budget=budget
         )
-    if is_illegal_instruction(str(outcome.message)):
-        return {"error": f"{outcome.message} {NOT_FOR_THIS_PROCESSOR}", "environment": True}
-    return {"error": str(outcome.message), "environment": False} if outcome.fault else dict(outcome.value)
+    if outcome.fault:
+        return {"error": str(outcome.message), "environment": is_illegal_instruction(str(outcome.message))}
+    return dict(outcome.value)
