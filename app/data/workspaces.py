@@ -37,7 +37,6 @@ class Workspaces:
         self._lean = Sandbox(SCRIPT_PRELOAD, confined) if warm else None
         self.trainers = Sandbox(TRAINER_PRELOAD, confined)
         self.trainings = Turns(1, newcomers=False)  # a training uses every core, and its budget is in seconds
-        self.training = self.trainings.of(LOCAL)  # TRANSITIONAL
         self.scratch = Path(tempfile.gettempdir())  # not in the home folder, whose disk a script could fill
         self._settings = settings
         self._turns = Turns(2 * cores())

@@ -82,7 +82,8 @@ def _from_form(model: type[Body], fields: list[tuple[str, str]]) -> Body:
     if any(name == FILES and text for name, text in fields):
         raise InputError("http-files-as-text")
     repeatable = [name for name, field in model.model_fields.items() if get_origin(field.annotation) is list]
-    lists = {name: [text for given, text in fields if given == name and text] for name in repeatable}
+    sent = [name for name in repeatable if name in dict(fields)]
+    lists = {name: [text for given, text in fields if given == name and text] for name in sent}
     fields = [(name, text) for name, text in fields if name not in lists]
     for name, count in Counter(name for name, _ in fields).items():
         if count > 1:
@@ -164,7 +165,7 @@ class _Parts:
         self._disposition, self._is_file = b"", name == FILES and bool(file_name)
         if self._is_file:
             self._upload.begin(file_name)
-        elif file_name and name not in ("knowledge", "script"):
+        elif file_name and name not in ("knowledge", "script", "recipe"):
             raise InputError("http-misplaced-file", name=name[:40])
         elif len(self.fields) < MOST_FIELDS:
             self.fields.append((name, bytearray()))

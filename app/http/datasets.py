@@ -1,27 +1,23 @@
 """`/v1/datasets`: upload once and ask many times; and what is remembered of each data set."""
 
 import asyncio
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.http import calls
 from app.http.bodies import documented_body, received
-from app.http.calls import Cursor, Limit, Name, Number, Owner, Page, TheService
+from app.http.calls import Cursor, Limit, Number, Owner, Page, TheService
 from app.http.problems import documented
 from app.http.voices import TheVoice
-from app.replay.saved import Reading
 from app.runs.exports import Rows
 from app.runs.memory import Entry, Memory
-from app.service.datasets import Dataset, DatasetSummary
+from app.service.datasets import Chosen, Dataset, DatasetSummary
 from app.store.errors import NotFound
+from workbench.errors import InputError
 
 router = APIRouter(prefix="/v1/datasets", tags=["data sets"])
-
-
-class DatasetRequest(Reading):
-    name: Name | None = Field(default=None, description="For people; the first file's name by default")
 
 
 class NoteRequest(BaseModel):
@@ -34,7 +30,10 @@ class Remembered(BaseModel):
     items: list[Entry] = Field(description="The oldest first")
 
 
-UPLOAD = documented_body(DatasetRequest, None, {"name": "sales"})
+UPLOAD = documented_body(Chosen, None, {"name": "sales"})
+Results = Annotated[
+    Literal["keep", "delete"], Query(description="Whether the runs, reports and models that were made on it go too")
+]
 
 
 async def _memory(service: TheService, owner: Owner, dataset_id: str) -> Memory:
@@ -48,10 +47,10 @@ TheMemory = Annotated[Memory, Depends(_memory)]
 @router.post(
     "", summary="Upload a data set", status_code=201, responses=documented(400, 413, 415, 507), openapi_extra=UPLOAD
 )
-async def create(request: Request, response: Response, service: TheService, owner: Owner) -> Dataset:
+async def create(request: Request, response: Response, service: TheService, owner: Owner, voice: TheVoice) -> Dataset:
     """The answer tells how each file was read. A file that cannot be read has an `error`; if all have, it is a 422."""
-    async with received(request, service, DatasetRequest) as (body, upload):
-        dataset = await service.datasets.upload(owner, None, upload, body.name, calls.reading_of(body))
+    async with received(request, service, Chosen) as (body, upload):
+        dataset = await service.datasets.upload(owner, None, upload, body, voice)
     response.headers["Location"] = f"{router.prefix}/{dataset.id}"
     return dataset
 
@@ -85,10 +84,24 @@ async def rows(
     return await service.datasets.rows(owner, dataset_id, version, table, limit)
 
 
+@router.patch(
+    "/{dataset_id}",
+    summary="Rename a data set, correct its reading, or mark its columns",
+    responses=documented(400, 404, 409, 413, 415, 507),
+    openapi_extra=documented_body(Chosen, {"date_order": "dmy", "decimal": None}, None),
+)
+async def change(request: Request, service: TheService, owner: Owner, voice: TheVoice, dataset_id: str) -> Dataset:
+    """A field that is left out stays; null sets one back to automatic. Another reading makes a new version."""
+    async with received(request, service, Chosen) as (body, upload):
+        if upload.names:
+            raise InputError("dataset-change-with-files")
+        return await service.datasets.change(owner, dataset_id, body, voice)
+
+
 @router.delete("/{dataset_id}", summary="Remove a data set", status_code=204, responses=documented(404, 409))
-async def delete(service: TheService, owner: Owner, dataset_id: str) -> None:
-    """With every version and its memory. Its unfinished runs are cancelled; finished ones stay."""
-    await service.datasets.delete(owner, dataset_id)
+async def delete(service: TheService, owner: Owner, dataset_id: str, results: Results = "keep") -> None:
+    """With every version and its memory. Unfinished runs are cancelled, and all lose their samples of the data."""
+    await service.datasets.delete(owner, dataset_id, results=results == "delete")
 
 
 @router.post(
@@ -98,11 +111,11 @@ async def delete(service: TheService, owner: Owner, dataset_id: str) -> None:
     responses=documented(400, 404, 409, 413, 415, 507),
     openapi_extra=UPLOAD,
 )
-async def add_version(request: Request, service: TheService, owner: Owner, dataset_id: str) -> Dataset:
+async def add_version(request: Request, service: TheService, owner: Owner, voice: TheVoice, dataset_id: str) -> Dataset:
     """These files take the place of all earlier ones. The ID, the memory and the earlier versions stay."""
     await service.data.of_dataset(owner, dataset_id)
-    async with received(request, service, DatasetRequest) as (body, upload):
-        return await service.datasets.upload(owner, dataset_id, upload, body.name, calls.reading_of(body))
+    async with received(request, service, Chosen) as (body, upload):
+        return await service.datasets.upload(owner, dataset_id, upload, body, voice)
 
 
 @router.delete(
@@ -111,8 +124,11 @@ async def add_version(request: Request, service: TheService, owner: Owner, datas
     status_code=204,
     responses=documented(404, 409),
 )
-async def delete_version(service: TheService, owner: Owner, dataset_id: str, version: Number) -> None:
-    await service.datasets.delete_version(owner, dataset_id, version)
+async def delete_version(
+    service: TheService, owner: Owner, dataset_id: str, version: Number, results: Results = "keep"
+) -> None:
+    """The runs on it lose their samples of the data."""
+    await service.datasets.delete_version(owner, dataset_id, version, results=results == "delete")
 
 
 @router.get("/{dataset_id}/memory", summary="List notes and remembered scripts", responses=documented(404))

@@ -63,7 +63,7 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
     return Response(body, status, {**retry, **(headers or {})}, MEDIA_TYPE)
 
 
-def problem_of(error: Exception, voice: Voice = Voice(way="http")) -> Response:  # noqa: B008
+def problem_of(error: Exception, voice: Voice) -> Response:
     if is_disk_full(error):
         error = DiskFull()
     if isinstance(error, HTTPException):  # the framework's own

@@ -1,12 +1,14 @@
 """What can be taken from a finished run: its files, its tables, and its script as a program or a notebook."""
 
 import asyncio
+import os
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, BinaryIO, Literal
 
 import msgspec
 from fastapi import APIRouter, Query, Response
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, StreamingResponse
 from pydantic import BaseModel, Field
 
 from app.http import calls
@@ -18,7 +20,8 @@ from app.service.service import Service
 from app.store import runs
 from app.store.errors import Conflict, NotFound
 from executors.record import Run
-from workbench.text.spreadsheets import Sheet, csv_text, sheets_of, workbook, written
+from workbench.limits import MB
+from workbench.text.paging import Extract
 
 router = APIRouter(prefix="/v1/runs/{run_id}", tags=["results"])
 
@@ -30,8 +33,6 @@ class _Stored(msgspec.Struct):
     """The little that is read of a stored run, which is otherwise sent as it is."""
 
     artifacts: list[dict[str, Any]]
-    value: msgspec.Raw
-    headings: dict[str, list[str]] = {}
 
 
 class Wanted(BaseModel):
@@ -42,7 +43,7 @@ class Wanted(BaseModel):
     limit: Limit = 100
 
 
-async def of_kind(service: Service, owner: str, run_id: str, kind: str, listed_at: str = "") -> str:
+async def of_kind(service: Service, owner: str, run_id: str, kind: str) -> str:
     """The ID, if it is that of a run of this kind."""
     if (await service.database.read(runs.summary, owner, run_id)).kind != kind:
         raise NotFound("missing-model" if kind == "model" else "missing-report")
@@ -81,26 +82,11 @@ async def table(
     service: TheService, owner: Owner, run_id: str, number: int, wanted: Annotated[Wanted, Query()]
 ) -> Response:
     """`number` is its place among the run's `sheets`, from 0. In neither kind of file can text become a formula."""
-    body = await service.database.read(runs.read, owner, run_id)
-
-    def respond() -> Response:
-        stored = msgspec.json.decode(body, type=_Stored)
-        sheets = sheets_of(msgspec.json.decode(stored.value), stored.headings)
-        if not 0 <= number < len(sheets):
-            raise NotFound("missing-table")
-        sheet = _sorted(sheets[number], wanted)
-        if wanted.format == "json":
-            return Response(Rows.of(sheet, wanted.offset, wanted.limit).model_dump_json(), media_type=JSON)
-        sheet.columns = [
-            name or ("value" if place == len(sheet.columns) else "name") for place, name in enumerate(sheet.columns, 1)
-        ]
-        headers = calls.download_headers(f"{sheet.name.replace('/', ' ') or 'result'}.{wanted.format}")
-        if wanted.format == "xlsx":
-            return Response(workbook([sheet]), headers=headers | {"Content-Type": XLSX})
-        # Without the mark at its start, Excel reads UTF-8 as the computer's own code page.
-        return Response(csv_text([sheet.columns, *sheet.rows]).encode("utf-8-sig"), headers=headers)
-
-    return await asyncio.to_thread(respond)
+    name, file = await service.tables.extract(owner, run_id, Extract(number, **wanted.model_dump()))
+    headers = calls.download_headers(f"{name.replace('/', ' ') or 'result'}.{wanted.format}")
+    headers = {"json": {"Content-Type": JSON}, "csv": headers, "xlsx": headers | {"Content-Type": XLSX}}[wanted.format]
+    size = {"Content-Length": str(os.fstat(file.fileno()).st_size)}
+    return StreamingResponse(_blocks(file), headers=headers | size)
 
 
 @router.get(
@@ -131,14 +117,7 @@ async def _export(service: Service, owner: str, run_id: str, name: str) -> Respo
         return Response((await exported(run, workspace))[name], headers=calls.download_headers(name))
 
 
-def _sorted(sheet: Sheet, wanted: Wanted) -> Sheet:
-    """Numbers come before text, and empty cells last either way."""
-    if (place := wanted.sort) is not None:
-        if place >= len(sheet.columns):
-            raise NotFound("missing-column")
-        numbers = [row for row in sheet.rows if isinstance(row[place], int | float)]
-        texts = [row for row in sheet.rows if not isinstance(row[place], int | float | None)]
-        numbers.sort(key=lambda row: row[place], reverse=wanted.descending)
-        texts.sort(key=lambda row: written(row[place]).casefold(), reverse=wanted.descending)
-        sheet.rows = numbers + texts + [row for row in sheet.rows if row[place] is None]
-    return sheet
+def _blocks(file: BinaryIO) -> Iterator[bytes]:
+    with file:
+        while block := file.read(MB):
+            yield block

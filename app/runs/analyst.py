@@ -42,6 +42,7 @@ class Stored:
     """A run of the service, which an earlier worker may have begun."""
 
     id: str
+    owner: str
     journal: DurableJournal
     seconds: float  # that earlier workers spent on it
 
@@ -91,7 +92,7 @@ class Analyst:
         question, recalled = _question(request, lake, memory, journal)
         budget = Budget.within(settings, request.max_seconds, request.max_tokens, request.max_cost)
         seconds = round(max(budget.seconds - (stored.seconds if stored else 0), 0.001), 3)
-        async with self._turn(request, journal):
+        async with self._turn(request, stored.owner if stored else LOCAL, journal):
             model = (model or self.model) if needs_model(request) else NoModel()
             seams = Seams(model, workspace, listener, Budgeted(budget, settings, journal))
             run = await _run_graph(request, question, seams, mode, seconds)
@@ -112,14 +113,14 @@ class Analyst:
             await closing
 
     @contextlib.asynccontextmanager
-    async def _turn(self, request: Request, journal: DurableJournal | None) -> AsyncIterator[None]:
+    async def _turn(self, request: Request, owner: str, journal: DurableJournal | None) -> AsyncIterator[None]:
         """Wait for the model to load, and for other trainings to end. Neither counts against the run's time."""
         async with contextlib.AsyncExitStack() as turn:
             with getattr(journal, "waiting", contextlib.nullcontext)():  # TRANSITIONAL: until the journal has it
                 if needs_model(request):
                     await self.prepare()
                 if request.kind == "model":
-                    await turn.enter_async_context(self.workspaces.training)
+                    await turn.enter_async_context(self.workspaces.trainings.of(owner))
             yield
 
     # TRANSITIONAL: until evaluation calls `perform`

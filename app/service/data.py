@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import errno
+import json
 import os
 import re
 from collections.abc import AsyncIterator, Iterator
@@ -39,6 +40,7 @@ class DataVersion(BaseModel):
     names: list[str] = []  # of its files, where they were given one by one; then each must be readable
     folder: str | None = None  # the name of a server folder
     reading: Reading = Reading()
+    number: int | None = None  # among its data set's versions
     hide_columns: list[str] = []  # the marks of the data set, whichever version this is
     show_columns: list[str] = []
 
@@ -59,9 +61,8 @@ class Data:
     async def of_dataset(self, owner: str, dataset: str, version: int | None = None) -> DataVersion:
         if dataset in self.folders(owner) and version is None:
             return DataVersion(folder=dataset)
-        return DataVersion.model_validate_json(
-            (await self._database.read(datasets.find, owner, dataset, version)).source
-        )
+        found = await self._database.read(datasets.find, owner, dataset, version)
+        return DataVersion.model_validate(json.loads(found.source) | json.loads(found.marks) | {"number": found.number})
 
     async def of_run(self, owner: str, run: str, *, stored: bool = True) -> DataVersion:
         """The files that a run had, which must still be there if they are to be `stored`."""
@@ -121,7 +122,7 @@ class Data:
             with cache.in_use(folder):
                 before = _changed(folder)
                 try:
-                    options = self._settings.read_options(**source.reading.model_dump())
+                    options = self._settings.read_options(**dict(source.reading))
                     yield self._workspaces.over(folder, self._files.artifacts(owner, run), paths, options, owner)
                 finally:
                     self.cache_grew |= _changed(folder) != before

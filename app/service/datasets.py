@@ -1,25 +1,47 @@
 """Data sets: files that are uploaded once and asked about many times."""
 
+import asyncio
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+import msgspec
+from pydantic import BaseModel, BeforeValidator, Field
 
 from app.data.description import describe_files
-from app.replay.saved import Reading
 from app.runs.exports import Rows
 from app.service.data import Data, DataVersion
+from app.service.purge import purge
 from app.service.runs import Runs
 from app.store import datasets, ids
-from app.store.database import Database
+from app.store.database import Connection, Database
 from app.store.datasets import Version
 from app.store.errors import Conflict, NotFound
 from app.store.uploads import Upload
+from executors.record import Reading
+from workbench.catalog.schema import File, recipe_of
 from workbench.errors import InputError
 from workbench.messages.voice import Voice
 
-PROGRAM = Voice(way="http")
+Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
+Columns = Annotated[
+    list[Annotated[str, Field(min_length=1, max_length=500)]],
+    Field(max_length=200),
+    BeforeValidator(lambda names: [] if names is None else names),
+]
+
+
+class Chosen(Reading):
+    """What its owner may set on a data set."""
+
+    name: Name | None = Field(default=None, description="For people; the first file's name by default")
+    hide_columns: Columns = Field(default=[], description="A hosted model gets stand-ins for their values")
+    show_columns: Columns = Field(default=[], description="A hosted model gets their values, even private ones")
+
+    @property
+    def marks(self) -> dict[str, list[str]]:
+        """Those that were given."""
+        return self.model_dump(include={"hide_columns", "show_columns"}, exclude_unset=True)
 
 
 class DatasetSummary(BaseModel):
@@ -31,7 +53,11 @@ class DatasetSummary(BaseModel):
 
 
 class Dataset(DatasetSummary):
-    versions: list[int] = []
+    versions: list[int]
+    reading: Reading = Field(description="What was set; null is automatic")
+    hide_columns: list[str]
+    show_columns: list[str]
+    recipe: dict[str, Any] = Field(description="How the tables were read. Correct it, and send it back as `recipe`")
     files: list[dict[str, Any]] = Field(description="What was read and how, as `dsstar describe --json` gives it")
 
 
@@ -41,34 +67,67 @@ class Datasets:
     data: Data
     runs: Runs
 
-    async def upload(
-        self, owner: str, dataset: str | None, upload: Upload, name: str | None, reading: Reading
-    ) -> Dataset:
+    async def upload(self, owner: str, dataset: str | None, upload: Upload, chosen: Chosen, voice: Voice) -> Dataset:
         """A new data set, or the next version of one. Nothing is kept if no file can be read."""
+        reading = chosen.over(Reading())
         if dataset:
             self._refuse_folder(owner, dataset)
             reading = reading.over((await self.data.of_dataset(owner, dataset)).reading)
         if not upload.names:
             raise InputError("http-no-files")
         version, source = ids.new_id(), DataVersion(digest=upload.digest, reading=reading)
+        is_new, dataset = dataset is None, dataset or ids.new_id()
+
+        def store(connection: Connection) -> None:
+            if is_new:
+                name = upload.names[0].partition("/")[0]
+                datasets.create(connection, owner, dataset, name, version, source.model_dump_json())
+            else:
+                datasets.add_version(connection, owner, dataset, version, source.model_dump_json())
+            datasets.change(connection, owner, dataset, chosen.name, chosen.marks)
+
         async with self.data.kept(owner, version, upload):
             await self._read(owner, source)
-            if dataset:
-                await self.database.write(datasets.add_version, owner, dataset, version, source.model_dump_json(), name)
-            else:
-                dataset, name = ids.new_id(), name or upload.names[0].partition("/")[0]
-                await self.database.write(datasets.create, owner, dataset, name, version, source.model_dump_json())
+            await self.database.write(store)
         stored = await self.database.read(datasets.versions, owner, dataset)
-        return await self.describe(owner, dataset, next(each.number for each in stored if each.id == version))
+        return await self.describe(owner, dataset, next(each.number for each in stored if each.id == version), voice)
 
-    async def describe(self, owner: str, dataset: str, number: int | None, voice: Voice = PROGRAM) -> Dataset:
+    async def change(self, owner: str, dataset: str, chosen: Chosen, voice: Voice) -> Dataset:
+        """Another reading is a new version of the same files, so that a run's version tells how its data was read."""
+        self._refuse_folder(owner, dataset)
+        newest = await self.data.of_dataset(owner, dataset)
+        given = {name: getattr(chosen, name) for name in chosen.model_fields_set if name in Reading.model_fields}
+        source = DataVersion(digest=newest.digest, reading=newest.reading.model_copy(update=given))
+        if source.reading != newest.reading:
+            async with self.data.shared(owner, version := ids.new_id(), source, Reading()):
+                await self._read(owner, source)
+                await self.database.write(
+                    datasets.add_version, owner, dataset, version, source.model_dump_json(), after=newest.number
+                )
+        await self.database.write(datasets.change, owner, dataset, chosen.name, chosen.marks)
+        return await self.describe(owner, dataset, None, voice)
+
+    async def describe(self, owner: str, dataset: str, number: int | None, voice: Voice) -> Dataset:
         source = await self.data.of_dataset(owner, dataset, number)
-        files = await self._read(owner, source, voice)
-        if source.folder:
-            return Dataset(id=dataset, name=dataset, kind="folder", files=files)
-        stored = await self.database.read(datasets.versions, owner, dataset)
-        summary = _summary(next((each for each in stored if each.number == number), stored[-1]))
-        return Dataset(**summary.model_dump(), versions=[each.number for each in stored], files=files)
+        summary, stored = DatasetSummary(id=dataset, name=dataset, kind="folder"), []
+        if not source.folder:
+            stored = await self.database.read(datasets.versions, owner, dataset)
+            summary = _summary(next((each for each in stored if each.number == source.number), stored[-1]))
+        read = await self._read(owner, source)
+
+        def described() -> Dataset:
+            files = describe_files(read, voice)
+            return Dataset(
+                **summary.model_dump(),
+                versions=[each.number for each in stored],
+                reading=source.reading,
+                hide_columns=source.hide_columns,
+                show_columns=source.show_columns,
+                files=[file | {"error": file["error"] and self.data.without_paths(file["error"])} for file in files],
+                recipe=msgspec.to_builtins(recipe_of(read)),
+            )
+
+        return await asyncio.to_thread(described)
 
     async def rows(self, owner: str, dataset: str, number: int | None, table: str | None, limit: int) -> Rows:
         with self.data.workspace(owner, await self.data.of_dataset(owner, dataset, number), "none") as workspace:
@@ -89,25 +148,30 @@ class Datasets:
     async def page(self, owner: str, before: str | None, limit: int) -> list[DatasetSummary]:
         return [_summary(version) for version in await self.database.read(datasets.page, owner, before, limit)]
 
-    async def delete(self, owner: str, dataset: str) -> None:
-        """With its files, what was read from them and its memory. Its unfinished runs are cancelled."""
+    async def delete(self, owner: str, dataset: str, *, results: bool) -> None:
+        """With its files, caches and memory, and the samples in its runs or, with `results`, the runs."""
         self._refuse_folder(owner, dataset)
         with self.runs.reserve.spent():
-            versions, cancelled = await self.database.write(datasets.delete, owner, dataset)
+            versions, cancelled = await self.database.write(datasets.delete, owner, dataset, results=results)
             await self.runs.stop(cancelled)
-            self.data.memory(owner, dataset).clear()
-            await self.data.release(*versions)
-            await self.database.scrub()
+            await asyncio.to_thread(self.data.memory(owner, dataset).clear)
+            await self._forget(owner, versions)
 
-    async def delete_version(self, owner: str, dataset: str, number: int) -> None:
+    async def delete_version(self, owner: str, dataset: str, number: int, *, results: bool) -> None:
         self._refuse_folder(owner, dataset)
-        await self.data.release(await self.database.write(datasets.delete_version, owner, dataset, number))
+        with self.runs.reserve.spent():
+            version = await self.database.write(datasets.delete_version, owner, dataset, number, results=results)
+            await self._forget(owner, [version])
 
-    async def _read(self, owner: str, source: DataVersion, voice: Voice = PROGRAM) -> list[dict[str, Any]]:
+    async def _forget(self, owner: str, versions: list[str]) -> None:
+        await self.data.release(*versions)
+        await purge(self.runs, owner)
+        await self.database.scrub()
+
+    async def _read(self, owner: str, source: DataVersion) -> list[File]:
         with self.data.workspace(owner, source, "none") as workspace:
             async with self.data.turn_to_read(workspace):
-                files = describe_files((await workspace.source.lake()).files, voice)
-        return [file | {"error": file["error"] and self.data.without_paths(file["error"])} for file in files]
+                return (await workspace.source.lake()).files
 
     def _refuse_folder(self, owner: str, dataset: str) -> None:
         if dataset in self.data.folders(owner):

@@ -86,7 +86,7 @@ class Jobs:
                 if journal.add(event):
                     telemetry.node(span, event)
 
-            stored = Stored(lease.run, journal, lease.seconds)
+            stored = Stored(lease.run, lease.owner, journal, lease.seconds)
             run = await self.analyst.perform(request, workspace, memory=memory, listener=listen, stored=stored)
             telemetry.finished(span, run)
             self.data.hide_paths(run)

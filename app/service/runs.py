@@ -108,7 +108,7 @@ class Runs:
                     after += 1
                     yield after, event
                 if result:
-                    yield None, brief_json(result) if brief else result
+                    yield None, await asyncio.to_thread(brief_json, result) if brief else result
                     return
 
     async def cancel(self, owner: str, run_id: str) -> None:
@@ -125,16 +125,19 @@ class Runs:
         await self.worker.stopped(cancelled)
 
     async def delete(self, owner: str, run_id: str) -> None:
+        with self.reserve.spent():
+            await self.remove(owner, run_id)
+            await self.database.scrub()
+
+    async def remove(self, owner: str, run_id: str) -> None:
         """Files first: if this is cut short, the run is still there to be deleted again."""
         dataset = (await self.database.read(runs.summary, owner, run_id)).dataset
-        with self.reserve.spent():
-            await self.cancel(owner, run_id)
-            await asyncio.to_thread(disk.remove, self.files.artifacts(owner, run_id), self.files.tables(owner, run_id))
-            if dataset:
-                self.data.memory(owner, dataset).forget(run_id)
-            await self.database.write(runs.delete, owner, run_id)
-            await self.files.release(run_id)
-            await self.database.scrub()
+        await self.cancel(owner, run_id)
+        await asyncio.to_thread(disk.remove, self.files.artifacts(owner, run_id), self.files.tables(owner, run_id))
+        if dataset:
+            self.data.memory(owner, dataset).forget(run_id)
+        await self.database.write(runs.delete, owner, run_id)
+        await self.files.release(run_id)
 
     def _insert(self, connection: Connection, run: NewRun) -> str:
         lock(connection, run.owner)

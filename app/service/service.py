@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import functools
 import gc
 import logging
 import resource
@@ -14,13 +13,14 @@ from agent_framework.observability import disable_instrumentation
 
 from app.data.workspaces import Workspaces
 from app.runs.analyst import Analyst
-from app.service import answering, training
 from app.service.data import Data
 from app.service.datasets import Datasets
 from app.service.jobs import Jobs
+from app.service.purge import purge
 from app.service.queue import Queue
 from app.service.runs import Runs
 from app.service.sweep import sweep
+from app.service.tables import Tables
 from app.service.telemetry import Telemetry
 from app.service.watch import Watch
 from app.service.worker import Worker
@@ -50,17 +50,16 @@ class Service:
         self.files = Files(settings.home, database)
         self.data = Data(settings, database, self.files, workspaces)
         self.telemetry = Telemetry(settings)
+        self.jobs = Jobs(self.analyst, self.data, self.telemetry)
         self._watch = Watch(database)
         self._queue = Queue(settings, database)
         at_once = (
             min(limits.max_running_runs, EMBEDDED_RUNS) if self.analyst.model.profile.small else limits.max_running_runs
         )
-        self._worker = Worker(limits, database, self.files, self._watch, at_once)
+        self._worker = Worker(limits, database, self.files, self._watch, self.jobs.perform, at_once)
         self.runs = Runs(limits, database, self.files, self.data, self._queue, self._worker, self._watch, self.reserve)
         self.datasets = Datasets(database, self.data, self.runs)
-        self.jobs = Jobs(self.analyst, self.data, self.telemetry)
-        kinds = {"analysis": answering.answer, "report": answering.report, "model": training.train}
-        self._worker.kinds = {name: functools.partial(perform, self.jobs) for name, perform in kinds.items()}
+        self.tables = Tables(limits, database, self.files, self.data, workspaces)
 
     @contextlib.asynccontextmanager
     async def running(self, *, takes_runs: bool = True) -> AsyncIterator[None]:
@@ -106,6 +105,7 @@ class Service:
 
     async def _sweep(self) -> None:
         await sweep(self.database, self.files, self._scratch)
+        await purge(self.runs)
 
     async def _trim(self) -> None:
         await asyncio.to_thread(self.reserve.refill)

@@ -29,12 +29,11 @@ def _remove_leftovers(files: Files, scratch: Path, before: str) -> None:
     disk.remove(*(upload for upload in files.incoming.glob("*") if upload.name < before))
     disk.remove(*files.home.glob("owners/*/*/.removed-*"))
     for folder in files.caches():
-        # A reader that was still at work when its upload was deleted has made the cache again.
-        is_of_upload = "-" not in folder.name
-        if is_of_upload and not files.data(folder.parents[1].name, folder.name).exists():
-            cache.drop(folder)
-        else:
+        # Work that was under way when its upload or its run was deleted may have made the cache again.
+        if folder.name.startswith("folder-") or files.data(folder.parents[1].name, folder.name).exists():
             cache.sweep(folder)
+        else:
+            cache.drop(folder)
 
 
 def _remove_artifacts(by_run: dict[str, Path], states: dict[str, runs.State], before: str) -> None:

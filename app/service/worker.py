@@ -34,14 +34,14 @@ class Done:
     undo: Callable[[], object] | None = None  # takes back what it left elsewhere, if the run was cancelled meanwhile
 
 
-# Does one kind of run from `lease.job`. Called again for the same run, it finds its calls in the journal.
-Kind = Callable[[Lease, StoredJournal], Awaitable[Done]]
+# Does a run from `lease.job`. Called again for the same run, it finds its calls in the journal.
+Do = Callable[[Lease, StoredJournal], Awaitable[Done]]
 
 
 class Worker:
-    def __init__(self, limits: Limits, database: Database, files: Files, watch: Watch, at_once: int) -> None:
+    def __init__(self, limits: Limits, database: Database, files: Files, watch: Watch, do: Do, at_once: int) -> None:
         self.at_once, self._turns = at_once, Turns(at_once)
-        self.kinds: dict[str, Kind] = {}
+        self._do = do
         self._limits, self._database, self._files, self._watch = limits, database, files, watch
         self._tasks: dict[asyncio.Task[None], str] = {}  # the run of each
         self._stopping = False
@@ -119,7 +119,7 @@ class Worker:
         pause = FULL_DISK_SECONDS
         while True:
             try:
-                return await self.kinds[lease.kind](lease, journal)
+                return await self._do(lease, journal)
             except (OSError, DiskFull) as error:
                 if not is_disk_full(error):
                     raise

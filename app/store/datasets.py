@@ -1,8 +1,9 @@
 """Data sets and their versions in the database."""
 
-from typing import NamedTuple
+import json
+from typing import Any, NamedTuple
 
-from app.store import ids, runs
+from app.store import ids, purges, runs
 from app.store.database import Connection, lock, sql
 from app.store.errors import Conflict, NotFound
 
@@ -13,23 +14,42 @@ class Version(NamedTuple):
     name: str  # of the data set
     number: int
     source: str  # JSON: which files, and how to read them
+    marks: str  # JSON, of the data set
 
 
-_VERSIONS = """SELECT versions.id, dataset, name, number, source FROM datasets JOIN versions ON dataset = datasets.id
-    WHERE owner = :owner"""
+_VERSIONS = """SELECT versions.id, dataset, name, number, source, marks
+    FROM datasets JOIN versions ON dataset = datasets.id WHERE owner = :owner"""
 
 
 def create(connection: Connection, owner: str, dataset: str, name: str, version: str, source: str) -> None:
-    statement = "INSERT INTO datasets VALUES (:dataset, :owner, :name) ON CONFLICT DO NOTHING"
+    statement = "INSERT INTO datasets (id, owner, name) VALUES (:dataset, :owner, :name) ON CONFLICT DO NOTHING"
     sql(connection, statement, dataset=dataset, owner=owner, name=name)
     _insert(connection, version, dataset, 1, source)
 
 
-def add_version(connection: Connection, owner: str, dataset: str, version: str, source: str, name: str | None) -> None:
+def add_version(
+    connection: Connection, owner: str, dataset: str, version: str, source: str, *, after: int | None = None
+) -> None:
+    """With `after`, only if that is still the newest."""
     lock(connection, owner)
-    _insert(connection, version, dataset, find(connection, owner, dataset).number + 1, source)
-    if name:
-        sql(connection, "UPDATE datasets SET name = :name WHERE id = :dataset", dataset=dataset, name=name)
+    newest = find(connection, owner, dataset)
+    if after not in (None, newest.number) and newest.id != version:
+        raise Conflict("dataset-changed")
+    _insert(connection, version, dataset, newest.number + 1, source)
+
+
+def change(connection: Connection, owner: str, dataset: str, name: str | None, marks: dict[str, list[str]]) -> None:
+    """What is not given stays."""
+    lock(connection, owner)
+    before = find(connection, owner, dataset)
+    statement = "UPDATE datasets SET name = :name, marks = :marks WHERE id = :dataset"
+    sql(
+        connection,
+        statement,
+        dataset=dataset,
+        name=name or before.name,
+        marks=json.dumps(json.loads(before.marks) | marks),
+    )
 
 
 def versions(connection: Connection, owner: str, dataset: str) -> list[Version]:
@@ -57,19 +77,28 @@ def page(connection: Connection, owner: str, before: str | None, limit: int) -> 
     return [Version(*row) for row in sql(connection, statement, owner=owner, before=before, limit=limit)]
 
 
-def delete(connection: Connection, owner: str, dataset: str) -> tuple[list[str], list[str]]:
-    """Returns the IDs of its versions, and of its unfinished runs, which are cancelled."""
+def delete(connection: Connection, owner: str, dataset: str, *, results: bool) -> tuple[list[str], list[str]]:
+    """Returns the IDs of its versions, and of its unfinished runs, which are cancelled.
+
+    All its runs become due to be purged, or with `results` deleted.
+    """
     lock(connection, owner)
     held = [version.id for version in versions(connection, owner, dataset)]
     cancelled = runs.unfinished(connection, owner, dataset)
     for run in cancelled:
         runs.cancel(connection, owner, run)
+    purges.add(connection, owner, list(_sources_of_runs(connection, owner, dataset)), whole=results)
+    if results:
+        sql(
+            connection, "DELETE FROM analyses WHERE owner = :owner AND dataset = :dataset", owner=owner, dataset=dataset
+        )
     sql(connection, "DELETE FROM versions WHERE dataset = :dataset", dataset=dataset)
     sql(connection, "DELETE FROM datasets WHERE id = :dataset", dataset=dataset)
     return held, cancelled
 
 
-def delete_version(connection: Connection, owner: str, dataset: str, number: int) -> str:
+def delete_version(connection: Connection, owner: str, dataset: str, number: int, *, results: bool) -> str:
+    """Returns its ID. The runs on it become due to be purged, or with `results` deleted."""
     lock(connection, owner)
     version = find(connection, owner, dataset, number)
     if version == find(connection, owner, dataset):
@@ -77,7 +106,22 @@ def delete_version(connection: Connection, owner: str, dataset: str, number: int
     if runs.unfinished(connection, owner, dataset):
         raise Conflict("dataset-in-use")
     sql(connection, "DELETE FROM versions WHERE id = :version", version=version.id)
+    # Runs from before schema 3 name their files but no version. They go with the last version that has those files.
+    remaining = {json.loads(each.source)["digest"] for each in versions(connection, owner, dataset)}
+    gone = {json.loads(version.source)["digest"]} - remaining
+    sources = _sources_of_runs(connection, owner, dataset)
+    on_it = [
+        run
+        for run, of in sources.items()
+        if of.get("number") == number or ("number" not in of and of.get("digest") in gone)
+    ]
+    purges.add(connection, owner, on_it, whole=results)
     return version.id
+
+
+def _sources_of_runs(connection: Connection, owner: str, dataset: str) -> dict[str, dict[str, Any]]:
+    statement = "SELECT id, source FROM runs WHERE owner = :owner AND dataset = :dataset"
+    return {row.id: json.loads(row.source or "{}") for row in sql(connection, statement, owner=owner, dataset=dataset)}
 
 
 def _insert(connection: Connection, version: str, dataset: str, number: int, source: str) -> None:

@@ -21,9 +21,6 @@ class Forbidden(InputError):
 class NotFound(InputError):
     """There is no such thing, or it is another owner's."""
 
-    def __init__(self, said: str, listing: str = "", /) -> None:  # TRANSITIONAL: takes only a code
-        super().__init__(f"There is no such {said}. {listing} lists yours." if listing else said)
-
 
 class Conflict(InputError):
     """The thing is not in a state that allows this."""

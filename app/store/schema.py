@@ -56,4 +56,8 @@ MIGRATIONS: list[list[str]] = [
         "ALTER TABLE runs ADD COLUMN source TEXT",  # which files it had, for a follow-up or an export
         "CREATE TABLE briefs (run TEXT PRIMARY KEY, body TEXT NOT NULL)",  # a large result's run, with its first rows
     ],
+    [
+        "ALTER TABLE datasets ADD COLUMN marks TEXT NOT NULL DEFAULT '{}'",  # on its columns, in every version
+        "CREATE TABLE purges (run TEXT PRIMARY KEY, owner TEXT NOT NULL, whole INTEGER NOT NULL)",
+    ],
 ]

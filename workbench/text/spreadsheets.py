@@ -6,7 +6,8 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Any, TextIO
 
 from workbench.errors import InputError
 
@@ -69,22 +70,29 @@ def xml_text(text: str) -> str:
 
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [inert(c) if isinstance(c, str) else c if type(c) in (int, float) else written(c) for c in row] for row in rows
-    )
+    write_csv(rows, text := io.StringIO())
     return text.getvalue()
 
 
-def workbook(sheets: Sequence[Sheet]) -> bytes:
+def write_csv(rows: Iterable[Sequence[Any]], file: TextIO) -> None:
+    csv.writer(file).writerows(
+        [inert(c) if isinstance(c, str) else c if type(c) in (int, float) else written(c) for c in row] for row in rows
+    )
+
+
+def write_workbook(name: str, rows: Iterable[Sequence[Any]], count: int, path: Path) -> None:
     """Every text is a cell of the type text, so it needs no apostrophe. Raises `InputError` past Excel's limits."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
     too_large = InputError("service-past-excel")
+    if count > EXCEL_ROWS:
+        raise too_large
     book = Workbook(write_only=True)
+    page = book.create_sheet(re.sub(r"[\[\]:*?/\\']", " ", xml_text(name))[:28].strip() or "result")
+    page.freeze_panes = "A2"
 
-    def cell(page: Any, value: Any) -> Any:
+    def cell(value: Any) -> Any:
         if value is None or isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**15):
             return value
         if len(text := xml_text(written(value))) > EXCEL_CHARS:
@@ -93,12 +101,8 @@ def workbook(sheets: Sequence[Sheet]) -> bytes:
         made.data_type = "s"
         return made
 
-    for sheet in sheets:
-        if len(sheet.rows) >= EXCEL_ROWS or len(sheet.columns) > EXCEL_COLUMNS:
+    for row in rows:
+        if len(row) > EXCEL_COLUMNS:
             raise too_large
-        page = book.create_sheet(re.sub(r"[\[\]:*?/\\']", " ", xml_text(sheet.name))[:28].strip() or "result")
-        page.freeze_panes = "A2"
-        for row in (sheet.columns, *sheet.rows):
-            page.append([cell(page, value) for value in row])
-    book.save(content := io.BytesIO())
-    return content.getvalue()
+        page.append([cell(value) for value in row])
+    book.save(path)

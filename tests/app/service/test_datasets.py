@@ -121,3 +121,26 @@ def test_a_saved_file_goes_up_and_its_artifact_comes_down(alice, bob, team, sale
     assert bob.get(f"{address}/replay?artifact=first.csv").text == "units\n10\n"
     team.model.script(planner=400)
     assert alice.post("/v1/analyses", json={"run": alice.ask(QUESTION, sales).json()["id"]}).status_code == 409
+
+
+def test_a_reading_is_corrected_without_a_new_upload_and_settings_outlive_a_version(alice, bob, team):
+    team.model.script("result = int(df.loc[df['day'].dt.month == 1, 'units'].sum())")
+    days = ("days.csv", "day,units\n01/02/2024,1\n02/01/2024,20\n")
+    dataset = alice.upload(days, date_order="mdy", hide_columns="units").json()["id"]
+    address = f"/v1/datasets/{dataset}"
+    assert alice.ask(QUESTION, dataset=dataset).json()["value"] == 1
+
+    renamed = alice.patch(address, json={"name": "Days", "show_columns": ["day"]}).json()
+    assert (renamed["name"], renamed["versions"], renamed["reading"]["date_order"]) == ("Days", [1], "mdy")
+    corrected = alice.patch(address, json={"date_order": "dmy", "recipe": {"version": 1, "tables": [{}]}}).json()
+    assert (corrected["version"], alice.ask(QUESTION, dataset=dataset).json()["value"]) == (2, 20)
+    later = alice.upload(days, to=f"{address}/versions").json()
+    assert (later["reading"], later["name"]) == (corrected["reading"], "Days")
+    assert (later["hide_columns"], later["show_columns"]) == (["units"], ["day"])
+    assert later["recipe"]["tables"][0]["file"] == "days.csv"
+
+    for wrong in ({"encoding": "no-such"}, {"date_order": "x"}, {"recipe": {"version": 9}}, {"nme": "x"}):
+        assert alice.patch(address, json=wrong).status_code == 422
+    cleared = alice.patch(address, json=dict.fromkeys(("date_order", "recipe", "hide_columns"))).json()
+    assert (set(cleared["reading"].values()), cleared["hide_columns"], cleared["version"]) == ({None}, [], 4)
+    assert [bob.patch(each, json={"name": "x"}).status_code for each in (address, "/v1/datasets/shared")] == [404, 409]

@@ -2,6 +2,7 @@ import asyncio
 import sqlite3
 import threading
 import time
+from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -9,7 +10,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 
 from app.service.sweep import ABANDONED_SECONDS, sweep
 from app.settings import Settings
-from app.store import cache, health, ids
+from app.store import cache, datasets, health, ids
 from app.store.database import Database
 from app.store.files import Files
 from app.store.schema import MIGRATIONS
@@ -113,6 +114,19 @@ def test_the_schema_migrates_forward_and_a_newer_one_is_refused(settings, monkey
         assert connection.execute("SELECT parent FROM runs").fetchall() == []
     with pytest.raises(SettingsError, match="newer dsstar"):
         health.check(settings)
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgres"])
+def test_a_data_set_of_schema_2_opens_with_no_marks(kind, request, tmp_path, monkeypatch):
+    url = request.getfixturevalue("postgres").new_database() if kind == "postgres" else None
+    settings, dataset = Settings(_env_file=None, dsstar_home=tmp_path, dsstar_database_url=url), ids.new_id()
+    with monkeypatch.context() as released:
+        released.setattr("app.store.database.MIGRATIONS", MIGRATIONS[:2])
+        with closing(Database(settings)) as database, database.engine.begin() as connection:
+            connection.exec_driver_sql(f"INSERT INTO datasets VALUES ('{dataset}', 'alice', 'Sales')")
+            connection.exec_driver_sql(f"INSERT INTO versions VALUES ('v', '{dataset}', 1, 'source')")
+    with closing(Database(settings)) as database, database.engine.connect() as connection:
+        assert datasets.find(connection, "alice", dataset) == ("v", dataset, "Sales", 1, "source", "{}")
 
 
 def test_a_database_that_is_away_is_named_without_its_password(tmp_path):

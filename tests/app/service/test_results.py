@@ -4,6 +4,9 @@ import io
 
 import openpyxl
 
+from app.runs.exports import Brief, brief_json
+from app.store import documents
+from executors.record import Event, Run
 from tests.app.service.conftest import UNITS
 from tests.standin import python
 
@@ -77,3 +80,28 @@ def test_a_report_is_a_durable_run(team, alice, bob, sales):
     assert "25 units were sold." in alice.get(f"/v1/reports/{run['id']}?format=html").text
     assert alice.get(f"/v1/runs/{run['id']}/artifacts/runs/1/run.json").json()["value"] == 25
     assert bob.get(f"/v1/reports/{run['id']}").status_code == alice.get(f"/v1/models/{run['id']}").status_code == 404
+
+
+def test_tables_sort_numbers_before_text_and_empty_cells_last(team, alice, sales):
+    team.model.script("result = {'a': [len(df)], 'b': [{'x': x} for x in ('b', None, 10, 'C', 9, 'a\\nb')]}")
+    address = f"/v1/runs/{alice.ask('List them.', sales, effort='fast').json()['id']}/tables"
+
+    def column(query):
+        return [cell for [cell] in alice.get(f"{address}/1?{query}").json()["rows"]]
+
+    assert column("sort=0") == [9, 10, "a\nb", "b", "C", None]
+    assert column("sort=0&descending=true") == [10, 9, "C", "b", "a\nb", None]
+    assert (column("offset=4"), column("offset=9")) == ([9, "a\nb"], [])
+    assert [alice.get(f"{address}/{wrong}").status_code for wrong in ("2", "-1", "0?sort=1")] == [404] * 3
+
+
+def test_a_record_is_stored_whatever_it_holds():
+    deep = 1
+    for _ in range(250):
+        deep = [deep]
+    event = Event(node="a", kind="agent", attempt="main", started=0, seconds=1, output={"\ud83d": "x\udc00\0"})
+    for fields in ({"value": deep}, {"answer": "\ud83d", "trace": [event]}):
+        run = Run(query="?", status="unverified").model_copy(update=fields)
+        stored = Brief.model_validate_json(brief_json(documents.json_of(run)))
+    assert (stored.answer, stored.trace[0].output) == ("\ufffd", {"\ufffd": "x\ufffd\0"})
+    assert documents.json_of(stored) == stored.model_dump_json()

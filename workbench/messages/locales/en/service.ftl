@@ -13,3 +13,4 @@ service-past-excel = The table has more rows, columns or text in a cell than Exc
 service-run-broke = The server failed. Its log has the cause, under this run's ID.
 service-too-many-recoveries = Its worker stopped too often. See the server's log and memory.
 service-run-cancelled = The run was cancelled.
+service-table-failed = The table could not be prepared ({ $cause }). Try again, or take the run's whole result.

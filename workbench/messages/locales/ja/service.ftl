@@ -13,3 +13,4 @@ service-past-excel = 表の行数、列数、またはセルの文字数が Exce
 service-run-broke = サーバーでエラーが起きました。原因は、この実行の ID でログに記録されています。
 service-too-many-recoveries = ワーカーの停止が続きました。サーバーのログとメモリを確認してください。
 service-run-cancelled = 実行は中止されました。
+service-table-failed = 表を用意できませんでした（{ $cause }）。もう一度試すか、実行の結果全体を取得してください。

@@ -1,0 +1,82 @@
+"""Takes the samples of deleted data out of the runs that were made on it.
+
+A run keeps its request, plan, script, result, verdict and files, and the path and times of its trace. All else that it
+was shown or told goes. The stored JSON is edited in place, so a large result is copied but never parsed.
+"""
+
+import asyncio
+import contextlib
+import re
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from app.service.runs import Runs
+from app.store import disk, purges
+from app.store.errors import NotFound
+from app.store.purges import Due
+from workbench.messages.voice import Voice
+from workbench.sandbox import artifacts
+
+_FINDING = re.compile(r"runs/\d+/run\.json")  # a report has the run of each finding among its files
+
+
+async def purge(runs: Runs, owner: str | None = None) -> None:
+    """All that is due, of one owner or of all."""
+    while due := await runs.database.read(purges.due, owner):
+        with runs.reserve.spent():
+            for each in due:
+                await _purge_run(runs, each)
+            await runs.database.scrub()
+
+
+async def _purge_run(runs: Runs, due: Due) -> None:
+    database = runs.database
+    if due.whole:
+        with contextlib.suppress(NotFound):
+            await runs.remove(due.owner, due.run)
+    elif stored := await database.read(purges.forms, due.run):
+        store = runs.files.artifacts(due.owner, due.run)
+        bodies = {table: await asyncio.to_thread(without_samples, body, store) for table, body in stored.items()}
+        await database.write(purges.replace, due.run, bodies)
+        await asyncio.to_thread(_remove_unlisted, bodies["results"], store)
+    await database.write(purges.finish, due)
+
+
+def without_samples(body: str, store: Path) -> str:
+    fields = msgspec.json.decode(body, type=dict[str, msgspec.Raw])
+
+    def field(name: str) -> Any:
+        return msgspec.json.decode(fields.get(name, b"[]"))
+
+    purged = Voice.of(field("query"), "http")("dataset-purged")
+    changes: dict[str, Any] = {
+        "trace": [event | {"input": {}, "output": {}} for event in field("trace")],
+        "checks": [check | {"detail": ""} for check in field("checks")],
+        "notes": [purged],
+    }
+    if field("status") == "failed":  # it has no result, and an error may quote any cell
+        changes |= {"answer": purged, "reasons": [purged]}
+    if field("kind") == "report":
+        changes["artifacts"] = [_finding_without_samples(each, store) for each in field("artifacts")]
+    return msgspec.json.encode(fields | changes).decode()
+
+
+def _finding_without_samples(artifact: dict[str, Any], store: Path) -> dict[str, Any]:
+    path = store / artifact["digest"]
+    if not _FINDING.fullmatch(artifact["name"]) or not path.exists():
+        return artifact
+    kept = artifacts.keep(artifact["name"], without_samples(path.read_text("utf-8"), store).encode(), store)
+    disk.sync([store / kept.digest, store])
+    return artifact | {"digest": kept.digest, "size": kept.size}
+
+
+class _Listed(msgspec.Struct):
+    artifacts: list[dict[str, Any]]
+
+
+def _remove_unlisted(body: str, store: Path) -> None:
+    """What checking scripts and abandoned attempts wrote."""
+    listed = {each["digest"] for each in msgspec.json.decode(body, type=_Listed).artifacts}
+    disk.remove(*(path for path in store.glob("*") if path.name not in listed))

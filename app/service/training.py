@@ -1,5 +1,0 @@
-"""TRANSITIONAL: until service.py names `Jobs.perform`."""
-
-from app.service.jobs import Jobs
-
-train = Jobs.perform

@@ -1,0 +1,48 @@
+"""Runs whose data has been deleted, and which still hold samples of it.
+
+They are listed in the transaction that deletes the data, so a process that dies amid a purge leaves it to the next.
+"""
+
+from typing import NamedTuple
+
+from app.store.database import Connection, sql
+
+AT_ONCE = 1_000
+
+
+class Due(NamedTuple):
+    run: str
+    owner: str
+    whole: int  # 1 if its result is to go too
+
+
+def add(connection: Connection, owner: str, runs: list[str], *, whole: bool) -> None:
+    statement = (
+        "INSERT INTO purges VALUES (:run, :owner, :whole) ON CONFLICT (run) DO UPDATE SET whole = purges.whole | :whole"
+    )
+    for run in runs:
+        sql(connection, statement, run=run, owner=owner, whole=int(whole))
+
+
+def due(connection: Connection, owner: str | None) -> list[Due]:
+    """Some of one owner's, or of anyone's."""
+    statement = f"SELECT run, owner, whole FROM purges {'WHERE owner = :owner' if owner else ''} LIMIT :limit"
+    return [Due(*row) for row in sql(connection, statement, owner=owner, limit=AT_ONCE)]
+
+
+def forms(connection: Connection, run: str) -> dict[str, str]:
+    """The run as JSON, by the table that has it."""
+    found = {
+        table: sql(connection, f"SELECT body FROM {table} WHERE run = :run", run=run).scalar()
+        for table in ("results", "briefs")
+    }
+    return {table: body for table, body in found.items() if body}
+
+
+def replace(connection: Connection, run: str, bodies: dict[str, str]) -> None:
+    for table, body in bodies.items():
+        sql(connection, f"UPDATE {table} SET body = :body WHERE run = :run", run=run, body=body)
+
+
+def finish(connection: Connection, done: Due) -> None:
+    sql(connection, "DELETE FROM purges WHERE run = :run AND whole = :whole", run=done.run, whole=done.whole)
