@@ -1,7 +1,7 @@
 // The outcome of a question: the answer first, then what can be done with it, its checks and its script.
 
 import { artifactPath, call, download, get, localAddress, request, start } from "./api.js";
-import { button, field, fill, form, go, h, later, link, questionBox, t } from "./dom.js";
+import { button, field, fill, form, go, h, later, link, list, questionBox, t } from "./dom.js";
 import { table, written } from "./table.js";
 
 export const isPicture = (name) => /\.(png|jpe?g)$/i.test(name);
@@ -42,7 +42,7 @@ function checks(run) {
 
 function script(run, answered) {
   const place = h("div");
-  const rerun = async ({ script }) => go("runs", await start("runs", { query: run.query, parent: run.id, effort: run.effort, script }));
+  const rerun = async ({ script }) => go("runs", await start("runs", { query: run.query, parent: run.id, script }));
   function edit() {
     const box = h("textarea.code", { name: "script", required: true, spellcheck: "false", wrap: "off", rows: Math.min(30, run.code.split("\n").length + 3) }, run.code);
     const hint = t("It runs as you write it, and is checked like any other.", "書いたとおりに実行し、同じ検証を行います。");
@@ -57,14 +57,18 @@ function script(run, answered) {
   return run.code && h("section.card", h("h2", t("Script", "スクリプト")), view());
 }
 
+/** Each open reading that the script settled, with the result under the other one. */
+function assumptions(run) {
+  const shown = (value) => written(value).slice(0, 300);
+  const item = ({ text, otherwise }) => [text, otherwise !== null && h("span.soft", " ", t(`Otherwise: ${shown(otherwise)}`, `別の解釈では: ${shown(otherwise)}`))];
+  return run.assumptions?.length > 0 && h("div.notice.assumed", h("strong", t("It assumed", "置いた仮定")), list(run.assumptions.map(item)));
+}
+
 export function analysis(run, verdict, again) {
-  if (!["verified", "unverified"].includes(run.status)) {
-    const retry = run.dataset && !run.parent && button(t("Ask again", "もう一度質問する"), async () => go("runs", await start("runs", { query: run.query, dataset: run.dataset, effort: run.effort })));
-    return [h("section.card", verdict, h("div.row", retry, again)), script(run, false)];
-  }
+  if (!["verified", "unverified"].includes(run.status)) return [h("section.card", verdict, again), script(run, false)];
   const names = run.artifacts.map((artifact) => artifact.name);
   const described = (name) => run.charts.find((chart) => chart.file === name)?.title || run.query;
-  const followUp = async ({ query }) => go("runs", await start("runs", { query, parent: run.id, effort: run.effort }));
+  const followUp = async ({ query }) => go("runs", await start("runs", { query, parent: run.id }));
   async function pin(control) {
     await call("analyses", { body: { run: run.id, name: [...[...run.earlier, run.query].join(" › ").replace(/\s+/g, " ")].slice(0, 200).join("") } });
     control.replaceWith(h("span", { role: "status" }, t("Saved. ", "保存しました。"), link(t("Open the board", "ボードを開く"), "board")));
@@ -77,6 +81,7 @@ export function analysis(run, verdict, again) {
       { "aria-label": t("Answer", "回答") },
       single(run),
       verdict,
+      assumptions(run),
       run.explanation && h("p.text", run.explanation),
       names.filter(isPicture).slice(0, 12).map((name) => picture(artifactPath(run.id, name), described(name))),
       run.sheets.map((sheet, number) => sheetView(run, sheet, number)),

@@ -1,6 +1,6 @@
 // The public API. The key stays in this tab, and travels only in a header.
 
-import { h, t } from "./dom.js";
+import { h, language, t } from "./dom.js";
 
 export const session = { view: new AbortController(), onRefused() {} };
 export const key = () => sessionStorage.getItem("key");
@@ -13,7 +13,13 @@ export async function request(path, { method, body, query = {}, headers = {} } =
   const response = await fetch(`v1/${path}?${search}`, {
     method,
     body: json ? JSON.stringify(body) : body,
-    headers: { ...headers, ...(json && { "Content-Type": "application/json" }), ...(key() && { Authorization: `Bearer ${key()}` }) },
+    headers: {
+      "X-DSStar-Way": "page",
+      "Accept-Language": language(),
+      ...headers,
+      ...(json && { "Content-Type": "application/json" }),
+      ...(key() && { Authorization: `Bearer ${key()}` }),
+    },
     signal: method === "GET" ? session.view.signal : null,
   }).catch((error) => {
     if (error.name === "AbortError") throw error;
@@ -21,7 +27,8 @@ export async function request(path, { method, body, query = {}, headers = {} } =
   });
   if (response.ok) return response;
   if (response.status === 401) session.onRefused();
-  const { detail } = await response.json().catch(() => ({ detail: `HTTP ${response.status}` }));
+  const unexplained = t(`The server gave an error (${response.status}). Try again.`, `サーバーでエラーが起きました（${response.status}）。もう一度試してください。`);
+  const { detail } = await response.json().catch(() => ({ detail: unexplained }));
   throw Object.assign(new Error(detail), { status: response.status });
 }
 
@@ -31,7 +38,7 @@ const parse = (text) => JSON.parse(text, (_, value, context) => (Math.abs(value)
 export const call = async (path, options) => parse((await (await request(path, options)).text()) || "null");
 export const get = (path, query) => call(path, { query });
 export const remove = (path) => request(path, { method: "DELETE" });
-export const start = async (path, body) => (await call(path, { body, query: { wait: false } })).id;
+export const start = async (path, body) => (await call(path, { method: "POST", body, query: { wait: false } })).id;
 export const artifactPath = (run, name) => `runs/${run}/artifacts/${name.split("/").map(encodeURIComponent).join("/")}`;
 
 /** An address for the content, which lasts as long as the view. */

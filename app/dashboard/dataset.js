@@ -1,16 +1,35 @@
 // A data set: asking about it, its notes, building a model from it, and its versions.
 
 import { call, get, remove, session, start } from "./api.js";
-import { address, button, field, folded, form, go, h, heading, language, questionBox, removal, select, t, when } from "./dom.js";
+import { address, button, field, folded, form, go, h, heading, questionBox, removal, select, t, when } from "./dom.js";
 import { listing, runRow } from "./lists.js";
 import { training } from "./model.js";
 import { reading } from "./reading.js";
-import { dateOrder, decimalMark, dropZone } from "./upload.js";
+import { dateOrder, decimalMark, dropZone, encoding } from "./upload.js";
 
 /** Fields for what the files leave open. */
 function doubts(data) {
   const holds = data.files.flatMap((file) => file.tables).flatMap((table) => table.columns.map((column) => column.holds));
   return [holds.includes("ambiguous dates") && dateOrder(), holds.includes("ambiguous numbers") && decimalMark()];
+}
+
+/** The data set's own word on its files, which every later question takes. */
+function readingOptions(data) {
+  const read = data.files.flatMap((file) => file.tables).flatMap((table) => table.columns.map((column) => column.name));
+  const columns = [...new Set([...data.hide_columns, ...read])].map((name) => [name, name]);
+  async function submit({ encoding = null, date_order = null, decimal = null }, element) {
+    const body = { encoding, date_order, decimal, hide_columns: new FormData(element).getAll("hide_columns") };
+    await call(`datasets/${data.id}`, { method: "PATCH", body });
+    session.redraw();
+  }
+  function build() {
+    const hidden = select("hide_columns", columns, { multiple: true });
+    for (const option of hidden.options) option.selected = data.hide_columns.includes(option.value);
+    const fields = h("div.fields", encoding(), dateOrder(), decimalMark(), field(t("Columns to hide from a hosted model", "ホスト型モデルに値を見せない列"), hidden));
+    for (const name of ["encoding", "date_order", "decimal"]) fields.querySelector(`[name=${name}]`).value = data.reading[name] ?? "";
+    return form(submit, fields, h("button", t("Apply", "適用")));
+  }
+  return h("section.card", folded(t("Reading options", "読み込みオプション"), build));
 }
 
 async function asking(data) {
@@ -41,6 +60,7 @@ async function asking(data) {
     ),
     recent && [h("h2", t("Recent questions", "最近の質問")), recent],
     h("h2", t("How it was read", "読み込んだ内容")),
+    data.kind === "upload" && readingOptions(data),
     reading(data),
   ];
 }
@@ -76,7 +96,7 @@ function versions(data) {
 }
 
 export async function dataset(id, tab = "ask") {
-  const data = await get(`datasets/${id}`, { language: language() });
+  const data = await get(`datasets/${id}`);
   const tabs = {
     ask: [t("Ask", "質問"), asking],
     notes: [t("Notes", "メモ"), notes],

@@ -51,6 +51,12 @@ export function training(data, doubts) {
   );
 }
 
+/** Of one CSV record, the empty ones too. */
+function cellsOf(line) {
+  const cells = [...`${line.replace(/\r$/, "")},`.matchAll(/((?:"[^"]*")+|[^,]*),/g)];
+  return cells.map(([, cell]) => cell.replace(/^"|"$/g, "").replaceAll('""', '"'));
+}
+
 function predicting(run) {
   const outcome = h("div");
   async function predict(body) {
@@ -58,8 +64,10 @@ function predicting(run) {
     const response = await request(`models/${run.id}/predictions`, { body, query: { format: "csv" } });
     const [file, notes] = [await response.blob(), JSON.parse(response.headers.get("X-DSStar-Notes"))];
     const lines = (await file.text()).trimEnd().match(/(?:"[^"]*"|[^"\n]+)+/g);
-    const [columns, ...rows] = lines.slice(0, PREVIEW_ROWS + 1).map((line) => line.match(/(?:"[^"]*")+|[^,]+/g).map((cell) => cell.replace(/^"|"$/g, "").replaceAll('""', '"')));
-    const typed = rows.map((row) => row.map((cell, place) => (place || !run.value.classes.length ? Number(cell) : cell)));
+    const [columns, ...rows] = lines.slice(0, PREVIEW_ROWS + 1).map(cellsOf);
+    const classes = run.value.classes.length;
+    const isNumber = (place) => (classes ? place > 0 && place <= classes : place === 0);
+    const typed = rows.map((row) => row.map((cell, place) => (isNumber(place) && cell !== "" ? Number(cell) : cell)));
     fill(outcome, notes.length > 0 && h("div.notice.unverified", list(notes)), table({ columns, rows: typed, total: lines.length - 1 }), h("div.row", button(t("Download all as CSV", "全件を CSV で保存"), () => save(file, "predictions.csv"), "primary")));
   }
   const names = Object.keys(run.value.inputs);

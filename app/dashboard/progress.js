@@ -1,6 +1,6 @@
 // The graph as it lights up, and the plan as it grows and is cut back. Both are drawn from a run's events.
 
-import { fill, h, t } from "./dom.js";
+import { fill, folded, h, t } from "./dom.js";
 
 // Each stage: its label, the nodes that belong to it, and a stage that hangs below it.
 const stages = (kind) =>
@@ -37,6 +37,7 @@ const NEXT = { process_questions: "answer_questions", try_features: "search_mode
 export function progress(run) {
   const [boxes, branches, steps] = [new Map(), new Map(), []];
   const [plan, branchList] = [h("ol.plan", { "aria-live": "polite" }), h("div.branches")];
+  const looks = h("div.looks");
   const box = (label, nodes = "") => {
     const element = h("span.node", label);
     for (const node of nodes.split(" ")) boxes.set(node, element);
@@ -54,7 +55,13 @@ export function progress(run) {
     branches.get(name).className = `node ${!done ? "active" : output.error || output.status === "failed" ? "broken" : "done"}`;
   }
 
+  function look({ input, output }) {
+    const summary = [t("Looked at the data: ", "データを確認: "), h("code", (input.code ?? "").split("\n")[0].slice(0, 80))];
+    looks.append(folded(summary, () => [h("pre", input.code), h("pre", output.printed)]));
+  }
+
   function show(event) {
+    if (event.kind === "tool") return look(event);
     if (!["main", "panel"].includes(event.attempt)) return branch(event);
     const { plan: planned, dropped } = event.output;
     const standing = steps.filter((step) => !step.dropped);
@@ -85,5 +92,5 @@ export function progress(run) {
   }
 
   run.trace.forEach(show);
-  return { element: h("div", graph, plan), show, finish };
+  return { element: h("div", graph, plan, looks), show, finish };
 }

@@ -33,18 +33,23 @@ function tableView(dataset, read, open) {
 
 function fileView(dataset, file, place) {
   const document = !file.tables.length && !file.error && t("It has no table. Questions can still use its content.", "表はありませんが、内容について質問できます。");
+  const isDoubt = (note) => file.doubts.some((doubt) => note.includes(doubt.text));
+  const [doubts, remarks] = [file.notes.filter(isDoubt), file.notes.filter((note) => !isDoubt(note))];
+  const caution = t("In doubt: an answer that uses this is not verified", "要確認: ここを使う回答は検証済みになりません");
   return h(
     "section.card",
     h("h3", file.name),
+    doubts.length > 0 && h("div.notice.unverified.doubts", h("strong", caution), list(doubts)),
     file.error && h("p.notice.failed", file.error),
     document && h("p.soft", document),
     file.tables.map((read, number) => tableView(dataset, read, place < 2 && number === 0)),
-    file.notes.length > 0 && folded(t(`Conversions and assumptions (${file.notes.length})`, `読み込みの注記（${file.notes.length}）`), () => list(file.notes), place < 2 && file.notes.length <= 6),
+    remarks.length > 0 && folded(t(`Conversions and assumptions (${remarks.length})`, `読み込みの注記（${remarks.length}）`), () => list(remarks), place < 2 && remarks.length <= 6),
   );
 }
 
 export function reading(dataset) {
-  const files = dataset.files.toSorted((a, b) => Boolean(b.error) - Boolean(a.error));
+  const urgency = (file) => (file.error ? 2 : Math.min(1, file.doubts.length));
+  const files = dataset.files.toSorted((a, b) => urgency(b) - urgency(a));
   const place = h("div");
   function more(control) {
     const shown = place.children.length;

@@ -9,13 +9,14 @@ export function report(run, verdict) {
   const sections = new Map();
   const file = (label, name) => button(label, () => download(artifactPath(run.id, name), name));
 
-  function finding({ number, question, status, single, sheets, cut, reasons, code, charts }) {
+  function finding({ number, question, status, single, sheets, cut, reasons, assumptions = [], code, charts }) {
     const tables = () => sheets.map((sheet) => [sheet.name && h("h3", sheet.name), table({ ...sheet, total: sheet.rows.length })]);
     const section = h(
       "section.card",
       { tabindex: -1 },
       h("div.row.apart", h("h2", `[${number}] ${question}`), badge(status)),
       reasons.length > 0 && h(`div.notice.${status}`, list(reasons)),
+      assumptions.length > 0 && h("div.notice.assumed", list(assumptions)),
       single && h(single.length < 60 ? "p.figure" : "p.text", single),
       charts.map((name) => picture(artifactPath(run.id, name), question)),
       sheets.length > 0 && folded(cut ? t("The first, highest and lowest rows", "先頭と最大・最小の行") : t("The numbers", "数値"), tables, !charts.length),

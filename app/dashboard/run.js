@@ -1,7 +1,7 @@
 // A run of any kind, at its own address: live while it goes, then its outcome.
 
 import { analysis } from "./answer.js";
-import { follow, get, remove, request } from "./api.js";
+import { follow, get, remove, request, start } from "./api.js";
 import { badge, button, count, fill, folded, go, h, heading, later, link, list, problem, removal, t } from "./dom.js";
 import { model } from "./model.js";
 import { progress } from "./progress.js";
@@ -32,7 +32,7 @@ function advice({ status, kind, fault }) {
 function path(run) {
   const { calls, input_tokens, output_tokens, seconds, cost } = run.usage;
   const tokens = count(input_tokens + output_tokens);
-  const rows = run.trace.map((event) => [event.kind === "agent" ? `[${event.node}]` : event.node, event.attempt, Number(event.seconds.toFixed(2)), event.output.error ?? event.output.findings?.[0] ?? ""]);
+  const rows = run.trace.map((event) => [event.kind === "executor" ? event.node : `[${event.node}]`, event.attempt, Number(event.seconds.toFixed(2)), event.output.error ?? event.output.findings?.[0] ?? ""]);
   const columns = [t("node", "ノード"), t("attempt", "系列"), t("seconds", "秒"), t("problem", "問題")];
   return [
     h("p.soft", t(`${seconds.toFixed(1)} s · ${calls} model calls · ${tokens} tokens`, `${seconds.toFixed(1)} 秒 · モデル呼び出し ${calls} 回 · ${tokens} トークン`), cost != null && ` · ${cost.toFixed(4)}`, run.model && ` · ${run.model}`),
@@ -47,7 +47,12 @@ function finished(run, moving) {
   moving.finish(run);
   const verdict = [h("p.verdict", badge(run.status), h("span", advice(run))), run.status !== "cancelled" && run.reasons.length > 0 && h(`div.notice.${run.status}`, list(run.reasons))];
   const answered = ["verified", "unverified"].includes(run.status);
-  const again = run.dataset && h("p", link(t("Back to the data set", "データセットに戻る"), "data", run.dataset));
+  const retry = run.kind === "model" ? t("Train again", "もう一度学習する") : t("Ask again", "もう一度質問する");
+  const again = h(
+    "div.row",
+    button(retry, async () => go("runs", await start(`runs/${run.id}/again`))),
+    run.dataset && link(t("Back to the data set", "データセットに戻る"), "data", run.dataset),
+  );
   const sure = t("Delete this run, and all that it made?", "この実行と、作成したものをすべて削除しますか？");
   return [
     answered || run.kind === "analysis" ? { analysis, report, model }[run.kind](run, verdict, again) : h("section.card", verdict, again),
@@ -61,6 +66,16 @@ function finished(run, moving) {
   ];
 }
 
+function beingChecked(answer) {
+  const caution = t("It may still change. Do not rely on it yet.", "変わる可能性があります。まだ使わないでください。");
+  return h(
+    "section.card.early",
+    { "aria-label": t("Answer so far", "暫定の回答") },
+    h("p", h("span.badge.unverified", t("Being checked", "検証中")), " ", h("span.soft", caution)),
+    h("p.text", answer),
+  );
+}
+
 function live(run, moving, finish, fail) {
   const [state, clock] = [h("span", { role: "status" }), h("span.soft")];
   const tell = (started) => fill(state, badge(started ? "running" : "queued"), " ", started ? t("You can leave this page; the run goes on.", "ページを離れても実行は続きます。") : t("It is waiting for its turn, or for the model to load.", "順番、またはモデルの読み込みを待っています。"));
@@ -72,7 +87,9 @@ function live(run, moving, finish, fail) {
     clock.textContent = `${Math.floor(seconds)} ${t("s", "秒")}`;
     if (bar && budget) bar.value = Math.min(0.98, (Date.now() - budget.since) / 1000 / budget.seconds);
   }, 500);
+  const early = h("div", { "aria-live": "polite" });
   const note = (event) => {
+    if (event.attempt === "main" && event.node === "execute_generated_code" && event.output.answer) fill(early, beingChecked(event.output.answer));
     if (event.output.seconds_left) budget = { seconds: event.output.seconds_left, since: Date.now() };
     if (!started) tell((started = true));
   };
@@ -83,18 +100,23 @@ function live(run, moving, finish, fail) {
     .then(finish, fail)
     .finally(() => clearInterval(ticking));
   const cancel = button(t("Cancel", "中止"), () => request(`runs/${run.id}/cancel`, { method: "POST" }));
-  return h("section.card", h("div.row.apart", state, h("span.row", clock, cancel)), bar, moving.element);
+  return [early, h("section.card", h("div.row.apart", state, h("span.row", clock, cancel)), bar, moving.element)];
+}
+
+/** Which version of its data set it ran on, and its parent's where that was another. */
+function version(run) {
+  const before = run.request?.parent?.version;
+  if (!before || before === run.version) return h("span.soft", `${t("Version", "版")} ${run.version}`);
+  return h("span.badge.unverified", t(`Version ${run.version}; the run before had version ${before}`, `版 ${run.version}（元の実行は版 ${before}）`));
 }
 
 export async function run(id) {
   const found = await get(`runs/${id}`, { brief: true });
   const [moving, place, crumbs] = [progress(found), h("div"), h("div.crumbs")];
   const source = async () => link((await get("datasets", { limit: 1000 })).items.find((data) => data.id === found.dataset)?.name ?? t("Data set", "データセット"), "data", found.dataset);
-  function finish(done) {
-    if (done.parent) crumbs.append(h("div", link(done.earlier.join(" › ").slice(-200) || t("The run before", "元の実行"), "runs", done.parent)));
-    fill(place, finished(done, moving));
-  }
-  fill(crumbs, found.dataset && later(source));
+  const finish = (done) => fill(place, finished(done, moving));
+  const parent = found.parent && h("div", link(found.earlier.join(" › ").slice(-200) || t("The run before", "元の実行"), "runs", found.parent));
+  fill(crumbs, found.dataset && later(source), found.version && h("div", version(found)), parent);
   if (["queued", "running"].includes(found.status)) fill(place, live(found, moving, finish, (error) => fill(place, problem(error))));
   else finish(found);
   return [crumbs, heading(found.query), place];

@@ -10,6 +10,8 @@ async function filesUnder(entry) {
   return (await Promise.all(entries.filter((inner) => !inner.name.startsWith(".")).map(filesUnder))).flat();
 }
 
+export const encoding = () => field(t("Encoding", "文字コード"), h("input", { name: "encoding", placeholder: "cp932" }));
+
 export const dateOrder = (attributes) =>
   field(t("Dates such as 03/04/05 are", "03/04/05 のような日付の順序"), select("date_order", [["", "—"], ["ymd", t("year, month, day", "年・月・日")], ["dmy", t("day, month, year", "日・月・年")], ["mdy", t("month, day, year", "月・日・年")]], attributes));
 
@@ -21,8 +23,7 @@ export function dropZone(label, hint, send) {
   const input = h("input", { type: "file", multiple: true });
   const waiting = h("span.waiting", { role: "status" }, t("Sending and reading…", "送信して読み込んでいます…"));
   const zone = h("label.drop", input, h("strong", label), h("span.soft", hint), waiting);
-  const encoding = field(t("Encoding", "文字コード"), h("input", { name: "encoding", placeholder: "cp932" }));
-  const options = h("details.small", h("summary", t("If a file is misread", "正しく読めないとき")), h("div.fields", encoding, dateOrder(), decimalMark()));
+  const options = h("details.small", h("summary", t("If a file is misread", "正しく読めないとき")), h("div.fields", encoding(), dateOrder(), decimalMark()));
 
   const upload = busily(zone, () => zone, async (found) => {
     const body = new FormData();
