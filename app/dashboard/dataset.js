@@ -15,14 +15,14 @@ function doubts(data) {
 
 /** The data set's own word on its files, which every later question takes. */
 function readingOptions(data) {
-  const read = data.files.flatMap((file) => file.tables).flatMap((table) => table.columns.map((column) => column.name));
-  const columns = [...new Set([...data.hide_columns, ...read])].map((name) => [name, name]);
   async function submit({ encoding = null, date_order = null, decimal = null }, element) {
     const body = { encoding, date_order, decimal, hide_columns: new FormData(element).getAll("hide_columns") };
     await call(`datasets/${data.id}`, { method: "PATCH", body });
     session.redraw();
   }
   function build() {
+    const read = data.files.flatMap((file) => file.tables).flatMap((table) => table.columns.map((column) => column.name));
+    const columns = [...new Set([...data.hide_columns, ...read])].map((name) => [name, name]);
     const hidden = select("hide_columns", columns, { multiple: true });
     for (const option of hidden.options) option.selected = data.hide_columns.includes(option.value);
     const fields = h("div.fields", encoding(), dateOrder(), decimalMark(), field(t("Columns to hide from a hosted model", "ホスト型モデルに値を見せない列"), hidden));

@@ -8,6 +8,7 @@ import pytest
 from app.cli.outputs import Outputs
 from app.settings import Settings
 from tests.conftest import SALES
+from tests.standin import python
 from workbench.errors import InputError
 
 SUMMARY = "df = load('sales')\nresult = int(df['units'].sum())\ndf.head(2).to_csv('summary.csv')"
@@ -63,7 +64,7 @@ def test_asking_into_the_folder_of_the_data_loses_nothing_and_can_be_repeated(ds
     mine = {"summary.csv": "a,b\n1,2\n", "run.json": '{"a": 1}', "script.py": "# mine", "program.py": "# mine too"}
     for name, text in mine.items():
         (data / name).write_text(text)
-    model.script(SUMMARY, analyzer="")
+    model.script(SUMMARY, analyzer=python("print(1)"))
     listings = []
     for _ in range(2):
         run = json.loads(dsstar("ask", "How many units?", data, "--out", data, "--json").stdout)

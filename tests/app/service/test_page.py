@@ -7,6 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from tests.app.cli.test_requests import DATES, JANUARY
 from tests.app.service.conftest import KEYS, UNITS
 from tests.conftest import SALES
 from tests.servers import require
@@ -164,6 +165,47 @@ def test_cancel_history_and_editing_a_script(page, hold):
     visit(page, "History")
     expect(page.locator(".items .badge").nth(2)).to_have_text("Cancelled")
     accessible(page)
+
+
+def test_a_doubt_is_settled_on_the_page_and_a_follow_up_names_its_version(page, hold):
+    choose(page, "days.csv", DATES)
+    expect(page.locator(".doubts")).to_contain_text("day")
+    expect(page.locator("main")).not_to_contain_text(re.compile("--date-order|date_order|/v1/"))
+    accessible(page)
+    data = page.url
+    page.model.script(JANUARY, planner=hold("Never."))
+    page.get_by_label("Dates such as").select_option("mdy")
+    ask(page, "January's amount?")
+    press(page, "Cancel")
+    expect(page.locator(".verdict")).to_contain_text("Cancelled")
+    page.model.script(JANUARY)
+    press(page, "Ask again")
+    expect(page.locator(".figure")).to_have_text("100")
+    expect(page.locator(".crumbs")).to_contain_text("Version 1")
+    first = page.url
+
+    page.goto(data)
+    page.get_by_text("Reading options", exact=True).click()
+    page.locator("details").get_by_label("Dates such as").select_option("dmy")
+    press(page, "Apply")
+    expect(page.get_by_text(re.compile("^Version 2"))).to_be_visible()
+    expect(page.locator(".doubts")).to_have_count(0)
+    page.goto(first)
+    ask(page, "once more", "Follow up")
+    expect(page.locator(".figure")).to_have_text("4,020")
+    expect(page.locator(".crumbs")).to_contain_text("Version 2; the run before had version 1")
+
+
+def test_the_answer_shows_while_it_is_checked_and_then_its_assumptions(page, hold):
+    verifier = hold("Yes")
+    page.model.script(f"{UNITS}\nassume('Returns are counted.', otherwise=21)", verifier=verifier)
+    choose(page)
+    ask(page, "How many units were sold?")
+    expect(page.locator(".early")).to_contain_text(re.compile("Being checked.*25", re.DOTALL))
+    accessible(page)
+    verifier.released.set()
+    expect(page.locator(".assumed li")).to_have_text("Returns are counted. Otherwise: 21")
+    expect(page.locator(".early")).to_have_count(0)
 
 
 def test_markup_stays_text_in_the_dark_in_japanese_on_a_narrow_screen(page):

@@ -6,6 +6,7 @@ import sqlite3
 import pytest
 
 from app.service.jobs import Job
+from app.store.database import SQLITE_FILE
 from app.store.runs import Lease
 from tests.app.cli.test_requests import DATES, JANUARY
 from tests.app.service.conftest import UNITS
@@ -33,9 +34,8 @@ def again(caller, run):
 
 
 def as_an_earlier_release_stored_it(team, run):
-    [path] = [path for path in (team.folder / "home").glob("*.sqlite*") if path.suffix in (".sqlite", ".sqlite3")][:1]
     body = json.dumps({name: value for name, value in run.items() if name not in ("request", "version")})
-    with sqlite3.connect(path, timeout=30) as database:
+    with sqlite3.connect(team.folder / "home" / SQLITE_FILE, timeout=30) as database:
         assert database.execute("UPDATE results SET body = ? WHERE run = ?", (body, run["id"])).rowcount
     database.close()
 
