@@ -49,8 +49,10 @@ async def _ask(
     outputs.protect(inputs[name] for name in run.files if name in inputs)
     if args.save:
         from app.replay.needs import save
+        from app.replay.relied import with_facts
 
-        keep_analysis(await save(run, workspace, request.whole_reading, request.format), run, args.save, outputs)
+        saved = await save(run, workspace, request.whole_reading, request.format)
+        keep_analysis(saved and await with_facts(saved, workspace), run, args.save, outputs)
     if args.out and has_script(run):
         try:
             write_exports(await exported(run, workspace), inputs, run, args, outputs)

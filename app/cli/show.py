@@ -10,7 +10,6 @@ from app.cli.inputs import RUN_FILE
 from app.cli.main import BAD_INPUT, DONE, FAILED, UNVERIFIED
 from app.cli.outputs import Outputs
 from app.cli.terminal import complain, printable
-from app.settings import Settings
 from app.store import disk
 from executors.record import Run
 from workbench.errors import InputError
@@ -55,9 +54,8 @@ def note_no_exports(run: Run, error: InputError) -> None:
     run.notes.append(run.voice("cli-no-exports", cause=error.message))
 
 
-def deliver(run: Run, store: Path, args: argparse.Namespace, outputs: Outputs | None = None) -> int:
+def deliver(run: Run, store: Path, args: argparse.Namespace, outputs: Outputs) -> int:
     """Write and print the run, and return its exit status. `store` holds its artifacts by digest."""
-    outputs = outputs or Outputs(Settings(), *args.paths)  # TRANSITIONAL
     outputs.protect(path / name for path in args.paths for name in run.files)
     out = args.out if run.artifacts or run.kind == "analysis" else None
     written = []
