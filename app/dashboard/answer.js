@@ -31,6 +31,7 @@ function checks(run) {
     direction: t("Rankings start at the right end", "順位の向きが質問と合う"),
     result: t("The result has the form asked for", "結果の形が質問と合う"),
     outputs: t("No file or chart is missing or blank", "ファイルやグラフが空でない"),
+    data: t("The data looks as it did when this was saved", "データの性質が保存時と変わっていない"),
     verifier: t("The verifier accepted it", "検証役が認めた"),
     agreement: t("Independent scripts give the same answer", "独立したスクリプトの結果が一致した"),
     format: t("It is in the format asked for", "指定の形式になっている"),

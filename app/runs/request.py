@@ -22,6 +22,8 @@ INHERITED = {"effort", "knowledge", "memory", "max_seconds", "max_tokens", "max_
 async def check_request(request: Request, workspace: Workspace, settings: Settings) -> Lake:
     """The request's data, as it was read. Raises `InputError` for all that can be refused without a model."""
     Budget.within(settings, request.max_seconds, request.max_tokens, request.max_cost)
+    if not is_text("".join([*request.hide_columns, *request.show_columns])):
+        raise InputError("request-not-text", part=message("request-part", part="column"))
     if request.kind != "model":
         check_question(request, settings.limits)
         return await workspace.source.lake()
@@ -90,6 +92,8 @@ def following(run: Run, request: Request) -> Request:
 
 def reading_kept(before: Request, request: Request) -> Reading:
     """The caller's earlier word on the files, except where the data set has been given another since."""
+    if request.dataset is None:
+        return before.whole_reading
     then = before.dataset_reading if before.dataset == request.dataset else Reading()
     corrected = [name for name, word in request.dataset_reading if word and word != getattr(then, name)]
     return before.reading.model_copy(update=dict.fromkeys(corrected))

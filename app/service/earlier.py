@@ -13,12 +13,20 @@ from executors.record import Parent, Reading, Request, Run
 
 def read_earlier(connection: Connection, owner: str, run_id: str) -> Run:
     run = _brief(connection, owner, run_id)
-    run.request = run.request or _pieced_together(connection, owner, run)
+    pieced = run.request is None
+    request = run.request = run.request or _pieced_together(connection, owner, run)
+    lacks_version = request.dataset is not None and request.version is None
+    if (pieced or lacks_version) and (stored := runs.source(connection, owner, run_id)):
+        source = DataVersion.model_validate_json(stored)
+        with contextlib.suppress(NotFound):
+            _find_version(datasets.versions(connection, owner, run.dataset or ""), source, run_id, request)
+        own = {name: word for name, word in source.reading if word != getattr(request.dataset_reading, name)}
+        request.reading, request.files = Reading(**own), source.names
     return run
 
 
 def _pieced_together(connection: Connection, owner: str, run: Run) -> Request:
-    """For a run from before requests were stored: what its result, its files and its saved analysis tell."""
+    """For a run from before requests were stored: what its result and its saved analysis tell."""
     request = request_of(run)
     if analysis := runs.analysis(connection, owner, run.id)[0]:
         request.format = json.loads(analysis)["format"]
@@ -29,14 +37,6 @@ def _pieced_together(connection: Connection, owner: str, run: Run) -> Request:
         request.parent = Parent(id=run.parent, queries=run.earlier or [run.query], plan=[], code="")
         with contextlib.suppress(NotFound):
             request.parent = Parent.of(_brief(connection, owner, run.parent))
-    if stored := runs.source(connection, owner, run.id):
-        source = DataVersion.model_validate_json(stored)
-        request.files = source.names
-        if run.dataset:
-            with contextlib.suppress(NotFound):
-                _find_version(datasets.versions(connection, owner, run.dataset), source, run.id, request)
-        own = {name: word for name, word in source.reading if word != getattr(request.dataset_reading, name)}
-        request.reading = Reading(**own)
     return request
 
 

@@ -4,6 +4,7 @@ request-empty-script = スクリプトが空です。`result` を設定するス
 request-part = { $part ->
    *[question] 質問
     [script] スクリプト
+    [column] 列名
     [format] 回答形式
     [knowledge] 用語やルール
 }
