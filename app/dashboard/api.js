@@ -37,7 +37,7 @@ const parse = (text) => JSON.parse(text, (_, value, context) => (Math.abs(value)
 
 export const call = async (path, options) => parse((await (await request(path, options)).text()) || "null");
 export const get = (path, query) => call(path, { query });
-export const remove = (path) => request(path, { method: "DELETE" });
+export const remove = (path, query) => request(path, { method: "DELETE", query });
 export const start = async (path, body) => (await call(path, { method: "POST", body, query: { wait: false } })).id;
 export const artifactPath = (run, name) => `runs/${run}/artifacts/${name.split("/").map(encodeURIComponent).join("/")}`;
 

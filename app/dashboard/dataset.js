@@ -88,10 +88,16 @@ async function notes(data) {
 function versions(data) {
   const upload = async (body) => (await call(`datasets/${data.id}/versions`, { body }), go("data", data.id));
   const hint = t("They replace all of its files. Notes stay, and the board uses the newest version.", "すべてのファイルを置き換えます。メモは残り、ボードは最新の版を使います。");
-  const sure = t("Delete this data set, with every version and its notes?", "このデータセットを、すべての版とメモごと削除しますか？");
+  const sure = t("Delete this data set, with every version, its notes, and the samples of it in its runs?", "このデータセットを、すべての版、メモ、実行に残るデータの見本ごと削除しますか？");
+  const results = h("input", { type: "checkbox" });
+  const erase = () => remove(`datasets/${data.id}`, { results: results.checked ? "delete" : "keep" }).then(() => go(""));
   return [
     dropZone(t("Drop the new version's files here, or choose them", "新しい版のファイルをドロップ、またはクリックして選択"), hint, upload),
-    h("p.row", removal(t("Delete the data set", "データセットを削除"), sure, () => remove(`datasets/${data.id}`).then(() => go("")))),
+    h(
+      "p.row",
+      removal(t("Delete the data set", "データセットを削除"), sure, erase),
+      h("label.row.soft", results, t("Its answers, reports, models and tiles too", "回答、レポート、モデル、タイルも削除する")),
+    ),
   ];
 }
 

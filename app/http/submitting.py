@@ -21,7 +21,7 @@ from app.service.data import DataVersion
 from app.service.earlier import read_earlier
 from app.service.jobs import Job
 from app.service.telemetry import traceparent_of
-from app.store import datasets, ids, runs
+from app.store import ids, runs
 from app.store.errors import Conflict, Unavailable
 from app.store.runs import NewRun
 from app.store.uploads import Upload
@@ -118,11 +118,8 @@ class Submission:
                 async with data.shared(owner, run_id, await data.of_run(owner, earlier.id), Reading()) as source:
                     yield source
                 return
-        if request.dataset and request.dataset not in data.folders(owner):
-            found = await self.service.database.read(datasets.find, owner, request.dataset, request.version)
-            request.version = found.number
         async with data.of_request(owner, run_id, upload, request.dataset, request.version, Reading()) as source:
-            request.dataset_reading = source.reading
+            request.version, request.dataset_reading = source.number, source.reading
             yield source
 
     async def _store(self, run_id: str, request: Request, source: DataVersion, sent: str) -> str:

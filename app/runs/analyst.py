@@ -123,26 +123,6 @@ class Analyst:
                     await turn.enter_async_context(self.workspaces.trainings.of(owner))
             yield
 
-    # TRANSITIONAL: until evaluation calls `perform`
-    async def ask(
-        self, question: Question, paths: Sequence[Path], mode: "Mode" = "dsstar", seconds: float | None = None
-    ) -> Run:
-        return await self.answer(question, self.seams(paths), mode, seconds)
-
-    def seams(self, paths: Sequence[Path]) -> Seams:
-        return Seams(self.model, self.workspaces.open(paths))
-
-    async def answer(
-        self,
-        question: Question,
-        seams: Seams,
-        mode: "Mode" = "dsstar",
-        seconds: float | None = None,
-        memory: Memory | None = None,
-    ) -> Run:
-        request = Request(**dict(question), max_seconds=seconds)
-        return await self.perform(request, seams.workspace, mode=mode, model=seams.model, memory=memory)
-
 
 def _question(
     request: Request, lake: Lake, memory: Memory | None, journal: DurableJournal | None

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -148,10 +148,6 @@ class Memory:
             return [f"{self._folder}/{name}" for name in os.listdir(self._folder) if name.endswith(".json")]
         except FileNotFoundError:
             return []
-
-
-async def answer_with_memory(analyst: Any, question: Question, seams: Any, **arguments: Any) -> Any:  # TRANSITIONAL
-    return await analyst.answer(question, seams, memory=analyst.local_memory(seams.workspace.source.paths), **arguments)
 
 
 @lru_cache(maxsize=1024)
