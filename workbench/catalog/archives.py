@@ -5,8 +5,6 @@ stays among the inputs only where it is refused, so that no name is both a file 
 """
 
 import asyncio
-import contextlib
-import hashlib
 import stat
 import tempfile
 from pathlib import Path, PurePosixPath
@@ -14,16 +12,15 @@ from pathlib import Path, PurePosixPath
 import msgspec
 from msgspec import Struct
 
-from workbench.catalog.cache import Cache
-from workbench.catalog.inputs import Input, check_count
+from workbench.catalog.cache import Cache, key_of
+from workbench.catalog.inputs import Input, check_count, note_skipped
 from workbench.catalog.schema import Note, ReadOptions, unique
 from workbench.limits import MB, Limits
-from workbench.messages.message import Message
+from workbench.messages.message import Message, message
 from workbench.sandbox.client import Budget, Sandbox
 
 _KINDS = {".zip": "zip", ".tar": "tar", ".tgz": "tar", ".tar.gz": "tar", ".gz": "gzip"}
-_VERSION = 1  # part of the cache key
-_INDEX = "contents.json"
+_VERSION = 2  # part of the cache key
 
 
 class Request(Struct):
@@ -35,14 +32,14 @@ class Request(Struct):
 
 class Member(Struct):
     name: str  # starts with the archive's own
-    file: str  # in the folder of the expansion
-    error: str | None = None
+    file: str  # as the child named it
+    error: Message | None = None
 
 
 class Contents(Struct):
     members: list[Member] = []
-    notes: list[str] = []
-    error: str | None = None
+    skipped: list[str] = []
+    error: Message | None = None
 
 
 def archive_kind(name: str) -> str | None:
@@ -75,30 +72,26 @@ async def _members(archive: Input, options: ReadOptions, cache: Cache, sandbox: 
         digest, _ = await asyncio.to_thread(cache.digest, archive.path)
     except OSError:
         return []  # likewise
-    key = hashlib.sha256(msgspec.json.encode((_VERSION, digest, outer.name, options.encodings))).hexdigest()[:40]
-    folder = cache.folder / f"archive-{key}"
-    if (folder / _INDEX).exists():
-        contents = msgspec.json.decode((folder / _INDEX).read_bytes(), type=Contents)
-    else:
-        contents = await _expand(Request(str(archive.path), outer.name, options, limits), folder, sandbox)
-    archive.error = Message(contents.error) if contents.error else None
+    key = f"archive-{key_of(_VERSION, digest, outer.name, options.encodings)}"
+    contents = await asyncio.to_thread(cache.load, key, Contents)
+    if contents is None:
+        contents = await _expand(Request(str(archive.path), outer.name, options, limits), key, cache, sandbox)
+    archive.error = contents.error
     members = [
-        Input(
-            str(outer.parent / member.name), folder / member.file, error=Message(member.error) if member.error else None
-        )
+        Input(str(outer.parent / member.name), cache.folder / f"{key}-{member.file}", error=member.error)
         for member in contents.members
     ]
     if members:
-        members[0].notes = archive.notes + [Note(Message(note)) for note in contents.notes]
+        members[0].notes += archive.notes
+        note_skipped(members, contents.skipped, "archive-skipped")
     return members
 
 
-async def _expand(request: Request, folder: Path, sandbox: Sandbox) -> Contents:
+async def _expand(request: Request, key: str, cache: Cache, sandbox: Sandbox) -> Contents:
     limits = request.limits
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="scratch-", dir=folder.parent) as parent:
-        scratch = Path(parent, "members")
-        scratch.mkdir()
+    cache.folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="scratch-", dir=cache.folder) as folder:
+        scratch = Path(folder)
         outcome = await sandbox.call(
             "workbench.catalog.formats.unpack:unpack",
             msgspec.to_builtins(request),
@@ -107,14 +100,14 @@ async def _expand(request: Request, folder: Path, sandbox: Sandbox) -> Contents:
             budget=Budget(limits.read_timeout, limits.read_memory_mb, limits.max_archive_mb + 1, limits.max_files + 1),
         )
         if outcome.fault:
-            return Contents(error=f"It could not be unpacked. {str(outcome.message)[-300:]} Unpack it yourself.")
+            return Contents(error=message("archive-stopped", cause=outcome.message or ""))
         contents = msgspec.convert(outcome.value, Contents)
         if not all(_stays_inside(member, scratch) for member in contents.members):
-            return Contents(error="It names a file outside itself. Pack it again.")
+            return Contents(error=message("archive-leads-out"))
         if not contents.error:
-            (scratch / _INDEX).write_bytes(msgspec.json.encode(contents))
-            with contextlib.suppress(OSError):  # another process got there first, with the same content
-                scratch.rename(folder)
+            for member in contents.members:
+                cache.take(scratch / member.file, f"{key}-{member.file}")
+            cache.save(key, contents, [f"{key}-{member.file}" for member in contents.members])
     return contents
 
 
@@ -135,4 +128,4 @@ def _set_apart(members: list[Input], everything: list[Input]) -> None:
         name, suffix = member.name, PurePosixPath(member.name).suffix
         member.name = unique(name.removesuffix(suffix), taken, suffix)
         if member.name != name:
-            member.notes.append(Note(Message(f"It is {name} in its archive; another file has that name.")))
+            member.notes.append(Note(message("archive-renamed", name=name)))

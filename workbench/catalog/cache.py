@@ -1,7 +1,8 @@
 """What was read, kept on disk by content.
 
 Every file arrives by an atomic rename, and an entry's record arrives last, so any number of processes may share
-the folder. Two that read the same content write the same entry.
+the folder. A record carries its own checksum and the stamps of its files. An entry that was cut short, overwritten
+or partly deleted is therefore no entry, and is made again; telling so reads none of its files.
 """
 
 import contextlib
@@ -10,21 +11,66 @@ import os
 import stat
 import time
 import uuid
+import zlib
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
 from workbench.catalog.jobs import table_file, text_file
 from workbench.catalog.schema import File
 
+Value = TypeVar("Value")
+Stamp = tuple[int, int, int, int]
+
 _HASHED_AT_ONCE = 64 * 1024  # up to this size, hashing costs less than looking the hash up
 _SLOW_TO_HASH = 32 * 1024 * 1024
+_RECORD = msgspec.json.Decoder(tuple[int, msgspec.Raw])
+_ENTRY = msgspec.json.Decoder(tuple[dict[str, Stamp], msgspec.Raw])
 
 
 class Cache:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.absolute()
-        self._decoder = msgspec.json.Decoder(File)
+
+    def load(self, key: str, kind: type[Value]) -> Value | None:
+        """What was saved under `key`, unless it or one of its files has changed since."""
+        try:
+            checksum, entry = _RECORD.decode((self.folder / f"{key}.json").read_bytes())
+            if checksum != zlib.crc32(entry):
+                return None
+            stamps, value = _ENTRY.decode(entry)
+            if any(self._stamp(name) != stamp for name, stamp in stamps.items()):
+                return None
+            return msgspec.json.decode(value, type=kind)
+        except (OSError, ValueError):
+            return None
+
+    def save(self, key: str, value: object, files: Iterable[str] = ()) -> None:
+        """Records `value`, which holds for as long as `files`, named within the cache, stay as they are."""
+        entry = msgspec.json.encode(({name: self._stamp(name) for name in files}, value))
+        self.write(f"{key}.json", msgspec.json.encode((zlib.crc32(entry), msgspec.Raw(entry))))
+
+    def _stamp(self, name: str) -> Stamp:
+        """No program can write to a file and keep its time of change."""
+        info = os.stat(f"{self.folder}/{name}")
+        return info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns
+
+    def write(self, name: str, content: bytes) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        draft = self.folder / f"{uuid.uuid4().hex}.draft"
+        try:
+            draft.write_bytes(content)
+            draft.replace(self.folder / name)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def take(self, made: Path, name: str) -> None:
+        """Moves in a file that a confined child made."""
+        if not stat.S_ISREG(made.lstat().st_mode):
+            raise OSError(f"{made.name} is not a regular file")
+        made.replace(self.folder / name)
 
     def digest(self, path: Path) -> tuple[str, int]:
         """The file's SHA-256 and its size. A large file is hashed again only when it has changed."""
@@ -32,56 +78,51 @@ class Cache:
             info = os.fstat(file.fileno())
             if info.st_size <= _HASHED_AT_ONCE:
                 return hashlib.sha256(file.read()).hexdigest(), info.st_size
-            memo = self._memo(info)
-            if memo.exists() and (digest := memo.read_text()):
+            if digest := self.load(_version(info), str):
                 return digest, info.st_size
             settled = _settled(info)
             digest = hashlib.file_digest(file, "sha256").hexdigest()
         if settled:
-            self.write(memo, digest.encode())
+            self.save(_version(info), digest)
         return digest, info.st_size
 
     def has_digest(self, path: Path) -> bool:
         """Whether `digest` would return at once."""
         with contextlib.suppress(OSError):
-            return (info := path.stat()).st_size <= _SLOW_TO_HASH or self._memo(info).exists()
+            return (info := path.stat()).st_size <= _SLOW_TO_HASH or bool(self.load(_version(info), str))
         return True
 
-    def _memo(self, info: os.stat_result) -> Path:
-        return self.folder / f"{info.st_dev}-{info.st_ino}-{info.st_size}-{info.st_mtime_ns}-{info.st_ctime_ns}"
-
     def get(self, key: str) -> File | None:
-        """The entry, with the paths of its stored tables and text, or None where there is no whole one."""
-        try:
-            file = self._decoder.decode((self.folder / f"{key}.json").read_bytes())
-        except (FileNotFoundError, msgspec.DecodeError):
-            return None
-        return file if all(map(os.path.exists, self._locate(key, file))) else None
+        """A file as it was read, with the paths of its stored tables and text."""
+        if file := self.load(key, File):
+            self._locate(key, file)
+        return file
 
     def put(self, key: str, file: File, scratch: Path) -> File:
         """Moves what a reader left in `scratch` into the cache. The paths that the reader gave are ignored."""
-        for path in self._locate(key, file):
-            made = scratch / os.path.basename(path)
-            if not stat.S_ISREG(made.lstat().st_mode):
-                raise OSError(f"{made.name} is not a regular file")
-            made.replace(path)
-        self.write(self.folder / f"{key}.json", msgspec.json.encode(file))
+        names = self._locate(key, file)
+        for name in names:
+            self.take(scratch / name, name)
+        self.save(key, file, names)
         return file
 
     def _locate(self, key: str, file: File) -> list[str]:
-        for index, table in enumerate(file.tables):
-            table.path = f"{self.folder}/{table_file(key, index)}"
-        paths = [table.path for table in file.tables]
+        """Sets the file's paths, and returns their names."""
+        names = [table_file(key, index) for index in range(len(file.tables))]
+        for table, name in zip(file.tables, names, strict=True):
+            table.path = f"{self.folder}/{name}"
         if file.text_path is not None:
+            names.append(text_file(key))
             file.text_path = f"{self.folder}/{text_file(key)}"
-            paths.append(file.text_path)
-        return paths
+        return names
 
-    def write(self, path: Path, content: bytes) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        draft = self.folder / f"{uuid.uuid4().hex}.draft"
-        draft.write_bytes(content)
-        draft.replace(path)
+
+def key_of(*identity: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(identity)).hexdigest()[:40]
+
+
+def _version(info: os.stat_result) -> str:
+    return f"{info.st_dev}-{info.st_ino}-{info.st_size}-{info.st_mtime_ns}-{info.st_ctime_ns}"
 
 
 def _settled(info: os.stat_result) -> bool:

@@ -5,7 +5,6 @@ This runs in the main process and imports no parser. All parsing happens in the 
 
 import asyncio
 import codecs
-import hashlib
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -14,19 +13,19 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from workbench.catalog.archives import archive_kind, expand_archives
-from workbench.catalog.cache import Cache
+from workbench.catalog.cache import Cache, key_of
 from workbench.catalog.formats import format_of
 from workbench.catalog.inputs import Input, gather
 from workbench.catalog.jobs import Batch, Job
 from workbench.catalog.journal import pending_changes
-from workbench.catalog.ocr import Ocr, needs_ocr, recognise
+from workbench.catalog.ocr import Ocr, pages_to_read, recognise
 from workbench.catalog.schema import File, Note, ReadOptions, Table, table_labels, unique
 from workbench.errors import InputError
 from workbench.limits import MB, Limits, cores
-from workbench.messages.message import Message
+from workbench.messages.message import message
 from workbench.sandbox.client import Budget, Sandbox
 
-READER_VERSION = 10  # part of every cache key: raise it when a reader's results change
+READER_VERSION = 11  # part of every cache key: raise it when a reader's results change
 READER_PRELOAD = ("workbench.catalog.reader", "workbench.catalog.delimited", "workbench.catalog.workbook")
 
 # Small files share a child, since starting one costs more than reading one.
@@ -55,7 +54,7 @@ class Catalog:
         inputs = await expand_archives(inputs, options, self._cache, self._sandbox, self._limits)
         files = await self._describe(inputs, options)
         if self._ocr:
-            files = [await self._read_scan(file, self._ocr, options) if needs_ocr(file) else file for file in files]
+            files = [await self._read_scan(file, self._ocr, options) if pages_to_read(file) else file for file in files]
         _name_tables(files)
         return files
 
@@ -65,13 +64,13 @@ class Catalog:
         A table is stored as it streams in, and pandas would join its batches anew in every script. So the first
         script that needs it has that done once.
         """
-        limits, whole = self._limits, Path(f"{table.path}.whole")
+        limits, whole = self._limits, f"{Path(table.path).name}.whole"
         if not _JOINED_BYTES < table.bytes <= limits.loadable_bytes:
             return table.path
         async with self._joining:
-            if not whole.exists():
+            if not self._cache.load(whole, bool):
                 with tempfile.TemporaryDirectory(prefix="scratch-", dir=self._cache.folder) as scratch:
-                    made = Path(scratch, whole.name)
+                    made = Path(scratch, whole)
                     outcome = await self._sandbox.call(
                         "workbench.catalog.contiguous:rewrite",
                         [table.path, str(made)],
@@ -81,8 +80,9 @@ class Catalog:
                     )
                     if outcome.fault:  # such as a full disk; the batches serve as well, only more slowly
                         return table.path
-                    made.replace(whole)
-        return str(whole)
+                    self._cache.take(made, whole)
+                    self._cache.save(whole, True, [whole])
+        return str(self._cache.folder / whole)
 
     async def _read_scan(self, file: File, ocr: Ocr, options: ReadOptions) -> File:
         """The file as OCR reads it. Where that fails, the pages that have text of their own still stand."""
@@ -116,19 +116,16 @@ class Catalog:
         try:
             file.size = found.path.stat().st_size
             if file.size > self._limits.max_file_mb * MB:
-                file.error = Message(
-                    f"It is over {self._limits.max_file_mb:,} MB. Split it, or raise DSSTAR_MAX_FILE_MB."
-                )
+                file.error = message("file-too-large", most=self._limits.max_file_mb)
                 return file, None
             file.digest, file.size = self._cache.digest(found.path)
         except OSError as error:
-            file.error = Message(f"It cannot be opened: {error.strerror}. Check its permissions.")
+            file.error = message("file-unopened", cause=str(error.strerror))
             return file, None
         if not file.size:
-            file.error = Message("The file is empty. Export or copy it again.")
+            file.error = message("file-empty")
             return file, None
-        identity = (READER_VERSION, file.digest, PurePosixPath(found.name).suffix.lower(), options)
-        key = hashlib.sha256(msgspec.json.encode(identity)).hexdigest()[:40]
+        key = key_of(READER_VERSION, file.digest, PurePosixPath(found.name).suffix.lower(), options)
         if cached := self._cache.get(key):
             return _labelled(cached, file), None
         return file, Job(key, file.path, file.name, file.size)
@@ -168,12 +165,11 @@ class Catalog:
                 try:
                     return await asyncio.to_thread(self._keep, jobs, outcome.value, Path(scratch))
                 except (ValueError, OSError) as error:
-                    problem = Message(f"The reader's result could not be stored: {error}.")
+                    problem = message("file-not-stored", cause=str(error))
         if len(jobs) > 1:
             half = len(jobs) // 2
             return await self._parse(jobs[:half], options) | await self._parse(jobs[half:], options)
-        advice = "If the file is sound, split it, or raise DSSTAR_READ_TIMEOUT or DSSTAR_READ_MEMORY_MB."
-        return {jobs[0].key: File("", "", "", "", 0, error=Message(f"Reading it was stopped. {problem} {advice}"))}
+        return {jobs[0].key: File("", "", "", "", 0, error=message("file-stopped", cause=problem or ""))}
 
     def _keep(self, jobs: list[Job], value: object, scratch: Path) -> dict[str, File]:
         """Caches what a child returned. An error is not cached: a raised limit or a new library may cure it."""
@@ -190,7 +186,7 @@ def _check(options: ReadOptions) -> None:
         try:
             "a".encode(codecs.lookup(encoding).name)
         except (LookupError, ValueError) as error:
-            raise InputError(f"{encoding!r} is not a known encoding. Try utf-8, cp932 or cp1252.") from error
+            raise InputError("file-unknown-encoding", encoding=encoding) from error
 
 
 def _batches(jobs: list[Job], cores: int) -> Iterator[list[Job]]:

@@ -10,29 +10,54 @@ import chardet
 
 from workbench.catalog.schema import Note, ReadOptions
 from workbench.errors import InputError
-from workbench.messages.message import Message
+from workbench.messages.message import message
 
 _SAMPLE_BYTES = 64 * 1024
 _TELLING_BYTES = 2_000
+# In Chardet's confidence. A few Japanese or Western words often score a little higher as Chinese or Cyrillic.
+_CLEAR_LEAD, _DOUBTFUL_LEAD = 0.045, 0.025
+# What people call by the first name is written by Windows, with characters that the standard lacks.
+_MEANT = {"shift_jis": "cp932", "euc_kr": "cp949", "gb2312": "gb18030", "gbk": "gb18030"}
 _CONTROL = re.compile(rb"[\x00-\x08]")
 _BETWEEN_CELLS = re.compile(rb"[\x00-\x1f,;]+")  # none of these is ever part of a longer character
 
 
+def codec_named(name: str) -> str:
+    codec = codecs.lookup(name).name
+    return _MEANT.get(codec, codec)
+
+
 def encoding_of(source: Path | bytes, options: ReadOptions) -> str:
-    """The codec to read with: the user's, else the likeliest of the candidates."""
-    if options.encoding:
-        return codecs.lookup(options.encoding).name
+    """The codec to read with: the user's, else the likeliest."""
+    return codec_named(options.encoding) if options.encoding else _guess(source, options)[0]
+
+
+def _guess(source: Path | bytes, options: ReadOptions) -> tuple[str, str | None]:
+    """The likeliest of the expected encodings, unless another of the library's is clearly likelier; and its rival."""
     with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
         sample = _telling_part(file)
+    expected = list(map(codec_named, options.encodings))
     # Chardet counts ASCII, a byte order mark and the lack of one as encodings of their own.
-    candidates = {*options.encodings, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be"}
-    found = chardet.detect(sample, include_encodings=candidates, compat_names=False)["encoding"]
-    others = [encoding for encoding in options.encodings if not encoding.startswith("utf")]
-    if found is None and len(others) == 1 and not _CONTROL.search(sample):
-        found = others[0]  # too little text to judge by, but nothing else to choose from
-    if found is None:
-        raise InputError("It holds binary data, not text. If it is text, name its encoding with --encoding.")
-    return "utf-8" if found == "ascii" else codecs.lookup(found).name
+    candidates = {*expected, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be"}
+    found = chardet.detect(sample, include_encodings=candidates, compat_names=False, no_match_encoding=None)
+    usual, confidence = found["encoding"], found["confidence"]
+    if usual and usual.startswith(("ascii", "utf")):
+        return "utf-8" if usual == "ascii" else codec_named(usual), None
+    other = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, compat_names=False)
+    rival, lead = other["encoding"] and codec_named(other["encoding"]), other["confidence"] - confidence
+    if rival and lead >= _CLEAR_LEAD and other["language"]:
+        return rival, None
+    if usual:
+        differs = rival and sample.decode(rival, "replace") != sample.decode(usual, "replace")
+        return codec_named(usual), rival if differs and lead >= _DOUBTFUL_LEAD else None
+    possible = [codec for codec in expected if not codec.startswith("utf") and _decodes(sample, codec)]
+    if not possible or _CONTROL.search(sample):
+        raise InputError("file-binary")
+    return possible[0], possible[-1] if len(possible) > 1 else None  # too little text to judge by
+
+
+def _decodes(sample: bytes, codec: str) -> bool:
+    return "\ufffd" not in sample.decode(codec, "replace")
 
 
 def decode(source: Path | bytes, options: ReadOptions) -> tuple[str, str]:
@@ -46,14 +71,16 @@ def decode(source: Path | bytes, options: ReadOptions) -> tuple[str, str]:
 
 
 def undecodable(encoding: str) -> InputError:
-    return InputError(f"Some of its bytes are not valid {encoding} text. Name its encoding with --encoding.")
+    return InputError("file-undecodable", encoding=encoding)
 
 
-def encoding_notes(encoding: str) -> list[Note]:
-    """States the encoding, unless it is the usual one."""
-    return (
-        [] if encoding.startswith("utf-8") else [Note(Message(f"Read as {encoding} text; --encoding names another."))]
-    )
+def encoding_notes(encoding: str, source: Path | None = None, options: ReadOptions | None = None) -> list[Note]:
+    """States the encoding, unless it is the usual one. It is a doubt where the source's bytes fit another as well."""
+    if encoding.startswith("utf-8"):
+        return []
+    if source and options and not options.encoding and (rival := _guess(source, options)[1]):
+        return [Note(message("file-unsure-encoding", encoding=encoding, rival=rival), doubt=True)]
+    return [Note(message("file-encoding", encoding=encoding))]
 
 
 def _telling_part(file: BinaryIO) -> bytes:

@@ -1,16 +1,19 @@
 """From the paths that a user gives to named files."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from workbench.catalog.formats import format_of
 from workbench.catalog.schema import Note, unique
 from workbench.errors import InputError
 from workbench.limits import Limits
-from workbench.messages.message import Message
+from workbench.messages.message import Message, listed, message
 
 _CLUTTER = {"Thumbs.db", "desktop.ini", "__MACOSX", "__pycache__"}
+_TABLE_KINDS = {"csv", "tsv", "xlsx", "xlsb", "xls", "ods", "parquet", "jsonl"}
 
 
 @dataclass
@@ -42,16 +45,39 @@ def is_clutter(name: str) -> bool:
     return name.startswith((".", "~$")) or name in _CLUTTER
 
 
+def note_skipped(inputs: list[Input], skipped: list[str], code: str) -> None:
+    """Says what a folder or archive held beside `inputs`. Files of the kind of one that may be data get a doubt."""
+    if not skipped:
+        return
+    inputs[0].notes.append(Note(message(code, names=listed(skipped))))
+    lost: dict[str, list[str]] = defaultdict(list)
+    for name in filter(_may_be_data, skipped):
+        whole = name.endswith(("/", ".zip", ".tar", ".gz", ".tgz"))
+        lost["any" if whole else PurePosixPath(name).suffix.lower()].append(name)
+    notes = {kind: Note(message("file-skipped-data", names=listed(names)), doubt=True) for kind, names in lost.items()}
+    for found in inputs:
+        found.notes += [notes[kind] for kind in ("any", PurePosixPath(found.name).suffix.lower()) if kind in notes]
+
+
+def _may_be_data(name: str) -> bool:
+    """Programs hide their settings, locks and copies. A hidden table is someone's own."""
+    *folders, last = [step for step in PurePosixPath(name).parts if step != ".."] or [""]
+    if any(map(is_clutter, folders)) or last.startswith(("._", ".~", "~$")):
+        return False
+    claimed = format_of(last)
+    return not is_clutter(last) or (claimed is not None and claimed.kind in _TABLE_KINDS)
+
+
 def check_count(files: int, limits: Limits) -> None:
     if files > limits.max_files:
-        raise InputError(f"There are more than {limits.max_files:,} files. Give fewer, or raise DSSTAR_MAX_FILES.")
+        raise InputError("file-too-many", most=limits.max_files)
 
 
 def _file(path: Path) -> Input:
     if not os.path.exists(path):
-        raise InputError(f"{_printable(str(path))} does not exist. Check the path.")
+        raise InputError("file-absent", path=_printable(str(path)))
     if not os.path.isfile(path):
-        raise InputError(f"{_printable(str(path))} is a pipe or a device. Save its content as a file and give that.")
+        raise InputError("file-not-regular", path=_printable(str(path)))
     return Input(_printable(path.name), path.resolve())
 
 
@@ -65,13 +91,8 @@ def _folder(folder: Path, limits: Limits) -> list[Input]:
             inputs.append(Input(name, path))
             check_count(len(inputs), limits)
     if not inputs:
-        but = " that are not hidden, unreadable or links out of it" if skipped else ""
-        raise InputError(f"The folder {folder} is empty: it holds no files{but}. Give a folder with data in it.")
-    if skipped:
-        names = ", ".join(skipped[:5]) + (f" and {len(skipped) - 5} more" if len(skipped) > 5 else "")
-        inputs[0].notes.append(
-            Note(Message(f"Skipped in its folder, as hidden, lock, unreadable or linked entries: {names}."))
-        )
+        raise InputError("file-empty-folder", folder=str(folder))
+    note_skipped(inputs, skipped, "file-skipped-in-folder")
     return inputs
 
 
@@ -85,11 +106,13 @@ def _walk(root: Path, folder: Path, prefix: str) -> Iterator[tuple[str, Path | N
     for entry in entries:
         name = prefix + _printable(entry.name)
         path = Path(os.path.realpath(entry) if entry.is_symlink() else entry)
-        if is_clutter(entry.name) or (entry.is_symlink() and not path.is_relative_to(root)):
+        if is_clutter(entry.name):
             yield name, None
         elif entry.is_dir(follow_symlinks=False):
             yield from _walk(root, path, name + "/")
-        else:
+        elif not path.is_relative_to(root):
+            yield name + "/" if os.path.isdir(path) else name, None
+        else:  # a linked folder is read under its own name
             yield name, path if os.path.isfile(path) else None
 
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from workbench.messages.message import Message
+from workbench.messages.message import Message, message
 
 _LOGS = ("-wal", ".wal")  # of SQLite and DuckDB
 
@@ -14,8 +14,5 @@ def pending_changes(path: Path, kind: str) -> Message | None:
         return None
     for log in (f"{path}{suffix}" for suffix in _LOGS):
         if os.path.isfile(log) and os.path.getsize(log):
-            return Message(
-                f"Its latest changes are still in {os.path.basename(log)}. Close the program that has it open, or "
-                "run PRAGMA wal_checkpoint(TRUNCATE) in SQLite or CHECKPOINT in DuckDB."
-            )
+            return message("records-pending-changes", log=os.path.basename(log))
     return None

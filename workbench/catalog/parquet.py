@@ -20,7 +20,7 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
             file = pq.ParquetFile(path, pre_buffer=False, buffer_size=MB)
             yield from _batches(file)
         except (pa.ArrowInvalid, OSError) as error:
-            raise InputError(f"It is not a whole Parquet file ({error}). Export or copy it again.") from error
+            raise InputError("records-damaged-parquet", cause=str(error)) from error
 
     yield Typed(batches)
 

@@ -17,7 +17,7 @@ _DELIMITED = ("csv", "tsv")
 _TABLE_OR_TEXT = (".txt", ".dat", ".data", ".lst", ".asc", "")
 _SIGNATURES = {b"PK\x03\x04": ".xlsx", b"\xd0\xcf\x11\xe0": ".xls", b"PAR1\x15": ".parquet", b"%PDF-": ".pdf"}
 _HTML = re.compile(
-    r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype html|html|head|body|table|meta|style|div)\b", re.I | re.S
+    r"\s*(<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*+<(!doctype html|html|head|body|table|meta|style|div)\b", re.I | re.S
 )
 
 
@@ -42,7 +42,7 @@ def true_format(path: Path, name: str, options: ReadOptions) -> Format | None:
     if _HTML.match(text) and not open_ended:
         return FORMATS.get(".html")
     if kind in _WORKBOOKS and text.lstrip().startswith("<"):
-        raise InputError("It is XML under a workbook's name. Open it in a spreadsheet program and save it as .xlsx.")
+        raise InputError("workbook-is-xml")
     whole_lines = text if len(head) < _HEAD_BYTES else text[: text.rfind("\n") + 1]
     return FORMATS[".csv"] if kind in _DELIMITED or _is_table(whole_lines) else claimed
 

@@ -1,9 +1,10 @@
 """Excel and OpenDocument workbooks: a grid for each sheet."""
 
-import re
+import functools
 import zipfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -20,59 +21,60 @@ from python_calamine import (
 
 from workbench.catalog.pieces import Grid, Piece
 from workbench.catalog.schema import Note, ReadOptions
-from workbench.catalog.values.notes import listed
+from workbench.catalog.workbook_markup import Markup, Place, sheet_markup
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
-from workbench.messages.message import Message
+from workbench.messages.message import listed, message
 
-_UNCALCULATED = re.compile(
-    rb"<(?:\w+:)?f[ >/][^<]*(?:</(?:\w+:)?f>)?\s*(?:<(?:\w+:)?v\s*/>|<(?:\w+:)?v></(?:\w+:)?v>)?\s*</(?:\w+:)?c>"
-)
-_CELL = re.compile(rb"<(?:\w+:)?c ([^>]*)>\s*$")
-_ERROR = b't="e"'
+Rows = list[list[Any]]
+
+_OWN_ERRORS = ("#DIV/0!", "#N/A")  # any other may be the calculating library's, and not the formula's
 
 
 def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
+    try:
+        yield from _pieces(path, limits)
+    except PasswordError as error:
+        raise InputError("workbook-password") from error
+    except CalamineError as error:
+        raise InputError("workbook-damaged", cause=str(error)) from error
+
+
+def _pieces(path: Path, limits: Limits) -> Iterator[Piece]:
     zipped = zipfile.is_zipfile(path)
     if zipped:
         _check_expansion(path, limits)
-    try:
-        # Opened as a stream, so that its content and not its extension decides the format.
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book, ThreadPoolExecutor(1) as pool:
-            scan = pool.submit(_scan, path) if zipped else None
-            empty = []
-            for about in book.sheets_metadata:
-                if about.typ != SheetTypeEnum.WorkSheet:
-                    continue
-                sheet, merged = _open(book, about.name)
-                if sheet.end is None:
-                    empty.append(about.name)
-                    continue
-                if (sheet.end[0] + 1) * (sheet.end[1] + 1) > limits.max_sheet_cells:
-                    raise InputError(
-                        f"The sheet {about.name} spans more than {limits.max_sheet_cells:,} cells. "
-                        "Delete stray cells far from the data, save it as CSV, or raise DSSTAR_MAX_SHEET_CELLS."
-                    )
-                if about.visible != SheetVisibleEnum.Visible:
-                    yield Note(
-                        Message(f"The sheet {about.name} is hidden in the workbook; it was read like the others.")
-                    )
-                yield Grid(_rows(sheet, may_hold_errors=not scan or scan.result()[1]), about.name, merged)
-            if len(empty) == len(book.sheet_names) and not (scan and scan.result()[0]):
-                raise InputError("Every sheet of the workbook is empty. Check that it is the right file.")
-            if empty:
-                yield Note(Message(f"Empty sheets: {listed(empty)}."))
-            if scan and (cells := scan.result()[0]):
-                yield Note(
-                    Message(
-                        f"Formulas with no stored result are missing values: {listed(cells)}. "
-                        "Open the workbook in a spreadsheet program and save it to calculate them."
-                    )
-                )
-    except PasswordError as error:
-        raise InputError("The workbook is protected by a password. Save a copy without one.") from error
-    except CalamineError as error:
-        raise InputError(f"It is not a whole workbook ({error}). Check that it opens, and save it again.") from error
+    calculated = functools.cache(lambda: _calculate(path))
+    empty = []
+    # Opened as a stream, so that its content and not its extension decides the format.
+    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book, ThreadPoolExecutor(1) as pool:
+        markups = pool.submit(lambda: sheet_markup(path) if zipped else {})
+        for about in (about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
+            sheet, merged = _open(book, about.name)
+            markup = markups.result().get(about.name, Markup())
+            ends = [sheet.end or (-1, -1), *(last for _, last in markup.uncalculated)]
+            height, width = (max(end) + 1 for end in zip(*ends, strict=True))
+            if not height:
+                empty.append(about.name)
+                continue
+            if height * width > limits.max_sheet_cells:
+                raise InputError("workbook-too-many-cells", sheet=about.name, most=limits.max_sheet_cells)
+            if about.visible != SheetVisibleEnum.Visible:
+                yield Note(message("workbook-hidden-sheet", sheet=about.name))
+            rows, notes = _rows(sheet, markup.errors), []
+            if markup.uncalculated:
+                rows += [[] for _ in range(height - len(rows))]
+                rows = [row + [""] * (width - len(row)) for row in rows]
+                notes += _fill_in_results(rows, about.name, markup, calculated())
+            notes += _hidden_rows(rows, markup)
+            if any(cell != "" for row in rows for cell in row):
+                yield Grid(rows, about.name, merged, notes=notes)
+            else:
+                yield from notes
+        if len(empty) == len(book.sheet_names):
+            raise InputError("workbook-empty")
+    if empty:
+        yield Note(message("workbook-empty-sheets", sheets=listed(empty)))
 
 
 def _open(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list[Any]]:
@@ -83,7 +85,7 @@ def _open(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list[Any]]:
     return sheet, sheet.merged_cell_ranges
 
 
-def _rows(sheet: CalamineSheet, may_hold_errors: bool) -> list[Any]:
+def _rows(sheet: CalamineSheet, may_hold_errors: bool) -> Rows:
     """An error cell becomes its text, `#DIV/0!`, which typing reports."""
     if not may_hold_errors:
         return sheet.to_python(skip_empty_area=False)
@@ -94,33 +96,53 @@ def _rows(sheet: CalamineSheet, may_hold_errors: bool) -> list[Any]:
 def _check_expansion(path: Path, limits: Limits) -> None:
     with zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > limits.max_archive_mb * MB:
-            raise InputError(
-                f"The workbook expands to more than {limits.max_archive_mb:,} MB. "
-                "Save its sheets as CSV, or raise DSSTAR_MAX_ARCHIVE_MB."
-            )
+            raise InputError("workbook-too-large", most=limits.max_archive_mb)
 
 
-def _scan(path: Path) -> tuple[list[str], bool]:
-    """The cells whose formula has no stored result, which calamine reads as blank; and whether any may be an error."""
-    cells: list[str] = []
-    with zipfile.ZipFile(path) as archive:
-        sheets = [name for name in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name)]
-        errors = not sheets
-        for name in sheets:
-            where = f"{Path(name).stem} " if len(sheets) > 1 else ""
-            for xml in _whole_rows(archive, name):
-                errors = errors or _ERROR in xml
-                for formula in _UNCALCULATED.finditer(xml) if b"f>" in xml or b"<f " in xml else ():
-                    cell = _CELL.search(xml, max(0, formula.start() - 200), formula.start())
-                    if cell and b't="str"' not in cell[1]:  # a stored empty text is a result
-                        address = re.search(rb'\br="(\w+)"', cell[1])
-                        cells.append(where + (address[1].decode() if address else "a cell"))
-    return cells, errors
+def _hidden_rows(rows: Rows, markup: Markup) -> Iterator[Note]:
+    """Only the author knows whether they count: a filter may have been left on, or a row hidden to be rid of it."""
+    hidden = (index for span in markup.hidden for index in range(span.start, min(span.stop, len(rows))))
+    if numbers := [str(index + 1) for index in hidden if any(cell != "" for cell in rows[index])]:
+        yield Note(message("workbook-hidden-rows", rows=listed(numbers)), doubt=True)
 
 
-def _whole_rows(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
-    with archive.open(name) as member:
-        rest = b""
-        while block := member.read(4 * MB):
-            xml, end, rest = (rest + block).rpartition(b"row>")
-            yield xml + end
+def _calculate(path: Path) -> CalamineWorkbook | None:
+    """A copy with every formula's result, or None where the library does not know all that they use."""
+    import formualizer  # large, and few workbooks need it
+
+    try:
+        outcome = formualizer.recalculate_xlsx_file(str(path), "calculated.xlsx")
+    except OSError:
+        return None
+    # IFERROR would pass an unknown function off as a result.
+    return None if outcome["summary"].get("unknown_functions") else CalamineWorkbook.from_path("calculated.xlsx")
+
+
+def _fill_in_results(rows: Rows, sheet: str, markup: Markup, calculated: CalamineWorkbook | None) -> Iterator[Note]:
+    """Results that the file does store are left as they are."""
+    results = _rows(calculated.get_sheet_by_name(sheet, load_merged_cells=False), True) if calculated else []
+    done, failed = [], []
+    for (top, left), (bottom, right) in markup.uncalculated:
+        for row, column in product(range(top, bottom + 1), range(left, right + 1)):
+            result = results[row][column] if row < len(results) and column < len(results[row]) else ""
+            unsure = isinstance(result, str) and result.startswith("#") and result.endswith(("!", "?"))
+            if not calculated or (unsure and result not in _OWN_ERRORS):
+                rows[row][column] = ""
+                failed.append((row, column))
+            else:
+                rows[row][column] = result
+                done.append((row, column))
+    if done:
+        yield Note(message("workbook-calculated", cells=listed(map(_address, done))))
+    if done and markup.volatile:
+        yield Note(message("workbook-volatile"), doubt=True)
+    if failed:
+        yield Note(message("workbook-uncalculated", cells=listed(map(_address, failed))), doubt=True)
+
+
+def _address(place: Place) -> str:
+    letters, number = "", place[1] + 1
+    while number:
+        number, letter = divmod(number - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return f"{letters}{place[0] + 1}"

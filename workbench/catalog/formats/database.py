@@ -13,7 +13,7 @@ from workbench.catalog.pieces import Outline, Piece, Typed
 from workbench.catalog.schema import Note, ReadOptions
 from workbench.errors import InputError
 from workbench.limits import Limits
-from workbench.messages.message import Message
+from workbench.messages.message import message
 
 _BATCH_CELLS = 200_000
 _BATCH_ROWS = 50_000
@@ -28,13 +28,13 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
     elif magic[8:12] == b"DUCK":
         pieces = _duckdb(path, limits)
     else:
-        raise InputError("It is not an SQLite or DuckDB database, or it is encrypted. Export its tables as CSV.")
+        raise InputError("records-not-a-database")
     tables = 0
     for piece in pieces:
         tables += isinstance(piece, Typed)
         yield piece
     if not tables:
-        raise InputError("The database has no table that can be read. Check that it is the right file.")
+        raise InputError("records-no-tables")
 
 
 def _quoted(name: str) -> str:
@@ -51,10 +51,13 @@ def _deadline(interrupt: Callable[[], None], seconds: float) -> Iterator[None]:
         timer.cancel()
 
 
-def _left_out(name: str, error: Exception, limits: Limits) -> Note:
-    slow = "interrupt" in str(error).lower()
-    cause = f"it takes over {limits.view_timeout:g} seconds (DSSTAR_VIEW_TIMEOUT)" if slow else str(error)[:200]
-    return Note(Message(f"{name} was left out: {cause}."))
+def _left_out(name: str, kind: str, error: Exception, limits: Limits) -> Note:
+    """A view holds nothing that the tables lack, so its doubt touches only what goes by its name."""
+    if "interrupt" in str(error).lower():
+        said = message("records-slow-view", name=name, seconds=limits.view_timeout)
+    else:
+        said = message("records-left-out", name=name, cause=str(error)[:200])
+    return Note(said, doubt=True, columns=(name,) if kind == "view" else ())
 
 
 def _sqlite(path: Path, limits: Limits) -> Iterator[Piece]:
@@ -74,7 +77,7 @@ def _sqlite(path: Path, limits: Limits) -> Iterator[Piece]:
                     source = _VIEW
                 table = _sqlite_table(db, source, name)
             except sqlite3.OperationalError as error:
-                yield _left_out(name, error, limits)
+                yield _left_out(name, kind, error, limits)
                 continue
             yield table
             keys = db.execute('SELECT "from", "table", "to" FROM pragma_foreign_key_list(?)', [name])
@@ -139,7 +142,7 @@ def _duckdb(path: Path, limits: Limits) -> Iterator[Piece]:
                     with _deadline(db.interrupt, limits.view_timeout):
                         db.execute(f"CREATE OR REPLACE TEMP TABLE {_VIEW} AS SELECT * FROM {source}")
                 except duckdb.Error as error:
-                    yield _left_out(sheet, error, limits)
+                    yield _left_out(sheet, "view", error, limits)
                     continue
                 source = _VIEW
             yield _duckdb_table(db, source, sheet)

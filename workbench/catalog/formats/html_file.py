@@ -10,9 +10,10 @@ from lxml import etree
 from workbench.catalog.encoding import decode, encoding_notes
 from workbench.catalog.formats.spans import Span, spanned_grid
 from workbench.catalog.pieces import Grid, Piece, Text
-from workbench.catalog.schema import ReadOptions
+from workbench.catalog.schema import Note, ReadOptions
 from workbench.errors import InputError
 from workbench.limits import Limits
+from workbench.messages.message import listed, message
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = (*_HEADINGS, "p", "div", "li", "tr", "br", "dt", "dd", "pre", "blockquote", "section", "caption", "title")
@@ -21,6 +22,7 @@ _UNSEEN = etree.XPath(
     " | //td//*[contains(translate(@style, ' ', ''), 'display:none')][not(descendant-or-self::tr)]"
     " | //sup[.//a[contains(@href, '#')]]"  # a footnote mark, which would become a digit of the number before it
 )
+_IS_HIDDEN = etree.XPath("boolean(@hidden) or contains(translate(@style, ' ', ''), 'display:none')")
 _ROWS = etree.XPath("thead/tr"), etree.XPath("tr | tbody/tr | form/tr"), etree.XPath("tfoot/tr")
 _BREAK = "\ue000"  # stands for a line break while other white space is collapsed
 _TEXT_ROWS = 30  # a table up to this long stays in the text too, where it may define terms
@@ -29,7 +31,7 @@ _MOST_COLUMNS_SPANNED = 1000  # as in the HTML standard
 
 def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
     markup, encoding = decode(path, options)
-    yield from encoding_notes(encoding)
+    yield from encoding_notes(encoding, path, options)
     yield from html_pieces(markup, limits)
 
 
@@ -38,7 +40,7 @@ def html_pieces(markup: str, limits: Limits) -> Iterator[Grid | Text]:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(markup.encode(), parser)
     if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):  # the parser dropped the rest
-        raise InputError(f"Its markup cannot be parsed ({parser.error_log[-1].message}). Save it again from a browser.")
+        raise InputError("document-invalid-html", cause=parser.error_log[-1].message)
     if root is None:
         return
     _prepare(root)
@@ -52,6 +54,8 @@ def html_pieces(markup: str, limits: Limits) -> Iterator[Grid | Text]:
             cells = [[_span(cell) for cell in row] for row in rows]
             grid = spanned_grid(cells, str(number), [title for title in titles if title], limits)
             grid.has_header = _has_one_header_row(rows)
+            if hidden := [str(place) for place, row in enumerate(rows, 1) if row and _IS_HIDDEN(row[0].getparent())]:
+                grid.notes = [Note(message("workbook-hidden-rows", rows=listed(hidden)), doubt=True)]
             yield grid
             shown = [" | ".join(cell.text for cell in row) for row in cells] if len(rows) <= _TEXT_ROWS else []
             element.clear(keep_tail=True)

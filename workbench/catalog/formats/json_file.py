@@ -15,9 +15,11 @@ from workbench.catalog.pieces import Piece
 from workbench.catalog.schema import Note, ReadOptions
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
-from workbench.messages.message import Message
+from workbench.messages.message import listed, message
 
 _SPACE = re.compile(r"(?:\s+|(?://|#|```).*)*+")  # comment lines and code fences between values count as space
+_BETWEEN_RECORDS = re.compile(r"(?:[\s,\[\]\0\ufeff]+|(?://|#|```).*)*+")
+_INVALID = ("records-invalid-json", "records-json-cut-short")
 _CHUNK_CHARS = 4 * MB
 _PARSED_ONCE_BYTES = 16 * MB  # a larger file is parsed again for each pass, and never held whole
 _LOOKAHEAD = 16  # characters; a number or a word that ends closer to the end of a chunk may go on in the next
@@ -25,9 +27,24 @@ _LOOKAHEAD = 16  # characters; a number or a word that ends closer to the end of
 
 def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
     source = _Source(path, encoding_of(path, options))
-    yield from encoding_notes(source.encoding)
+    yield from encoding_notes(source.encoding, path, options)
     try:
-        small = path.stat().st_size <= _PARSED_ONCE_BYTES
+        yield from _pieces(source, limits)  # every value is parsed before the first piece
+    except InputError as error:
+        if error.message.code not in _INVALID or not holds_json_lines(first_lines(path, source.encoding)):
+            raise
+        source.by_line = True
+        yield from _pieces(source, limits)
+    if source.bad_lines:
+        lines = listed(map(str, sorted(source.bad_lines)), 10)
+        yield Note(message("records-invalid-lines", count=len(source.bad_lines), lines=lines), doubt=True)
+    if source.repeated_keys:
+        yield Note(message("records-repeated-keys", keys=listed(source.repeated_keys)), doubt=True)
+
+
+def _pieces(source: "_Source", limits: Limits) -> Iterator[Piece]:
+    try:
+        small = source.path.stat().st_size <= _PARSED_ONCE_BYTES
         start = list(islice(source.values(), None if small else 2))
         if len(start) == 1 and isinstance(start[0], dict) and not source.is_list:
             yield from object_pieces(start[0], limits)
@@ -35,13 +52,6 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
             yield from list_pieces(start.__iter__ if small else source.values, limits)
     except RecursionError:
         raise too_deep(limits) from None
-    if source.bad_lines:
-        numbers = ", ".join(map(str, sorted(source.bad_lines)[:10]))
-        yield Note(Message(f"Lines that are not valid JSON were left out ({len(source.bad_lines)} in all): {numbers}."))
-    if source.repeated_keys:
-        yield Note(
-            Message(f"Of keys that an object repeats, the last value was kept: {', '.join(source.repeated_keys)}.")
-        )
 
 
 def holds_json_lines(lines: list[str]) -> bool:
@@ -61,24 +71,32 @@ class _Source:
     def __init__(self, path: Path, encoding: str) -> None:
         self.encoding = encoding
         self.is_list = False
+        self.by_line = False  # so that a broken line costs only itself
         self.bad_lines: set[int] = set()
         self.repeated_keys: dict[str, None] = {}
-        self._path = path
+        self.path = path
         self._decoder = json.JSONDecoder(object_pairs_hook=self._object, strict=False)
-        self._by_line = holds_json_lines(first_lines(path, encoding))
 
     def values(self) -> Iterator[Any]:
-        with open_text(self._path, self.encoding) as file:
-            yield from self._lines(file) if self._by_line else self._stream(_Scanner(file, self._decoder))
+        with open_text(self.path, self.encoding) as file:
+            yield from self._lines(file) if self.by_line else self._stream(_Scanner(file, self._decoder))
 
     def _lines(self, file: TextIO) -> Iterator[Any]:
         self.is_list = True
         for number, line in enumerate(file, 1):
             try:
-                yield self._decoder.decode(line.rstrip(", \n"))
+                yield from self._records_in(line)
             except ValueError:
-                if line.strip():
-                    self.bad_lines.add(number)
+                self.bad_lines.add(number)
+
+    def _records_in(self, line: str) -> list[Any]:
+        records, end = [], 0
+        while (start := _BETWEEN_RECORDS.match(line, end).end()) < len(line):  # type: ignore[union-attr]
+            record, end = self._decoder.raw_decode(line, start)
+            if not isinstance(record, dict):
+                raise ValueError("a piece of a record")
+            records.append(record)
+        return records
 
     def _stream(self, scanner: "_Scanner") -> Iterator[Any]:
         while scanner.peek():
@@ -96,7 +114,9 @@ class _Source:
     def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         record = dict(pairs)
         if len(record) < len(pairs) and len(self.repeated_keys) < 10:
-            self.repeated_keys.update((name, None) for name, value in pairs if record[name] is not value)
+            self.repeated_keys.update(
+                (name, None) for name, value in pairs if record[name] is not value and record[name] != value
+            )
         return record
 
 
@@ -121,7 +141,7 @@ class _Scanner:
     def at_row_line(self) -> bool:
         """Whether the file has a list on each line, which is then a row and not the whole table."""
         if self._rows is None:
-            self._rows = re.match(r"\s*\[[^\n]*\][ \t]*\n\s*\[", self._text) is not None
+            self._rows = re.match(r"\s*+\[[^\n]*\][ \t]*+\n\s*+\[", self._text) is not None
         return self._rows
 
     def take(self, mark: str) -> None:
@@ -153,5 +173,6 @@ class _Scanner:
 
     def _invalid(self, cause: str, position: int) -> InputError:
         line = self._lines_passed + self._text.count("\n", 0, position) + 1
-        cause = "the file ends too early" if position >= len(self._text) else cause.removesuffix(" starting at")
-        return InputError(f"It is not valid JSON at line {line}: {cause}. Correct that line, or export it again.")
+        if position >= len(self._text):
+            return InputError("records-json-cut-short", line=line)
+        return InputError("records-invalid-json", line=line, cause=cause.removesuffix(" starting at"))

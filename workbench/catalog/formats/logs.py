@@ -11,7 +11,7 @@ import pyarrow as pa
 from workbench.catalog.formats.streams import open_text
 from workbench.catalog.pieces import Piece, Typed
 from workbench.catalog.schema import Note
-from workbench.messages.message import Message
+from workbench.messages.message import listed, message
 
 _LEVEL = r"TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL"
 _WEB_ACCESS = re.compile(
@@ -27,6 +27,7 @@ _SYSLOG = re.compile(
     r"(?P<time>[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d) (?P<host>\S+) (?P<program>[^\s:\[]+)(?:\[(?P<pid>\d+)\])?:? ?"
     r"(?P<message>.*)"
 )
+_HAS_TIME = re.compile(r"(?=\S).{0,40}?(?<![\d:])\d\d?:\d\d:\d\d")  # as an entry in another layout would
 _BATCH_ROWS = 20_000
 
 
@@ -51,24 +52,28 @@ def log_table(path: Path, encoding: str, layout: re.Pattern[str]) -> Iterator[Pi
     """Lines that start no entry, such as a stack trace, join the message before them."""
     schema = pa.schema((name, pa.string()) for name in layout.groupindex)
     continued = 0
+    unparsed: list[str] = []  # the numbers of lines that may be entries
 
     def entries() -> Iterator[dict[str, str | None]]:
         nonlocal continued
         continued = 0
+        unparsed.clear()
         entry: dict[str, str | None] = {}
-        message: list[str] = []
+        lines: list[str] = []
         with open_text(path, encoding) as file:
-            for line in file:
+            for number, line in enumerate(file, 1):
                 if found := layout.match(line):
                     if entry:
-                        yield entry | {"message": "\n".join(message).strip() or None}
-                        message = []
+                        yield entry | {"message": "\n".join(lines).strip() or None}
+                        lines = []
                     entry = found.groupdict() | {"time": _iso(found["time"], layout)}
-                    message.append(found["message"])
+                    lines.append(found["message"])
                 elif line.strip():
                     continued += 1
-                    message.append(line.rstrip())
-        yield entry | {"message": "\n".join(message).strip() or None}
+                    if layout is _WEB_ACCESS or _HAS_TIME.match(line):
+                        unparsed.append(str(number))
+                    lines.append(line.rstrip())
+        yield entry | {"message": "\n".join(lines).strip() or None}
 
     def batches() -> Iterator[pa.RecordBatch]:
         remaining = entries()
@@ -77,7 +82,9 @@ def log_table(path: Path, encoding: str, layout: re.Pattern[str]) -> Iterator[Pi
 
     yield Typed(batches)
     if continued:
-        yield Note(Message(f"Lines that start no entry ({continued}) are part of the neighbouring entry's message."))
+        yield Note(message("records-log-continued", count=continued))
+    if unparsed:
+        yield Note(message("records-log-unparsed", lines=listed(unparsed)), doubt=True)
 
 
 def _iso(time: str, layout: re.Pattern[str]) -> str:

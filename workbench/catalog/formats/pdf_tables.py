@@ -1,7 +1,6 @@
 """Finds the tables on one PDF page: by their rules, or else by words that line up in columns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import pairwise
 from operator import itemgetter
 from typing import Any
@@ -10,31 +9,14 @@ from pdfplumber.page import Page
 from pdfplumber.table import Table
 from pdfplumber.utils.clustering import cluster_objects
 
+from workbench.catalog.formats.paged import Extent, Fragment
 from workbench.catalog.formats.spans import Span
 
 Word = dict[str, Any]  # text, x0, x1, top, bottom
-Extent = tuple[float, float]  # left and right, in points
 
 _COLUMN_GAP = 0.7  # of the text's height; the space between words is about 0.3
 _ROW_GAP = 2.5  # of the text's height; a larger gap ends a table
 _LINE_TOLERANCE = 3  # points
-
-
-@dataclass
-class Fragment:
-    """A table, or the part of one that is on a page."""
-
-    page: int
-    top: float
-    bottom: float
-    rows: list[list[Span]]
-    columns: list[Extent]
-    ruled: bool
-    above: list[str] = field(default_factory=list)  # the lines since the table before it, or the top of the page
-
-    @property
-    def width(self) -> int:
-        return len(self.columns)
 
 
 def page_fragments(page: Page) -> list[Fragment]:
@@ -79,7 +61,7 @@ def _ruled(table: Table, page: int) -> Fragment | None:
         ]
         for row, row_texts in zip(table.rows, texts, strict=True)
     ]
-    return Fragment(page, table.bbox[1], table.bbox[3], rows, list(pairwise([*lefts, table.bbox[2]])), ruled=True)
+    return Fragment(page, rows, list(pairwise([*lefts, table.bbox[2]])), table.bbox[1], table.bbox[3])
 
 
 def _covered(table: Table, x: float, y: float) -> bool:
@@ -141,4 +123,4 @@ def _aligned(lines: list[list[Word]], page: int) -> Fragment | None:
     numbers = max(sum(cell.is_number for cell in column) for column in zip(*rows, strict=True))
     if len(columns) < 2 or numbers * 2 < len(rows):
         return None
-    return Fragment(page, lines[0][0]["top"], lines[-1][0]["bottom"], rows, columns, ruled=False)
+    return Fragment(page, rows, columns, lines[0][0]["top"], lines[-1][0]["bottom"], ruled=False)

@@ -16,7 +16,7 @@ import pyarrow as pa
 from workbench.catalog.formats.shape import Shape
 from workbench.catalog.pieces import Piece, Typed
 from workbench.catalog.schema import Note, unique
-from workbench.messages.message import Message
+from workbench.messages.message import listed, message
 
 Records = Callable[[], Iterable[Any]]  # starts them afresh
 Steps = tuple[str, ...]
@@ -71,7 +71,7 @@ def _tables(rows: _Rows, links: list[_Link], shape: Shape, sheet: str | None, *,
     if columns:
         yield Typed(batches, sheet)
     if as_json := [field.name for field in columns if field.shape.irregular]:
-        yield Note(Message(f"Kept as JSON text, having no regular form: {', '.join(as_json)}."))
+        yield Note(message("records-kept-as-json", columns=listed(as_json)), columns=tuple(as_json))
     for field in lists:
         yield from _inner_tables(rows, columns, field, sheet)
 
@@ -92,9 +92,7 @@ def _inner_tables(rows: _Rows, columns: list[_Field], field: _Field, sheet: str 
                 yield linked, inner
 
     name = f"{sheet}.{field.name}" if sheet else field.name
-    yield Note(
-        Message(f"The list {name} is a table of its own; its parent_row is the position, from 0, of the outer record.")
-    )
+    yield Note(message("records-inner-list", name=name))
     yield from _tables(inner_rows, links, field.shape, name, item=True)
 
 

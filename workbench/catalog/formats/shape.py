@@ -78,4 +78,4 @@ class Shape:
 
 
 def too_deep(limits: Limits) -> InputError:
-    return InputError(f"It is nested over {limits.max_nesting} levels deep. Flatten it, or raise DSSTAR_MAX_NESTING.")
+    return InputError("records-too-deep", most=limits.max_nesting)

@@ -8,7 +8,7 @@ from workbench.catalog.pieces import Grid, Range
 from workbench.errors import InputError
 from workbench.limits import Limits
 
-_NUMBER = re.compile(r"\W{0,3}\d[\d\s.,:/-]*[\W円人件]{0,3}")
+_NUMBER = re.compile(r"\W{0,3}\d[\d\s.,:/-]*+[\W円人件]{0,3}")
 
 
 class Span(NamedTuple):
@@ -36,9 +36,7 @@ def spanned_grid(cells: Sequence[Sequence[Span]], sheet: str, context: Sequence[
             if (bottom, right) != (top, left):
                 covered += (bottom - top + 1) * cell.columns
                 if covered > limits.max_spanned_cells:
-                    raise InputError(
-                        "Its merged cells cover too much. Unmerge them, or raise DSSTAR_MAX_SPANNED_CELLS."
-                    )
+                    raise InputError("document-too-many-spans")
                 merged.append(((top, left), (bottom, right)))
                 for below in rows[top : bottom + 1]:
                     below.update(dict.fromkeys(range(left, right + 1)))

@@ -16,7 +16,7 @@ from workbench.limits import MB, Limits
 
 def read_markdown(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
     text, encoding = decode(path, options)
-    yield from encoding_notes(encoding)
+    yield from encoding_notes(encoding, path, options)
     yield Text(text.replace("\r\n", "\n"))
     if "|" in text or "<table" in text:
         markup = MarkdownIt("commonmark").enable("table").render(text)
@@ -29,7 +29,7 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
     if json_file.holds_json_lines(head):
         yield from json_file.read(path, options, limits)
         return
-    yield from encoding_notes(encoding)
+    yield from encoding_notes(encoding, path, options)
     with open_text(path, encoding) as file:
         while chunk := file.read(4 * MB):
             yield Text(chunk)

@@ -2,15 +2,17 @@
 
 import json
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import Any
 
+from workbench.catalog.formats.positions import with_named_cells
 from workbench.catalog.formats.records import Records, record_tables
 from workbench.catalog.formats.shape import Shape
 from workbench.catalog.pieces import Grid, Outline, Piece, Text
 from workbench.catalog.schema import Note, unique
 from workbench.errors import InputError
 from workbench.limits import Limits
-from workbench.messages.message import Message
+from workbench.messages.message import message
 
 _LOOKUP_FROM = 30  # an object with so many values, all of one type, is a look-up table
 _PROSE_CHARS = 48  # longer strings would be clipped as cells, so their document is shown as text too
@@ -21,16 +23,16 @@ def list_pieces(items: Records, limits: Limits) -> Iterator[Piece]:
     """The tables and outline of a document that is one list."""
     shape = Shape.of(items(), limits)
     if not (shape.kinds or shape.fields or shape.repeated):
-        raise InputError("It holds no records. Export it again.")
+        raise InputError("records-no-records")
     yield Outline(f"a list of {shape.outline()}")
-    yield from _list_tables(items, shape, None)
+    yield from _list_tables(items, shape, None, limits)
 
 
 def object_pieces(document: dict[str, Any], limits: Limits) -> Iterator[Piece]:
     """The tables and outline of a document that is one object. What is in no table becomes its text."""
     whole = Shape.of([document], limits)
     if not document:
-        raise InputError("It holds no records. Export it again.")
+        raise InputError("records-no-records")
     found: list[tuple[str, str, list[Any]]] = []
     rest = _take_tables(document, "", found)
     if not found:
@@ -41,24 +43,36 @@ def object_pieces(document: dict[str, Any], limits: Limits) -> Iterator[Piece]:
         lines = [f"{at or 'top'}: {form} {shape.outline()}" for (at, form, _), shape in zip(found, shapes, strict=True)]
         yield Outline("\n".join(lines + ([f"also {Shape.of([rest], limits).outline()}"] if rest else [])))
         for (path, _, rows), shape in zip(found, shapes, strict=True):
-            yield from _list_tables(rows.__iter__, shape, path or None)
+            yield from _list_tables(rows.__iter__, shape, path or None, limits)
     if rest and (found or _has_prose(rest)):
         yield Text(json.dumps(rest, ensure_ascii=False, indent=0))
 
 
-def _list_tables(items: Records, shape: Shape, sheet: str | None) -> Iterator[Piece]:
+def _list_tables(items: Records, shape: Shape, sheet: str | None, limits: Limits) -> Iterator[Piece]:
     if shape.repeated and not shape.objects and not shape.irregular:
         yield Grid((item if isinstance(item, list) else [item] for item in items()), sheet)
     elif shape.repeated and shape.objects and not shape.irregular:  # pages of records
-        yield Note(Message("Lists of records within the list were put end to end."))
-        shape.repeated = False
-        yield from record_tables(lambda: (inner for item in items() for inner in _as_list(item)), shape, sheet)
+        yield from _paged_records(items, sheet, limits)
     else:
         yield from record_tables(items, shape, sheet)
 
 
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
+def _paged_records(items: Records, sheet: str | None, limits: Limits) -> Iterator[Piece]:
+    """Lists of records, end to end. An object between them with other fields, such as a page count, is text."""
+    paged = (record for item in items() if isinstance(item, list) for record in item)
+    fields = Shape.of(paged, limits).fields.keys()
+
+    def is_aside(item: Any) -> bool:
+        return isinstance(item, dict) and bool(fields) and 2 * len(item.keys() & fields) < len(item)
+
+    def records() -> Iterator[Any]:
+        for item in filterfalse(is_aside, items()):
+            yield from item if isinstance(item, list) else [item]
+
+    yield Note(message("records-pages-joined"))
+    yield from record_tables(records, Shape.of(records(), limits), sheet)
+    if aside := list(filter(is_aside, items())):
+        yield Text(json.dumps(aside, ensure_ascii=False, indent=0))
 
 
 def _take_tables(value: Any, path: str, found: list[tuple[str, str, list[Any]]]) -> Any:
@@ -68,6 +82,7 @@ def _take_tables(value: Any, path: str, found: list[tuple[str, str, list[Any]]])
         return None
     if not isinstance(value, dict) or not value:
         return value
+    value = with_named_cells(value)
     if named := _named_rows(value):
         rows, used = named
         found.append((path, "column names and rows, read as records", rows))

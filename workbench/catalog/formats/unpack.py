@@ -23,6 +23,7 @@ from workbench.catalog.encoding import decode
 from workbench.catalog.inputs import check_count, is_clutter
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
+from workbench.messages.message import Message, message
 
 _Entry = tuple[str, Callable[[], IO[bytes] | gzip.GzipFile | None] | None]  # a link has no way to open it
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError)
@@ -37,10 +38,7 @@ def allowed_bytes(packed: int, limits: Limits) -> int:
 
 
 def too_large(allowed: int) -> InputError:
-    return InputError(
-        f"It expands to over {allowed // MB:,} MB, the limit for an archive of its size. If it is sound, unpack it "
-        "yourself, or raise DSSTAR_MAX_ARCHIVE_MB and DSSTAR_MAX_ARCHIVE_RATIO."
-    )
+    return InputError("archive-too-large", most=allowed // MB)
 
 
 def unpack(payload: Any) -> Any:
@@ -49,18 +47,18 @@ def unpack(payload: Any) -> Any:
     expansion = _Expansion(request)
     try:
         expansion.expand(Path(request.path), request.name, depth=1)
-        contents = Contents(expansion.members, expansion.notes())
+        contents = Contents(expansion.members, expansion.skipped)
         if not contents.members:
-            contents.error = "The archive holds no files, other than links or hidden ones. Pack it again."
+            contents.error = message("archive-empty")
     except InputError as error:
-        contents = Contents(error=str(error))
+        contents = Contents(error=error.message)
     except _DAMAGE as error:
         contents = Contents(error=_damaged(error))
     return msgspec.to_builtins(contents)
 
 
-def _damaged(error: Exception) -> str:
-    return f"The archive is damaged ({str(error)[:100]}). Download or pack it again."
+def _damaged(error: Exception) -> Message:
+    return message("archive-damaged", cause=str(error)[:100])
 
 
 class _Expansion:
@@ -70,20 +68,11 @@ class _Expansion:
         self._limits = request.limits
         self._allowed = allowed_bytes(Path(request.path).stat().st_size, request.limits)
         self._written = self._entries = 0
-        self._skipped: list[str] = []
-
-    def notes(self) -> list[str]:
-        if not self._skipped:
-            return []
-        names = ", ".join(self._skipped[:5]) + (" and more" if len(self._skipped) > 5 else "")
-        return [f"Skipped in its archive, as links, hidden files or paths that lead out of it: {names}."]
+        self.skipped: list[str] = []
 
     def expand(self, path: Path, name: str, depth: int) -> None:
         if depth > self._limits.max_archive_depth:
-            raise InputError(
-                f"It holds archives over {self._limits.max_archive_depth} levels deep. Unpack it yourself, or raise "
-                "DSSTAR_MAX_ARCHIVE_DEPTH."
-            )
+            raise InputError("archive-too-deep", most=self._limits.max_archive_depth)
         kind = archive_kind(name)
         if kind == "gzip":
             self._add(name[: -len(".gz")], partial(gzip.open, path), depth)
@@ -95,7 +84,7 @@ class _Expansion:
             if opener and steps and all(map(_is_plain, steps)) and len(steps) < 50:
                 self._add("/".join([name, *steps]), opener, depth)
             elif "__MACOSX" not in steps:
-                self._skipped.append(inner[:100])
+                self.skipped.append(inner[-100:])
 
     def _add(self, name: str, opener: Callable[[], Any], depth: int) -> None:
         """One damaged or locked member does not fail the others."""
@@ -115,9 +104,9 @@ class _Expansion:
         except _DAMAGE as error:
             member.error = _damaged(error)
         except _Locked:
-            member.error = "It has a password. Unpack it yourself, and give the files."
+            member.error = message("archive-password")
         except NotImplementedError:
-            member.error = "Its method of compression is not supported. Unpack it yourself, and give the files."
+            member.error = message("archive-compression")
         self.members.append(member)
 
     def _check_size(self, coming: int) -> None:

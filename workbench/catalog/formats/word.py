@@ -12,12 +12,12 @@ from workbench.catalog.pieces import Piece
 from workbench.catalog.schema import Note, ReadOptions
 from workbench.errors import InputError
 from workbench.limits import Limits
-from workbench.messages.message import Message
+from workbench.messages.message import message
 
 
 def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
     if not zipfile.is_zipfile(path):
-        raise InputError("It is not a Word document, or it has a password. Save it again as .docx with none.")
+        raise InputError("document-not-word")
     with zipfile.ZipFile(path) as package:
         parts = package.infolist()
     allowed = allowed_bytes(path.stat().st_size, limits)
@@ -27,4 +27,4 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
         markup = mammoth.convert_to_html(file, convert_image=lambda image: [], include_embedded_style_map=False).value
     yield from html_pieces(markup, limits)
     if pictures := sum(part.filename.startswith("word/media/") for part in parts):
-        yield Note(Message(f"Its pictures ({pictures}) were not read."))
+        yield Note(message("document-pictures", count=pictures))

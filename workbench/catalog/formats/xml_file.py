@@ -8,6 +8,7 @@ from typing import Any
 
 from lxml import etree
 
+from workbench.catalog.encoding import codec_named
 from workbench.catalog.formats.shape import too_deep
 from workbench.catalog.formats.tree import object_pieces
 from workbench.catalog.pieces import Piece
@@ -24,7 +25,7 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
     try:
         name, value = _parse(path, options, limits)
     except etree.XMLSyntaxError as error:
-        raise InputError(f"It is not well-formed XML: {error.msg}. Correct that place, or export it again.") from error
+        raise InputError("records-invalid-xml", cause=error.msg) from error
     while isinstance(value, dict) and len(value) == 1 and isinstance(inner := next(iter(value.values())), dict):
         value = inner  # an envelope
     yield from object_pieces(value if isinstance(value, dict) else {name: value} if value else {}, limits)
@@ -34,7 +35,8 @@ def _parse(path: Path, options: ReadOptions, limits: Limits) -> tuple[str, Any]:
     """The root's name and value. Each element is emptied once read, so the tree is never held beside its values."""
     with path.open("rb") as file:
         # What Windows calls Shift_JIS has characters that the standard one lacks.
-        encoding = options.encoding or ("cp932" if _SHIFT_JIS.match(file.peek(200)) else None)
+        declared = "cp932" if _SHIFT_JIS.match(file.peek(200)) else None
+        encoding = codec_named(options.encoding) if options.encoding else declared
         events = etree.iterparse(
             file,
             events=("start", "end"),
@@ -63,7 +65,7 @@ def _parse(path: Path, options: ReadOptions, limits: Limits) -> tuple[str, Any]:
 def _refuse_entities(root: Any) -> None:
     declarations = root.getroottree().docinfo.internalDTD
     if declarations is not None and declarations.entities():
-        raise InputError("It declares XML entities, which are never expanded. Save it with their text written out.")
+        raise InputError("records-xml-entities")
 
 
 def _local(name: str) -> str:
@@ -75,7 +77,8 @@ def _entry(element: Any, children: list[tuple[str, Any]]) -> tuple[str, Any]:
     tag = _local(element.tag)
     attributes = {_local(name): value for name, value in element.items() if not name.startswith(_NIL)}
     text = _own_text(element)
-    if text and children:  # prose with inline markup
+    records = any(isinstance(value, dict) and len(value) > 1 and "text" not in value for _, value in children)
+    if text and children and not records:  # prose with inline markup
         text, children = _own_text(element, [value for _, value in children]), []
     if tag.lower() in _NAMED_FIELDS and "name" in attributes and not children:
         tag = attributes.pop("name")

@@ -1,0 +1,10 @@
+archive-skipped = Skipped in its archive, as links, hidden files or paths that lead out of it: { $names }.
+archive-renamed = It is { $name } in its archive; another file has that name.
+archive-stopped = It could not be unpacked. { $cause } Unpack it yourself.
+archive-leads-out = It names a file outside itself. Pack it again.
+archive-too-large = It expands to over { $most } MB, the limit for an archive of its size. If it is sound, unpack it yourself, or raise DSSTAR_MAX_ARCHIVE_MB and DSSTAR_MAX_ARCHIVE_RATIO.
+archive-too-deep = It holds archives over { $most } levels deep. Unpack it yourself, or raise DSSTAR_MAX_ARCHIVE_DEPTH.
+archive-empty = The archive holds no files, other than links or hidden ones. Pack it again.
+archive-damaged = The archive is damaged ({ $cause }). Download or pack it again.
+archive-password = It has a password. Unpack it yourself, and give the files.
+archive-compression = Its method of compression is not supported. Unpack it yourself, and give the files.

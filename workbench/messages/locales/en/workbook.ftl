@@ -1,0 +1,12 @@
+workbook-password = The workbook is protected by a password. Save a copy without one.
+workbook-damaged = It is not a whole workbook ({ $cause }). Check that it opens, and save it again.
+workbook-is-xml = It is XML under a workbook's name. Open it in a spreadsheet program and save it as .xlsx.
+workbook-empty = Every sheet of the workbook is empty. Check that it is the right file.
+workbook-too-large = The workbook expands to more than { $most } MB. Save its sheets as CSV, or raise DSSTAR_MAX_ARCHIVE_MB.
+workbook-too-many-cells = The sheet { $sheet } spans more than { $most } cells. Delete stray cells far from the data, save it as CSV, or raise DSSTAR_MAX_SHEET_CELLS.
+workbook-empty-sheets = Empty sheets: { $sheets }.
+workbook-hidden-sheet = The sheet { $sheet } is hidden in the workbook; it was read like the others.
+workbook-hidden-rows = Rows that are hidden or filtered out were read like the others, so figures may differ from what the file shows: row { $rows }. Show or delete them, and save it again.
+workbook-calculated = Formulas with no stored result were calculated: { $cells }.
+workbook-volatile = Formulas that depend on the clock or on chance were calculated when the file was first read. Open the workbook in a spreadsheet program and save it to fix their results.
+workbook-uncalculated = Formulas with no stored result could not be calculated, and are missing values: { $cells }. Open the workbook in a spreadsheet program and save it to calculate them.

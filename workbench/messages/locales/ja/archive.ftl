@@ -1,0 +1,10 @@
+archive-skipped = アーカイブ内のリンク、隠しファイル、外を指すパスを飛ばしました: { $names }
+archive-renamed = アーカイブ内での名前は { $name } ですが、同名のファイルがあるため変えました。
+archive-stopped = 展開できませんでした。{ $cause } 展開してから指定してください。
+archive-leads-out = アーカイブの外のファイルを指しています。作り直してください。
+archive-too-large = 展開後の大きさが上限の { $most } MB を超えます。問題のないファイルなら、展開してから指定するか、DSSTAR_MAX_ARCHIVE_MB と DSSTAR_MAX_ARCHIVE_RATIO を上げてください。
+archive-too-deep = アーカイブの入れ子が { $most } 段を超えています。展開してから指定するか、DSSTAR_MAX_ARCHIVE_DEPTH を上げてください。
+archive-empty = アーカイブにリンクと隠しファイル以外のファイルがありません。作り直してください。
+archive-damaged = アーカイブが壊れています（{ $cause }）。ダウンロードし直すか、作り直してください。
+archive-password = パスワードが付いています。展開してからファイルを指定してください。
+archive-compression = この圧縮方式には対応していません。展開してからファイルを指定してください。

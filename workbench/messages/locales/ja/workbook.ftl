@@ -1,0 +1,12 @@
+workbook-password = ブックがパスワードで保護されています。パスワードなしで保存し直してください。
+workbook-damaged = ブックが壊れています（{ $cause }）。開けるか確認して、保存し直してください。
+workbook-is-xml = 名前はブックですが、中身は XML です。表計算ソフトで開き、.xlsx で保存してください。
+workbook-empty = すべてのシートが空です。正しいファイルか確認してください。
+workbook-too-large = ブックの展開後の大きさが { $most } MB を超えます。シートを CSV で保存するか、DSSTAR_MAX_ARCHIVE_MB を上げてください。
+workbook-too-many-cells = シート { $sheet } の範囲が { $most } セルを超えています。データから離れた不要なセルを消すか、CSV で保存するか、DSSTAR_MAX_SHEET_CELLS を上げてください。
+workbook-empty-sheets = 空のシート: { $sheets }
+workbook-hidden-sheet = 非表示のシート { $sheet } も読みました。
+workbook-hidden-rows = 非表示やフィルターで隠れた行も読んだため、画面上の値と合わないおそれがあります: { $rows } 行目。再表示するか削除して、保存し直してください。
+workbook-calculated = 結果が保存されていない数式を計算しました: { $cells }
+workbook-volatile = 日時や乱数に依存する数式は、最初に読んだ時点で計算しました。表計算ソフトで開いて保存し、結果を確定してください。
+workbook-uncalculated = 結果が保存されていない数式を計算できず、欠損値としました: { $cells }。表計算ソフトで開いて保存すると計算されます。
