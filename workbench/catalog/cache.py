@@ -111,6 +111,7 @@ class Cache:
         names = [table_file(key, index) for index in range(len(file.tables))]
         for table, name in zip(file.tables, names, strict=True):
             table.path = f"{self.folder}/{name}"
+        names += [Path(table.totals_path).name for table in file.tables if table.totals]
         if file.text_path is not None:
             names.append(text_file(key))
             file.text_path = f"{self.folder}/{text_file(key)}"

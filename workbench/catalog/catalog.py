@@ -5,6 +5,7 @@ This runs in the main process and imports no parser. All parsing happens in the 
 
 import asyncio
 import codecs
+import errno
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -25,13 +26,14 @@ from workbench.limits import MB, Limits, cores
 from workbench.messages.message import message
 from workbench.sandbox.client import Budget, Sandbox
 
-READER_VERSION = 11  # part of every cache key: raise it when a reader's results change
+READER_VERSION = 12  # part of every cache key: raise it when a reader's results change
 READER_PRELOAD = ("workbench.catalog.reader", "workbench.catalog.delimited", "workbench.catalog.workbook")
 
 # Small files share a child, since starting one costs more than reading one.
 _BATCH_FILES = 200
 _BATCH_BYTES = 8 * MB
 _JOINED_BYTES = 32 * MB  # joining the batches of a smaller table takes a script no time
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT)  # no fault of the file's
 _DEFAULT_OPTIONS = ReadOptions()
 
 
@@ -52,6 +54,7 @@ class Catalog:
         _check(options)
         inputs = await asyncio.to_thread(gather, paths, self._limits)
         inputs = await expand_archives(inputs, options, self._cache, self._sandbox, self._limits)
+        options = options.for_files([found.name for found in inputs])
         files = await self._describe(inputs, options)
         if self._ocr:
             files = [await self._read_scan(file, self._ocr, options) if pages_to_read(file) else file for file in files]
@@ -86,7 +89,9 @@ class Catalog:
 
     async def _read_scan(self, file: File, ocr: Ocr, options: ReadOptions) -> File:
         """The file as OCR reads it. Where that fails, the pages that have text of their own still stand."""
-        [read] = await self._describe([await recognise(file, ocr, self._cache, self._limits)], options)
+        [read] = await self._describe(
+            [await recognise(file, ocr, self._cache, self._limits)], options.of_file(file.name)
+        )
         if read.error and not file.error:
             return msgspec.structs.replace(file, notes=[*file.notes, Note(read.error, doubt=True)])
         return _labelled(msgspec.structs.replace(read, kind=file.kind), file)
@@ -120,12 +125,14 @@ class Catalog:
                 return file, None
             file.digest, file.size = self._cache.digest(found.path)
         except OSError as error:
+            if error.errno in _DISK_FULL:
+                raise
             file.error = message("file-unopened", cause=str(error.strerror))
             return file, None
         if not file.size:
             file.error = message("file-empty")
             return file, None
-        key = key_of(READER_VERSION, file.digest, PurePosixPath(found.name).suffix.lower(), options)
+        key = key_of(READER_VERSION, file.digest, PurePosixPath(found.name).suffix.lower(), options.of_file(found.name))
         if cached := self._cache.get(key):
             return _labelled(cached, file), None
         return file, Job(key, file.path, file.name, file.size)
@@ -165,6 +172,8 @@ class Catalog:
                 try:
                     return await asyncio.to_thread(self._keep, jobs, outcome.value, Path(scratch))
                 except (ValueError, OSError) as error:
+                    if isinstance(error, OSError) and error.errno in _DISK_FULL:
+                        raise
                     problem = message("file-not-stored", cause=str(error))
         if len(jobs) > 1:
             half = len(jobs) // 2

@@ -21,7 +21,7 @@ class ReadOptions(Struct, frozen=True):
     encodings: tuple[str, ...] = ("utf-8", "utf-16", "cp932", "euc_jis_2004", "cp1252")
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     decimal: Literal[".", ","] | None = None
-    # For a replay: what a saved file settled, by column. A date order, a decimal mark, or "text".
+    # For a replay: what a saved file settled, by column. A date order, a decimal mark, "number" or "text".
     columns: tuple[tuple[str, str], ...] = ()
     recipe: Recipe | None = None
 
@@ -137,9 +137,11 @@ def recipe_of(files: list[File]) -> Recipe:
 
 def _column_recipe(name: str, step: dict[str, Any]) -> ColumnRecipe:
     """What is in doubt is left open, so that passing the recipe back unread settles nothing."""
-    if step.get("doubt") or step.get("serial"):
+    if step.get("open") or step.get("serial"):
         return ColumnRecipe(name)
-    return ColumnRecipe(name, step["type"], step.get("decimal"), step.get("date_order"), tuple(step.get("missing", ())))
+    shown = step if step.get("settled") else {}  # whole numbers say nothing of next month's decimal mark
+    missing = tuple(step.get("missing", ()))
+    return ColumnRecipe(name, step["type"], shown.get("decimal"), shown.get("date_order"), missing)
 
 
 def unique(name: str, taken: set[str], suffix: str = "") -> str:

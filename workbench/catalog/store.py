@@ -4,24 +4,29 @@ The first batch suggests a rule for each column, and the table is written by tho
 its cells is gathered. Where the whole disagrees with the start, the table is written once more.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
+import msgspec
 import pyarrow as pa
 
 from workbench.catalog.parallel import in_order
 from workbench.catalog.pieces import Typed
 from workbench.catalog.profile import Profile, shown
+from workbench.catalog.recipe import ColumnRecipe
 from workbench.catalog.schema import Column, Note, ReadOptions, Table, unique
 from workbench.catalog.values import native
-from workbench.catalog.values.cells import NUMBER_WAYS, meaning
-from workbench.catalog.values.notes import listed, typing_notes
-from workbench.catalog.values.rules import Candidate, Rule, apply, choose
-from workbench.catalog.values.survey import Evidence, Readings, sample, survey
+from workbench.catalog.values.candidate import Candidate, is_open
+from workbench.catalog.values.cells import GUARDED, NUMBER_WAYS, meaning
+from workbench.catalog.values.notes import typing_notes
+from workbench.catalog.values.rules import Rule, apply, choose, text_without_value
+from workbench.catalog.values.survey import Evidence, Readings
 from workbench.limits import MB
+from workbench.messages.message import listed, message
 
 Stream = Callable[[], Iterator[pa.RecordBatch]]
 
@@ -49,62 +54,71 @@ def store(source: Typed, path: Path, options: ReadOptions) -> tuple[Table, list[
     batches = _joined(stream())
     head = next(batches)
     taken: set[str] = set()
-    names = [
-        unique(name[:_LONGEST_NAME] or f"column_{number}", taken) for number, name in enumerate(head.schema.names, 1)
-    ]
-    first = _survey(head, {})
-    columns = {i: Candidate(names[i], evidence, sample(first.arrays[i])) for i, evidence in first.evidence.items()}
+    given = (re.sub(GUARDED, r"\1", name[:_LONGEST_NAME]) for name in head.schema.names)
+    names = [unique(name or f"column_{number}", taken) for number, name in enumerate(given, 1)]
+    columns = _candidates(head, names, source.columns, dict(options.columns))
+    first = _survey(head, columns)
+    for index, column in columns.items():
+        column.evidence, column.text_name = first.evidence[index], unique(column.text_name, taken)
 
     def chosen() -> dict[int, Rule]:
         return dict(zip(columns, choose(list(columns.values()), options, delimiter), strict=True))
 
-    writing = _Writing(path, names, chosen())
-    for batch in writing.run(first, batches, columns):
+    writing = _Writing(path, names, columns, chosen())
+    for batch in writing.run(first, batches):
         for index, evidence in batch.evidence.items():
             columns[index].evidence |= evidence
     rules = chosen() if writing.batches > 1 else writing.rules
     if rules != writing.rules or writing.broken:
-        writing = _Writing(path, names, rules)
+        writing = _Writing(path, names, columns, rules)
         batches = _joined(stream())
-        for _ in writing.run(_survey(next(batches), columns), batches, columns):
+        for _ in writing.run(_survey(next(batches), columns), batches):
             pass
         assert not writing.broken, "rules chosen from every cell fit every cell"
     spool.unlink(missing_ok=True)
 
-    described = [profile.column(name, writing.rows) for name, profile in zip(names, writing.profiles, strict=True)]
+    described = [
+        profile.column(name, writing.rows) for name, profile in zip(writing.names, writing.profiles, strict=True)
+    ]
     for index, column in enumerate(described):
         column.unit = source.units.get(column.name)
         if index in rules:
             _annotate(column, rules[index], columns[index])
-    recipe = source.recipe | {"columns": {names[index]: _step(rule) for index, rule in rules.items()}}
-    table = Table("", path.name, writing.rows, writing.bytes, described, source.sheet, list(source.context))
-    table.sample, table.recipe = writing.sample, recipe
     notes = typing_notes(list(columns.values()), list(rules.values()), [writing.lost[index] for index in rules])
+    doubted = {name for note in notes if note.doubt for name in note.columns}
+    steps = {
+        column.name: _step(rules[index], column, column.name in doubted)
+        for index, column in columns.items()
+        if "stored" not in column.evidence.traits
+    }
+    table = Table("", path.name, writing.rows, writing.bytes, described, source.sheet, list(source.context))
+    table.sample, table.recipe = writing.sample, source.recipe | {"columns": steps}
     return table, [*source.notes, *_native_notes(head.schema, names), *notes]
 
 
 class _Writing:
     """One pass over a table, under fixed rules."""
 
-    def __init__(self, path: Path, names: list[str], rules: dict[int, Rule]) -> None:
-        self._path, self._names, self.rules = path, names, rules
+    def __init__(self, path: Path, names: list[str], columns: dict[int, Candidate], rules: dict[int, Rule]) -> None:
+        self._path, self._columns, self.rules = path, columns, rules
+        self.names = names + [columns[index].text_name for index, rule in rules.items() if rule.keeps_text]
         self.broken = False  # a cell broke its column's rule, so the file is of no use
         self.rows = self.bytes = self.batches = 0
         self.profiles: list[Profile] = []
         self.lost: dict[int, Counter[str]] = defaultdict(Counter)
         self.sample: list[list[str | None]] = []
 
-    def run(self, first: _Batch, rest: Iterator[pa.RecordBatch], columns: dict[int, Candidate]) -> Iterator[_Batch]:
+    def run(self, first: _Batch, rest: Iterator[pa.RecordBatch]) -> Iterator[_Batch]:
         """Writes all batches, and yields those after the first for their evidence."""
         self._convert(first)
-        start = pa.record_batch(first.arrays, names=self._names)
+        start = pa.record_batch(first.arrays, names=self.names)
         rows = zip(*(shown(values.slice(0, _SAMPLE_ROWS)) for values in first.arrays), strict=True)
         self.sample = [list(row) for row in rows]
         with pa.OSFile(str(self._path), "wb") as file, pa.ipc.new_file(file, start.schema) as writer:
             self._write(first, writer)
             if (second := next(rest, None)) is None:
                 return
-            for batch in in_order(lambda raw: self._convert(_survey(raw, columns)), chain([second], rest)):
+            for batch in in_order(lambda raw: self._convert(_survey(raw, self._columns)), chain([second], rest)):
                 self._write(batch, writer)
                 yield batch
 
@@ -113,6 +127,8 @@ class _Writing:
             applied = None if self.broken else apply(rule, batch.arrays[index], batch.readings[index])
             if applied is None:
                 return batch
+            if rule.keeps_text:
+                batch.arrays.append(text_without_value(batch.arrays[index], applied[0]))
             batch.arrays[index], batch.lost[index] = applied
         batch.readings.clear()
         counting = [profile.counting for profile in self.profiles] or [True] * len(batch.arrays)
@@ -124,7 +140,7 @@ class _Writing:
         if batch.profiles is None or self.broken:
             self.broken = True
             return
-        stored = pa.record_batch(batch.arrays, names=self._names)
+        stored = pa.record_batch(batch.arrays, names=self.names)
         writer.write_batch(stored)
         self.rows += stored.num_rows
         self.bytes += stored.nbytes
@@ -135,14 +151,29 @@ class _Writing:
             self.lost[index] += lost
 
 
-def _survey(raw: pa.RecordBatch, known: dict[int, Candidate]) -> _Batch:
+def _candidates(
+    head: pa.RecordBatch, names: list[str], recipes: dict[str, ColumnRecipe], saved: dict[str, str]
+) -> dict[int, Candidate]:
+    """The columns that are to be typed, by position."""
+    columns = {}
+    for index, (name, values) in enumerate(zip(names, map(native.widen, head.columns), strict=True)):
+        stated = recipes.get(name) or ColumnRecipe(name)
+        if is_open(name, values, stated, saved.get(name)):
+            values, stated = values.cast(pa.large_string()), msgspec.structs.replace(stated, decimal=".")
+        if pa.types.is_timestamp(values.type):
+            columns[index] = Candidate(name, values, ColumnRecipe(name, "date" if stated.type else None), None)
+        elif native.is_text(values.type):
+            columns[index] = Candidate(name, values, stated, saved.get(name))
+    return columns
+
+
+def _survey(raw: pa.RecordBatch, columns: dict[int, Candidate]) -> _Batch:
     batch = _Batch([native.widen(values) for values in raw.columns])
-    for index, values in enumerate(batch.arrays):
-        if pa.types.is_large_string(values.type):
-            ways = known[index].evidence.ways if known else Evidence.ways
-            batch.evidence[index], batch.readings[index] = survey(values, ways)
-            if values.null_count:
-                batch.evidence[index].traits.add("gaps")
+    for index, column in columns.items():
+        kind = batch.arrays[index].type
+        if not (pa.types.is_large_string(kind) or pa.types.is_timestamp(kind)):
+            batch.arrays[index] = batch.arrays[index].cast(pa.large_string())
+        batch.evidence[index], batch.readings[index] = column.survey(batch.arrays[index])
     return batch
 
 
@@ -184,7 +215,7 @@ def _annotate(column: Column, rule: Rule, candidate: Candidate) -> None:
         column.holds = "numbers" if 2 * numbers > len(candidate.sample) else None
 
 
-def _step(rule: Rule) -> dict[str, object]:
+def _step(rule: Rule, column: Candidate, doubted: bool) -> dict[str, object]:
     """A column's line in the recipe."""
     if rule.way in NUMBER_WAYS:
         step: dict[str, object] = {"type": "date" if rule.serial else "number", "decimal": rule.way}
@@ -192,13 +223,20 @@ def _step(rule: Rule) -> dict[str, object]:
         step = {"type": "date", "date_order": rule.way}
     else:
         step = {"type": rule.way or "text"}
-    extras = {"serial": rule.serial, "zone": rule.zone, "missing": list(rule.missing), "doubt": rule.doubt}
-    return step | {key: value for key, value in (extras | {"settled": rule.settled}).items() if value}
+    extras = {
+        "serial": rule.serial,
+        "zone": rule.zone,
+        "missing": list(rule.missing or column.stated.missing),
+        "doubt": rule.doubt,  # why it stays text
+        "settled": rule.settled,
+        "open": doubted,
+    }
+    return step | {key: value for key, value in extras.items() if value}
 
 
-def _native_notes(schema: pa.Schema, names: list[str]) -> list[str]:
+def _native_notes(schema: pa.Schema, names: list[str]) -> list[Note]:
     changed: dict[str, list[str]] = defaultdict(list)
     for kind, name in zip(schema.types, names, strict=True):
-        if sentence := native.change(kind):
-            changed[sentence].append(name)
-    return [sentence.format(listed(columns)) for sentence, columns in changed.items()]
+        if code := native.change(kind):
+            changed[code].append(name)
+    return [Note(message(code, columns=listed(named)), columns=tuple(named)) for code, named in changed.items()]

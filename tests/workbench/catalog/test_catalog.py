@@ -1,9 +1,12 @@
 """Paths, names, the cache and files that fail."""
 
 import asyncio
+import gzip
+import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -97,11 +100,47 @@ def test_a_changed_file_is_read_again(tmp_path, read_paths, rows):
         assert read_paths(tmp_path / "a.csv")[0].tables[0].columns[0].max == digit
 
 
-def test_a_damaged_cache_mends_itself(tmp_path, read_paths, cells):
-    write(tmp_path, {"a.csv": "n\n1\n"})
-    read_paths(tmp_path / "a.csv")
-    next((tmp_path / "cache").glob("*.arrow")).unlink()
-    assert cells(read_paths(tmp_path / "a.csv")[0]) == {"n": [1]}
+def cut_short(path):
+    os.truncate(path, path.stat().st_size // 2)
+
+
+def overwrite(path):
+    """Keeps the size and the time of modification."""
+    before = path.stat()
+    path.write_bytes(path.read_bytes().replace(b"12345", b"54321").replace((12345).to_bytes(2, "little"), b"\1\1"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@pytest.mark.parametrize("damage", [os.unlink, cut_short, overwrite])
+@pytest.mark.parametrize("kept", ["*.arrow", "*.txt", "*.json", "archive-*.csv"])
+def test_a_damaged_cache_mends_itself(tmp_path, read_paths, cells, damage, kept):
+    folder = write(tmp_path / "in", {"a.csv.gz": gzip.compress(b"n\n12345\n"), "b.md": "12345"})
+    read_paths(folder)
+    time.sleep(0.02)  # a tick of the file system's clock
+    for path in list((tmp_path / "cache").glob(kept)):
+        damage(path)
+    table, text = read_paths(folder)
+    assert (cells(table), table.tables[0].columns[0].max) == ({"n": [12345]}, 12345)
+    assert (Path(table.path).read_text(), Path(text.text_path).read_text()) == ("n\n12345\n", "12345")
+
+
+def test_a_damaged_whole_copy_is_made_again(tmp_path, read_paths, warm_workspaces, monkeypatch):
+    monkeypatch.setattr("workbench.catalog.catalog._JOINED_BYTES", 0)
+    [file] = read_paths(write(tmp_path / "in", {"a.csv": "n\n1\n"}))
+    catalog = Catalog(tmp_path / "cache", warm_workspaces.readers, Limits())
+    whole = Path(asyncio.run(catalog.contiguous(file.tables[0])))
+    sound = whole.read_bytes()
+    cut_short(whole)
+    assert Path(asyncio.run(catalog.contiguous(file.tables[0]))).read_bytes() == sound
+
+
+def test_only_skipped_entries_that_may_be_data_are_doubts(tmp_path, read_paths):
+    clutter = dict.fromkeys([".DS_Store", "._a.csv", ".git/x.csv", ".settings.json", "~$b.xlsx"], "x")
+    folder = write(tmp_path / "in", {"a.csv": "n\n1\n", "b.json": "[1]"} | clutter)
+    assert [file.doubts for file in read_paths(folder)] == [[], []]
+    (folder / "c.csv").symlink_to(write(tmp_path, {"outside.csv": "n\n9\n"}) / "outside.csv")
+    table, other = read_paths(folder)
+    assert ("c.csv" in table.doubts[0], other.doubts) == (True, [])
 
 
 def test_concurrent_reads_agree(tmp_path, warm_workspaces, cells):

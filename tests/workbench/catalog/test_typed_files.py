@@ -1,5 +1,6 @@
 """Workbooks and Parquet."""
 
+import re
 import zipfile
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -7,6 +8,7 @@ from decimal import Decimal
 import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 
 from workbench.catalog.export import export
 
@@ -64,10 +66,60 @@ def test_dates_that_lost_their_format(read, cells):
     assert cells(file)["date"] == [datetime(2024, 3, 14), datetime(2024, 3, 14, 12)]
 
 
-def test_errors_and_formulas_with_no_result_are_reported(read, cells):
+def test_errors_and_formulas_with_no_result(read, cells):
     file = read(workbook(s=[["k", "x"], ["a", 1], ["b", "#DIV/0!"], ["c", "=B2*2"], ["d", 4]]), "book.xlsx")
-    assert cells(file)["x"] == [1, None, None, 4]
+    assert cells(file)["x"] == [1, None, 2, 4]
     assert all(any(said in note for note in file.notes) for said in ("no stored result", "B4", "#DIV/0!"))
+    assert file.doubts == []
+
+
+def with_results(rows, result):
+    """As a program that stores one result for every formula saves it."""
+
+    def save(path):
+        workbook(s=rows)(path)
+        with zipfile.ZipFile(path) as archive:
+            parts = {name: archive.read(name) for name in archive.namelist()}
+        with zipfile.ZipFile(path, "w") as archive:
+            for name, content in parts.items():
+                archive.writestr(name, re.sub(rb"</f><v ?/>|</f><v></v>", b"</f><v>%d</v>" % result, content))
+
+    return save
+
+
+def test_a_placeholder_result_is_calculated_and_a_real_one_is_kept(read, cells):
+    rows = [["k", "n", "x"], ["a", 2, "=B2*50"], ["b", 4, "=B3*50"]]
+    assert cells(read(with_results(rows, 0), "book.xlsx"))["x"] == [100, 200]
+    assert cells(read(with_results(rows, 7), "book.xlsx"))["x"] == [7, 7]
+
+
+@pytest.mark.parametrize("formula", ["=NOSUCH(1)", "=IFERROR(NOSUCH(1),5)", "=[1]Sheet1!A1"])
+def test_a_formula_that_cannot_be_calculated_is_missing_and_a_doubt(read, cells, formula):
+    file = read(with_results([["k", "n", "x"], ["a", 2, formula], ["b", 4, 3]], 0), "book.xlsx")
+    assert cells(file)["x"] == [None, 3]
+    assert "C2" in file.doubts[0]
+
+
+@pytest.mark.parametrize(("row", "level", "doubted"), [(3, 0, True), (3, 1, False), (9, 0, False)])
+def test_a_hidden_row_is_a_doubt_unless_it_is_empty_or_folded_up(read, cells, row, level, doubted):
+    def save(path):
+        workbook(s=[["k", "x"], ["a", 1], ["b", 900], ["c", 5]], other=[["y"], [1]])(path)
+        book = openpyxl.load_workbook(path)
+        book["s"].row_dimensions[row].hidden, book["s"].row_dimensions[row].outlineLevel = True, level
+        book.save(path)
+
+    file = read(save, "book.xlsx")
+    assert cells(file.tables[0])["x"] == [1, 900, 5]
+    assert [doubt.startswith("Table s:") and "row 3." in doubt for doubt in file.doubts] == ([True] if doubted else [])
+
+
+def test_stored_dates_and_numbers_are_typed_as_text_is(read, cells):
+    source = pa.table({"ends": [date(9999, 12, 31), date(2024, 3, 14)], "order_date": [20240314, None]})
+    assert cells(read(lambda path: pq.write_table(source, path), "data.parquet")) == {
+        "ends": [None, datetime(2024, 3, 14)],
+        "order_date": [datetime(2024, 3, 14), None],
+        "ends_text": ["9999-12-31", None],
+    }
 
 
 def test_a_long_sheet_is_read_by_its_ends(read, cells):

@@ -1,12 +1,14 @@
 """Typing whole columns."""
 
 from datetime import UTC, date, datetime
+from unittest import mock
 
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from workbench.catalog.recipe import ColumnRecipe, Recipe, TableRecipe
 from workbench.catalog.values import survey
 from workbench.catalog.values.cells import meaning
 
@@ -51,6 +53,16 @@ CONVERTED = [
     (["令和6年3月14日", "R6.4.3", "令和元年5月1日"], [MARCH, APRIL, datetime(2019, 5, 1)], "era"),
     (["14 Mar 2024", "April 3rd, 2024", "14. März 2024", "03-APR-24"], [MARCH, APRIL] * 2, "dates"),
     (["3/14/2024 1:05 PM", "4/3/2024 12:00 AM"], [datetime(2024, 3, 14, 13, 5), APRIL], "month first"),
+    (["14.03.2024", "00.00.0000", "03.04.2024"], [MARCH, None, APRIL], "00.00.0000"),
+    (["Pending", "2024-03-14", "Pending", "2024-04-03"], [None, MARCH, None, APRIL], "Pending"),
+    (["9999-12-31", "2024-03-14", "0001-01-01"], [None, MARCH, None], "no end"),
+    (
+        ["2024/03/14 0:00:00 午前", "2024. 4. 3. 오전 12:00:00", "Apr 3, 2024 at 12:00 a.m."],
+        [MARCH, APRIL, APRIL],
+        "dates",
+    ),
+    (["1,200.00 Dr", "30.50 CR"], [-1200, 30.5], "Debits"),
+    (["12.00", "30.50CR"], [12, -30.5], "Credits"),
     (["2024-03-14T09:00+09:00", "2024-03-14T00:00:00Z"], [MARCH.replace(tzinfo=UTC)] * 2, "UTC"),
 ]
 
@@ -61,6 +73,7 @@ def test_each_conversion_is_made_and_stated(read, cells, texts, values, said, re
     file = read(column(*texts * repeats))
     assert cells(file)["value"] == values * repeats
     assert any(said in note and "value" in note for note in file.notes), file.notes
+    assert file.doubts == []
 
 
 KEPT = [
@@ -74,6 +87,10 @@ KEPT = [
     (["1.2.10", "1.3.11"], None),
     (["(1)", "(2)"], None),
     (["12A", "14B"], None),
+    (["12E3", "7E10"], None),
+    (["1.1", "1.10", "1.2"], None),
+    (["512345678.1700000001", "512345678.1700000002"], None),
+    (["f", "f"], None),
     (["2010-11", "2011-12"], None),
     (["10²", "10³"], None),
     (["2024-02-30", "2024-02-01"], None),
@@ -175,10 +192,12 @@ SPELLINGS = st.from_regex(r"\$?-?[0-9]{1,4}([.,][0-9]{1,3}){0,2}", fullmatch=Tru
 @given(st.lists(SPELLINGS, min_size=1, max_size=3))
 def test_the_shortcuts_agree_with_reading_cell_by_cell(texts):
     array = pa.array([text for text in texts for _ in range(20)], pa.large_string())
-    (fast, fast_values), (slow, slow_values) = survey.survey(array), survey._by_value(array, survey.ALL_WAYS)
+    fast, fast_values = survey.survey(array)
+    with mock.patch.object(survey, "_FEW", len(array)):
+        slow, slow_values = survey.survey(array)
     assert (fast.ways, fast_values) == (slow.ways, slow_values)
     if fast.ways:
-        assert (fast.marks, "code" in fast.traits) == (slow.marks, "code" in slow.traits)
+        assert (fast.marks, fast.odd, "code" in fast.traits) == (slow.marks, slow.odd, "code" in slow.traits)
 
 
 def test_flags_beside_figures_are_taken_off_and_said(read, cells):
@@ -192,3 +211,129 @@ def test_a_padded_point_beside_whole_numbers_marks_thousands(read, cells):
     file = read("name;a;b\nAnn;550;2.003\nBob;1.230;1.834\n")
     assert cells(file) == {"name": ["Ann", "Bob"], "a": [550, 1230], "b": [2003, 1834]}
     assert any("--decimal" in note for note in file.notes)
+
+
+def named(name, *values):
+    return column(*values).replace("value", name, 1)
+
+
+def recipe(**stated):
+    return Recipe(1, (TableRecipe(columns=(ColumnRecipe("value", **stated),)),))
+
+
+DOUBTED = [
+    (["03/04/2024", "05/06/2024"], "Ambiguous"),
+    (["1.5", "2.5", "3", "<0.5"], "<0.5"),
+    (["$5", "€6"], "more than one unit"),
+    (["5 gennaio 2024", "12 dicembre 2023"], "does not sort"),
+    (["Jan 5, 2024 1:02 AM XYZT", "Mar 5, 2024 1:02 AM XYZT"], "does not sort"),
+    (["2024-03-14", "2024-03-15", "2024-03-16", "2024-02-30"], "2024-02-30"),
+    (["2024-03-14", "1900-01-01", "2023-01-05"], "1900-01-01"),
+    (["25/03/66", "14/03/81"], "last century"),
+    (["1", "#REF!"], "broken formulas"),
+    (["5.00 Dr", "6.00 Cr", "7.00"], "neither"),
+]
+
+
+@pytest.mark.parametrize(("texts", "said"), DOUBTED)
+def test_a_column_that_may_mislead_is_a_doubt(read, texts, said):
+    [doubt] = read(column(*texts)).doubts
+    assert said in doubt
+    assert "value" in doubt
+
+
+@pytest.mark.parametrize(
+    ("name", "texts", "values"),
+    [
+        ("order date", ["20240314", "0", "20240403"], [MARCH, None, APRIL]),
+        ("売上日", ["20240314", "20240403000000"], [MARCH, APRIL]),
+        ("sales", ["20240314", "20240403"], [20240314, 20240403]),
+        ("date_key", ["20240314", "20240403"], [20240314, 20240403]),
+        ("appVersion", ["2.0", "2.5"], ["2.0", "2.5"]),
+        ("release", ["1.9", "1.10"], ["1.9", "1.10"]),
+        ("price", ["1.9", "1.10"], [1.9, 1.1]),
+        ("customer_id", ["1.0", "2.0"], [1, 2]),
+        ("invoice no", ["536365", "536366", "C536379"], ["536365", "536366", "C536379"]),
+        ("dose", ["1e3", "2.5E4", "10e3"], [1e3, 2.5e4, 1e4]),
+        ("share", ["0.33333333333333333333", "0.5"], [1 / 3, 0.5]),
+        ("active", ["t", "f"], [True, False]),
+        ("zip", ['=""01234""', '=""90210""'], ["01234", "90210"]),
+        (
+            "founded",
+            ["1899-12-30", "1900-01-01", "1901-05-05"],
+            [datetime(1899, 12, 30), datetime(1900, 1, 1), datetime(1901, 5, 5)],
+        ),
+    ],
+)
+def test_a_name_and_its_cells_decide_together(read, cells, name, texts, values):
+    file = read(named(name, *texts))
+    assert (cells(file)[name], file.doubts) == (values, [])
+
+
+@pytest.mark.parametrize("rows", [3, 200_000])
+def test_odd_cells_among_dates_keep_their_text(read, cells, rows):
+    days = ["2024-03-14"] * rows
+    stored = cells(read(column(*days, "Pending", "9999-12-31", *days)))
+    assert stored["value"][rows - 1 : rows + 3] == [MARCH, None, None, MARCH]
+    assert stored["value_text"][rows - 1 : rows + 3] == [None, "Pending", "9999-12-31", None]
+
+
+@pytest.mark.parametrize(
+    ("texts", "latest"),
+    [
+        (["Jan 5, 2024 1:02:03 AM PST", "Apr 2, 2024 3:00:00 PM PDT"], "2024-04-02T15:00:00-07:00"),
+        (["2024/04/15 9:05:12 午前 GMT+9", "2024/04/15 1:15:40 午後 GMT+9"], "2024-04-15T13:15:40+09:00"),
+        (["2024-01-05 23:00 Europe/Paris", "2024-07-05 23:00 Europe/Paris"], "2024-07-05T23:00:00+02:00"),
+        (["2024-01-05 23:00 EST", "2024-01-06 01:00 CET"], "2024-01-06T04:00:00+00:00"),
+    ],
+)
+def test_times_keep_their_clocks_within_one_zone(read, texts, latest):
+    assert read(column(*texts)).tables[0].columns[1].max == latest
+
+
+@pytest.mark.parametrize(
+    ("texts", "stated", "values", "doubts"),
+    [
+        (["03/04/2024"], {"date_order": "dmy"}, [APRIL], 0),
+        (["1.234", "2.500"], {"type": "number", "decimal": ","}, [1234, 2500], 0),
+        (["007", "12"], {"type": "number"}, [7, 12], 0),
+        (["1", "2", "about 4"], {"type": "text"}, ["1", "2", "about 4"], 0),
+        (["1", "2", "about 4"], {"type": "number"}, [1, 2, None], 1),
+        (["1", "M", "-999"], {"missing": ("M", "-999")}, [1, None, None], 0),
+        (["45365", "45385"], {"type": "date"}, [MARCH, APRIL], 0),
+        (["20240314"], {"type": "date"}, [MARCH], 0),
+    ],
+)
+def test_a_recipe_settles_a_column(read, cells, texts, stated, values, doubts):
+    file = read(column(*texts), recipe=recipe(**stated))
+    assert (cells(file)["value"], len(file.doubts)) == (values, doubts)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("gbk", "城市 北京 上海"),
+        ("big5", "銷售額 台北 高雄 日期 金額"),
+        ("euc_kr", "도시 서울 부산"),
+        ("cp1251", "Город Москва Казань"),
+        ("koi8_r", "Город Москва Казань"),
+        ("cp932", "氏名 山田太郎 ﾔﾏﾀﾞ"),
+        ("euc_jp", "名前 東京 大阪"),
+        ("cp1252", "Zürich 25°C naïve"),
+    ],
+)
+def test_a_short_file_in_a_common_encoding(read, cells, encoding, words):
+    name, *values = words.split()
+    file = read(named(name, *values).encode(encoding))
+    assert (cells(file)[name], file.doubts) == (values, [])
+
+
+@pytest.mark.parametrize("name", ["Shift-JIS", "SJIS"])
+def test_shift_jis_means_what_windows_writes(read, cells, name):
+    assert cells(read(column("髙橋①").encode("cp932"), encoding=name))["value"] == ["髙橋①"]
+
+
+def test_an_encoding_with_too_little_evidence_is_a_doubt_until_it_is_named(read):
+    content = column("男").encode("cp932")
+    assert "too few words" in read(content).doubts[0]
+    assert read(content, encoding="cp932").doubts == []

@@ -21,6 +21,7 @@ _LINE_TOLERANCE = 3  # points
 
 def page_fragments(page: Page) -> list[Fragment]:
     """The page's tables from top to bottom."""
+    page = _without_false_spaces(page)
     fragments, words = [], page.extract_words()
     for table in page.find_tables():
         if fragment := _ruled(table, page.page_number):
@@ -36,6 +37,17 @@ def page_fragments(page: Page) -> list[Fragment]:
         fragment.above = [" ".join(phrase["text"] for phrase in line) for line in between]
         start = fragment.bottom
     return fragments
+
+
+def _without_false_spaces(page: Page) -> Page:
+    """Some programs put a space after each character and then print the next one over it."""
+    false = {
+        id(space)
+        for space, following in pairwise(page.chars)
+        if space["text"] == " " and following["text"] != " " and space["upright"]
+        if abs(following["top"] - space["top"]) < 1 and abs(following["x0"] - space["x0"]) < space["width"] / 4
+    }
+    return page.filter(lambda found: id(found) not in false) if false else page
 
 
 def _ruled(table: Table, page: int) -> Fragment | None:
@@ -111,8 +123,10 @@ def _aligned(lines: list[list[Word]], page: int) -> Fragment | None:
     """None unless some column holds numbers, which tells a table from prose that is set in columns."""
     most = max(map(len, lines))
     columns = _extents([line for line in lines if len(line) == most])
-    if len(columns) < most:  # a long header may reach over its neighbour's cells
-        columns = _extents([line for line in lines[1:] if len(line) == most])
+    headed = len(lines[0]) == most and not Span(lines[0][-1]["text"]).is_number
+    # A long heading may reach over its neighbour's cells, and a short one stand clear of its own.
+    if len(columns) < most or (headed and len(columns) > most):
+        columns = _extents([line for line in lines[1:] if len(line) == most]) or columns
     rows = []
     for line in lines:
         cells: list[list[str]] = [[] for _ in columns]

@@ -1,6 +1,5 @@
 """Reports from web services name their columns once, and give each row as lists of cells in that order."""
 
-import os
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -46,7 +45,7 @@ def _matched(rows: list[dict[str, Any]], headers: dict[tuple[str, ...], list[str
             if path not in matched.values() and all(_are_cells(row.get(field), len(names)) for row in rows)
         ]
         if fitting:
-            matched[field] = max(fitting, key=lambda path: len(os.path.commonprefix([path[-1], field])))
+            matched[field] = max(fitting, key=lambda path: sum(map(str.__eq__, path[-1], field)))
     return matched
 
 

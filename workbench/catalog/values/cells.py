@@ -22,7 +22,8 @@ SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPIL
 _MISSING_MARK = re.compile(
     r"[-‐‒–—―−ー─.・·*/:?×_]{1,6}|x{1,3}|[$£€¥] *-|\[[a-z]\]|\((x|d|s|na|-)\)|: [a-z]{1,3}"
     r"|n[./]?[ad]\.?|n\.?s\.?|k\. ?a\.|-?nan|nat|<na>|\(?null\)?|\\n|none|nil|tb[adc]"
-    r"|missing|unknown|no data|not (available|applicable)|未定|不明|不詳|欠測|欠損|秘匿|(該当|データ)?なし",
+    r"|missing|unknown|no data|not (available|applicable)|未定|不明|不詳|欠測|欠損|秘匿|(該当|データ)?なし"
+    r"|(00?[-/.]00?[-/.]00(00)?|0000[-/.]00[-/.]00)([ T]00:00(:00)?)?",
     re.IGNORECASE,
 )
 # Statistical offices flag figures as provisional, revised or estimated. A bare letter counts only beside a decimal or a
@@ -32,6 +33,7 @@ _FLAGGED = re.compile(
     rf"(?:[pr] |\* ?)({_FIGURE})|({_FIGURE})(?: [bdepru]{{1,3}}| ?[*†‡]{{1,3}})"
     r"|([-0-9.,]+)(?: [)\]]| [1-9]\)| ?\[[bepru]\])"
 )
+GUARDED = '^="([^"]*)"$'  # keeps a spreadsheet from taking the zeros off a code
 _DIGIT_OR_INFINITY = re.compile(r"[0-9]|^[-+]?inf", re.IGNORECASE)
 _LONGEST_VALUE = 400
 
@@ -39,7 +41,7 @@ _LONGEST_VALUE = 400
 class Meaning(NamedTuple):
     values: Mapping[str, object]  # under each way that fits; none for plain text
     traits: frozenset[str] = frozenset()
-    unit: str | None = None  # a number's symbol, or a time's offset from UTC
+    unit: str | None = None  # a number's symbol, or a time's zone
     missing: bool = False  # blank, or a mark that stands for no value among numbers and dates
 
 
@@ -52,6 +54,9 @@ def meaning(cell: str) -> Meaning:
     text = cell.strip(SPACES)
     if len(text) > _LONGEST_VALUE:
         return _TEXT
+    if guarded := text.startswith("=") and re.match(GUARDED, text):
+        inner = meaning(guarded[1])
+        return inner._replace(traits=inner.traits | {"code"}) if guarded[1].isdigit() else inner
     plain = text if text.isascii() else _narrow(text)
     if not plain or _MISSING_MARK.fullmatch(plain) or SPREADSHEET_ERROR.fullmatch(plain):
         return _MISSING

@@ -4,6 +4,8 @@ import re
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from workbench.catalog.values.zones import ZONE, shift_of
+
 ORDERS = ("ymd", "dmy", "mdy")
 
 _ERA_STARTS = {"明治": 1868, "大正": 1912, "昭和": 1926, "平成": 1989, "令和": 2019}
@@ -33,13 +35,17 @@ _LAST_SHORT_YEAR = 68  # POSIX: 68 is 2068 and 69 is 1969
 _WEEKDAY = re.compile(
     r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? | ?\([月火水木金土日祝・曜]+\)| ?[月火水木金土日]曜日?", re.I
 )
+_AFTERNOON = ("pm", "午後", "下午", "오후")
+_HALF = "午前|午後|上午|下午|오전|오후"
 _CLOCK = re.compile(
-    r"(?:T|,? +|(?<=日))(?:(?P<half>午前|午後) ?)?(?P<hour>\d\d?)[:時](?P<minute>\d\d?)分?"
-    r"(?::?(?P<second>\d\d?)(?:[.,](?P<fraction>\d{1,9}))?秒?)? ?(?P<meridiem>[AaPp][Mm])?"
-    r" ?(?P<zone>Z|UTC|GMT|JST|[-+](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?$",
+    rf"(?:T|,? (?:at )?|(?<=日))(?:(?P<half>{_HALF}) ?)?(?P<hour>\d\d?)[:時](?P<minute>\d\d?)分?"
+    rf"(?::?(?P<second>\d\d?)(?:[.,](?P<fraction>\d{{1,9}}))?秒?)? ?(?P<meridiem>[AaPp]\.? ?[Mm]\.?|{_HALF})?"
+    rf" ?(?:\(?(?P<zone>{ZONE})\)?(?: [A-Z]{{3,4}}| \(\D+\))?)?$",
     re.ASCII,
 )
 _RESPELLED = [
+    (re.compile(r"  +"), " "),
+    (re.compile(r"^(\d{4})(?:년|\.) ?(\d\d?)(?:월|\.) ?(\d\d?)[일.](?= |$)"), r"\1-\2-\3"),
     (re.compile(r"^(Mo|Di|Mi|Do|Fr|Sa|So)\.?,? | Uhr$"), ""),
     (re.compile(r"(\d時)$"), r"\g<1>0分"),
     (re.compile(r"^([A-Za-z]{3} +\d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})$"), r"\1 \3 \2"),  # C's ctime
@@ -61,9 +67,9 @@ Fields = dict[str, tuple[int, int, int]]  # year, month and day under each order
 
 
 class Date(NamedTuple):
-    values: dict[str, datetime]  # under each order that fits; in UTC where there is an offset
+    values: dict[str, datetime]  # under each order that fits; in UTC where there is a zone
     traits: frozenset[str]
-    offset: str | None  # "+09:00"
+    zone: str | None  # as it is written
 
 
 def parse_date(text: str) -> Date | None:
@@ -72,40 +78,28 @@ def parse_date(text: str) -> Date | None:
     text = _WEEKDAY.sub("", text)
     for pattern, usual in _RESPELLED:
         text = pattern.sub(usual, text)
-    since_midnight, offset = timedelta(), None
+    since_midnight, zone = timedelta(), None
     if clock := _CLOCK.search(text):
         if (time := _time(clock)) is None:
             return None
         text = text[: clock.start()]
-        since_midnight, offset = time - _shift(clock["zone"]), utc_offset(clock["zone"])
+        since_midnight, zone = time, clock["zone"]
         if (clock["fraction"] or "")[6:].strip("0"):
             traits.add("nanoseconds")
     values = {}
     for order, (year, month, day) in _fields(text, traits).items():
         try:
-            values[order] = datetime(year, month, day) + since_midnight
-        except (ValueError, OverflowError):
+            moment = datetime(year, month, day) + since_midnight
+            values[order] = moment - shift_of(zone, moment) if zone and 1 < year < 9999 else moment
+        except (ValueError, OverflowError, KeyError):
             continue
-    return Date(values, frozenset(traits), offset) if values else None
-
-
-def utc_offset(zone: str | None) -> str | None:
-    """Any spelling of a zone, as `+09:00`."""
-    if not zone:
-        return None
-    digits = {"Z": "+00", "UTC": "+00", "GMT": "+00", "JST": "+09"}.get(zone, zone).replace(":", "")
-    return f"{digits[:3]}:{digits[3:] or '00'}"
-
-
-def _shift(zone: str | None) -> timedelta:
-    offset = utc_offset(zone) or "+00:00"
-    return timedelta(hours=int(offset[:3]), minutes=int(offset[0] + offset[4:]))
+    return Date(values, frozenset(traits), zone) if values else None
 
 
 def _time(clock: re.Match[str]) -> timedelta | None:
     hour, minute, second = int(clock["hour"]), int(clock["minute"]), int(clock["second"] or 0)
     if (half := clock["meridiem"] or clock["half"]) and hour <= 12:
-        hour = hour % 12 + (12 if half.lower() in ("pm", "午後") else 0)
+        hour = hour % 12 + (12 if re.sub("[. ]", "", half.lower()) in _AFTERNOON else 0)
     if hour > 24 or minute > 59 or second > 59:  # weather records end their day at 24:00
         return None
     microsecond = int((clock["fraction"] or "").ljust(6, "0")[:6])

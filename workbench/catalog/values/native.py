@@ -5,9 +5,6 @@ from datetime import timedelta
 import pyarrow as pa
 from pyarrow import types
 
-INTERVAL = "Intervals were read as durations, with 30 days to a month, in {}."
-DECIMAL = "Decimals were read as floating-point numbers in {}."
-
 
 def widen(values: pa.Array) -> pa.Array:
     """Text as large strings, numbers as int64 or float64, dates as timestamps.
@@ -42,10 +39,10 @@ def widen(values: pa.Array) -> pa.Array:
 
 
 def change(kind: pa.DataType) -> str | None:
-    """The sentence, with a gap for names, on what `widen` does to this type where a script could notice."""
+    """The code of the note on what `widen` does to this type, where a script could notice."""
     if types.is_decimal(kind) and kind.scale:
-        return DECIMAL
-    return INTERVAL if types.is_interval(kind) else None
+        return "typing-decimals"
+    return "typing-intervals" if types.is_interval(kind) else None
 
 
 def is_text(kind: pa.DataType) -> bool:

@@ -31,6 +31,7 @@ _CLOSING_DASH = re.compile(r"^([¥\\] ?[0-9,]+)-$|(?<=[0-9])[.,]--?(?= ?[^-0-9]*
 _DIGITS = {mark: re.compile(pattern) for mark, pattern in DIGITS.items()}
 _PLAIN = {mark: str.maketrans({**dict.fromkeys(GROUPING[mark]), mark: "."}) for mark in DIGITS}
 _LOOK_ALIKES = str.maketrans("−–‐’", "---'")
+_SIDE = re.compile(r"(?i)(?<![a-z])(dr|cr)\.?$")
 _INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
 
 
@@ -44,6 +45,8 @@ def parse_number(text: str) -> Number | None:
     """Reads text that is stripped and in NFKC form. `1.234` has two values, and its column decides between them."""
     traits = set()
     text = text.translate(_LOOK_ALIKES) if not text.isascii() else text
+    if side := text[-1] in "rR." and _SIDE.search(text):
+        return _sided(text[: side.start()].strip(), side[1].title())
     if "-" in text[1:]:
         text = _CLOSING_DASH.sub(lambda closed: closed[1] or "", text)
     if bracketed := "(" in text and _BRACKETED.fullmatch(text):
@@ -73,10 +76,21 @@ def parse_number(text: str) -> Number | None:
     traits |= _digit_traits(digits, sign, values)
     if sign in ("▲", "△") or match["minus"]:
         traits.add("accounting")
+    if (match["exponent"] or "")[1:].isdigit() and digits.isdigit() and len(digits) > 1:
+        traits.add("odd exponent")  # no program writes 12E3 for a number
     if scale:
         traits.add("scaled")
     # Shift-JIS has its yen sign where ASCII has the backslash.
     return Number(values, frozenset(traits), units.pop().replace("\\", "¥") if units else None)
+
+
+def _sided(amount: str, side: str) -> Number | None:
+    """As on a bank's statement, a debit is negative."""
+    number = parse_number(amount) if amount and not _SIDE.search(amount) else None
+    if not number or min(number.values.values()) < 0:
+        return None
+    values = {mark: -value if side == "Dr" else value for mark, value in number.values.items()}
+    return Number(values, number.traits | {side}, number.unit)
 
 
 def _value(plain: str, scale: int) -> int | float:

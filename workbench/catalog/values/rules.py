@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -11,20 +11,37 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.catalog.schema import ReadOptions
-from workbench.catalog.values.cells import DATE_WAYS, NUMBER_WAYS, SPACES, meaning
+from workbench.catalog.values.candidate import Candidate
+from workbench.catalog.values.cells import DATE_WAYS, GUARDED, NUMBER_WAYS, SPACES, meaning
+from workbench.catalog.values.names import (
+    DATE_NAME,
+    holds_identifiers,
+    names_identifier,
+)
 from workbench.catalog.values.numerals import CURRENCY
-from workbench.catalog.values.survey import Evidence, Readings, end_bytes, without_marks
+from workbench.catalog.values.survey import (
+    Evidence,
+    Readings,
+    end_bytes,
+    without_marks,
+)
+from workbench.catalog.values.zones import common_zone
 
-Doubt = Literal["ambiguous dates", "ambiguous numbers", "codes", "long", "units", "zones", "mixed"]
+Doubt = Literal[
+    "ambiguous dates", "ambiguous numbers", "unread dates", "codes", "identifiers", "long", "units", "zones", "mixed"
+]
 
 # Counted among the marks that text lost, where its cells were tidied.
-TRIMMED, COMPOSED = "trimmed", "composed"
+TRIMMED, COMPOSED, UNGUARDED = "trimmed", "composed", "unguarded"
 
 _COMBINING = "[\u0300-\u036f\u3099\u309a]"
 _NO_TEXT = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "\\N", "#N/A")  # what programs write for missing text
 _CODE = re.compile(r"[A-Z]{2,5}")  # among these, NA is Namibia or North America
-DATE_NAME = re.compile(
-    r"(^|[ _])(?<!to[ _])(?<!per[ _])(?i:date|datum|datetime|timestamp)$|[a-z]Date$|^date[ _]of|日付|年月日|日時"
+# A day with its year, in some spelling that does not sort as text.
+_DATE_LIKE = re.compile(
+    r"(?!\d{4}\D\d\d\D\d\d(\D\d\d:\d\d[\d:.]*)?$)(\w{2,9}\.?,? )?"
+    r"(\d\d?(\.? (de )?[^\W\d]{3,12}\.?,? (de )?|[-/.]\d\d?[-/.])(19|20)\d\d"
+    r"|[^\W\d]{3,12}\.? \d\d?,? (19|20)\d\d|(19|20)\d\d[-/.年]\d\d?[-/.月]\d\d?日?)($|.{1,6}\d[:.h時]\d\d.{0,30}$)"
 )
 _SERIAL_DAYS = (18_264, 55_153)  # 1950 to 2050
 _SERIAL_1970 = 25_569
@@ -38,6 +55,8 @@ class Rule:
     fraction: bool = False
     zone: str | None = None
     serial: bool = False  # numbers that count a spreadsheet's days
+    credits_negative: bool = False  # as on a card's statement, where only they are marked
+    keeps_text: bool = False  # cells with no value are kept in a further column
     missing: tuple[str, ...] = ()  # the marks that a text column loses
     unit: str | None = field(default=None, compare=False)
     assumed: bool = field(default=False, compare=False)  # its own cells allow another way
@@ -45,25 +64,22 @@ class Rule:
     doubt: Doubt | None = field(default=None, compare=False)  # why values stay text
 
 
-@dataclass
-class Candidate:
-    name: str
-    evidence: Evidence
-    sample: list[str]
-
-
 def choose(columns: Sequence[Candidate], options: ReadOptions, delimiter: str | None) -> list[Rule]:
     # A column whose cells fit only one way speaks for those beside it.
-    proven = {way for column in columns if len(ways := _likely(column.evidence)) == 1 for way in ways}
+    free = [column for column in columns if not names_identifier(column.name)]
+    proven = {way for column in free if len(ways := _likely(column.evidence)) == 1 for way in ways}
     if delimiter == ";" and not proven & NUMBER_WAYS and any(map(_groups_by_points, columns)):
         proven.add(",")
     rules = [_choose(column, proven, options, delimiter) for column in columns]
     used = {mark for column, rule in zip(columns, rules, strict=True) if rule.way for mark in column.evidence.marks}
-    if marks := tuple(mark for mark in _NO_TEXT if mark in used):
-        for index, (column, rule) in enumerate(zip(columns, rules, strict=True)):
-            if not rule.way:
-                coded = not column.sample or all(_CODE.fullmatch(text.strip()) for text in column.sample)
-                rules[index] = Rule(missing=tuple(m for m in marks if m != "NA" or not coded), doubt=rule.doubt)
+    marks = [mark for mark in _NO_TEXT if mark in used]
+    for index, (column, rule) in enumerate(zip(columns, rules, strict=True)):
+        if not rule.way:
+            coded = all(_CODE.fullmatch(text.strip()) for text in column.sample)
+            missing = [*column.stated.missing, *(mark for mark in marks if mark != "NA" or not coded)]
+            rules[index] = Rule(missing=tuple(dict.fromkeys(missing)), doubt=rule.doubt)
+        elif column.evidence.odd or "placeholders" in column.evidence.traits:
+            rules[index] = replace(rule, keeps_text=True)
     return rules
 
 
@@ -81,9 +97,17 @@ def apply(rule: Rule, cells: pa.Array, readings: Readings) -> tuple[pa.Array, Co
         if pa.types.is_floating(values.type) and not rule.fraction:
             return None
         values = values.cast(pa.float64(), safe=False) if rule.fraction else values
+        if rule.credits_negative:
+            values = pc.if_else(pc.match_substring(cells, "cr", ignore_case=True), pc.negate(values), values)
     elif rule.zone:
         values = values.view(pa.timestamp("us", rule.zone))
     return values, Counter()
+
+
+def text_without_value(cells: pa.Array, values: pa.Array) -> pa.Array:
+    """The text of those cells that have no value."""
+    texts = pc.if_else(values.is_null(), cells, pa.scalar(None, cells.type)).cast(pa.large_string())
+    return _text(pc.replace_substring_regex(texts, r" 00:00:00(\.0+)?$", ""), ())[0]
 
 
 def _text(cells: pa.Array, missing: tuple[str, ...]) -> tuple[pa.Array, Counter[str]]:
@@ -95,6 +119,9 @@ def _text(cells: pa.Array, missing: tuple[str, ...]) -> tuple[pa.Array, Counter[
         if (starts == stops).any() or pc.equal(trimmed, pc.utf8_rtrim(cells, SPACES[-1])).false_count:
             lost[TRIMMED] = 1
         cells, missing = trimmed, ("", *missing)
+    if (ends[: len(starts)] == ord("=")).any() and pc.match_substring_regex(cells, GUARDED).true_count:
+        cells, missing = pc.replace_substring_regex(cells, GUARDED, r"\1"), ("", *missing)
+        lost[UNGUARDED] = 1
     if len(starts) and data[starts[0] : stops[-1]].max(initial=0) > 127:
         decomposed = pc.match_substring_regex(cells, _COMBINING)
         if decomposed.true_count:  # as macOS stores them; they would not equal what anyone types
@@ -107,31 +134,65 @@ def _text(cells: pa.Array, missing: tuple[str, ...]) -> tuple[pa.Array, Counter[
 
 
 def _choose(column: Candidate, proven: set[str], options: ReadOptions, delimiter: str | None) -> Rule:
-    evidence = column.evidence
-    if not evidence.ways:
-        # Text that the first cell rules out counts too, so the sample decides.
-        values = sum(bool(meaning(text).values) for text in column.sample)
-        return Rule(doubt="mixed" if values >= 0.6 * len(column.sample) > 0 and evidence.misfit else None)
+    evidence, stated = column.evidence, column.stated
+    if stated.type == "text":
+        return Rule()
+    if "stored" in evidence.traits:
+        return Rule("ymd")
+    if not evidence.ways or not (stated.type or _few_are_odd(evidence)):
+        return Rule(doubt=_why_text(column))
+    if not evidence.units and stated.type:
+        return Rule(max(evidence.ways), fraction=stated.type == "number")
     if not evidence.units:  # no cell has a value, and a column of nothing but NA or x may mean just that
         dashes = evidence.marks and not any(mark.strip("-–—―.…") for mark in evidence.marks)
         return Rule(".", fraction=True) if dashes else Rule()
-    saved = dict(options.columns).get(column.name)
-    if saved == "text":
+    if column.saved == "text" and not stated.type:
         return Rule()
-    saved = saved if saved in evidence.ways else None
+    saved = column.saved if column.saved in evidence.ways else None
     if evidence.ways <= NUMBER_WAYS:
-        return _number(column, proven & NUMBER_WAYS, options.decimal or saved, delimiter)
+        return _number(column, proven & NUMBER_WAYS, stated.decimal or options.decimal or saved, delimiter)
     if evidence.ways <= DATE_WAYS:
-        return _date(evidence, proven & DATE_WAYS, options.date_order or saved)
-    return Rule("boolean")
+        return _date(evidence, proven & DATE_WAYS, stated.date_order or options.date_order or saved)
+    one_letter = len(evidence.traits & {"t", "f"}) == 1  # a column of nothing but f may be of women
+    return Rule() if one_letter and not stated.type else Rule("boolean")
+
+
+def _few_are_odd(evidence: Evidence) -> bool:
+    """A word or two, such as `Pending`, may be in any number of rows."""
+    statuses = len(evidence.odd_cells) <= 2 and "odd digits" not in evidence.traits and evidence.values > 1
+    return statuses or 3 * evidence.odd <= evidence.values
+
+
+def _why_text(column: Candidate) -> Doubt | None:
+    """Of a column that no way fits. The first cell may have ruled all out, so the sample decides."""
+    texts = [text.strip(SPACES) for text in column.sample]
+    values = [text for text in texts if meaning(text).values]
+    if column.stated.type or len(values) >= 0.6 * len(texts) > 0:
+        codes = {text for text in texts if text not in values and re.search(r"[A-Z]", text) and re.search(r"\d", text)}
+        coded = names_identifier(column.name) or (len(codes) > 1 and all(map(str.isdigit, values)))
+        return "identifiers" if coded and not column.stated.type else "mixed"
+    dates = sum(_DATE_LIKE.match(text) is not None for text in texts)
+    return "unread dates" if dates >= 0.6 * len(texts) > 0 else None
+
+
+def _labels(column: Candidate) -> Rule | None:
+    """The rule for numbers that name things, if these do."""
+    traits, texts = column.evidence.traits, column.sample
+    if "code" in traits:
+        return Rule(doubt="codes")
+    if "accounting" in traits and all(re.fullmatch(r"[(（]\d\d?[)）]", text) for text in texts):
+        return Rule()  # (1), (2), (3) number things; they are not debts
+    if "fraction ." not in traits or column.saved == "number":
+        return None
+    if "odd exponent" in traits and not any("." in text for text in texts):
+        return Rule(doubt="identifiers")
+    return Rule(doubt="identifiers") if texts and holds_identifiers(column.name, texts) else None
 
 
 def _number(column: Candidate, proven: set[str], chosen: str | None, delimiter: str | None) -> Rule:
     evidence, traits = column.evidence, column.evidence.traits
-    if "code" in traits:
-        return Rule(doubt="codes")
-    if all(re.fullmatch(r"[(（]\d\d?[)）]", text) for text in column.sample) and "accounting" in traits:
-        return Rule()  # (1), (2), (3) number things; they are not debts
+    if not column.stated.type and (labels := _labels(column)):
+        return labels
     units = evidence.units - {""}
     symbols = sorted(unit for unit in units if unit)
     # Money is often signed in the first row alone, but 0.5 beside 50% is another scale.
@@ -148,11 +209,13 @@ def _number(column: Candidate, proven: set[str], chosen: str | None, delimiter: 
         return Rule(doubt="long")  # pandas holds whole numbers with gaps as floats
     least, greatest = evidence.spans.get(mark or "", (0, 0))
     serial = _SERIAL_DAYS[0] <= least <= greatest <= _SERIAL_DAYS[1] and not symbols and DATE_NAME.search(column.name)
+    serial = column.stated.type == "date" if column.stated.type else serial
+    credits = "Cr" in traits and "Dr" not in traits and column.has_unsided()
     # In a comma-separated file, `1.234` and `"1,234"` with a decimal point are no assumption worth a note.
     usual = mark == "." and (delimiter == "," or (delimiter != ";" and "two-faced comma" not in traits))
     assumed = two_faced and not chosen and not usual
     unit, settled = symbols[0] if symbols else None, two_faced or len(evidence.ways) == 1
-    return Rule(mark, fraction, serial=bool(serial), unit=unit, assumed=assumed, settled=settled)
+    return Rule(mark, fraction, None, bool(serial), credits, unit=unit, assumed=assumed, settled=settled)
 
 
 def _groups_by_points(column: Candidate) -> bool:
@@ -184,8 +247,7 @@ def _decimal_mark(traits: set[str], symbols: list[str], proven: set[str], delimi
 def _date(evidence: Evidence, proven: set[str], chosen: str | None) -> Rule:
     if len(evidence.units) > 1 and None in evidence.units:
         return Rule(doubt="zones")
-    zone = next(iter(evidence.units)) if len(evidence.units) == 1 else "UTC"
-    zone = "UTC" if zone == "+00:00" else zone
+    zone = None if None in evidence.units else common_zone({unit for unit in evidence.units if unit})
     if "two values" not in evidence.traits or len(evidence.ways) == 1:
         return Rule(max(evidence.ways), zone=zone, settled=len(evidence.ways) == 1)
     if chosen in evidence.ways:
@@ -197,8 +259,8 @@ def _date(evidence: Evidence, proven: set[str], chosen: str | None) -> Rule:
 
 def _likely(evidence: Evidence) -> frozenset[str]:
     """The ways that fit, less those that nobody means. A column of codes or of blanks has none."""
-    ways = evidence.ways if evidence.units and "code" not in evidence.traits else frozenset()
-    if len(ways) > 1 and "ordered" in evidence.traits:
+    ways = evidence.ways if evidence.units and _few_are_odd(evidence) and "code" not in evidence.traits else frozenset()
+    if len(ways) > 1 and "ordered" in evidence.traits and ways <= evidence.spans.keys():
         if "dotted" in evidence.traits and "dmy" in ways:
             ways -= {"mdy"}  # no country writes the month first with points
         # Year first is the rarest order, so it stays a rival only where it draws the dates closer together.

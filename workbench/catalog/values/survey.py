@@ -12,14 +12,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.catalog.values.cells import ALL_WAYS, DATE_WAYS, NUMBER_WAYS, SPACES, meaning
-from workbench.catalog.values.dates import utc_offset
+from workbench.catalog.values.cells import ALL_WAYS, DATE_WAYS, NUMBER_WAYS, SPACES, Meaning, meaning
 from workbench.catalog.values.numerals import DIGITS, EXACT_IN_FLOAT, GROUPING
+from workbench.catalog.values.placeholders import without_placeholders
 
 _SAMPLE = 40
 _FEW = 16  # cells that Python reads sooner than Arrow starts
+_ODD_SHOWN = 4
+_ODD_AT_FIRST = 8  # distinct cells that are no dates, before a column is taken not to be of dates
+_LETTERS = {letter: Meaning({"boolean": letter in "tT"}, frozenset({letter.lower()})) for letter in "tfTF"}
 _COMMON_MARKS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "\\N", "#N/A", "-", ".", "?")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[-+]\d\d:?\d\d)?)?")
+_COMPACT = (
+    ("^0+$", "0000-00-00"),
+    ("^9{8}$", "9999-12-31"),
+    (r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3"),
+    (r"^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)$", r"\1-\2-\3 \4:\5:\6"),
+)
 _PLAIN = re.compile(r"-?[0-9.,]+(e[-+]?\d+)?", re.IGNORECASE)
 
 
@@ -31,9 +40,13 @@ class Evidence:
     traits: set[str] = field(default_factory=set)
     units: set[str | None] = field(default_factory=set)  # one for each kind of cell, so empty if none had a value
     marks: Counter[str] = field(default_factory=Counter)  # the cells that stand for no value
-    spans: dict[str, tuple[Any, Any]] = field(default_factory=dict)  # the least and greatest value under each way
+    spans: dict[str, tuple[Any, Any]] = field(default_factory=dict)  # the least and greatest value or day, by way
     example: str | None = None  # a cell that can be read in two ways, else any with a value
     misfit: str | None = None  # the cell that left no way
+    values: int = 0  # how many cells have one, where they are dates
+    odd: int = 0  # how many have none and are no marks
+    odd_cells: tuple[str, ...] = ()  # the first of those
+    far_date: str | None = None  # one that may be a placeholder
 
     def __or__(self, other: "Evidence") -> "Evidence":
         spans = self.spans | other.spans
@@ -49,18 +62,36 @@ class Evidence:
             spans,
             self.example or other.example,
             self.misfit or other.misfit or (None if ways else other.example),
+            self.values + other.values,
+            self.odd + other.odd,
+            tuple(dict.fromkeys(self.odd_cells + other.odd_cells))[:_ODD_SHOWN],
+            self.far_date or other.far_date,
         )
 
 
 Readings = dict[str, pa.Array]  # the batch under each way that fits
 
 
-def survey(cells: pa.Array, ways: frozenset[str] = ALL_WAYS) -> tuple[Evidence, Readings]:
-    """Tries `ways` on an array of large strings."""
+def survey(cells: pa.Array, ways: frozenset[str] = ALL_WAYS, stated: bool = False) -> tuple[Evidence, Readings]:
+    """Tries `ways` on large strings or timestamps. Among dates, and cells of a `stated` type, some may be odd."""
     if not ways:
         return Evidence(ways), {}
+    if pa.types.is_timestamp(cells.type):
+        evidence, readings = Evidence(DATE_WAYS, {"stored"}), dict.fromkeys(DATE_WAYS, cells)
+    else:
+        evidence, readings = _strictly(cells, ways)
+    if not evidence.ways and (stated or _may_be_dates(cells, ways)):
+        misfit = evidence.misfit
+        evidence, readings = _leniently(cells, ways if stated else ways & DATE_WAYS)
+        evidence.misfit = evidence.misfit or misfit
+    if evidence.ways <= DATE_WAYS:
+        _drop_placeholders(evidence, readings)
+    return evidence, readings
+
+
+def _strictly(cells: pa.Array, ways: frozenset[str]) -> tuple[Evidence, Readings]:
     first = _first_value(cells)
-    if first is not None and not ways & meaning(first).values.keys():
+    if first is not None and not ways & _meaning(first).values.keys():
         return Evidence(frozenset(), misfit=first), {}
     if first is not None and len(cells) > _FEW:
         if shortcut := _shortcut(cells, first, ways):
@@ -69,7 +100,45 @@ def survey(cells: pa.Array, ways: frozenset[str] = ALL_WAYS) -> tuple[Evidence, 
         if shortcut := _shortcut(cleaned, first.strip(" "), ways):
             shortcut[0].marks = marks
             return shortcut
+        if _ISO.fullmatch(first):  # the lenient way is quicker, and comes to the same
+            return Evidence(frozenset()), {}
     return _by_value(cells, ways)
+
+
+def _may_be_dates(cells: pa.Array, ways: frozenset[str]) -> bool:
+    if not ways & DATE_WAYS or ways <= DATE_WAYS:
+        return bool(ways & DATE_WAYS)
+    texts = cells.slice(0, 5_000).drop_null().unique().slice(0, _ODD_AT_FIRST).to_pylist()
+    return any(DATE_WAYS & meaning(text).values.keys() for text in texts)
+
+
+def _leniently(cells: pa.Array, ways: frozenset[str]) -> tuple[Evidence, Readings]:
+    """Cells that fit none of `ways` are odd. Plain ISO dates among them still take the shortcut."""
+    plain = pc.match_substring_regex(cells, f"^{_ISO.pattern}$")
+    if ways <= DATE_WAYS and plain.true_count > _FEW:
+        nothing = pa.scalar(None, cells.type)
+        if shortcut := _shortcut(pc.if_else(plain, cells, nothing), cells.filter(plain)[0].as_py(), ways):
+            evidence, readings = _by_value(pc.if_else(plain, nothing, cells), ways, lenient=True)
+            both = {way: pc.coalesce(shortcut[1][way], values) for way, values in readings.items()}
+            return evidence | shortcut[0], both
+    return _by_value(cells, ways, lenient=True)
+
+
+def _drop_placeholders(evidence: Evidence, readings: Readings) -> None:
+    distinct = {id(values): values for values in readings.values()}
+    cleaned = {key: without_placeholders(values) for key, values in distinct.items()}
+    for way, values in readings.items():
+        readings[way], span, evidence.far_date = cleaned[id(values)]
+        evidence.values = len(values) - values.null_count
+        if span:
+            evidence.spans[way] = span
+        if readings[way].null_count > values.null_count:
+            evidence.traits.add("placeholders")
+
+
+def _meaning(cell: str) -> Meaning:
+    """A lone `t` or `f` is a truth value only in a column of nothing else, so layout does not see it as one."""
+    return _LETTERS.get(cell) or meaning(cell)
 
 
 def sample(cells: pa.Array) -> list[str]:
@@ -88,6 +157,14 @@ def without_marks(cells: pa.Array, marks: tuple[str, ...]) -> tuple[pa.Array, Co
     found = cells.filter(marked).value_counts().to_pylist()
     counts = Counter({entry["values"]: entry["counts"] for entry in found if entry["values"]})
     return pc.if_else(marked, pa.scalar(None, cells.type), cells), counts
+
+
+def respelled_dates(cells: pa.Array) -> pa.Array:
+    """`20240101` and `20240101093000` in ISO 8601."""
+    cells = pc.utf8_trim(cells, SPACES)
+    for compact, usual in _COMPACT:
+        cells = pc.replace_substring_regex(cells, compact, usual)
+    return cells
 
 
 def end_bytes(cells: pa.Array) -> tuple[Any, Any, Any]:
@@ -135,7 +212,7 @@ def _iso_dates(cells: pa.Array, first: str, zone: str | None, ways: frozenset[st
     if zone and pc.ends_with(cells, zone).false_count:
         return None
     values = cells.cast(pa.timestamp("us", "UTC" if zone else None)).view(pa.timestamp("us"))
-    return Evidence(ways, units={utc_offset(zone)}, example=first), dict.fromkeys(ways, values)
+    return Evidence(ways, units={zone}, example=first), dict.fromkeys(ways, values)
 
 
 def _may_hold_codes(cells: pa.Array) -> bool:
@@ -195,17 +272,20 @@ def _under(mark: str, cells: pa.Array, separators: set[str]) -> pa.Array | None:
     return cells.cast(pa.float64() if mark in separators else pa.int64())
 
 
-def _by_value(cells: pa.Array, ways: frozenset[str]) -> tuple[Evidence, Readings]:
+def _by_value(cells: pa.Array, ways: frozenset[str], lenient: bool = False) -> tuple[Evidence, Readings]:
     """Asks what each distinct cell means."""
     evidence = Evidence(ways)
     encoded = cells.dictionary_encode()
     found = []
-    marks = {}
+    marks, odd = {}, {}
     for index, text in enumerate(encoded.dictionary.to_pylist()):
-        cell = meaning(text)
+        cell = _meaning(text)
         found.append(cell.values)
         if cell.missing:
             marks[index] = text.strip(SPACES)
+            continue
+        if lenient and ways.isdisjoint(cell.values):
+            odd[index] = text
             continue
         if not evidence.ways <= cell.values.keys():
             evidence.ways = evidence.ways.intersection(cell.values)
@@ -218,10 +298,13 @@ def _by_value(cells: pa.Array, ways: frozenset[str]) -> tuple[Evidence, Readings
         evidence.traits |= cell.traits
         # A bare zero goes with any unit.
         evidence.units.add(cell.unit if cell.unit or cell.values.get(".") != 0 else "")
-    if marks:
+    if marks or odd:
         counts = np.bincount(encoded.indices.drop_null().to_numpy())
         for index, mark in marks.items():
             evidence.marks += Counter({mark: int(counts[index])} if mark else {})
+        evidence.odd, evidence.odd_cells = int(counts[list(odd)].sum()), tuple(odd.values())[:_ODD_SHOWN]
+        if any(re.search(r"\d", text) for text in odd.values()):
+            evidence.traits.add("odd digits")
     readings: Readings = {}
     for way in evidence.ways if "too long" not in evidence.traits else ():
         values: list[Any] = [cell.get(way) for cell in found]
@@ -229,7 +312,7 @@ def _by_value(cells: pa.Array, ways: frozenset[str]) -> tuple[Evidence, Readings
             continue
         readings[way] = pa.array(values, _type(way, evidence)).take(encoded.indices)
         present = [value for value in values if value is not None]
-        if present:
+        if present and way in NUMBER_WAYS:
             evidence.spans[way] = min(present), max(present)
     return evidence, readings
 

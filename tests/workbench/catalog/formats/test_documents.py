@@ -114,3 +114,14 @@ def test_logs_become_tables(read_all, rows):
     assert [entry["level"] for entry in rows(files["jobs.txt"])[None]] == ["INFO"] * 5
     assert entries[1]["time"].microsecond == 500_000
     assert [(hit["path"], hit["status"]) for hit in rows(files["web.log"])[None]] == [("/a?b=1", 404)] * 2
+
+
+def test_a_log_line_in_another_layout_is_a_doubt_but_a_stack_trace_is_not(read):
+    log = "2024-03-14 09:00:00 ERROR failed\n" * 4 + "Traceback (most recent call last):\n  at 09:00:00\n"
+    assert read("a.log", log).doubts == []
+    assert "line 7." in read("b.log", log + "14/03/2024 09:00:01 ERROR failed\n").doubts[0]
+
+
+def test_a_hidden_row_of_a_page_is_a_doubt(read):
+    page = "<table><tr><th>k<th>n<tr><td>a<td>1<tr style='display: none'><td>b<td>900</table>"
+    assert "row 3." in read("a.html", page).doubts[0]

@@ -79,8 +79,8 @@ def test_long_integers_stay_exact(read, rows):
 def test_lines_and_keys_that_are_left_out_are_named(read, rows):
     file = read("a.jsonl", LINES + '\n{"city": "x", "city": "Rome", "n": 3}\n{"city": "Par')
     assert rows(file)[None] == [*RECORDS, {"city": "Rome", "n": 3}]
-    assert any("not valid JSON" in note and note.endswith(": 4.") for note in file.notes)
-    assert any("repeats" in note and "city" in note for note in file.notes)
+    assert any("not valid JSON" in note and ": 4." in note for note in file.doubts)
+    assert any("repeats" in note and "city" in note for note in file.doubts)
 
 
 def test_bad_json_names_its_cause(read_all):
@@ -135,3 +135,33 @@ def test_no_value_is_lost_whatever_the_nesting(records):
     except InputError:
         stored = ""
     assert all(leaf in stored for leaf in leaves(records))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"n": 1},\n{"n": 2},\n{"n": 3},\n{"n": 1000}]',
+        '{"n": 1},\n{"n": 2},\n{"n": 3},\n{"n": 1000},\n',
+        '{"n": 1}\n{"n": 2}\n{"n": 3}\n{\n"n": 1000}\n',
+        '{"n": 1}\n{"n": 2}\n{"n": 3}{"n": 1000}\n',
+        '[{"page": 1, "pages": 1}, [{"n": 1}, {"n": 2}], [{"n": 3}], {"n": 1000}]',
+    ],
+)
+def test_no_record_is_lost_to_its_line_or_page(read, rows, text):
+    file = read("a.jsonl", text + '\n{"n": 0}\n' * 3)
+    assert (rows(file)[None], file.doubts) == ([{"n": n} for n in (1, 2, 3, 1000, 0, 0, 0)], [])
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {
+            "metricHeaders": [{"name": "n", "type": "INTEGER"}],
+            "dimensionHeaders": [{"name": "city"}],
+            "rows": [{"dimensionValues": [{"value": "Oslo"}], "metricValues": [{"value": "10"}]}],
+        },
+        {"schema": {"fields": [{"name": "city"}, {"name": "n"}]}, "rows": [{"f": [{"v": "Oslo"}, {"v": "10"}]}]},
+    ],
+)
+def test_cells_by_position_get_their_headers_names(read, rows, document):
+    assert rows(read("a.json", json.dumps(document))) == {"rows": [{"city": "Oslo", "n": 10}]}

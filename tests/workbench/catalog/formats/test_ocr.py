@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -34,7 +35,9 @@ class StandIn(BaseHTTPRequestHandler):
             self.answer(202, {})
 
     def do_GET(self):
-        self.answer(200, {"status": self.server.status, "analyzeResult": RESULT})
+        self.answer(
+            200, {"status": self.server.status, "analyzeResult": self.server.result(self.server.received[-1][0])}
+        )
 
     def answer(self, status, document):
         body = json.dumps(document).encode()
@@ -53,6 +56,7 @@ class StandIn(BaseHTTPRequestHandler):
 def service():
     with ThreadingHTTPServer(("127.0.0.1", 0), StandIn) as server:
         server.received, server.status, server.url = [], "succeeded", f"http://127.0.0.1:{server.server_port}"
+        server.result = lambda request: RESULT
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -80,3 +84,36 @@ def test_a_wrong_key_is_reported_and_typed_pages_still_stand(read_all, pdf, serv
 def test_a_service_that_never_finishes(read, service):
     service.status = "running"
     assert "DSSTAR_OCR_TIMEOUT" in read("a.png", b"\x89PNG", ocr=Ocr(service.url, "right"), ocr_timeout=0.3).error
+
+
+def two_pages(first):
+    """As the free tier answers: a table a page, with a header on the document's first alone."""
+    tables = []
+    for page in (first, first + 1):
+        row = [f"Shop {page} :unselected:", f"{page}0\n:unselected:"]
+        lines = [["Shop", "Units"], row] if page == 1 else [row]
+        cells = [
+            {"rowIndex": top, "columnIndex": left, "content": cell}
+            for top, line in enumerate(lines)
+            for left, cell in enumerate(line)
+        ]
+        tables.append(
+            {"rowCount": len(lines), "columnCount": 2, "cells": cells, "boundingRegions": [{"pageNumber": page}]}
+        )
+    return {"content": "Sales", "pages": [{"pageNumber": first}, {"pageNumber": first + 1}], "tables": tables}
+
+
+def test_pages_past_the_free_tiers_two_are_asked_for_and_joined(read, rows, pdf, service):
+    service.result = lambda request: two_pages(int(found[1]) if (found := re.search(r"pages=(\d+)", request)) else 1)
+    file = read("scan.pdf", pdf(*[[None]] * 4), ocr=Ocr(service.url, "right"))
+    assert rows(file) == {"1": [{"Shop": f"Shop {page}", "Units": 10 * page} for page in (1, 2, 3, 4)]}
+    assert file.doubts == []
+
+
+def test_pages_that_stay_unread_are_a_doubt_and_are_tried_again(read, pdf, service):
+    service.result = lambda request: two_pages(1)
+    scan, ocr = pdf(*[[None]] * 4), Ocr(service.url, "right")
+    assert "these pages: 3, 4." in read("scan.pdf", scan, ocr=ocr).doubts[0]
+    service.result = lambda request: two_pages(3 if "pages=3-4" in request else 1)
+    file = read("scan.pdf", scan, ocr=ocr)
+    assert (file.tables[0].rows, file.doubts) == (4, [])

@@ -45,3 +45,20 @@ def test_text_scans_and_damage(read_all, rows, pdf):
     assert "AZURE_DOCUMENT_INTELLIGENCE_ENDPOINT" in files["scan.pdf"].error
     assert "AZURE_DOCUMENT_INTELLIGENCE_ENDPOINT" in files["photo.png"].error
     assert "not a whole PDF" in files["cut.pdf"].error
+
+
+def test_a_heading_that_stands_clear_of_its_figures(read, rows, pdf):
+    drawn = pdf([[["Shop", "Other", "Units"], ["North", "4", "12"], ["South", "7", "31"]]], ruled=False)
+    file = read("a.pdf", drawn.replace("175 782", "215 782").replace("175 764", "215 764"))
+    assert [row["Other"] for row in rows(file)["1"]] == [4, 7]
+
+
+def test_spaces_that_are_printed_over_are_no_spaces(read, rows, pdf):
+    drawn = pdf([[["Shop", "Units"], ["North", "#" * 40], ["South", "31"]]])
+    padded = "[(1 ) 278 (2 ) 278 (5)] TJ".ljust(len(f"({'#' * 40}) Tj"))
+    assert [row["Units"] for row in rows(read("a.pdf", drawn.replace(f"({'#' * 40}) Tj", padded)))["1"]] == [125, 31]
+
+
+def test_pages_that_were_not_read_are_doubts(read, pdf):
+    assert "scans were not read: 2." in read("a.pdf", pdf(["Words"], [None])).doubts[0]
+    assert "first 1 pages" in read("b.pdf", pdf(["Words"], ["More"]), pdf_table_pages=1).doubts[0]
