@@ -1,13 +1,15 @@
 """The one place where a run's private values become stand-ins, and stand-ins become values again."""
 
+import itertools
 import re
-from collections.abc import Collection, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from workbench.privacy.cells import Cells
-from workbench.privacy.columns import Columns, classify
+from workbench.privacy.columns import SHOWN, Columns, classify
 from workbench.privacy.patterns import matches
 from workbench.privacy.policy import Policy
-from workbench.privacy.spans import Found, Searched, Unescaped, apart
+from workbench.privacy.spans import Found, Layer, apart, layers
 from workbench.privacy.standins import StandIns
 from workbench.runner.workspace import Workspace
 
@@ -28,53 +30,50 @@ class Mask:
     async def hide(self, texts: Sequence[str], words: Collection[str] = ()) -> list[str]:
         """`words` are those of our own prompts, in lower case. Raises `InputError` if it cannot be done."""
         if fresh := [text for text in dict.fromkeys(texts) if text not in self._found]:
-            found, start = await self._find(_BETWEEN.join(fresh), words), 0
-            for text in fresh:
+            found = await self._find(_BETWEEN.join(fresh), words)
+            for text, start in zip(fresh, _starts(fresh), strict=False):
                 within = (each for each in found if start <= each.start < start + len(text))
                 self._found[text] = [each._replace(start=each.start - start, end=each.end - start) for each in within]
-                start += len(text) + len(_BETWEEN)
         return [self._replaced(text) for text in texts]
 
     async def _find(self, text: str, words: Collection[str]) -> list[Found]:
         if self._columns is None:
             self._columns = classify((await self._workspace.source.lake()).files, self._policy)
-        columns, unescaped = self._columns, Unescaped(text)
-        by_pattern, labelled = [], set()
-        for (start, end, kind), rule in matches(unescaped.text, self._policy.kinds):
-            value = unescaped.text[start:end]
-            if not (rule.labelled and (value.lower() in columns.names or value.lower() in words)):
-                by_pattern.append(Found(unescaped.written(start), unescaped.written(end), kind, value))
-                labelled.update([value] if rule.labelled else [])
-        searched = columns.private + (columns.shown if by_pattern else [])
-        by_column, shown = [], set()
-        for found, column in await self._search(text, unescaped, searched, words):
-            if column in columns.shown:
+        columns, every = self._columns, layers(text)
+        by_pattern: dict[Found, bool] = {}  # whether it took a label
+        for layer in every[1:] or every:  # with its escapes, the text would give `\nann@…` to an "nann"
+            for span, rule in matches(layer.text, self._policy.kinds):
+                found = layer.found(*span)
+                if not (rule.labelled and (found.value.lower() in columns.names or found.value.lower() in words)):
+                    by_pattern[found] = rule.labelled
+        private: list[Found] = []
+        shown: set[int] = set()
+        for found in await self._search(every, columns, words, with_shown=bool(by_pattern)):
+            if found.kind == SHOWN:
                 shown.update(range(found.start, found.end))
             else:
-                by_column.append(found)
-        by_pattern = [each for each in by_pattern if not (each.start in shown and each.end - 1 in shown)]
-        for each in by_pattern:
-            if each.value in labelled and len(self._labelled) < _MOST_LABELLED:
-                self._labelled[each.value] = each.kind
-        return by_column + by_pattern
+                private.append(found)
+        for found, labelled in by_pattern.items():
+            if not (found.start in shown and found.end - 1 in shown):
+                private.append(found)
+                if labelled and len(self._labelled) < _MOST_LABELLED:
+                    self._labelled[found.value] = found.kind
+        return private
 
     async def _search(
-        self, text: str, unescaped: Unescaped, columns: list[Searched], words: Collection[str]
-    ) -> list[tuple[Found, Searched]]:
-        """Both as it is written and without its escapes: a backslash may be either a value's or a printout's."""
-        if not columns:
+        self, every: list[Layer], columns: Columns, words: Collection[str], *, with_shown: bool
+    ) -> list[Found]:
+        if not (searched := columns.private + columns.shown if with_shown else columns.private):
             return []
-        assert self._columns
-        both = text if unescaped.text == text else text + _BETWEEN + unescaped.text
-        payload = {"text": both.encode(errors="replace").decode(), "columns": columns}
+        text = _BETWEEN.join(layer.text for layer in every)
+        starts = _starts(layer.text for layer in every)
+        payload = {"text": text.encode(errors="replace").decode(), "columns": searched}
         hits = await self._workspace.runner.call(self._workspace.source, "workbench.privacy.search:search", payload)
-        cells, second, found = Cells(both, self._columns.names, words), len(text) + len(_BETWEEN), []
+        cells, found = Cells(text, columns.names, words), []
         for start, end, place in hits:
-            if cells.holds(start, end, column := columns[place]):
-                value = both[start:end]
-                if start >= second:
-                    start, end = unescaped.written(start - second), unescaped.written(end - second)
-                found.append((Found(start, end, column.kind, value), column))
+            if cells.holds(start, end, searched[place]):
+                depth = bisect_right(starts, start) - 1
+                found.append(every[depth].found(start - starts[depth], end - starts[depth], searched[place].kind))
         return found
 
     def _replaced(self, text: str) -> str:
@@ -86,8 +85,12 @@ class Mask:
 
     def _repeated(self, text: str) -> Iterator[Found]:
         """A password that the question gave with its label comes back without it, in a script or a result."""
-        unescaped = Unescaped(text)
-        for value, kind in self._labelled.items():
-            if value in unescaped.text:
-                for match in re.finditer(rf"(?<![0-9A-Za-z]){re.escape(value)}(?![0-9A-Za-z])", unescaped.text):
-                    yield Found(unescaped.written(match.start()), unescaped.written(match.end()), kind, value)
+        for layer, (value, kind) in itertools.product(layers(text), self._labelled.items()):
+            if value in layer.text:
+                for match in re.finditer(rf"(?<![0-9A-Za-z]){re.escape(value)}(?![0-9A-Za-z])", layer.text):
+                    yield layer.found(*match.span(), kind)
+
+
+def _starts(texts: Iterable[str]) -> list[int]:
+    """Of each, once they are joined."""
+    return [0, *itertools.accumulate(len(text) + len(_BETWEEN) for text in texts)]

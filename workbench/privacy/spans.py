@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-# As Python, JSON, SQL, CSV and patterns write a value. One literal within another has three backslashes.
-_ESCAPE = re.compile(
-    r"""\\{1,3}[^\w\n\\]|\\[\\nrt]|\\u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|\\x[0-9a-fA-F]{2}|(?<=\w)(?:''|"")(?=\w)|\{\{|\}\}"""
-)
+# As Python, JSON, SQL, CSV and patterns write a value.
+_ESCAPE = re.compile(r"""\\[^\w\n]|\\[nrt]|\\u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|\\x[0-9a-fA-F]{2}|''|""|\{\{|\}\}""")
+_DEPTH = 3  # a pattern, in a script, in a tool's arguments
 _CONTROLS = {"\\n": "\n", "\\r": "\r", "\\t": "\t"}
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _NARROW |= dict.fromkeys(map(ord, "ー−‐‑–―ｰ"), ord("-")) | dict.fromkeys(map(ord, "\u3000\xa0"), ord(" "))
@@ -33,12 +32,12 @@ class Searched(Struct, frozen=True):
 Hit = tuple[int, int, int]  # where a value starts and ends, and its column's place among those searched
 
 
-class Unescaped:
-    """`text` is `written` without its escapes."""
+class Layer:
+    """A text as it is written, or with the escapes of the layer above it undone."""
 
-    def __init__(self, written: str) -> None:
-        self._places, self._shifts = [0], [0]
-        self.text = _ESCAPE.sub(self._undo, written)
+    def __init__(self, text: str, above: "Layer | None" = None) -> None:
+        self._above, self._places, self._shifts = above, [0], [0]
+        self.text = _ESCAPE.sub(self._undo, text) if above else text
 
     def _undo(self, escape: re.Match[str]) -> str:
         self._shifts.append(self._shifts[-1] + len(escape[0]) - 1)
@@ -47,9 +46,20 @@ class Unescaped:
             return chr(int(escape[0][2:], 16))
         return _CONTROLS.get(escape[0], escape[0][-1])
 
-    def written(self, place: int) -> int:
-        """Where a place of `text` is in what was written."""
-        return place + self._shifts[bisect_right(self._places, place) - 1]
+    def found(self, start: int, end: int, kind: str) -> "Found":
+        return Found(self._written(start), self._written(end), kind, self.text[start:end])
+
+    def _written(self, place: int) -> int:
+        place += self._shifts[bisect_right(self._places, place) - 1]
+        return self._above._written(place) if self._above else place
+
+
+def layers(text: str) -> list[Layer]:
+    """A backslash may be a value's own or a printout's, so a value is looked for in each."""
+    every = [Layer(text)]
+    while len(every) <= _DEPTH and _ESCAPE.search(every[-1].text):
+        every.append(Layer(every[-1].text, every[-1]))
+    return every
 
 
 class Found(NamedTuple):
