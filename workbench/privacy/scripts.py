@@ -28,6 +28,10 @@ def without_fences(literal: str) -> str:
     return re.sub(_MARK, lambda mark: f"\\u{ord(mark[0]):04x}", literal)
 
 
+def _as_pattern(value: str) -> str:
+    return re.sub(r"[\\.^$*+?()[\]{}|]", r"\\\g<0>", value)
+
+
 def in_script(code: str, standins: StandIns) -> str:
     """A script that cannot be parsed keeps its stand-ins, and fails as it would have."""
     starts = [0, *itertools.accumulate(map(len, io.StringIO(code)))]
@@ -90,7 +94,7 @@ class _Revealer(ast.NodeTransformer):
             return ast.Constant(in_script(node.value, self._standins))
         if self._language == "sql":
             return ast.Constant("".join(map(self._in_sql, re.split("(['\"])", node.value))))
-        return ast.Constant(self._standins.put(node.value, re.escape if self._language else str))
+        return ast.Constant(self._standins.put(node.value, _as_pattern if self._language else str))
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
         """As a call where a field has a stand-in, since Python 3.11 allows no backslash there."""

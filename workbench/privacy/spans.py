@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 # As Python, JSON, SQL, CSV and patterns write a value.
-_ESCAPE = re.compile(r"""\\[^\w\n]|\\[nrt]|\\u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|\\x[0-9a-fA-F]{2}|''|""|\{\{|\}\}""")
+_ESCAPE = re.compile(r"""\\[^\w\s]|\\[nrt]|\\u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|\\x[0-9a-fA-F]{2}|''|""|\{\{|\}\}""")
 _DEPTH = 3  # a pattern, in a script, in a tool's arguments
 _CONTROLS = {"\\n": "\n", "\\r": "\r", "\\t": "\t"}
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
