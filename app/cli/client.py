@@ -38,7 +38,7 @@ class Client:
             raise InputError("cli-server-not-an-address")
         if key and not re.fullmatch(r"[!-~]+", key):
             raise SettingsError("cli-server-odd-key")
-        headers = {"X-DSStar-Way": voice.way, "Accept-Language": voice.language}
+        headers: dict[str, str] = {"X-DSStar-Way": voice.way, "Accept-Language": voice.language}
         if key:
             headers["Authorization"] = f"Bearer {key}"
         try:

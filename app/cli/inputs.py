@@ -55,7 +55,9 @@ def parent_file(path: Path | None) -> Path | None:
     if path is None or not path.is_dir():
         return path
     written = [*path.glob(RUN_FILE), *path.glob("run.new*.json")]
-    return max(written, key=os.path.getmtime, default=path / RUN_FILE)
+    if not written:
+        raise InputError("cli-parent-not-a-run", path=str(path))
+    return max(written, key=os.path.getmtime)
 
 
 def read_parent(path: Path) -> Run:

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import contextlib
+import importlib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -38,7 +39,9 @@ async def perform_here(
     worth_loading = needs_model(request) and all(path.exists() for path in args.paths)
     loading = asyncio.create_task(analyst.preload()) if worth_loading else None
     try:
+        await asyncio.sleep(0)  # the model now loads in a thread, beside the next two steps
         await check_request(request, workspace, settings)  # bad input ends here, before a model is downloaded
+        importlib.import_module("workflows.run")
         if needs_model(request):
             await analyst.prepare()  # a download has a display of its own
         with TrainingProgress(voice, args.budget) if request.kind == "model" else Progress(voice) as progress:

@@ -1,6 +1,7 @@
 """The `dsstar` command: its arguments, and the exit status of each kind of error."""
 
 import argparse
+import errno
 import importlib
 import io
 import json
@@ -14,6 +15,13 @@ from workbench.errors import DSStarError, InputError, SettingsError
 from workbench.messages.message import Message, message, verbatim
 
 DONE, FAILED, BAD_INPUT, UNVERIFIED, INTERRUPTED = 0, 1, 2, 3, 130
+_FILE_ERRORS: dict[int | None, str] = {
+    errno.ENOENT: "cli-no-file",
+    errno.EACCES: "cli-no-permission",
+    errno.EEXIST: "cli-not-a-folder",
+    errno.ENOTDIR: "cli-not-a-folder",
+    errno.EISDIR: "cli-not-a-file",
+}
 
 
 def parser() -> argparse.ArgumentParser:
@@ -215,6 +223,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _message_of(error: DSStarError | OSError) -> Message:
     if isinstance(error, DSStarError):
         return error.message
+    if error.filename and error.errno in _FILE_ERRORS:
+        return message(_FILE_ERRORS[error.errno], path=str(error.filename))
     if error.filename:
         return message("common-about", subject=str(error.filename), text=f"{error.strerror}.")
     return verbatim(str(error))

@@ -17,7 +17,7 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
     missing = next((path for path in args.paths if not path.exists()), None)
     # What is remembered of files that are gone can still be seen and deleted.
     if missing and (args.action == "add" or not memory.entries()):
-        raise InputError("cli-memory-no-path", path=str(missing))
+        raise InputError("cli-no-file", path=str(missing))
     if args.action == "add":
         note = memory.add_note(args.subject)
         print(note.model_dump_json(indent=2) if args.json else note.id)

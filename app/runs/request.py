@@ -24,8 +24,8 @@ async def check_request(request: Request, workspace: Workspace, settings: Settin
     Budget.within(settings, request.max_seconds, request.max_tokens, request.max_cost)
     if not is_text("".join([*request.hide_columns, *request.show_columns])):
         raise InputError("request-not-text", part=message("request-part", part="column"))
+    check_question(request, settings.limits)
     if request.kind != "model":
-        check_question(request, settings.limits)
         return await workspace.source.lake()
     options = training_options(request)
     client.check_options(options, settings.limits)
