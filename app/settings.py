@@ -30,6 +30,9 @@ class Settings(_Environment):
     openai_model: str | None = None
     openai_base_url: str | None = None
     openai_api_key: SecretStr | None = None
+    dsstar_model_api: Literal["chat", "responses"] | None = None
+    dsstar_reasoning_effort: str | None = None
+    dsstar_light_model: str | None = None
     dsstar_embedded_model: str = "HuggingFaceTB/SmolLM3-3B"
     dsstar_context_tokens: Annotated[int, Field(ge=2048)] | None = None
     dsstar_threads: PositiveInt | None = None
@@ -96,16 +99,24 @@ def read_settings() -> Settings:
         settings = Settings()
     except ValidationError as error:
         problems = "; ".join(f"{str(problem['loc'][0]).upper()}: {problem['msg']}" for problem in error.errors())
-        raise SettingsError(f"A setting is wrong. {problems}. See .env.example.") from None
+        raise SettingsError("settings-wrong", problems=problems) from None
     except (OSError, UnicodeError) as error:
-        raise SettingsError(f"The file .env cannot be read ({type(error).__name__}). Save it as UTF-8.") from None
+        raise SettingsError("settings-unreadable", cause=type(error).__name__) from None
     settings.limits = Limits(**{name.removeprefix("dsstar_"): value for name, value in limits.items()})
     if settings.limits.max_run_cost and settings.cost(0, 0) is None:
-        raise SettingsError("DSSTAR_MAX_RUN_COST needs prices. Set DSSTAR_INPUT_PRICE and DSSTAR_OUTPUT_PRICE.")
+        raise SettingsError("settings-no-prices")
     return settings
 
 
-_MAY_BE_ZERO = ("model_retries", "max_debug_tries", "max_analyzed_files", "max_run_cost", "shutdown_timeout")
+_MAY_BE_ZERO = (
+    "model_retries",
+    "max_looks",
+    "model_calls_per_minute",
+    "max_debug_tries",
+    "max_analyzed_files",
+    "max_run_cost",
+    "shutdown_timeout",
+)
 
 
 def reveal(secret: SecretStr | None) -> str | None:

@@ -5,8 +5,7 @@ from workbench.limits import Limits
 
 
 def description_tokens(profile: Profile, limits: Limits) -> int:
-    most = limits.embedded_description_tokens if profile.small else limits.description_tokens
-    return min(most, int(profile.context_tokens * 0.4))
+    return min(limits.description_tokens, int(profile.context_tokens * 0.4))
 
 
 def knowledge_tokens(profile: Profile) -> int:
@@ -15,6 +14,10 @@ def knowledge_tokens(profile: Profile) -> int:
 
 def result_tokens(profile: Profile) -> int:
     return min(2_000, int(profile.context_tokens * 0.06))
+
+
+def look_tokens(profile: Profile) -> int:
+    return min(1_500, int(profile.context_tokens * 0.03))
 
 
 def prompt_tokens(profile: Profile) -> int:

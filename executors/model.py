@@ -1,20 +1,62 @@
-"""The model seam: JSON in, JSON out."""
+"""The model seam: an Agent Framework chat client, and what a graph must know about it."""
 
-from typing import Literal, Protocol
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from pydantic import BaseModel
 
+if TYPE_CHECKING:
+    from agent_framework import ChatMiddleware, SupportsChatGetResponse
 
+
+@dataclass
+class Profile:
+    name: str
+    context_tokens: int
+    provider: str = "openai"  # as OpenTelemetry names it
+    small: bool = False  # this chooses the strategy, and nothing else in a graph
+
+
+class Model(Protocol):
+    profile: Profile
+
+    @property
+    def client(self) -> "SupportsChatGetResponse[Any]":
+        """Its calls raise `SettingsError` for what the operator must fix, else `ModelError`."""
+
+    def middleware(self, role: str) -> Sequence["ChatMiddleware"]:
+        """What each call for `role` goes through last, on its way to the provider."""
+
+
+class NoModel:
+    """For a run that was told to use none. Its graph has the agents, and passes them all by."""
+
+    profile = Profile(name="", context_tokens=0)
+    client: Any = None
+
+    def middleware(self, role: str) -> Sequence["ChatMiddleware"]:
+        return []
+
+
+async def reply_to(model: Model, role: str, *contents: Any, **options: Any) -> str:
+    """One reply outside any graph. `contents` are texts and pictures; `options` steer a model that can be steered."""
+    from agent_framework import Agent, Message
+
+    agent = Agent(model.client, middleware=list(model.middleware(role)))
+    return (await agent.run(Message("user", contents, additional_properties={"steering": options}))).text
+
+
+# TRANSITIONAL: these move to app/models/request.py
 class Turn(BaseModel):
     role: Literal["system", "user", "assistant"]
     content: str
-    images: list[str] = []  # as data URIs, for a hosted model that sees
+    images: list[str] = []
 
 
 class ModelRequest(BaseModel):
-    role: str  # analyzer, planner, coder, …
+    role: str = ""
     messages: list[Turn]
-    # The rest steers the embedded model. Hosted models ignore it: many refuse these options.
     prefill: str = ""  # the start of the reply; the reply's text includes it
     stop: list[str] = []  # looked for after the prefill; the reply's text includes the one that ended it
     max_tokens: int = 1024
@@ -28,28 +70,4 @@ class ModelReply(BaseModel):
     output_tokens: int = 0
     cached_tokens: int = 0
     truncated: bool = False  # it ran out of tokens
-    # The embedded model's text in pieces, each with minus the log of its probability
-    doubts: list[tuple[str, float]] = []
-
-
-class Profile(BaseModel):
-    name: str
-    context_tokens: int
-    small: bool = False  # the embedded model: it gets worked examples, and its own verdict is no evidence
-
-
-class NoModel:
-    """For a run that was told to use none."""
-
-    profile = Profile(name="", context_tokens=0)
-
-    async def complete(self, request: ModelRequest) -> ModelReply:
-        raise AssertionError(f"the {request.role} was called in a run without a model")
-
-
-class Model(Protocol):
-    profile: Profile
-
-    async def complete(self, request: ModelRequest) -> ModelReply:
-        """One reply. Raises `SettingsError` for what the operator must fix, else `ModelError`."""
-        ...
+    surprises: list[tuple[str, float]] = []  # its text in pieces, each with minus the log of its probability

@@ -1,33 +1,23 @@
-"""Joins plain functions and the model seam to Agent Framework: as executors, and as agents."""
+"""Joins plain functions to Agent Framework, as the executors of a graph."""
 
+import copy
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
-from agent_framework import (
-    Agent,
-    AgentExecutor,
-    AgentExecutorRequest,
-    AgentExecutorResponse,
-    BaseChatClient,
-    ChatResponse,
-    Executor,
-    FunctionInvocationLayer,
-    InMemoryHistoryProvider,
-    Message,
-    WorkflowContext,
-    handler,
-)
+from agent_framework import AgentExecutorRequest, AgentExecutorResponse, Executor, Message, WorkflowContext, handler
 
-from executors.model import ModelReply, ModelRequest, Turn
 from executors.record import Event, Question, Run
 from executors.seams import Seams
-from executors.state import MAIN, PANEL, Attempt, Briefing, Panel
-from workbench.errors import ModelError
-from workbench.messages.language import is_japanese
+from executors.state import PANEL, Attempt, Briefing, Look, Panel
+from executors.strategy import Strategy
+from prompts.prompt import Prompt
+from workbench.limits import Limits
+from workbench.messages import message
+from workbench.messages.voice import Voice
 
-Word = Literal["next", "branch", "broken", "sufficient", "insufficient", "stop", "settled"]
+Word = Literal["next", "broken", "sufficient", "insufficient", "stop", "settled"]
 Kept = TypeVar("Kept")
 
 
@@ -36,179 +26,173 @@ class Signal:
     """A message between executors. It only picks an edge; the data is in Shared State."""
 
     word: Word = "next"
-    attempt: str = MAIN
 
 
-Output = Signal | ModelRequest | Run | list[Signal]
-Context = WorkflowContext[Signal | AgentExecutorRequest, Run]
+@dataclass(frozen=True)
+class Reply:
+    """What an agent sent back."""
+
+    text: str
+    looks: Sequence[Look] = ()
+    truncated: bool = False  # it was cut off at the token limit
+    failure: message.Message | None = None  # of the call, where the graph can go on without it
+    details: Mapping[str, Any] = field(default_factory=dict)  # whatever else the model's client told
+
+
+Output = Signal | Prompt | Run | Attempt
+Context = WorkflowContext[Signal | AgentExecutorRequest, Run | Attempt]
 
 
 @dataclass
-class Visit:
-    """One visit to a node: its view of Shared State, and what it adds to the trace."""
+class NodeContext:
+    """What a node works with while it runs: its view of Shared State, the seams, and what it adds to the trace."""
 
     context: Context
     seams: Seams
+    strategy: Strategy
     name: str  # of the attempt
-    signal: Signal | None = None
-    reply: str | None = None  # where an agent came before
-    doubts: Sequence[tuple[str, float]] = ()  # of that reply, where the model tells them
+    reply: Reply | None = None  # where an agent came before
     shown: dict[str, Any] = field(default_factory=dict)
     _kept: dict[str, Any] = field(default_factory=dict)
 
     @cached_property
     def question(self) -> Question:
-        question: Question = self.context.get_state("question")
+        question: Question = self.context.get_state("Question")
         return question
 
     @cached_property
-    def japanese(self) -> bool:
-        return is_japanese(self.question.asked)
+    def voice(self) -> Voice:
+        return self.question.voice
+
+    @property
+    def japanese(self) -> bool:  # TRANSITIONAL
+        return self.voice.language == "ja"
 
     @cached_property
+    def limits(self) -> Limits:
+        return self.strategy.bounded(self.seams.limits)
+
+    @property
     def briefing(self) -> Briefing:
-        return self.context.get_state("briefing") or Briefing()
+        return self.kept(Briefing)
 
-    @cached_property
+    @property
+    def panel(self) -> Panel:
+        return self.kept(Panel)
+
+    @property
     def attempt(self) -> Attempt:
         return self.attempt_of(self.name)
 
-    @cached_property
-    def panel(self) -> Panel:
-        return self.context.get_state("panel") or Panel()
-
     def kept(self, kind: type[Kept]) -> Kept:
-        """The state of a graph that has only the main attempt, such as a training. It is saved with the visit."""
-        if kind.__name__ not in self._kept:
-            self._kept[kind.__name__] = self.context.get_state(kind.__name__)
-        state: Kept = self._kept[kind.__name__]
-        return state
+        """The state that goes by the name of this class. What a node changes in it is saved when the node ends."""
+        return self._state(kind.__name__, kind)
 
     def attempt_of(self, name: str) -> Attempt:
-        """A copy: only `attempt` is saved."""
-        return self.context.get_state(f"attempt:{name}") or Attempt(name)
+        return self._state(f"attempt:{name}", lambda: Attempt(name))
+
+    def start_check(self, **given: Any) -> None:
+        """Start the next independent script. It is told the briefing and what is `given`, and nothing else."""
+        name = f"check{len(self.panel.checks) + 1}"
+        self.panel.checks.append(name)
+        self.seams.branches.start(copy.deepcopy(self.briefing), Attempt(name, **given))
+
+    async def await_checks(self) -> list[Attempt]:
+        """All that have been started, once they have ended."""
+        for name in self.panel.checks:
+            self._kept[f"attempt:{name}"] = await self.seams.branches.result(name)
+        return [self.attempt_of(name) for name in self.panel.checks]
 
     def save(self) -> None:
-        """Write back the keys that this attempt owns."""
-        if self.name == PANEL:
-            self.context.set_state("panel", self.panel)
-            return
-        self.context.set_state(f"attempt:{self.name}", self.attempt)
-        if self.name == MAIN:
-            for key, state in {"briefing": self.briefing, **self._kept}.items():
-                self.context.set_state(key, state)
+        for key, state in self._kept.items():
+            self.context.set_state(key, state)
+
+    def _state(self, key: str, new: Callable[[], Kept]) -> Kept:
+        if key not in self._kept:
+            self._kept[key] = self.context.get_state(key) or new()
+        state: Kept = self._kept[key]
+        return state
+
+
+Work = Callable[[NodeContext], Awaitable[Output]]
 
 
 class Node(Executor):
     """An executor that runs one function for one attempt."""
 
-    def __init__(self, work: Callable[[Visit], Awaitable[Output]], seams: Seams, attempt: str = MAIN) -> None:
-        super().__init__(_identity(work.__name__, attempt))
-        self._work, self._seams, self._attempt = work, seams, attempt
+    def __init__(self, work: Work, seams: Seams, strategy: Strategy, attempt: str) -> None:
+        super().__init__(work.__name__)
+        self._work, self._seams, self._strategy, self.attempt = work, seams, strategy, attempt
 
     @handler
     async def on_signal(self, signal: Signal, context: Context) -> None:
-        await self._visit(Visit(context, self._seams, self._attempt, signal=signal))
+        await self._run(NodeContext(context, self._seams, self._strategy, self.attempt))
 
     @handler
     async def on_reply(self, response: AgentExecutorResponse, context: Context) -> None:
-        (reply,) = response.agent_response.messages
-        doubts = reply.additional_properties["doubts"]
-        await self._visit(Visit(context, self._seams, self._attempt, reply=reply.text, doubts=doubts))
+        reply = _reply(response.agent_response.messages)
+        await self._run(NodeContext(context, self._seams, self._strategy, self.attempt, reply))
 
-    async def _visit(self, visit: Visit) -> None:
-        clock, node = self._seams.start_clock(), self._work.__name__
-        if visit.name != PANEL:
-            visit.attempt.path.append(node)
-        output = await self._work(visit)
-        visit.save()
+    async def _run(self, ctx: NodeContext) -> None:
+        clock = self._seams.start_clock()
+        if ctx.name != PANEL:
+            ctx.attempt.path.append(self.id)
+        output = await self._work(ctx)
+        ctx.save()
         started, seconds = clock()
-        if isinstance(output, ModelRequest):
-            visit.shown["asks"] = output.role
-        came = {"from": visit.context.source_executor_ids[0]}
+        if isinstance(output, Prompt):
+            ctx.shown["asks"] = output.role
         self._seams.record(
             Event(
-                node=node,
+                node=self.id,
                 kind="executor",
-                attempt=visit.name,
+                attempt=ctx.name,
                 started=started,
                 seconds=seconds,
-                input=came,
-                output=visit.shown,
+                input={"from": ctx.context.source_executor_ids[0]},
+                output=ctx.shown,
             )
         )
-        if isinstance(output, Run):
-            await visit.context.yield_output(output)
-        elif isinstance(output, ModelRequest):
-            messages = [Message(turn.role, [turn.content]) for turn in output.messages]
-            messages[-1].additional_properties["steering"] = output.model_dump(exclude={"messages"})
-            await visit.context.send_message(AgentExecutorRequest(messages))
+        if isinstance(output, Signal):
+            await ctx.context.send_message(output)
+        elif isinstance(output, Prompt):
+            await ctx.context.send_message(AgentExecutorRequest(_messages(output)))
         else:
-            for signal in output if isinstance(output, list) else [output]:
-                await visit.context.send_message(signal)
+            await ctx.context.yield_output(output)
 
 
 class Initialize(Executor):
-    """The start: it puts the question in Shared State, and each of `states` under the name of its class."""
+    """The start: it puts the question in Shared State, with the `states` that the graph begins with."""
 
-    def __init__(self, seams: Seams, *states: object) -> None:
+    def __init__(self, states: Sequence[object]) -> None:
         super().__init__("initialize")
-        self._seams, self._states = seams, states
-        self.visit: Visit | None = None  # the runner's view of the state, if an error ends the graph
+        self._states = states
+        self.context: Context | None = None  # the way to the state, if an error ends the graph
 
     @handler
     async def start(self, question: Question, context: Context) -> None:
-        context.set_state("question", question)
+        context.set_state("Question", question)
         for state in self._states:
-            context.set_state(type(state).__name__, state)
-        self.visit = Visit(context, self._seams, MAIN)
+            context.set_state(f"attempt:{state.name}" if isinstance(state, Attempt) else type(state).__name__, state)
+        self.context = context
         await context.send_message(Signal())
 
 
-def agent(role: str, seams: Seams, attempt: str = MAIN, *, optional: bool = False) -> AgentExecutor:
-    """An agent node with no chat history. If the model fails an `optional` one, its reply is empty."""
-    no_history = InMemoryHistoryProvider(store_inputs=False, store_outputs=False)
-    client = _SeamClient(seams, attempt, optional)
-    return AgentExecutor(Agent(client, name=role, context_providers=[no_history]), id=_identity(role, attempt))
+def _messages(prompt: Prompt) -> list[Message]:
+    steering = {"prefill": prompt.prefill, "stop": prompt.stop, "max_tokens": prompt.max_tokens}
+    user = Message("user", [prompt.user], additional_properties={"steering": steering})
+    return [Message("system", [prompt.system]), user]
 
 
-def _identity(node: str, attempt: str) -> str:
-    return node if attempt in (MAIN, PANEL) else f"{node}_{attempt.removeprefix('check')}"
-
-
-class _SeamClient(FunctionInvocationLayer[Any], BaseChatClient[Any]):
-    def __init__(self, seams: Seams, attempt: str, optional: bool) -> None:
-        super().__init__()
-        self._seams, self._attempt, self._optional = seams, attempt, optional
-
-    async def _inner_get_response(
-        self, *, messages: Sequence[Message], stream: bool, options: Mapping[str, Any], **kwargs: Any
-    ) -> ChatResponse:
-        turns = [Turn.model_validate({"role": message.role, "content": message.text}) for message in messages]
-        request = ModelRequest(messages=turns, **messages[-1].additional_properties["steering"])
-        clock = self._seams.start_clock()
-        try:
-            reply = await self._seams.complete(self._attempt, request)
-            output = {"reply": reply.text}
-        except ModelError as error:
-            if not self._optional:
-                raise
-            reply, output = ModelReply(text=""), {"error": str(error)}
-        started, seconds = clock()
-        tokens = reply.model_dump(include={"input_tokens", "output_tokens", "cached_tokens"})
-        # The file descriptions before the question are the same in every request; `process_analysis` shows them.
-        asked = {"prompt": turns[-1].content.rpartition("\n# Question\n")[2]}
-        self._seams.record(
-            Event(
-                node=request.role,
-                kind="agent",
-                attempt=self._attempt,
-                started=started,
-                seconds=seconds,
-                input=asked,
-                output=output,
-                **tokens,
-            )
-        )
-        message = Message("assistant", [reply.text], additional_properties={"doubts": reply.doubts})
-        return ChatResponse(messages=[message])
+def _reply(messages: Sequence[Message]) -> Reply:
+    """Of all that an agent said, the last message is its reply. Those before it are its looks."""
+    contents = [content for each in messages for content in each.contents]
+    calls = [content for content in contents if content.type == "function_call"]
+    results = [content for content in contents if content.type == "function_result"]
+    looks = [
+        Look(str((call.parse_arguments() or {}).get("code", "")), str(result.result))
+        for call, result in zip(calls, results, strict=False)
+        if not result.exception
+    ]
+    details = messages[-1].additional_properties
+    return Reply(messages[-1].text, looks, details.get("truncated", False), details.get("failure"), details)

@@ -4,25 +4,41 @@ from typing import get_args
 
 import msgspec
 
-from executors.record import Artifact, Check, Run
+from executors.record import Artifact, Assumption, Check, Question, Run
 from prompts.answer import write_answer
-from prompts.phrases import say
+from workbench.checks.agreement import confirms
 from workbench.checks.fields import fill, parse_fields
 from workbench.checks.result import sole
+from workbench.messages.message import listed as named
+from workbench.messages.message import sentences
 from workbench.messages.voice import Voice
 from workbench.sandbox import script
 from workbench.sandbox.finding import CheckName
 from workbench.sandbox.script import Execution
 
+MOST_FILES_NAMED = 20
+OTHERWISE_ROWS = 12
+
 
 def take_result(run: Run, execution: Execution, voice: Voice) -> None:
     """Give `run` all that comes of an execution that had no error."""
-    japanese = voice.language == "ja"
     run.value, run.charts = msgspec.json.decode(execution.value), msgspec.json.decode(execution.charts)
     run.files, run.tables, run.headings = execution.used, execution.loaded, execution.headings
     run.artifacts = listed(execution.artifacts)
-    run.answer = plain_answer(execution, japanese)
-    run.checks = [Check(name="script_ran", passed=True), *fixed_checks(execution, japanese)]
+    run.assumptions = _open_readings(run.code, execution)
+    run.answer = plain_answer(run, execution, voice)
+    run.checks = [Check(name="script_ran", passed=True), *fixed_checks(execution, voice)]
+
+
+def first_answer(question: Question, execution: Execution) -> str:
+    """The answer as it shows while it is being checked."""
+    run = Run(query=question.query, status="running", assumptions=_open_readings("", execution))
+    return formatted(question.format, execution) or plain_answer(run, execution, question.voice)
+
+
+def failure(execution: Execution, voice: Voice) -> str:
+    code = "run-environment" if execution.fault == "environment" else "run-script-failed"
+    return voice(code, detail=execution.error or "")
 
 
 def listed(artifacts: list[script.Artifact]) -> list[Artifact]:
@@ -35,29 +51,58 @@ def settle(run: Run) -> None:
     run.status = "unverified" if run.reasons or not all(check.passed for check in run.checks) else "verified"
 
 
-def fixed_checks(execution: Execution, japanese: bool) -> list[Check]:
+def fixed_checks(execution: Execution, voice: Voice) -> list[Check]:
     if execution.declined:
-        return [Check(name="result", passed=False, detail=say("declined", japanese, reason=execution.declined))]
+        return [Check(name="result", passed=False, detail=voice("run-declined", reason=execution.declined))]
     checks = []
     for name in get_args(CheckName):
-        found = " ".join(str(finding.message) for finding in execution.findings if finding.check == name)
-        checks.append(Check(name=name, passed=not found, detail=found and say("finding", japanese, detail=found)))
+        found = [finding.message for finding in execution.findings if finding.check == name]
+        checks.append(Check(name=name, passed=not found, detail=voice.say(sentences(*found)) if found else ""))
     return checks
 
 
 def formatted(wanted: str | None, execution: Execution) -> str | None:
     """The result in the format that was asked for, if it takes no model to put it so."""
-    if not wanted:
+    if not wanted or execution.declined:
         return None
     value = msgspec.json.decode(execution.value)
     return fill(wanted, value if parse_fields(wanted) else sole(value))
 
 
-def plain_answer(execution: Execution, japanese: bool) -> str:
+def plain_answer(run: Run, execution: Execution, voice: Voice) -> str:
+    """What the question got wrong, the run's explanation, the result, and what it assumes."""
+    lacking = [voice.say(absent.said) for absent in execution.absent]
+    parts = [*execution.corrections, *lacking, run.explanation, result_text(execution, voice, run.asked)]
+    for assumption in run.assumptions:
+        other = write_answer(assumption.otherwise, voice, run.asked, OTHERWISE_ROWS)
+        if assumption.otherwise is None:
+            parts.append(voice("run-assumed", text=assumption.text))
+        else:
+            between = "\n" if "\n" in other else " "
+            parts.append(f"{voice('run-assumed', text=assumption.text)}\n{voice('run-otherwise')}{between}{other}")
+    return "\n\n".join(filter(None, parts))
+
+
+def result_text(execution: Execution, voice: Voice, question: str) -> str:
     if execution.declined:
-        return say("declined", japanese, reason=execution.declined)
-    value = msgspec.json.decode(execution.value)
-    parts = [write_answer(value, japanese)] if value is not None or not execution.artifacts else []
+        return voice("run-declined", reason=execution.declined)
+    value, parts = msgspec.json.decode(execution.value), []
+    if value is not None or not execution.artifacts:
+        parts.append(write_answer(value, voice, question))
     if execution.artifacts:
-        parts.append(say("files", japanese, names=", ".join(artifact.name for artifact in execution.artifacts[:20])))
+        parts.append(voice("run-files", names=named((each.name for each in execution.artifacts), MOST_FILES_NAMED)))
     return "\n\n".join(parts)
+
+
+def _open_readings(code: str, execution: Execution) -> list[Assumption]:
+    """A reading that makes no difference to the result is not worth a reader's time."""
+    own, readings = Execution(value=execution.value), []
+    for each in execution.assumptions:
+        other = Execution(value=each.otherwise)
+        if each.otherwise == "null" or not (own.value == other.value or _alike(own, other, code)):
+            readings.append(Assumption(text=each.text, otherwise=msgspec.json.decode(each.otherwise)))
+    return readings
+
+
+def _alike(one: Execution, other: Execution, code: str) -> bool:
+    return confirms(one, code, other, code) and confirms(other, code, one, code)

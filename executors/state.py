@@ -2,15 +2,16 @@
 
 | Key | Holds | Written by |
 |---|---|---|
-| `question` | `Question` | `initialize` |
-| `briefing` | `Briefing` | the main attempt |
-| `attempt:<name>` | `Attempt` | that attempt |
-| `panel` | `Panel` | the nodes that compare attempts |
+| `Question` | The request | `initialize` |
+| `Briefing` | What every role is told | the main attempt |
+| `attempt:<name>` | `Attempt` | that attempt; a check's is handed to `cross_check` when it ends |
+| `Panel` | The comparison of attempts | `cross_check` |
 """
 
 from dataclasses import dataclass, field
 
-from workbench.sandbox.script import Execution
+from workbench.messages.message import Message
+from workbench.sandbox.script import Assumption, Execution
 
 MAIN = "main"
 PANEL = "panel"
@@ -23,13 +24,20 @@ class Briefing:
     description: str = ""
     complete: bool = True  # every file is in the description
     knowledge: str = ""
+    facts: list[str] = field(default_factory=list)  # that earlier questions' looks found about this data
     outputs: list[str] = field(default_factory=list)  # the files that the question asks for by name
     libraries: dict[str, str] = field(default_factory=dict)  # with their versions, where scripts have another Python
     analyses: dict[str, str] = field(default_factory=dict)  # the analyzer's descriptions, by file name
-    glossary: dict[str, str] = field(default_factory=dict)  # abbreviated column names, spelt out
-    unknown: list[str] = field(default_factory=list)  # files that wait for the analyzer
-    retried: bool = False  # the first of `unknown` has had its second try
-    notes: list[str] = field(default_factory=list)
+    studied: int = 0  # how many of the strategy's studies of the files are done
+    notes: list[Message] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Look:
+    """A snippet that an agent ran to see the data."""
+
+    code: str
+    printed: str
 
 
 @dataclass(frozen=True)
@@ -38,20 +46,32 @@ class Trial:
 
     code: str
     execution: Execution
-    sureness: float = 1  # the embedded model's, of the script: from 0 to 2, where 1 is usual
+    suspicions: tuple[Message, ...] = ()  # of the fixed checks, for the verifier to judge
+    vote: float = 1
 
     def __deepcopy__(self, memo: object) -> "Trial":
         return self  # never changed once made
 
     @property
-    def clean(self) -> bool:
-        return not self.execution.error and not self.execution.findings
+    def faults(self) -> list[Message]:
+        """What another script could put right. A doubt about the inputs is not among them."""
+        if self.execution.error:
+            return [self.execution.error]
+        return [finding.message for finding in self.execution.findings if finding.repairable]
 
 
 @dataclass
 class Step:
     text: str
     trial: Trial | None = None  # of the whole plan up to this step; dropping the step drops it too
+
+
+@dataclass
+class Draft:
+    """A step that an agent gave before it was asked for, so that the agents who would be asked are passed by."""
+
+    step: str
+    code: str
 
 
 @dataclass
@@ -64,10 +84,14 @@ class Attempt:
     iteration: int = 0
     verdict: bool | None = None  # the verifier's, on this round; None where it gave none
     feedback: str = ""
-    router_action: str = ""
+    route: int | None = None  # the first step to drop; one past the last adds a step
+    draft: Draft | None = None
+    printed: str = ""  # by a script whose step was dropped
+    facts: list[str] = field(default_factory=list)  # that looks have found, its own and those it was told of
+    reading: str = ""  # of the question, where a check is to take a given one
     setbacks: int = 0  # rounds in a row that got no verdict
-    stopped: str = ""  # why the rounds ended early
-    notes: list[str] = field(default_factory=list)
+    stopped: Message | None = None  # why it ended early
+    notes: list[Message] = field(default_factory=list)
     path: list[str] = field(default_factory=list)
 
     @property
@@ -75,16 +99,21 @@ class Attempt:
         """This round's best script: the last of those that ran with the fewest findings."""
         return min(reversed(self.trials), key=lambda t: (bool(t.execution.error), len(t.execution.findings)))
 
+    @property
+    def plan(self) -> list[str]:
+        return [step.text for step in self.steps]
+
 
 @dataclass
 class Panel:
     """The comparison of attempts."""
 
-    started: list[str] = field(default_factory=list)
-    finished: list[str] = field(default_factory=list)
+    checks: list[str] = field(default_factory=list)  # that have been started
     leader: str = MAIN  # whose answer the run gives
     agreeing: list[str] = field(default_factory=list)  # the leader among them
-    dissenting: list[str] = field(default_factory=list)  # the largest group with another answer
-    lead: float = 0  # the votes of the agreeing, less those of the dissenting
-    examination: str = ""
+    dissenting: list[str] = field(default_factory=list)  # with another answer
     confirmed: bool = False
+    examination: str = ""  # why they differ
+    readings: list[Assumption] = field(default_factory=list)  # that only the comparison brought out
+    failure: Message | None = None  # of a call that it needed
+    notes: list[Message] = field(default_factory=list)

@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 import msgspec
 
 from executors import budget, outcome
-from executors.model import ModelRequest
-from executors.node import Output, Signal, Visit
+from executors.node import NodeContext, Output, Signal
 from executors.record import Check, Run
-from executors.requests import worded
 from prompts import modeling, replies
 from prompts.phrases import say as phrase
+from prompts.prompt import Prompt
+from prompts.render import render
 from workbench.checks.numbers import foreign_numbers
 from workbench.errors import InputError
 from workbench.messages.language import is_japanese
@@ -20,7 +20,7 @@ from workbench.messages.voice import Voice
 from workbench.modeling import client, report
 from workbench.modeling.records import REPORT_FILE, Feature, Order, Search, Survey, Test, TrainingOptions
 from workbench.modeling.wording import say
-from workbench.sandbox.script import Artifact
+from workbench.sandbox.script import Artifact, Execution
 from workbench.text.tokens import clip
 
 T = TypeVar("T")
@@ -46,23 +46,23 @@ def title(wishes: TrainingOptions) -> str:
     return f"{wishes.target} を予測" if _japanese(wishes) else f"Predict {wishes.target}"
 
 
-async def analyze_files(visit: Visit) -> Output:
-    training, seams = visit.kept(Training), visit.seams
-    source = client.source_of(await seams.workspace.source.lake(), training.wishes, seams.limits)
+async def analyze_files(ctx: NodeContext) -> Output:
+    training, seams = ctx.kept(Training), ctx.seams
+    source = client.source_of(await seams.source.lake(), training.wishes, seams.limits)
     training.order = Order(source, training.wishes, _japanese(training.wishes))
-    visit.shown = {"columns": len(source.kinds)}
+    ctx.shown = {"columns": len(source.kinds)}
     return Signal()
 
 
-async def plan(visit: Visit) -> Output:
+async def plan(ctx: NodeContext) -> Output:
     """The planner is told the columns' names and kinds, and no cell: nothing is sealed yet."""
-    order = visit.kept(Training).order
+    order = ctx.kept(Training).order
     wishes, names = order.wishes, list(order.source.kinds)
     if wishes.target:
         order.target_reason = say("chosen", order.japanese)
     elif wishes.llm:
         columns = "\n".join(f"{name}: {kind}" for name, kind in order.source.kinds.items() if kind)
-        return _ask(visit, "planner", columns=columns, goal=wishes.goal)
+        return _ask(ctx, "planner", columns=columns, goal=wishes.goal)
     else:
         wanted = modeling.outcome_in(title(wishes))
         named = [name for name in names if re.search(rf"(?i)(?<![a-z\d_]){re.escape(name)}(?![a-z\d_])", wanted)]
@@ -72,66 +72,66 @@ async def plan(visit: Visit) -> Output:
     return Signal()
 
 
-async def seal_test_set(visit: Visit) -> Output:
-    order = visit.kept(Training).order
-    if visit.reply is not None:
+async def seal_test_set(ctx: NodeContext) -> Output:
+    order = ctx.kept(Training).order
+    if ctx.reply is not None:
         names = list(order.source.kinds)
-        if not (target := modeling.target(visit.reply, names)):
+        if not (target := modeling.target(ctx.reply.text, names)):
             hint = client.nearest(title(order.wishes), names)
             raise InputError(f"No column holds what the goal asks to predict. Give --target. {hint}")
         order.wishes.target, order.target_reason = target, say("inferred", order.japanese)
-        client.source_of(await visit.seams.workspace.source.lake(), order.wishes, visit.seams.limits)
-    order.survey = await _step(visit, "survey", Survey)
+        client.source_of(await ctx.seams.source.lake(), order.wishes, ctx.seams.limits)
+    order.survey = await _step(ctx, "survey", Survey)
     left_out = [each.column for each in order.survey.left_out]
-    visit.shown = {"plan": report.plan_lines(order.survey.plan, order.japanese), "left_out": left_out}
+    ctx.shown = {"plan": report.plan_lines(order.survey.plan, order.japanese), "left_out": left_out}
     return Signal()
 
 
-async def propose_features(visit: Visit) -> Output:
-    order = visit.kept(Training).order
+async def propose_features(ctx: NodeContext) -> Output:
+    order = ctx.kept(Training).order
     assert order.survey
     survey = order.survey
     if not order.wishes.llm or set(survey.inputs.values()) == {"category"}:
         return Signal()
     plain = [f"{name!r}: {kind}" for name, kind in survey.inputs.items()]
-    columns = "\n".join(survey.profile if visit.seams.workspace.runner.show_values else plain)
-    return _ask(visit, "engineer", columns=columns, goal=order.wishes.goal, target=survey.plan.target)
+    columns = "\n".join(survey.profile if ctx.seams.runner.show_values else plain)
+    return _ask(ctx, "engineer", columns=columns, goal=order.wishes.goal, target=survey.plan.target)
 
 
-async def try_features(visit: Visit) -> Output:
-    order = visit.kept(Training).order
-    if expressions := modeling.expressions(visit.reply or ""):
+async def try_features(ctx: NodeContext) -> Output:
+    order = ctx.kept(Training).order
+    if expressions := modeling.expressions(ctx.reply.text if ctx.reply else ""):
         order.features = [Feature(expression) for expression in expressions]
-        order.features = await _step(visit, "features", list[Feature])
-    visit.shown = {"proposed": len(expressions), "kept": [each.expression for each in order.features if each.kept]}
-    visit.shown["seconds_left"] = round(visit.kept(Training).seconds, 1)
+        order.features = await _step(ctx, "features", list[Feature])
+    ctx.shown = {"proposed": len(expressions), "kept": [each.expression for each in order.features if each.kept]}
+    ctx.shown["seconds_left"] = round(ctx.kept(Training).seconds, 1)
     return Signal()
 
 
-async def search_models(visit: Visit) -> Output:
-    order = visit.kept(Training).order
-    order.search = await _step(visit, "search", Search)
-    visit.shown = {"chosen": order.search.chosen, "candidates": len(order.search.leaderboard)}
+async def search_models(ctx: NodeContext) -> Output:
+    order = ctx.kept(Training).order
+    order.search = await _step(ctx, "search", Search)
+    ctx.shown = {"chosen": order.search.chosen, "candidates": len(order.search.leaderboard)}
     return Signal()
 
 
-async def test_and_refit(visit: Visit) -> Output:
-    training = visit.kept(Training)
-    training.test = await _step(visit, "conclude", Test)
-    visit.shown = {"value": training.results.summary[0]}
+async def test_and_refit(ctx: NodeContext) -> Output:
+    training = ctx.kept(Training)
+    training.test = await _step(ctx, "conclude", Test)
+    ctx.shown = {"value": training.results.summary[0]}
     return Signal()
 
 
-async def write_report(visit: Visit) -> Output:
+async def write_report(ctx: NodeContext) -> Output:
     """A model that is no better than the baseline gets no prose, which could only dress that up."""
-    training = visit.kept(Training)
+    training = ctx.kept(Training)
     if not training.wishes.llm or not training.results.useful:
         return Signal()
-    return _ask(visit, "writer", goal=title(training.wishes), facts=" ".join(training.results.summary))
+    return _ask(ctx, "writer", goal=title(training.wishes), facts=" ".join(training.results.summary))
 
 
-async def finalize(visit: Visit) -> Output:
-    training, workspace = visit.kept(Training), visit.seams.workspace
+async def finalize(ctx: NodeContext) -> Output:
+    training, workspace = ctx.kept(Training), ctx.seams.workspace
     results, japanese = training.results, training.order.japanese
     notes = [
         *results.notes,
@@ -140,38 +140,40 @@ async def finalize(visit: Visit) -> Output:
             workspace.source.notes([file.name for file in (await workspace.source.lake()).files]),
         ),
     ]
-    prose = replies.prose(visit.reply or "")
-    if visit.reply is not None and (not prose or foreign_numbers(prose, *results.summary)):
+    prose = replies.prose(ctx.reply.text if ctx.reply else "")
+    if ctx.reply is not None and (not prose or foreign_numbers(prose, *results.summary)):
         prose, notes = "", [*notes, phrase("unexplained", japanese)]
     notes += [] if workspace.runner.confined else [phrase("unconfined", japanese)]
     page = report.page(results, title(training.wishes), prose, notes)
-    files = [*training.files, *await visit.seams.keep(visit.name, {REPORT_FILE: page.encode()})]
-    run = Run(query=visit.question.query, status="failed", execution_path=visit.attempt.path)
+    files = [*training.files, *await ctx.seams.keep(ctx.name, {REPORT_FILE: page.encode()})]
+    run = Run(query=ctx.question.query, status="failed", execution_path=ctx.attempt.path)
     run.notes = [*results.omissions, *notes]
     run.answer, run.value, run.artifacts = "\n".join(results.summary), results.document(), outcome.listed(files)
     run.plan = report.plan_lines(results.survey.plan, japanese)
     detail = "" if results.useful else say("no better", japanese)
     run.checks = [Check(name="beats_baseline", passed=results.useful, detail=detail)]
     outcome.settle(run)
-    visit.shown = {"status": run.status}
+    ctx.shown = {"status": run.status}
     return run
 
 
-async def _step(visit: Visit, name: str, kind: type[T]) -> T:
-    training, seams = visit.kept(Training), visit.seams
-    done = await seams.work(visit.name, lambda: client.step(seams.workspace, name, training.order, training.seconds))
+async def _step(ctx: NodeContext, name: str, kind: type[T]) -> T:
+    training, seams = ctx.kept(Training), ctx.seams
+    done = await seams.once(
+        ctx.name, Execution, lambda: client.step(seams.workspace, name, training.order, training.seconds)
+    )
     value, seconds = msgspec.json.decode(done.value)
     training.seconds -= seconds
     training.files += done.artifacts
     return msgspec.convert(value, kind)
 
 
-def _ask(visit: Visit, role: str, **variables: Any) -> ModelRequest:
-    seams, japanese = visit.seams, visit.kept(Training).order.japanese
+def _ask(ctx: NodeContext, role: str, **variables: Any) -> Prompt:
+    seams, japanese = ctx.seams, ctx.kept(Training).order.japanese
     if "columns" in variables:
         variables["columns"] = clip(variables["columns"], budget.description_tokens(seams.model.profile, seams.limits))
-    wording = modeling.wording(role, japanese=japanese, **variables)
-    return worded(role, wording, wording.task)
+    task = render(f"modeling/{role}", japanese=japanese, **variables)
+    return ctx.strategy.steered(f"modeling/{role}", Prompt(role, modeling.SYSTEM, task))
 
 
 def _japanese(wishes: TrainingOptions) -> bool:

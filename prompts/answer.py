@@ -1,46 +1,62 @@
 """A result as text for a person. Fixed code: it adds no number of its own."""
 
+import re
 import unicodedata
+from dataclasses import dataclass, replace
 from typing import Any
 
-from prompts.phrases import say
+from workbench.messages.voice import Voice
 
 MOST_ROWS = 50
 MOST_PADDING = 80
 MOST_CHARS = 20_000
+# Only a way of showing a number rests on these words. `value` keeps every digit.
+_MONEY = re.compile(
+    r"(?i)revenue|sales|price|cost|amount|profit|income|spen[dt]|salar|budget|fare|\bfees?\b|balance|[$€£¥]"
+    r"|売上|金額|価格|単価|利益|費|円|給|予算"
+)
+_DIGITS_ASKED = re.compile(r"(?i)decimal|digits|小数|桁")
 
 
-def write_answer(value: Any, japanese: bool) -> str:
+@dataclass(frozen=True)
+class _Style:
+    voice: Voice
+    rows: int
+    exact: bool  # the question says how many decimals it wants
+    money: bool
+
+
+def write_answer(value: Any, voice: Voice, question: str = "", rows: int = MOST_ROWS) -> str:
     if value in ([], {}):
-        return "該当なし" if japanese else "None"
-    text = "\n".join(_lines(value, japanese))
+        return voice("run-none")
+    style = _Style(voice, rows, exact=bool(_DIGITS_ASKED.search(question)), money=bool(_MONEY.search(question)))
+    text = "\n".join(_lines(value, style))
     return text if len(text) <= MOST_CHARS else text[:MOST_CHARS] + "…"
 
 
-def _lines(value: Any, japanese: bool) -> list[str]:
+def _lines(value: Any, style: _Style) -> list[str]:
     if not isinstance(value, list | dict) or not value:
-        return [_scalar(value, japanese)]
-    more = [say("more", japanese, count=len(value) - MOST_ROWS)] if len(value) > MOST_ROWS else []
+        return [_scalar(value, style)]
+    more = [style.voice("run-more", count=len(value) - style.rows)] if len(value) > style.rows else []
     if isinstance(value, list):
-        shown = value[:MOST_ROWS]
+        shown = value[: style.rows]
         if all(isinstance(row, dict) and row and row.keys() == shown[0].keys() for row in shown):
-            return _table(shown, japanese) + more
-        return [_scalar(shown, japanese), *more]
+            return _table(shown, style) + more
+        return [_scalar(shown, style), *more]
     lines = []
-    for label, item in list(value.items())[:MOST_ROWS]:
-        inner = _lines(item, japanese)
+    for label, item in list(value.items())[: style.rows]:
+        inner = _lines(item, _of(label, style))
         nested = len(inner) > 1 or isinstance(item, dict)
         lines += [f"{label}:", *(f"  {line}" for line in inner)] if nested else [f"{label}: {inner[0]}"]
     return lines + more
 
 
-def _table(rows: list[dict[str, Any]], japanese: bool) -> list[str]:
+def _table(rows: list[dict[str, Any]], style: _Style) -> list[str]:
     """Markdown, padded so that it also lines up in a terminal."""
     columns = []
     for name in rows[0]:
-        cells = [
-            " ".join(_scalar(cell, japanese).split()).replace("|", "\\|") for cell in (name, *(r[name] for r in rows))
-        ]
+        own = _of(name, style)
+        cells = [" ".join(_scalar(cell, own).split()).replace("|", "\\|") for cell in (name, *(r[name] for r in rows))]
         width = min(max(3, *map(_width, cells)), MOST_PADDING)
         numeric = all(row[name] is None or type(row[name]) in (int, float) for row in rows)
         padded = [" " * (width - _width(c)) + c if numeric else c + " " * (width - _width(c)) for c in cells]
@@ -52,17 +68,28 @@ def _width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text[:MOST_PADDING])
 
 
-def _scalar(value: Any, japanese: bool) -> str:
+def _scalar(value: Any, style: _Style) -> str:
     if isinstance(value, bool):
-        return say("yes" if value else "no", japanese)
+        return style.voice("run-yes" if value else "run-no")
     if isinstance(value, float):
-        if abs(value) < 1 or abs(value) >= 1e15:
-            return f"{value:.6g}"
-        # Whole numbers are left ungrouped, since they may be years or IDs.
-        return f"{value:{',' if abs(value) >= 10_000 else ''}.4f}".rstrip("0").rstrip(".")
+        return _decimal(value, style)
     if isinstance(value, list):
-        items = (f"({_scalar(v, japanese)})" if isinstance(v, list | dict) else _scalar(v, japanese) for v in value)
+        items = (f"({_scalar(v, style)})" if isinstance(v, list | dict) else _scalar(v, style) for v in value)
         return ", ".join(items) or "—"
     if isinstance(value, dict):
-        return ", ".join(f"{label}: {_scalar(item, japanese)}" for label, item in value.items()) or "—"
+        return ", ".join(f"{label}: {_scalar(item, style)}" for label, item in value.items()) or "—"
     return "—" if value is None else str(value)
+
+
+def _decimal(value: float, style: _Style) -> str:
+    """Integers are not given to this: they are left ungrouped, since they may be years or IDs."""
+    if abs(value) < 1 or abs(value) >= 1e15:
+        return f"{value:.6g}"
+    grouping = "," if abs(value) >= 10_000 else ""
+    if not style.exact and (style.money or grouping) and not value.is_integer():
+        return f"{value:,.2f}"
+    return f"{value:{grouping}.4f}".rstrip("0").rstrip(".")
+
+
+def _of(label: str, style: _Style) -> _Style:
+    return replace(style, money=True) if _MONEY.search(label) else style

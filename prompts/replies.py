@@ -4,12 +4,19 @@ import ast
 import re
 import textwrap
 import unicodedata
+from dataclasses import dataclass
 
 _TAGS = "think|thinking|reasoning|thought"
 _FENCE = re.compile(
     r"^(?:[^\n`]*?)(`{3,}|~{3,})[ \t]*([\w+-]*)[^\n`]*\n(.*?)(?:\1[ \t`]*$|`*\Z)", re.DOTALL | re.MULTILINE
 )
-_LEAD = r"[\s*_`#>\"'「\[(-]*"
+_LEAD = r"[\s*_`#>\"'「\[(-]{0,20}"
+_FACT = re.compile(rf"(?im)^{_LEAD}fact[*]*[:：][*]*(.+)")
+# Alone, or before a colon: "Step 1 uses the wrong column" is a reason, and leaves the route to the router.
+_ROUTE = re.compile(
+    rf"(?im)(?:^|(?<=[.。]))(?:{_LEAD}route[*]*[:：])?{_LEAD}"
+    rf"(?:add step|step (?P<step>\d{{1,4}}))[*`]*(?:[:：.]|[ \t]*$)"
+)
 
 
 def plain(reply: str) -> str:
@@ -28,6 +35,34 @@ def prose(reply: str) -> str:
 
 def step(reply: str) -> str:
     return re.sub(rf"(?i)^{_LEAD}(?:(?:next )?step|ステップ) ?\d*[*]*[:：.][*\s]*|^\d+[.)] ", "", prose(reply))
+
+
+def step_and_script(reply: str) -> tuple[str, str]:
+    """The planner's step in words, and its script if it gave one."""
+    text = plain(reply).replace("\r\n", "\n")
+    if not any(match[2].lower().startswith("py") or "result" in match[3] for match in _FENCE.finditer(text)):
+        return step(_FACT.sub("", text)), ""
+    return step(_words(text)), code(text)
+
+
+def route_and_fix(reason: str, steps: int) -> tuple[int | None, str, str]:
+    """What may follow a verifier's No: the first step to drop (one past the last adds a step), its words, a script."""
+    words, script = _words(reason), code(reason) if _FENCE.search(reason) else ""
+    if not (found := _ROUTE.search(words)):
+        return None, words, script
+    route = int(found["step"]) if found["step"] and 1 <= int(found["step"]) <= steps else steps + 1
+    return route, f"{words[: found.start()].strip()}\n{words[found.end() :].strip()}".strip(), script
+
+
+def facts(reply: str) -> list[str]:
+    """What an agent says that it has found out about the data."""
+    return [fact.strip() for fact in _FACT.findall(plain(reply))]
+
+
+def _words(text: str) -> str:
+    """All but its scripts and its facts."""
+    unfenced = _FENCE.sub(lambda block: block[0][: block.start(1) - block.start()], text)
+    return _FACT.sub("", unfenced).strip()
 
 
 def code(reply: str) -> str:
@@ -59,7 +94,7 @@ def verdict(reply: str) -> tuple[bool | None, str]:
     )
     lines = list(re.finditer(rf"(?im)^{_LEAD}{label}{word}[*_`\"'」\]).!。 ]*$", text))
     said = {bool(match[1]) for match in (opening, *lines) if match}
-    reason = text[opening.end() :].lstrip("*_`\"'」]) \n.,:;!、。：–—-") if opening else text
+    reason = re.sub(r"^`(?!`)", "", text[opening.end() :]).lstrip("*_\"'」]) \n.,:;!、。：–—-") if opening else text
     return said.pop() if len(said) == 1 else None, reason
 
 
@@ -76,13 +111,23 @@ def wrong_step(reply: str, steps: int) -> int | None:
     return int(choice[2]) if choice[2] and 1 <= int(choice[2]) <= steps else None
 
 
-def examination(reply: str) -> tuple[int | None, str]:
-    """Which answer the examiner found right (0 or 1), and why."""
-    text = prose(reply)
-    verdicts = list(re.finditer(rf"(?im)^{_LEAD}verdict[*]*[:：]{_LEAD}(?:answer )?(\w+)[*`.]*\s*$", text))
+@dataclass(frozen=True)
+class Examination:
+    verdict: str  # A, B, both or neither
+    cause: str = ""
+    readings: tuple[str, str] = ("", "")  # that A and B took
+
+
+def examination(reply: str) -> Examination:
+    text = _FACT.sub("", prose(reply))
+    verdicts = list(re.finditer(rf"(?im)^{_LEAD}verdict[*]*[:：]{_LEAD}(?:answer )?(\w+)[*`.]*[ \t]*$", text))
     if not verdicts:
-        return None, ""
-    return {"A": 0, "B": 1}.get(verdicts[-1][1].upper()), text[: verdicts[-1].start()].strip()
+        return Examination("neither")
+    text = text[: verdicts[-1].start()] + text[verdicts[-1].end() :]
+    reading = re.compile(rf"(?m)^{_LEAD}([AB]) reads[*]*[:：][*]*(.*)")
+    said = {name: words.strip() for name, words in reading.findall(text)}
+    verdict = {"a": "A", "b": "B", "both": "both"}.get(verdicts[-1][1].lower(), "neither")
+    return Examination(verdict, reading.sub("", text).strip(), (said.get("A", ""), said.get("B", "")))
 
 
 def score(reply: str) -> float | None:

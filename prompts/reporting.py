@@ -2,11 +2,9 @@
 
 import re
 import unicodedata
-from typing import Any
+from dataclasses import dataclass
 
 from prompts import replies
-from prompts.render import render
-from prompts.small import Wording
 
 SYSTEM = (
     "You help to write a report on data files. Others run scripts that answer questions; you use only what they found. "
@@ -17,12 +15,16 @@ _ITEM = re.compile(r"\s*(?:\d+[.)．）]|[-*] |[•・])\s*(.+)")
 _CITATION = re.compile(r"\s*[\[［【](\d{1,3}(?:\s*[,、]\s*\d{1,3})*)[\]］】][:：]?")
 
 
-def wording(role: str, variables: dict[str, Any]) -> Wording:
-    """The embedded model's reply is begun for it, and ends with the last item that was asked for."""
-    task = render(f"report/{role}", **variables)
-    if role == "writer":
-        return Wording(SYSTEM, task, "- [", [], 70 * variables["count"])
-    return Wording(SYSTEM, task, "1.", [f"\n{variables['count'] + 1}."], 50 * variables["count"])
+@dataclass(frozen=True)
+class ReportStyle:
+    """How much a kind of model is asked for."""
+
+    most_questions: int | None  # in the first round, where that is fewer than the operator allows
+    drafts: int
+    spare_claims: int  # beyond one for each finding
+
+
+HOSTED = ReportStyle(most_questions=None, drafts=2, spare_claims=1)
 
 
 def questions(reply: str) -> list[str]:

@@ -11,10 +11,20 @@ def python(code):
     return f"```python\n{code}\n```"
 
 
+def look(code):
+    """A reply that calls the tool."""
+    call = {"id": "call_1", "type": "function", "function": {"name": "look", "arguments": json.dumps({"code": code})}}
+    return {"message": {"role": "assistant", "content": None, "tool_calls": [call]}, "finish_reason": "tool_calls"}
+
+
+def cut_off(text):
+    return {"message": {"role": "assistant", "content": text}, "finish_reason": "length"}
+
+
 class StandIn(ThreadingHTTPServer):
     """`replies[role]` is a text, a list of texts whose last repeats, or a function of the prompt.
 
-    A number in a text's place is an HTTP status. A role with no reply gets a 400.
+    A number in a text's place is an HTTP status; a dict has a choice's fields. A role with no reply gets a 400.
     """
 
     daemon_threads = True
@@ -33,6 +43,7 @@ class StandIn(ThreadingHTTPServer):
         writers = dict.fromkeys(("coder", "checker"), python(code)) if code else {}
         self.replies = {"planner": "Compute it.", "verifier": "Yes", "router": "Add Step", **writers, **replies}
         self.requests = []
+        self.tools = {}  # that each role was last offered
         self.calls = Counter()
 
     def prompts(self, role):
@@ -66,13 +77,17 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        contents = [message["content"] for message in request["messages"]]
+        contents = [message.get("content") or "" for message in request["messages"]]
         prompt = "\n\n".join(c if isinstance(c, str) else "\n".join(map(_text, c)) for c in contents)
+        self.server.tools[self.headers["X-DSStar-Role"]] = [
+            tool["function"]["name"] for tool in request.get("tools", [])
+        ]
         reply = self.server.reply(self.headers["X-DSStar-Role"], prompt)
         if isinstance(reply, int):
             status, document = reply, {"error": {"message": "scripted error"}}
         else:
             choice = {"index": 0, "message": {"role": "assistant", "content": reply}, "finish_reason": "stop"}
+            choice |= reply if isinstance(reply, dict) else {}
             usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
             status = 200
             document = {"id": "1", "object": "chat.completion", "created": 1, "model": "stand-in"}

@@ -86,7 +86,9 @@ def test_a_next_step_fits_its_way_in(catalogue, language, way, foreign):
     """The messages in cli.ftl never reach a server, and those in operator.ftl are for the one who starts it."""
     voice = Voice(language, way)
     worded = {code: voice(code, **dict.fromkeys(names, 2)) for code, names in catalogue.items()}
-    mine = {code: text for code, text in worded.items() if not code.startswith(("cli-", "operator-"))}
+    mine = {
+        code: text for code, text in worded.items() if not code.startswith(("cli-", "eval-", "doctor-", "operator-"))
+    }
     assert {code: text for code, text in mine.items() if re.search(foreign, text)} == {}
 
 

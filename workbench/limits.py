@@ -25,6 +25,7 @@ class Limits:
     max_run_tokens: int = 2_000_000  # in and out; twenty rounds with repairs take about half as many
     max_run_cost: float = 0  # in the currency of the prices; 0 sets no limit
     max_debug_tries: int = 3  # repairs of one script; later ones rarely succeed
+    max_looks: int = 4  # times that an agent may stop to look at the data before one reply; 0 allows none
     max_question_chars: int = 20_000  # several pages; longer text belongs in `knowledge` or a file
     max_knowledge_chars: int = 200_000  # a manual of some 60 pages
     description_tokens: int = 2_500  # file descriptions in one prompt
@@ -35,9 +36,11 @@ class Limits:
     searched_chars: int = 8_000_000  # of document text, shared among the documents; indexing takes seconds
 
     # The model
-    model_timeout: float = 180  # seconds for one reply; reasoning models can take minutes
+    model_timeout: float = 180  # seconds for one try at a reply; reasoning models can take minutes
     model_connect_timeout: float = 5  # seconds for each try to reach the provider
     model_retries: int = 3  # after 408, 429, 5xx or a lost connection
+    rate_limit_wait: float = 120  # seconds that one call waits in all for a quota, which is counted by the minute
+    model_calls_per_minute: int = 0  # of this process; 0 sets no limit
     prefix_memory_mb: int = 1_536  # prompts that the embedded model remembers: 21,000 tokens of the default model
     prefix_disk_mb: int = 512  # system messages that it saves for the next process: 7,000 tokens
 

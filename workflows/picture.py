@@ -1,29 +1,35 @@
-"""Prints the analysis graph as Mermaid, for the docs. Usage: python -m workflows.picture [EFFORT]"""
+"""Prints the analysis graph and that of a check as Mermaid, for the docs. Usage: python -m workflows.picture"""
 
 import re
-import sys
 from types import SimpleNamespace
 from typing import cast
 
-from agent_framework import AgentExecutor, WorkflowViz
+from agent_framework import AgentExecutor, Workflow, WorkflowViz
 
-from executors.node import Initialize
-from executors.record import Effort
+from executors.model import NoModel
 from executors.seams import Seams
 from workbench.limits import Limits
-from workflows.analysis import build
+from workflows.analysis import build, build_check
+from workflows.wiring import Graph
 
 
-def picture(effort: Effort) -> str:
-    """The graph of a hosted model, with its agents rounded."""
-    seams = cast(Seams, SimpleNamespace(small=False, limits=Limits()))  # all that wiring asks of them
-    graph = build(Initialize(seams), seams, effort)
-    text = WorkflowViz(graph).to_mermaid().replace(". conditional .", ".")
-    for name, node in graph.executors.items():
+def picture() -> str:
+    wired = SimpleNamespace(  # all that wiring asks of the seams
+        model=NoModel(), limits=Limits(), runner=SimpleNamespace(show_values=True), budget=(), mask=None
+    )
+    main, check = (_drawn(wire(Graph("dsstar", cast(Seams, wired)))) for wire in (build, build_check))
+    branch = [line for line in check.splitlines()[1:] if "initialize" not in line]
+    return "\n".join([main, *branch, "  plan -.-> write_check;", "  execute_check -.-> cross_check;"])
+
+
+def _drawn(workflow: Workflow) -> str:
+    """With its agents rounded."""
+    text = WorkflowViz(workflow).to_mermaid().replace(". conditional .", ".")
+    for name, node in workflow.executors.items():
         if isinstance(node, AgentExecutor):
             text = re.sub(rf'\b{name}\["{name}"\]', f'{name}(["{name}"])', text)
     return text
 
 
 if __name__ == "__main__":
-    print(picture(cast(Effort, sys.argv[1]) if len(sys.argv) > 1 else "standard"))
+    print(picture())

@@ -2,17 +2,19 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, cast
 
 from agent_framework import Workflow
 
 from executors.finishing import conclude
-from executors.node import Initialize, Visit
+from executors.node import NodeContext
 from executors.record import Fault, Question, Run, Usage
 from executors.seams import Seams
-from executors.state import MAIN
+from executors.state import MAIN, Attempt, Briefing
 from workbench.errors import DSStarError, InputError, LimitError, ModelError, SettingsError
+from workbench.messages.message import Message, message
 from workflows import analysis, baseline
+from workflows.wiring import Graph
 
 Mode = Literal["dsstar", "direct", "self-debug"]
 
@@ -25,34 +27,39 @@ FAULTS: dict[type[Exception], Fault] = {
 
 
 async def run_analysis(question: Question, seams: Seams, mode: Mode = "dsstar", seconds: float | None = None) -> Run:
-    start = Initialize(seams)
-    if mode == "dsstar":
-        graph = analysis.build(start, seams, question.effort)
-    else:
-        graph = baseline.build(start, seams, self_debug=mode == "self-debug")
-    return await run_graph(graph, start, question, seams, seconds, conclude)
+    async def run_check(briefing: Briefing, attempt: Attempt) -> Attempt:
+        check = analysis.build_check(Graph("check", seams, briefing, attempt, attempt=attempt.name))
+        [done] = (await check.run(question)).get_outputs()
+        return cast(Attempt, done)
+
+    graph, seams.branches.run = Graph("dsstar", seams), run_check
+    workflow = analysis.build(graph) if mode == "dsstar" else baseline.build(graph, self_debug=mode == "self-debug")
+    return await run_graph(graph, workflow, question, seconds, conclude)
 
 
 async def run_graph(
-    graph: Workflow,
-    start: Initialize,
+    graph: Graph,
+    workflow: Workflow,
     question: Question,
-    seams: Seams,
     seconds: float | None,
-    salvage: Callable[[Visit, tuple[Fault, str]], Run] | None = None,
+    salvage: Callable[[NodeContext, tuple[Fault, Message]], Run] | None = None,
 ) -> Run:
     """Always a run: an error of ours, or the end of its `seconds`, names the `fault`. `salvage` keeps what it had."""
-    clock = seams.start_clock()
+    seams, clock = graph.seams, graph.seams.start_clock()
     try:
         async with asyncio.timeout(seconds):
-            [run] = (await graph.run(question)).get_outputs()
+            [run] = (await workflow.run(question)).get_outputs()
     except (DSStarError, TimeoutError) as error:
         fault: Fault = next((fault for kind, fault in FAULTS.items() if isinstance(error, kind)), "limit")
-        reason = str(error) or f"The run was stopped at its time limit of {seconds:g} seconds."
+        cause = error.message if isinstance(error, DSStarError) else message("run-time-limit", seconds=seconds or 0)
+        reason = question.voice.say(cause)
         run = Run(query=question.query, status="failed", fault=fault, reasons=[reason], answer=reason)
-        if start.visit:
-            run.execution_path = start.visit.attempt_of(MAIN).path
-            run = salvage(start.visit, (fault, reason)) if salvage else run
+        if graph.start.context:
+            ctx = NodeContext(graph.start.context, seams, graph.strategy, MAIN)
+            run.execution_path = ctx.attempt.path
+            run = salvage(ctx, (fault, cause)) if salvage else run
+    finally:
+        await seams.branches.close()
     assert isinstance(run, Run)
     run.effort, run.model, run.trace = question.effort, seams.model.profile.name, seams.trace
     run.parent, run.earlier = question.parent.id if question.parent else None, question.earlier

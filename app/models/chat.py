@@ -15,7 +15,6 @@ from workbench.errors import SettingsError
 MARK = "\ue000{}\ue001"
 MARKED = re.compile(MARK.format(r"(\d+)"))
 PLAIN_SYSTEM = "/system_override"  # makes SmolLM3's template leave out its dated preamble
-OTHER_MODEL = "Set DSSTAR_EMBEDDED_MODEL to another model."
 
 
 class Chat:
@@ -30,7 +29,7 @@ class Chat:
         try:
             self._template = environment.from_string(source)
         except TemplateError as error:
-            raise SettingsError(f"The model's chat template cannot be read ({error}). {OTHER_MODEL}") from error
+            raise SettingsError("embedded-template-unreadable", cause=str(error)) from error
 
     def tokens(self, messages: list[Turn], prefill: str = "") -> list[int]:
         """The prompt for the reply to `messages`, with thinking off, up to the end of `prefill`."""
@@ -66,7 +65,7 @@ class Chat:
                 raise_exception=_refuse,
             )
         except TemplateError as error:
-            raise SettingsError(f"The model's chat template refused the messages ({error}). {OTHER_MODEL}") from error
+            raise SettingsError("embedded-template-refused", cause=str(error)) from error
 
     def _text(self, token: int) -> str:
         return self._llama.piece(token, control=True).decode()

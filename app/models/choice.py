@@ -17,9 +17,10 @@ EMBEDDED_CONTEXT = 16_384
 def profile_of(settings: Settings) -> Profile:
     """The model's profile, with no provider imported."""
     if hosted := settings.azure_openai_model or settings.openai_model:
-        return Profile(name=hosted, context_tokens=settings.dsstar_context_tokens or HOSTED_CONTEXT)
+        provider = "openai" if settings.openai_model else "azure.ai.openai"
+        return Profile(hosted, settings.dsstar_context_tokens or HOSTED_CONTEXT, provider)
     context = settings.dsstar_context_tokens or EMBEDDED_CONTEXT
-    return Profile(name=settings.dsstar_embedded_model, context_tokens=context, small=True)
+    return Profile(name=settings.dsstar_embedded_model, context_tokens=context, provider="llama.cpp", small=True)
 
 
 def choose_model(settings: Settings) -> "HostedModel | EmbeddedModel":
@@ -36,18 +37,24 @@ def choose_model(settings: Settings) -> "HostedModel | EmbeddedModel":
             threads=settings.dsstar_threads,
         )
     if settings.azure_openai_model and settings.openai_model:
-        raise SettingsError("Both AZURE_OPENAI_MODEL and OPENAI_MODEL are set. Unset the one that should get no data.")
-
+        raise SettingsError("provider-both-set")
+    from app.models import providers
     from app.models.hosted import HostedModel
 
     if settings.openai_model:
-        key = reveal(settings.openai_api_key)
-        return HostedModel.openai(settings.openai_model, settings.openai_base_url, key, limits, context)
-    endpoint, deployment = settings.azure_openai_endpoint, settings.azure_openai_model
-    if not endpoint or not deployment:
-        raise SettingsError("AZURE_OPENAI_MODEL is set without AZURE_OPENAI_ENDPOINT. Set it to your resource's URL.")
-    key = reveal(settings.azure_openai_api_key)
-    return HostedModel.azure(endpoint, deployment, key, limits, context, settings.azure_openai_api_version)
+        provider = providers.openai(settings.openai_base_url, reveal(settings.openai_api_key))
+    elif endpoint := settings.azure_openai_endpoint:
+        provider = providers.azure(endpoint, reveal(settings.azure_openai_api_key), settings.azure_openai_api_version)
+    else:
+        raise SettingsError("provider-no-endpoint")
+    return HostedModel(
+        provider,
+        profile_of(settings),
+        limits,
+        responses=settings.dsstar_model_api == "responses" if settings.dsstar_model_api else provider.responses,
+        reasoning_effort=settings.dsstar_reasoning_effort,
+        light_model=settings.dsstar_light_model,
+    )
 
 
 def choose_judge(settings: Settings) -> "HostedModel | None":

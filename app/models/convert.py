@@ -25,7 +25,6 @@ LLAMA3_WORDS = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+"
     r"|\s+(?!\S)|\s+"
 )
-USE_GGUF = "Set DSSTAR_EMBEDDED_MODEL to a GGUF file or repository of this model."
 ROWS_AT_ONCE = 256
 
 
@@ -43,12 +42,12 @@ def check_supported(folder: Path) -> None:
     config = _json(folder / "config.json")
     if config.get("model_type") not in ARCHITECTURES:
         known = " and ".join(ARCHITECTURES)
-        raise SettingsError(f"Only {known} models can be converted, not {config.get('model_type')}. {USE_GGUF}")
+        raise SettingsError("embedded-other-architecture", known=known, found=str(config.get("model_type")))
     for option in ("rope_scaling", "quantization_config", "attention_bias", "mlp_bias"):
         if config.get(option):
-            raise SettingsError(f"A model with {option} cannot be converted. {USE_GGUF}")
+            raise SettingsError("embedded-has-part", part=option)
     if not config.get("rope_theta"):
-        raise SettingsError(f"The model's config.json has no rope_theta. {USE_GGUF}")
+        raise SettingsError("embedded-lacks-part", part="rope_theta")
     _pre_tokenizer(_json(folder / "tokenizer.json"))
     _chat_template(folder)
 
@@ -97,7 +96,7 @@ def _tensors(folder: Path, config: dict[str, Any]) -> list[Tensor]:
             for key in weights.keys():  # noqa: SIM118  (not a mapping)
                 name = names.get_name(key, try_suffixes=[".weight"])
                 if name is None:
-                    raise SettingsError(f"The model has a tensor that cannot be converted, {key}. {USE_GGUF}")
+                    raise SettingsError("embedded-has-part", part=key)
                 shape = tuple(weights.get_slice(key).get_shape())
                 tensors.append(Tensor(file, key, name, shape, quant_for(name, shape)))
     return tensors
@@ -173,7 +172,7 @@ def _pre_tokenizer(tokenizer: dict[str, Any]) -> str:
             return "llama-bpe" if tokenizer["model"].get("ignore_merges") else "smaug-bpe"
         case {"pretokenizers": [{"type": "Digits", "individual_digits": True}, {"type": "ByteLevel"}]}:
             return "smollm"
-    raise SettingsError(f"The model's tokenizer cannot be converted. {USE_GGUF}")
+    raise SettingsError("embedded-other-tokenizer")
 
 
 def _chat_template(folder: Path) -> str:
@@ -181,11 +180,11 @@ def _chat_template(folder: Path) -> str:
         return file.read_text(encoding="utf-8")
     template = _json(folder / "tokenizer_config.json").get("chat_template")
     if not isinstance(template, str):
-        raise SettingsError("The model has no chat template. Set DSSTAR_EMBEDDED_MODEL to an instruction-tuned model.")
+        raise SettingsError("embedded-no-template")
     return template
 
 
 def _json(file: Path) -> dict[str, Any]:
     if not file.exists():
-        raise SettingsError(f"The model has no {file.name}, so it cannot be converted. {USE_GGUF}")
+        raise SettingsError("embedded-lacks-part", part=file.name)
     return dict(json.loads(file.read_bytes()))

@@ -6,14 +6,18 @@ import os
 import sys
 import threading
 from concurrent.futures import Future
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from executors.model import ModelReply, ModelRequest, Profile
-from workbench.errors import ModelError, SettingsError
+from workbench.errors import SettingsError
 from workbench.limits import Limits
 
 if TYPE_CHECKING:
+    from agent_framework import ChatMiddleware
+
+    from app.models.embedded_client import EmbeddedClient
     from app.models.engine import Engine
 
 LOCAL_EXTRA = ["llama_cpp", "huggingface_hub", "gguf", "safetensors", "ml_dtypes", "psutil"]
@@ -28,10 +32,19 @@ class EmbeddedModel:
     def __init__(
         self, source: str, limits: Limits, *, cache: Path, context_tokens: int = 16384, threads: int | None = None
     ) -> None:
-        self.profile = Profile(name=source, context_tokens=context_tokens, small=True)
+        self.profile = Profile(name=source, context_tokens=context_tokens, provider="llama.cpp", small=True)
         self._source, self._limits, self._cache, self._threads = source, limits, cache, threads
         self._lock = threading.Lock()
         self._loading: Future[Engine] | None = None
+
+    @cached_property
+    def client(self) -> "EmbeddedClient":
+        from app.models.embedded_client import EmbeddedClient  # so that the weights can load while this is imported
+
+        return EmbeddedClient(self.complete)
+
+    def middleware(self, role: str) -> list["ChatMiddleware"]:
+        return []
 
     def ready(self) -> bool:
         """Whether the weights are on disk. Raises `SettingsError` if the `local` extra is not installed."""
@@ -45,8 +58,6 @@ class EmbeddedModel:
         await self._engine()
 
     async def complete(self, request: ModelRequest) -> ModelReply:
-        if not request.messages:
-            raise ModelError("The request has no messages.")
         engine = await self._engine()
         return await asyncio.wrap_future(engine.submit(request))
 
@@ -92,10 +103,7 @@ class EmbeddedModel:
 
 def _require_extra() -> None:
     if not all(importlib.util.find_spec(module) for module in LOCAL_EXTRA):
-        raise SettingsError(
-            "The embedded model is not installed. Install dsstar with its extra, as dsstar[local], "
-            "or name a hosted model in AZURE_OPENAI_MODEL or OPENAI_MODEL."
-        )
+        raise SettingsError("embedded-not-installed")
 
 
 def _cores() -> int:

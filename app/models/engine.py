@@ -7,11 +7,10 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from app.models import speculation
 from app.models.chat import Chat
 from app.models.llama import BATCH_TOKENS, SEQUENCES, Entry, Llama
 from app.models.prefixes import Prefixes, common_length
@@ -21,7 +20,6 @@ from workbench.errors import ModelError
 from workbench.limits import Limits
 
 T = TypeVar("T")
-CLOSED = "The embedded model was closed before it replied."
 
 
 @dataclass(eq=False)
@@ -32,7 +30,6 @@ class Job:
     sequence: int = -1
     held: int = 0  # how many of its tokens that sequence holds
     seconds: float = 0
-    heard: list[int] = field(default_factory=list)  # the ends of replies that finished beside it, to guess from
 
     @property
     def unread(self) -> list[int]:
@@ -88,7 +85,7 @@ class Engine:
 
         with self._inbox_lock:
             if self._closed:
-                raise ModelError(CLOSED)
+                raise ModelError("embedded-closed")
             self._inbox.put(run)
         return future
 
@@ -102,7 +99,7 @@ class Engine:
                     self._step()
             except Exception as error:  # the thread must live on, and no caller may be left waiting
                 self._fail(self._running, error)
-        self._fail([*self._running, *self._waiting], ModelError(CLOSED))
+        self._fail([*self._running, *self._waiting], ModelError("embedded-closed"))
         self._llama.close()
 
     def _receive(self) -> bool:
@@ -139,14 +136,10 @@ class Engine:
         job.reply.cached_tokens = job.held
 
     def _step(self) -> None:
-        """Decodes one batch: a token and some guesses for each reply, or a token for each and part of a prompt."""
+        """Decodes one batch: a token for each reply, and part of a prompt."""
         jobs = list(self._running)
         reading = not jobs[-1].reply.begun
-        if reading:
-            parts = [job.unread[: BATCH_TOKENS - len(jobs) + 1] for job in jobs]
-        else:
-            guesses = speculation.plan([job.heard + job.reply.tokens for job in jobs])
-            parts = [job.unread + guess for job, guess in zip(jobs, guesses, strict=True)]
+        parts = [job.unread[: BATCH_TOKENS - len(jobs) + 1] for job in jobs]
         entries = [
             Entry(job.sequence, position, token, wants_logits=position >= len(job.reply.tokens) - 1)
             for job, part in zip(jobs, parts, strict=True)
@@ -163,22 +156,16 @@ class Engine:
         reply, begun = job.reply, job.reply.begun
         for index, entry in enumerate(entries):
             if entry.sequence == job.sequence:
-                if reply.result or entry.token != reply.tokens[entry.position]:  # a wrong guess
-                    break
                 job.held += 1
                 if entry.wants_logits:
                     reply.extend(self._llama.logits(index))
-        self._llama.truncate(job.sequence, job.held)
         if job.system and reply.begun and not begun:
             self._prefixes.save(job.sequence, reply.tokens[: job.system])
         if reply.result:
             _settle(job.future, reply.result)
             self._release(job)
-            for other in self._running:  # scripts for one question often end alike
-                other.heard += reply.tokens[-reply.result.output_tokens - 3 :]
         elif job.seconds > (limit := self._limits.model_timeout):
-            message = f"The embedded model gave no whole reply in {limit:g} seconds. Raise DSSTAR_MODEL_TIMEOUT."
-            _settle(job.future, ModelError(message))
+            _settle(job.future, ModelError("embedded-timeout", seconds=limit))
             self._release(job)
 
     def _release(self, job: Job) -> None:

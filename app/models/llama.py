@@ -40,17 +40,11 @@ class Llama:
         api.llama_backend_init()
         model = api.llama_model_load_from_file(bytes(file), api.llama_model_default_params())
         if not model:
-            raise SettingsError(
-                f"llama.cpp cannot load {file}: it is damaged, not a GGUF file, or of an unsupported architecture. "
-                "Delete it to have it downloaded again, or set DSSTAR_EMBEDDED_MODEL to another model."
-            )
+            raise SettingsError("embedded-unloadable", file=str(file))
         template = api.llama_model_chat_template(model, None)
         if not template or api.llama_model_is_recurrent(model) or api.llama_model_is_hybrid(model):
             api.llama_model_free(model)
-            raise SettingsError(
-                f"{file} has no chat template, or is a recurrent model, whose cache cannot be shared. "
-                "Set DSSTAR_EMBEDDED_MODEL to an instruction-tuned transformer."
-            )
+            raise SettingsError("embedded-unfit", file=str(file))
         self.context_tokens: int = min(context_tokens, api.llama_model_n_ctx_train(model))
         options = api.llama_context_default_params()
         options.n_ctx = self.context_tokens + BLOCK_TOKENS
@@ -62,7 +56,7 @@ class Llama:
         context = api.llama_init_from_model(model, options)
         if not context:
             api.llama_model_free(model)
-            raise SettingsError(f"There is no memory for {self.context_tokens:,} tokens. Lower DSSTAR_CONTEXT_TOKENS.")
+            raise SettingsError("embedded-no-memory", tokens=self.context_tokens)
         self._model, self._context = model, context
         self._memory = api.llama_get_memory(context)
         self._vocabulary = api.llama_model_get_vocab(model)
@@ -109,7 +103,7 @@ class Llama:
             batch.seq_id[index][0], batch.pos[index], batch.token[index], batch.logits[index] = entry
             batch.n_seq_id[index] = 1
         if status := api.llama_decode(self._context, batch):
-            raise ModelError(f"The embedded model failed (llama.cpp status {status}). Check the free memory.")
+            raise ModelError("embedded-failed", status=status)
 
     def logits(self, index: int) -> NDArray[np.float32]:
         """The scores of the token after entry `index` of the last batch; valid until the next batch."""

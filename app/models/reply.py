@@ -14,15 +14,12 @@ TOP_P = 0.95  # and of those among the likeliest that together reach this probab
 class Reply:
     def __init__(self, llama: Llama, request: ModelRequest, prompt: list[int]) -> None:
         if len(prompt) >= llama.context_tokens:
-            raise ModelError(
-                f"The prompt has {len(prompt):,} tokens, but the embedded model's context holds "
-                f"{llama.context_tokens:,}. Give fewer files or less knowledge, or raise DSSTAR_CONTEXT_TOKENS."
-            )
+            raise ModelError("embedded-prompt-too-long", tokens=len(prompt), context=llama.context_tokens)
         self._llama, self._request = llama, request
         self._random = np.random.default_rng(request.seed % 2**64)
         self._stops = [stop.encode() for stop in request.stop if stop]
         self._written = b""
-        self._doubts = [(request.prefill, 0.0)]
+        self._surprises = [(request.prefill, 0.0)]
         self._input_tokens, self._output_tokens = len(prompt), 0
         self._max_tokens = min(request.max_tokens, llama.context_tokens - len(prompt))
         self.tokens = list(prompt)
@@ -43,14 +40,14 @@ class Reply:
         """Chooses the next token and appends it. Sets `result` if it ends the reply."""
         if self._taken_back is None:
             token = self._choose(logits) if self._request.temperature > 0 else int(logits.argmax())
-            piece, doubt = self._llama.piece(token), _doubt(logits, token)
+            piece, surprise = self._llama.piece(token), _surprise(logits, token)
         else:
             start = self._llama.piece(self._taken_back)
             fitting = [token for token in _likeliest(logits) if self._llama.piece(token).startswith(start)]
             token = self._choose(logits, fitting or [self._taken_back])
-            piece, doubt, self._taken_back = self._llama.piece(token)[len(start) :], 0.0, None
+            piece, surprise, self._taken_back = self._llama.piece(token)[len(start) :], 0.0, None
         self._written += piece
-        self._doubts.append((piece.decode(errors="replace"), round(doubt, 3)))
+        self._surprises.append((piece.decode(errors="replace"), round(surprise, 3)))
         self.tokens.append(token)
         self._output_tokens += 1
 
@@ -63,7 +60,7 @@ class Reply:
                 output_tokens=self._output_tokens,
                 cached_tokens=self.cached_tokens,
                 truncated=not complete,
-                doubts=self._doubts,
+                surprises=self._surprises,
             )
 
     def _choose(self, logits: NDArray[np.float32], candidates: list[int] | None = None) -> int:
@@ -75,7 +72,7 @@ class Reply:
         return int(self._random.choice(candidates, p=weights / weights.sum()))
 
 
-def _doubt(logits: NDArray[np.float32], token: int) -> float:
+def _surprise(logits: NDArray[np.float32], token: int) -> float:
     return float(np.log(np.exp(logits - (top := logits.max())).sum()) + top - logits[token])
 
 

@@ -30,26 +30,20 @@ def fetch(source: str) -> Path:
     if target.is_file():
         return target
     if _is_path(source):
-        raise SettingsError(f"There is no model file {target}. Set DSSTAR_EMBEDDED_MODEL to a GGUF file or repository.")
+        raise SettingsError("embedded-no-file", file=str(target))
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
             if not target.is_file():
                 _download(source, target)
     except (errors.RepositoryNotFoundError, errors.RemoteEntryNotFoundError, errors.HFValidationError) as error:
-        raise SettingsError(
-            f"Hugging Face has no model {source}, or it needs a login. Check DSSTAR_EMBEDDED_MODEL, or set HF_TOKEN."
-        ) from error
+        raise SettingsError("embedded-no-repository", model=source) from error
     except (httpx2.HTTPError, errors.LocalEntryNotFoundError, ConnectionError) as error:
-        raise SettingsError(
-            f"The model {source} could not be downloaded ({error}). Connect to the network and try again, "
-            "or set DSSTAR_EMBEDDED_MODEL to a GGUF file."
-        ) from error
+        raise SettingsError("embedded-not-downloaded", model=source, cause=str(error)) from error
     except OSError as error:
-        step = "Free some disk space" if error.errno in (errno.ENOSPC, errno.EDQUOT, None) else "Check that folder"
+        full = "yes" if error.errno in (errno.ENOSPC, errno.EDQUOT, None) else "no"
         raise SettingsError(
-            f"The model {source} could not be stored under {constants.HF_HOME} ({error}). "
-            f"{step}, or set HF_HOME to another folder."
+            "embedded-not-stored", model=source, folder=constants.HF_HOME, cause=str(error), full=full
         ) from error
     return target
 
@@ -86,8 +80,8 @@ def choose_gguf(repository: str, files: list[str]) -> str:
     if any(file.startswith("model") and file.endswith(".safetensors") for file in files):
         return ""
     if ggufs:
-        raise SettingsError(f"Set DSSTAR_EMBEDDED_MODEL to {repository}:FILE, with one of {', '.join(ggufs)}.")
-    raise SettingsError(f"{repository} has neither safetensors nor a whole GGUF file. Check DSSTAR_EMBEDDED_MODEL.")
+        raise SettingsError("embedded-choose-file", model=repository, files=tuple(ggufs))
+    raise SettingsError("embedded-no-weights", model=repository)
 
 
 def _convert(repository: str, target: Path) -> None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Protocol
 from app.data.workspaces import LOCAL, Workspaces
 from app.models.choice import choose_model, profile_of
 from app.models.embedded import EmbeddedModel
-from app.runs.budget import Budget, Budgeted
+from app.runs.budget import Budget
 from app.runs.memory import Memory
 from app.runs.request import check_request, needs_model, notes_on, training_options
 from app.settings import Settings
@@ -94,7 +94,9 @@ class Analyst:
         seconds = round(max(budget.seconds - (stored.seconds if stored else 0), 0.001), 3)
         async with self._turn(request, stored.owner if stored else LOCAL, journal):
             model = (model or self.model) if needs_model(request) else NoModel()
-            seams = Seams(model, workspace, listener, Budgeted(budget, settings, journal))
+            from app.runs.spending import Spending  # with the framework, which is imported while the model loads
+
+            seams = Seams(model, workspace, listener, journal, [Spending(budget, settings)])
             run = await _run_graph(request, question, seams, mode, seconds)
         run.id = stored.id if stored else ids.new_id()
         run.name_request(request)
@@ -116,7 +118,7 @@ class Analyst:
     async def _turn(self, request: Request, owner: str, journal: DurableJournal | None) -> AsyncIterator[None]:
         """Wait for the model to load, and for other trainings to end. Neither counts against the run's time."""
         async with contextlib.AsyncExitStack() as turn:
-            with getattr(journal, "waiting", contextlib.nullcontext)():  # TRANSITIONAL: until the journal has it
+            with journal.waiting() if journal else contextlib.nullcontext():
                 if needs_model(request):
                     await self.prepare()
                 if request.kind == "model":

@@ -5,25 +5,26 @@ graph's own key instead, and DBOS does the rest: the queue, the claim of a run, 
 """
 
 import asyncio
+import contextlib
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 
 import msgspec
 
 from app.service.watch import Watch
-from app.store import disk, runs
+from app.store import disk, documents, runs
 from app.store.database import Database
 from app.store.runs import Lease, State
-from executors.model import ModelReply
 from executors.record import Event
 from executors.seams import T
 from workbench.errors import ModelError
+from workbench.messages.message import Message
 from workbench.sandbox.script import Execution
 
 # Raise it when a change to the graph gives a key to another call. Unfinished runs then make their calls afresh.
-GRAPH_VERSION = 2
+GRAPH_VERSION = 3
 LINGER_SECONDS = 0.1  # events wait this long for a call's outcome, to share its commit
 FAILED = "!"  # starts a stored `ModelError`, which a branch may have outlived
 
@@ -49,6 +50,15 @@ class StoredJournal:
         """That workers have spent on the run."""
         return round(self._lease.seconds + time.monotonic() - self._started, 4)
 
+    @contextlib.contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Time that is not charged to the run."""
+        since = time.monotonic()
+        try:
+            yield
+        finally:
+            self._started += time.monotonic() - since
+
     def add(self, event: Event) -> bool:
         """False for an event that an earlier worker stored: that one keeps its number and its times.
 
@@ -65,12 +75,12 @@ class StoredJournal:
         name = f"{GRAPH_VERSION} {key} {kind.__name__}"
         if (stored := self._steps.get(name)) is not None:
             if stored.startswith(FAILED):
-                raise ModelError(msgspec.json.decode(stored[1:]))
-            return msgspec.json.decode(stored, type=kind, dec_hook=lambda _, fields: ModelReply(**fields))
+                raise ModelError(msgspec.json.decode(stored[1:], type=Message))
+            return msgspec.json.decode(stored, type=kind)
         try:
             outcome = await call()
         except ModelError as error:
-            self._keep(name, FAILED + _encoded(str(error)))
+            self._keep(name, FAILED + _encoded(error.message))
             await self._store()
             raise
         if isinstance(outcome, Execution) and outcome.artifacts:
@@ -114,7 +124,7 @@ class StoredJournal:
     async def _record(self) -> bool:
         """Store all that is not known to be stored, so that what is in the database never has a gap."""
         lease, count, steps = self._lease, len(self.trace), dict(self._unstored)
-        events = {n: self.trace[n - 1].model_dump_json() for n in range(self._stored + 1, count + 1)}
+        events = {n: documents.json_of(self.trace[n - 1]) for n in range(self._stored + 1, count + 1)}
         if not await self._database.insist(runs.record, lease, self.seconds, events, steps):
             return False
         self._stored = max(self._stored, count)
@@ -124,4 +134,4 @@ class StoredJournal:
 
 
 def _encoded(value: object) -> str:
-    return msgspec.json.encode(value, enc_hook=ModelReply.model_dump).decode()
+    return msgspec.json.encode(value).decode()

@@ -10,6 +10,7 @@ from opentelemetry import metrics, trace
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 from opentelemetry.util.re import parse_env_headers
 
+from app.models.choice import profile_of
 from app.settings import Settings, reveal
 from executors.record import Event, Run
 
@@ -22,7 +23,7 @@ class Telemetry:
     def __init__(self, settings: Settings) -> None:
         self._tracer: trace.Tracer = trace.NoOpTracer()
         meter: metrics.Meter = metrics.NoOpMeter("dsstar")
-        self._closers = []
+        self._closers, self._provider = [], profile_of(settings).provider
         if endpoint := (settings.otel_exporter_otlp_endpoint or "").rstrip("/"):
             from opentelemetry.exporter.otlp.proto.http.metric_exporter import OTLPMetricExporter
             from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
@@ -61,8 +62,9 @@ class Telemetry:
 
     @contextlib.contextmanager
     def run(self, run_id: str, traceparent: str | None) -> Iterator[trace.Span]:
-        span = self._start("run", traceparent, trace.SpanKind.CONSUMER)
-        span.set_attribute("dsstar.run.id", run_id)
+        span = self._start("invoke_agent dsstar", traceparent, trace.SpanKind.CONSUMER)
+        span.set_attributes({"gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "dsstar"})
+        span.set_attributes({"gen_ai.provider.name": self._provider, "dsstar.run.id": run_id})
         self._running.add(1)
         try:
             yield span
@@ -74,11 +76,10 @@ class Telemetry:
         if not run.is_recording():
             return
         started = int(event.started.timestamp() * 1e9)
-        span = self._tracer.start_span(event.node, trace.set_span_in_context(run), start_time=started)
+        name, about = _named(event, self._provider)
+        kind = trace.SpanKind.CLIENT if event.kind == "agent" else trace.SpanKind.INTERNAL
+        span = self._tracer.start_span(name, trace.set_span_in_context(run), kind, about, start_time=started)
         span.set_attributes({"dsstar.attempt": event.attempt, "dsstar.node.kind": event.kind})
-        if event.kind == "agent":
-            span.set_attribute("gen_ai.usage.input_tokens", event.input_tokens)
-            span.set_attribute("gen_ai.usage.output_tokens", event.output_tokens)
         span.set_status(trace.StatusCode.ERROR if event.output.get("error") else trace.StatusCode.UNSET)
         span.end(started + int(event.seconds * 1e9))
 
@@ -97,6 +98,22 @@ class Telemetry:
     def _start(self, name: str, traceparent: str | None, kind: trace.SpanKind) -> trace.Span:
         parent = TraceContextTextMapPropagator().extract({"traceparent": traceparent} if traceparent else {})
         return self._tracer.start_span(name, parent, kind)
+
+
+def _named(event: Event, provider: str) -> tuple[str, dict[str, str | int]]:
+    """A span's name and attributes, by OpenTelemetry's conventions for generative AI."""
+    if event.kind == "tool":
+        return f"execute_tool {event.node}", {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": event.node}
+    if event.kind == "executor":
+        return event.node, {}
+    return f"chat {event.model}", {
+        "gen_ai.operation.name": "chat",
+        "gen_ai.provider.name": provider,
+        "gen_ai.request.model": event.model,
+        "gen_ai.agent.name": event.node,
+        "gen_ai.usage.input_tokens": event.input_tokens,
+        "gen_ai.usage.output_tokens": event.output_tokens,
+    }
 
 
 def traceparent_of(span: trace.Span) -> str | None:

@@ -1,7 +1,7 @@
 """What models found out about some data, kept beside its cached tables and dropped with them."""
 
 import hashlib
-import tempfile
+import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,9 +19,12 @@ class Learnt:
 
     def put(self, subject: str, text: str) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=self.folder, delete=False) as draft:
-            draft.write(text)
-        Path(draft.name).replace(self._path(subject))
+        draft = self.folder / f"{uuid.uuid4().hex}.draft"
+        try:
+            draft.write_text(text, "utf-8")
+            draft.replace(self._path(subject))
+        finally:
+            draft.unlink(missing_ok=True)
 
     def _path(self, subject: str) -> Path:
         return self.folder / hashlib.sha256(f"1 {subject}".encode()).hexdigest()

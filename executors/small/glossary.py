@@ -4,9 +4,38 @@ Asked outright, it knows what most abbreviations mean. While it writes a script,
 """
 
 import re
+from dataclasses import dataclass, field
+
+from executors.node import NodeContext, Reply
+from prompts.prompt import Prompt
+from prompts.render import render
 
 MOST_NAMES = 30
 FAMILIAR = {"ID", "URL", "USD", "EUR", "JPY", "NO", "AGE", "SEX", "DAY", "END", "MAX", "SUM", "TAX", "NET", "PER"}
+
+
+@dataclass
+class Glossary:
+    meanings: dict[str, str] = field(default_factory=dict)  # by column name
+
+
+async def study(ctx: NodeContext, reply: Reply | None) -> Prompt | None:
+    """One call for each table that has abbreviated column names, then never again."""
+    lake, learnt = await ctx.seams.source.lake(), ctx.seams.source.learnt
+    if lake.main_table is None:
+        return None
+    columns = [column.name for column in lake.tables[lake.main_table][0][1].columns]
+    if not (short := abbreviated(columns)):
+        return None
+    task = render("small/glossary", table=lake.main_table, columns=", ".join(columns[:60]), short=", ".join(short))
+    identity = f"{ctx.seams.model.profile.name} {task}"
+    if reply:
+        learnt.put(identity, reply.text)
+    if (text := reply.text if reply else learnt.get(identity)) is None:
+        system = "You know the usual names in data tables."
+        return Prompt("analyzer", system, task, f"{short[0]}:", ["\n\n"], 14 * len(short))
+    ctx.kept(Glossary).meanings = meanings(text, short)
+    return None
 
 
 def abbreviated(columns: list[str]) -> list[str]:

@@ -1,22 +1,18 @@
 """How the embedded model is asked: with worked examples, and with the start of its reply written for it."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from executors.small.tips import choose_tips
 from prompts.render import render
-from prompts.tips import choose_tips
 from workbench.checks.asked import Asked, read_question
 from workbench.checks.fields import parse_fields
 from workbench.checks.outputs import named_columns
-from workbench.messages.language import is_japanese
 
-REPAIRS = 1
 SHORT_LINES = 2
 FIRST_PART_CHARS = 300
 LOOKUP_TOKENS, SCRIPT_TOKENS = 200, 500  # a longer reply has nearly always begun to repeat itself
-USUAL_DOUBT = 1.5  # of a short script; each as much again halves its vote
 FENCE = "```python\n"
 CHOOSE = "Which one table, described or only listed, best holds what the question needs?"
 
@@ -56,18 +52,13 @@ FOR_TABLES = (PLAIN, Method("", 'table = load("'), LINKED, STEPWISE)
 
 FOR_FILES = (Method("", "# Formula:"), STEPWISE, PLAIN, LINKED)
 
-# Where no text would be of use: alone in a function, selected by itself, or on the left of a condition
-_NAME_AS_TEXT = re.compile(
-    r"""((?:MIN|MAX|SUM|AVG)\(|\b(?:SELECT|WHERE|AND|OR|BY) )'([^'"]+)'"""
-    r"(?:(?<!\d')(?=\))|(?= ?[<>=!]| (?:IN|LIKE|BETWEEN|IS|FROM|DESC|ASC)\b))"
-)
 
 ANSWER_TYPES = {"yes or no": "True or False", "count": "one number", "number": "one number"}
 
 
 def wording(role: str, query: str, description: str, variables: dict[str, Any]) -> Wording:
     """The model copies its examples closely, so each kind of question has its own."""
-    asked = read_question(query)
+    asked, japanese = read_question(query), variables["language"] == "Japanese"
     one_table = _one_table(description)
     lookup = is_lookup(query, variables["format"], description, variables["outputs"])
     if variables["outputs"]:
@@ -82,7 +73,7 @@ def wording(role: str, query: str, description: str, variables: dict[str, Any]) 
         examples, methods = "lookups", FOR_LOOKUPS if lookup else FOR_THE_REST
     if lookup and (asked.kind == "yes or no" or re.search(_BEYOND_ITS_SQL, query)):
         methods = WITHOUT_QUERY
-    system = render(f"small/{examples}", japanese=is_japanese(query), several=asked.several or asked.chart)
+    system = render(f"small/{examples}", japanese=japanese, several=asked.several or asked.chart)
     if role == "planner":
         return Wording(system, CHOOSE, 'load("', ['")', "\n"], 60)
     if role not in ("coder", "checker", "debugger"):
@@ -91,7 +82,7 @@ def wording(role: str, query: str, description: str, variables: dict[str, Any]) 
 
     method = methods[variables["method"] % len(methods)] if role == "checker" else PLANNED
     given = {"remembered": [], "base": None, "problem": None, "several": asked.several, **variables}
-    given |= {"japanese": is_japanese(query), "columns": named_columns(query) if variables["outputs"] else []}
+    given |= {"japanese": japanese, "columns": named_columns(query) if variables["outputs"] else []}
     if examples == "files" and method is PLANNED:  # it drops conditions unless it goes through the task's own words
         first = re.split(r"(?<=[.?!])\s|[。\n]", query.strip())[0].rstrip(".")[:FIRST_PART_CHARS]
         method = Method("", f"# {first}\n#")
@@ -99,9 +90,9 @@ def wording(role: str, query: str, description: str, variables: dict[str, Any]) 
         method = REPAIR
     elif given["problem"]:  # shown a short script, it copies the mistake
         given["code"], method = None, PLANNED if method is QUERY else method
-    tips = ['Get each table with load("name").'] * (examples == "files" and not one_table) + choose_tips(
-        query, description
-    )
+    tips = choose_tips(query, description)
+    if examples == "files" and not one_table:
+        tips.insert(0, 'Get each table with load("name").')
     task = render("small/coder", **given, tips=tips, instruction=method.instruction)
     opening = _typed(method, asked) if examples == "lookups" else method.opening
     stop = ["```", '"""'] if method is QUERY else ["```"]
@@ -119,51 +110,9 @@ def _one_table(description: str) -> bool:
     return re.search(r"(?m)^df: ", description) is not None
 
 
-def sureness(doubts: Sequence[tuple[str, float]]) -> float:
-    """From 0 to 2, by how probable the model found the names and values in its code.
-
-    Comments, punctuation and how a line begins are matters of style, and do not count.
-    """
-    line, total = "", 0.0
-    for piece, doubt in doubts:
-        if line.strip() and "#" not in line and re.search(r"[\w\ufffd]", piece):  # a piece may be part of a character
-            total += doubt
-        line = (line + piece).rpartition("\n")[2]
-    return round(2 ** (1 - total / USUAL_DOUBT), 2)
-
-
 def _typed(method: Method, asked: Asked) -> str:
     """The opening, after the answer's type where the question's words give it. Else the planner names the type."""
     known = "a chart" if asked.chart else "several values" if asked.several else ANSWER_TYPES.get(asked.kind or "")
     if known:
         return f"# Answer type: {known}\n{method.opening}"
     return "# Answer type:" if method is PLANNED else method.opening
-
-
-def glossary_wording(table: str, columns: list[str], short: list[str]) -> Wording:
-    task = render("small/glossary", table=table, columns=", ".join(columns[:60]), short=", ".join(short))
-    return Wording("You know the usual names in data tables.", task, f"{short[0]}:", ["\n\n"], 14 * len(short))
-
-
-def completed(code: str) -> str:
-    """The script without this model's tics, and with the end of a query, whose reply is cut at its closing quotes.
-
-    It changes the case of a label that it has found, drops a series' names by `to_dict`, and by
-    `df[condition].any()` it means the condition's. In a query, it quotes a column's name as if it were a text.
-    """
-    code = re.sub(r"(\.idx(?:max|min)\(\))\.(?:lower|title|capitalize)\(\)", r"\1", code)
-    code = re.sub(r"(?m)^(result = df\.groupby\([^()]*\)\[[^][]*\]\.\w+\(\))\.to_dict\(\)$", r"\1", code)
-    code = re.sub(r"(?m)^result = df\[((?:\(|df\[).*[<>=].*)\]\.any\(\)$", _any_row, code)
-    if query := re.search(r'(?s)(?<=result = sql\(""")SELECT.*(?="""$)', code):
-        quoted = _NAME_AS_TEXT.sub(r'\1"\2"', query[0])
-        return code[: query.start()] + quoted + '""").squeeze()'
-    return code
-
-
-def _any_row(match: re.Match[str]) -> str:
-    return match[0] if "][" in match[1] else f"result = ({match[1]}).any()"
-
-
-def stated_plan(code: str) -> str:
-    match = re.search(r"(?m)^# Plan: (.+)", code)
-    return match[1] if match else ""

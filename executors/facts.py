@@ -1,0 +1,89 @@
+"""What looks found about the data. It is shared with later attempts and later questions; an answer never is."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+from executors.node import NodeContext
+from executors.state import MAIN, Attempt
+from prompts import replies
+from workbench.checks.numbers import foreign_numbers
+from workbench.lake.search import Index
+from workbench.text.tokens import clip, estimate
+
+MOST_KEPT = 60  # for one version of the data; the oldest go first
+FACT_TOKENS, LOOK_TOKENS, TOLD_TOKENS = 100, 160, 300
+MOST_COMPARED = 200  # values of a result that a fact is searched for
+
+
+def take_looks(ctx: NodeContext) -> None:
+    """Note what the agent before this node found. Its own words are shorter than the printouts, if it gave any."""
+    if ctx.reply and ctx.reply.looks:
+        said = [clip(fact, FACT_TOKENS) for fact in replies.facts(ctx.reply.text)]
+        shown = [f"`{look.code.strip()}` printed: {look.printed}" for look in ctx.reply.looks]
+        ctx.attempt.facts += said or [clip(text, LOOK_TOKENS) for text in shown]
+
+
+def shareable(ctx: NodeContext, more: Iterable[str] = ()) -> list[str]:
+    """What this run's attempts have found so far, and `more`, less all that shows any of their answers."""
+    attempts = [ctx.attempt_of(name) for name in (MAIN, *ctx.panel.checks)]
+    facts = dict.fromkeys([*(fact for attempt in attempts for fact in attempt.facts), *more])
+    return [fact for fact in facts if not shows_answer(fact, attempts, ctx.question.asked)]
+
+
+def shows_answer(text: str, attempts: Iterable[Attempt], question: str) -> bool:
+    """Whether `text` has a number of a result, or the name that a result consists of."""
+    trials = [trial for attempt in attempts for trial in (*attempt.trials, attempt.best) if trial]
+    for trial in trials:
+        cells = list(_cells(msgspec.json.decode(trial.execution.value)))[:MOST_COMPARED]
+        figures = " ".join(repr(cell) for cell in cells if type(cell) in (int, float))
+        numbers = foreign_numbers(text, question)
+        if set(numbers) - set(foreign_numbers(text, figures)):
+            return True
+        names = [cell for cell in cells if isinstance(cell, str)]
+        if not figures and names and all(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) for name in names):
+            return True
+    return False
+
+
+async def recall(ctx: NodeContext) -> list[str]:
+    """The kept facts that are nearest to the question, as many as a prompt has room for."""
+    kept, told, room = await _kept(ctx), [], TOLD_TOKENS
+    for place in Index([fact] for fact in kept).ranking(ctx.question.asked):
+        if (room := room - estimate(kept[place])) < 0:
+            break
+        told.append(kept[place])
+    return told
+
+
+async def keep(ctx: NodeContext) -> None:
+    if _remembers(ctx) and (found := shareable(ctx)):
+        facts = list(dict.fromkeys([*found, *await _kept(ctx)]))[:MOST_KEPT]
+        ctx.seams.source.learnt.put(await _version(ctx), msgspec.json.encode(facts).decode())
+
+
+def _remembers(ctx: NodeContext) -> bool:
+    return ctx.question.memory and ctx.seams.runner.show_values
+
+
+async def _kept(ctx: NodeContext) -> list[str]:
+    """The newest first."""
+    text = ctx.seams.source.learnt.get(await _version(ctx)) if _remembers(ctx) else None
+    return msgspec.json.decode(text or "[]", type=list[str])
+
+
+async def _version(ctx: NodeContext) -> str:
+    source = ctx.seams.source
+    files = [(file.name, file.digest) for file in (await source.lake()).files]
+    return f"facts {hashlib.sha256(msgspec.json.encode([files, source.options])).hexdigest()}"
+
+
+def _cells(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict | list):
+        for item in list(value.values() if isinstance(value, dict) else value)[:MOST_COMPARED]:
+            yield from _cells(item)
+    else:
+        yield value
