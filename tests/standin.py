@@ -83,8 +83,9 @@ class _Handler(BaseHTTPRequestHandler):
             tool["function"]["name"] for tool in request.get("tools", [])
         ]
         reply = self.server.reply(self.headers["X-DSStar-Role"], prompt)
-        if isinstance(reply, int):
-            status, document = reply, {"error": {"message": "scripted error"}}
+        if isinstance(reply, int | tuple):
+            status, said = reply if isinstance(reply, tuple) else (reply, "scripted error")
+            document = {"error": {"message": said}}
         else:
             choice = {"index": 0, "message": {"role": "assistant", "content": reply}, "finish_reason": "stop"}
             choice |= reply if isinstance(reply, dict) else {}

@@ -33,12 +33,12 @@ def test_the_shortest_path(fast, model, sales):
     assert (run.usage.calls, run.usage.input_tokens, run.usage.output_tokens) == (3, 300, 30)
 
 
-def test_every_role_gets_the_same_opening_and_no_history(fast, model, sales):
+def test_the_writers_get_the_same_opening_and_no_role_a_history(fast, model, sales):
     model.script(TOTAL, verifier=["No", "Yes"])
     fast("How many units were sold?", sales, knowledge="A unit is one piece.")
-    openings = {prompt.split("How many units were sold?")[0] for _, prompt in model.requests}
-    assert len(openings) == 1 and "A unit is one piece." in openings.pop()
-    assert all(prompt.count("# Your task") == 1 for _, prompt in model.requests)
+    openings = {prompt.split("How many units were sold?")[0] for prompt in model.prompts("planner") + model.prompts("coder")}
+    assert len(openings) == 1
+    assert all("A unit is one piece." in prompt and prompt.count("# Your task") == 1 for _, prompt in model.requests)
 
 
 def test_one_insufficient_verdict_adds_a_step(fast, model, sales):
@@ -165,7 +165,7 @@ def test_a_month_that_cannot_be_read_keeps_a_total_from_verified(fast, model, tm
     (folder / "2024-02.csv").write_text("")
     model.script(TOTAL)
     run = fast("How many units?", folder)
-    assert (run.status, run.value, run.usage.calls) == ("unverified", 3, 2) and "2024-02.csv" in run.reasons[0]
+    assert (run.status, run.value, run.usage.calls) == ("unverified", 3, 3) and "2024-02.csv" in run.reasons[0]
 
 
 def test_an_ambiguous_column_matters_only_to_the_questions_that_need_it(fast, model, tmp_path):

@@ -60,7 +60,9 @@ def test_a_broken_check_is_repaired_in_its_own_branch(ask, model, sales):
 def test_without_a_second_script_nothing_is_verified(ask, model, sales):
     model.script(TOTAL, checker=400)
     run = ask("How many units?", sales)
-    assert (run.status, run.value) == ("unverified", 25) and "Too few independent scripts" in run.reasons[0]
+    assert (run.status, run.value) == ("unverified", 25) and "a call of the model failed" in run.reasons[0]
+    model.script(TOTAL, checker=python("result = df.nothing"))
+    assert "Too few independent scripts" in ask("How many units?", sales).reasons[0]
 
 
 def test_agreement_does_not_make_up_for_the_verifier(ask, model, sales):

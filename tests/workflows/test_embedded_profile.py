@@ -2,8 +2,11 @@
 
 import pytest
 
+from agent_framework import chat_middleware
+
 from app.models.hosted import HostedModel
-from executors.seams import Seams
+from executors.small.strategy import Small
+from workflows import wiring
 from tests.standin import python
 from tests.workflows.test_analysis import END, ROUND, START, TOTAL
 
@@ -12,21 +15,23 @@ WRONG = python("result = df['units'].max()")
 
 @pytest.fixture(autouse=True)
 def small(monkeypatch):
-    monkeypatch.setattr(Seams, "small", True)
+    monkeypatch.setattr(wiring, "Hosted", Small)
 
 
 @pytest.fixture
 def doubting(monkeypatch):
     """Gives each line of a reply the doubt that it names, as in `# 0.5`."""
-    complete = HostedModel.complete
+    middleware = HostedModel.middleware
 
-    async def with_doubts(self, request):
-        reply = await complete(self, request)
-        for line in reply.text.splitlines(keepends=True):
-            reply.doubts += [(line[:2], 0), (line[2:], float(line.partition("# ")[2] or 0))]
-        return reply
+    @chat_middleware
+    async def with_doubts(context, call_next):
+        await call_next()
+        [message], pieces = context.result.messages, []
+        for line in message.text.splitlines(keepends=True):
+            pieces += [(line[:2], 0), (line[2:], float(line.partition("# ")[2] or 0))]
+        message.additional_properties["surprises"] = pieces
 
-    monkeypatch.setattr(HostedModel, "complete", with_doubts)
+    monkeypatch.setattr(HostedModel, "middleware", lambda self, role: [with_doubts, *middleware(self, role)])
 
 
 @pytest.mark.parametrize(
@@ -109,3 +114,16 @@ def test_a_column_that_the_question_names_and_the_data_lacks_is_said(ask, model,
     model.script("result = df['salary'].mean()", coder=python("result = df.price.mean()"))
     run = ask("What is the average salary?", sales)
     assert run.status == "unverified" and run.answer.startswith("The data may not be able to answer")
+
+
+def test_a_part_of_the_main_table_does_not_replace_it(ask, model, sales):
+    table = "result = df.groupby('region', as_index=False).agg(units=('units', 'sum'), mean=('price', 'mean'))"
+    model.script(table, checker=python(f"{table}[['region', 'units']]"))
+    assert list(ask("Show units and mean price.", sales).value[0]) == ["region", "units", "mean"]
+
+
+def test_the_first_answer_comes_before_any_check_starts(ask, model, sales):
+    model.script(TOTAL)
+    trace = ask("How many units?", sales).trace
+    first = next(place for place, event in enumerate(trace) if event.output.get("answer") == "25")
+    assert {event.attempt for event in trace[:first]} == {"main"} and model.tools["coder"] == model.tools["checker"] == []

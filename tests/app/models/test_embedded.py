@@ -6,7 +6,6 @@ import time
 
 import pytest
 
-from app.models import speculation
 from app.models.embedded import EmbeddedModel
 from app.models.llama import Llama
 from executors.model import ModelRequest, Turn

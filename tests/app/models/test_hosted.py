@@ -1,25 +1,21 @@
 import asyncio
 import time
 import traceback
+from types import SimpleNamespace
 
 import azure.identity
 import pytest
 from azure.core.credentials import AccessToken
 
 from app.models.hosted import HostedModel
-from executors.model import ModelReply, ModelRequest, Turn
+from executors.model import Profile, reply_to
+from app.models import pacing, providers
+from agent_framework import Agent, Message
 from workbench.errors import ModelError, SettingsError
 from workbench.limits import Limits
 
 KEY = "sk-very-secret"
 LIMITS = Limits(model_retries=0)
-REQUEST = ModelRequest(
-    role="coder",
-    messages=[Turn(role="system", content="Rules"), Turn(role="user", content="売上は？")],
-    prefill="```python",
-    stop=["```"],
-    temperature=0.7,
-)
 
 
 def completion(text="Yes", finish_reason="stop"):
@@ -32,18 +28,30 @@ def completion(text="Yes", finish_reason="stop"):
     }
 
 
+def refusal(text):
+    status, document = completion(None)
+    document["choices"][0]["message"]["refusal"] = text
+    return status, document
+
+
 def failure(status, message="No", code=None, **headers):
     return status, {"error": {"message": message, "code": code}}, headers
 
 
-def ask(model):
+def ask(model, role="coder"):
     async def run():
         try:
-            return await model.complete(REQUEST)
+            steering = {"steering": {"prefill": "```python", "stop": ["```"]}}
+            messages = [Message("system", ["Rules"]), Message("user", ["売上は？"], additional_properties=steering)]
+            return await Agent(model.client, middleware=model.middleware(role)).run(messages)
         finally:
             await model.close()
 
     return asyncio.run(run())
+
+
+def model_of(provider, limits=LIMITS, **options):
+    return HostedModel(provider, Profile("m", 8000), limits, **options)
 
 
 @pytest.fixture(params=["OPENAI", "AZURE_OPENAI"])
@@ -53,10 +61,8 @@ def prefix(request):
 
 @pytest.fixture
 def hosted(prefix, wire):
-    def build(limits=LIMITS, url=wire.url, key=KEY):
-        if prefix == "OPENAI":
-            return HostedModel.openai("m", url, key, limits, 8000)
-        return HostedModel.azure(url, "m", key, limits, 8000)
+    def build(limits=LIMITS, url=wire.url, key=KEY, **options):
+        return model_of((providers.openai if prefix == "OPENAI" else providers.azure)(url, key), limits, **options)
 
     return build
 
@@ -66,8 +72,11 @@ def identity(monkeypatch):
     class Identity:
         signed_in = True
 
+        def __init__(self, authority=None):
+            Identity.authority = authority
+
         def get_token(self, *scopes, **options):
-            assert scopes == ("https://cognitiveservices.azure.com/.default",)
+            Identity.scopes = scopes
             if not self.signed_in:
                 raise azure.identity.CredentialUnavailableError("nobody")
             return AccessToken("entra-token", int(time.time()) + 3600)
@@ -78,17 +87,19 @@ def identity(monkeypatch):
 
 def test_a_request_holds_the_messages_and_the_role_and_no_options(hosted, wire):
     wire.script = [completion()]
-    assert ask(hosted()) == ModelReply(text="Yes", input_tokens=9, output_tokens=2, cached_tokens=4)
+    reply = ask(hosted())
+    usage = [reply.usage_details[f"{kind}_token_count"] for kind in ("input", "output", "cache_read_input")]
+    assert (reply.text, usage) == ("Yes", [9, 2, 4])
     [sent] = wire.received
     assert sent.body == {
         "model": "m",
         "stream": False,
-        "messages": [turn.model_dump(exclude={"images"}) for turn in REQUEST.messages],
+        "messages": [{"role": "system", "content": "Rules"}, {"role": "user", "content": "売上は？"}],
     }
     assert sent.headers["x-dsstar-role"] == "coder"
 
 
-DEPLOYMENT = "/openai/deployments/m/chat/completions?api-version=2024-10-21"
+V1 = "/openai/v1/chat/completions"
 
 
 @pytest.mark.parametrize(
@@ -96,8 +107,8 @@ DEPLOYMENT = "/openai/deployments/m/chat/completions?api-version=2024-10-21"
     [
         ("openai", "/v1", KEY, "/v1/chat/completions", {"authorization": f"Bearer {KEY}"}),
         ("openai", "/v1", None, "/v1/chat/completions", {}),
-        ("azure", "/", KEY, DEPLOYMENT, {"api-key": KEY}),
-        ("azure", "", None, DEPLOYMENT, {"authorization": "Bearer entra-token"}),
+        ("azure", "/", KEY, V1, {"authorization": f"Bearer {KEY}"}),
+        ("azure", "", None, V1, {"authorization": "Bearer entra-token"}),
         ("azure", "/openai/v1/", KEY, "/openai/v1/chat/completions", {"authorization": f"Bearer {KEY}"}),
         ("azure", "/openai/v1", None, "/openai/v1/chat/completions", {"authorization": "Bearer entra-token"}),
     ],
@@ -113,7 +124,7 @@ def test_only_arguments_decide_address_and_credentials(
     monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer stray\nX-Other: stray")
     wire.script = [completion()]
     url = wire.url + suffix
-    ask(getattr(HostedModel, provider)(*((url, "m") if provider == "azure" else ("m", url)), key, LIMITS, 8000))
+    ask(model_of(getattr(providers, provider)(url, key)))
     [sent] = wire.received
     assert sent.path == path
     assert {name: value for name, value in sent.headers.items() if name in ("authorization", "api-key")} == credentials
@@ -122,13 +133,13 @@ def test_only_arguments_decide_address_and_credentials(
 
 def test_a_stray_address_does_not_replace_openais(monkeypatch, wire):
     monkeypatch.setenv("OPENAI_BASE_URL", wire.url)
-    assert HostedModel.openai("m", None, KEY, LIMITS, 8000)._client.base_url.host == "api.openai.com"
+    assert providers.openai(None, KEY).client.base_url.host == "api.openai.com"
 
 
 def test_a_missing_azure_identity_says_how_to_sign_in(wire, identity):
     identity.signed_in = False
     with pytest.raises(SettingsError, match="az login"):
-        ask(HostedModel.azure(wire.url, "m", None, Limits(), 8000))
+        ask(model_of(providers.azure(wire.url, None), Limits()))
     assert wire.received == []
 
 
@@ -145,22 +156,124 @@ def test_retries_are_limited(hosted, wire):
     assert len(wire.received) == 3
 
 
-@pytest.mark.parametrize(
-    ("entry", "message"), [("hang", "DSSTAR_MODEL_TIMEOUT"), (failure(429, **{"Retry-After": "60"}), "rate limit")]
-)
-def test_the_time_out_bounds_a_call_with_all_its_retries(hosted, wire, entry, message):
-    wire.script = [entry]
-    model, started = hosted(Limits(model_timeout=0.5)), time.monotonic()
-    with pytest.raises(ModelError, match=message):
-        ask(model)
-    assert time.monotonic() - started < 1.5
+def test_a_hung_call_is_tried_once_more(hosted, wire):
+    wire.script = ["hang", completion()]
+    assert ask(hosted(Limits(model_timeout=2))).text == "Yes"
+    wire.script, wire.received[:] = ["hang"], []
+    with pytest.raises(ModelError, match="DSSTAR_MODEL_TIMEOUT"):
+        ask(hosted(Limits(model_timeout=0.5)))
+    assert len(wire.received) <= 2
+
+
+def test_a_wait_beyond_the_limit_is_not_begun(hosted, wire):
+    wire.script = [failure(429, **{"Retry-After": "600"})]
+    with pytest.raises(ModelError, match="rate limit"):
+        ask(hosted(Limits()))
     assert len(wire.received) == 1
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The pauses of `Pacing`, on a clock that they alone advance."""
+    taken = []
+
+    async def sleep(seconds):
+        taken.append(seconds)
+
+    monkeypatch.setattr(pacing, "asyncio", SimpleNamespace(sleep=sleep, timeout=asyncio.timeout))
+    monkeypatch.setattr(pacing, "time", SimpleNamespace(monotonic=lambda: sum(taken)))
+    return taken
+
+
+def test_a_429_without_retry_after_outwaits_a_quota_by_the_minute(hosted, wire, pauses):
+    wire.script = [failure(429)]
+    with pytest.raises(ModelError, match="rate limit"):
+        ask(hosted(Limits()))
+    assert 60 < sum(pauses) <= 120
+
+
+def test_calls_keep_to_the_operators_rate(hosted, wire, pauses):
+    wire.script = [failure(503, **{"retry-after-ms": "1"}), completion()]
+    ask(hosted(Limits(model_calls_per_minute=6)))
+    assert sum(pauses) == pytest.approx(10)
+
+
+@pytest.mark.parametrize(
+    ("pasted", "base", "responses"),
+    [
+        ("/openai", "/openai/v1/", False),
+        ("/models", "/openai/v1/", False),
+        ("/models/chat/completions?api-version=2024-05-01-preview", "/openai/v1/", False),
+        ("/openai/deployments/m/chat/completions?api-version=2025-01-01-preview", "/openai/v1/", False),
+        ("/openai/responses?api-version=2025-04-01-preview", "/openai/v1/", True),
+        ("/openai/v1/responses", "/openai/v1/", True),
+        ("/api/projects/models-1", "/api/projects/models-1/openai/v1/", False),
+        ("/api/projects/p/openai/v1", "/api/projects/p/openai/v1/", False),
+        ("/gateway/", "/gateway/openai/v1/", False),
+    ],
+)
+def test_any_address_of_the_portal_leads_to_the_v1_route(pasted, base, responses):
+    provider = providers.azure(f"https://shop.example{pasted}", KEY)
+    assert (str(provider.client.base_url), provider.responses) == (f"https://shop.example{base}", responses)
+
+
+def test_a_named_api_version_takes_the_dated_route(wire):
+    wire.script = [completion()]
+    ask(model_of(providers.azure(wire.url, KEY, "2024-10-21")))
+    [sent] = wire.received
+    assert (sent.path, sent.headers["api-key"]) == ("/openai/deployments/m/chat/completions?api-version=2024-10-21", KEY)
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "scope", "authority"),
+    [
+        ("https://shop.openai.azure.com", "cognitiveservices.azure.com", None),
+        ("https://shop.services.ai.azure.com/api/projects/p", "ai.azure.com", None),
+        ("https://shop.openai.azure.us", "cognitiveservices.azure.us", "login.microsoftonline.us"),
+    ],
+)
+def test_a_token_is_for_the_endpoints_cloud(identity, endpoint, scope, authority):
+    asyncio.run(providers.azure(endpoint, None).client._refresh_api_key())
+    assert (identity.scopes, identity.authority) == ((f"https://{scope}/.default",), authority)
+
+
+def test_the_responses_api_is_told_to_store_nothing(hosted, wire):
+    text = {"type": "output_text", "text": "Yes", "annotations": []}
+    output = [{"type": "message", "id": "m1", "role": "assistant", "status": "completed", "content": [text]}]
+    wire.script = [(200, {"id": "r", "created_at": 0, "model": "m", "status": "completed", "output": output})]
+    assert ask(hosted(responses=True, reasoning_effort="low")).text == "Yes"
+    [sent] = wire.received
+    assert sent.path.endswith("/responses") and sent.headers["x-dsstar-role"] == "coder"
+    assert (sent.body["store"], sent.body["reasoning"]) == (False, {"effort": "low"})
+
+
+def test_light_roles_get_the_light_model(hosted, wire):
+    wire.script = [completion()]
+    for role in ("planner", "finalizer"):
+        ask(hosted(light_model="mini", reasoning_effort="high"), role)
+    assert [(sent.body["model"], sent.body.get("reasoning_effort")) for sent in wire.received] == [("m", "high"), ("mini", None)]
+
+
+def test_content_may_be_a_list_of_parts(hosted, wire):
+    wire.script = [completion([{"type": "thinking", "thinking": []}, {"type": "text", "text": "Yes"}])]
+    assert ask(hosted()).text == "Yes"
+
+
+def test_a_prompt_that_the_server_cut_is_an_error(hosted, wire):
+    status, document = completion()
+    wire.script = [(status, document | {"usage": {"prompt_tokens": 2047, "completion_tokens": 1}})]
+    assert asyncio.run(reply_to(hosted(), "coder", "some words " * 900)) == "Yes"
+    with pytest.raises(ModelError, match="cut the prompt to 2,047"):
+        asyncio.run(reply_to(hosted(), "coder", "some words " * 9_000))
 
 
 @pytest.mark.parametrize(
     ("entry", "kind", "message"),
     [
         (failure(401, f"Incorrect key {KEY}"), SettingsError, "Check {}_API_KEY"),
+        (failure(403, "Public access is disabled"), SettingsError, "Public access is disabled"),
+        (failure(404, "This model is only supported in v1/responses"), SettingsError, "DSSTAR_MODEL_API=responses"),
+        (refusal("I will not."), ModelError, "refused to answer .I will not"),
         (failure(404, code="DeploymentNotFound"), SettingsError, "Check {}_MODEL"),
         (failure(429, code="insufficient_quota"), SettingsError, "no credit"),
         (failure(400, code="context_length_exceeded"), ModelError, "DSSTAR_CONTEXT_TOKENS"),
@@ -187,7 +300,7 @@ def test_a_fault_names_its_cause_and_no_secret(hosted, wire, prefix, entry, kind
 
 def test_a_reply_that_ran_out_of_tokens_says_so(hosted, wire):
     wire.script = [completion("import pan", "length")]
-    assert ask(hosted()).truncated
+    assert ask(hosted()).finish_reason == "length"
 
 
 def test_an_unreachable_server_names_the_setting(hosted, closed_url):
@@ -202,4 +315,4 @@ def test_unusable_settings_are_refused_before_any_request(hosted, prefix):
     with pytest.raises(SettingsError, match=f"{prefix}_API_KEY holds a space"):
         hosted(key=f"{KEY}\n")
     with pytest.raises(SettingsError, match="OPENAI_API_KEY"):
-        HostedModel.openai("m", None, None, LIMITS, 8000)
+        providers.openai(None, None)
