@@ -1,4 +1,4 @@
-"""Times the embedded engine, with and without each of its aids: `python -m benchmarks.engine`."""
+"""Times the embedded engine: `python -m benchmarks.engine`."""
 
 import argparse
 import asyncio
@@ -6,9 +6,7 @@ import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
-from unittest.mock import patch
 
-from app.models import speculation
 from app.models.embedded import EmbeddedModel
 from executors.model import ModelRequest, Turn
 from workbench.limits import Limits
@@ -67,10 +65,6 @@ async def measure(model):
     repair = [request(f"{script.text}\nChange this script so that it leaves out the category Toys.")]
     await warm(model, repair)
     await timed("A repair", model, repair)
-    with patch.object(speculation, "plan", lambda replies: [[] for _ in replies]):
-        await timed("Two scripts in turn, no speculation", model, scripts)
-        await timed("Two scripts at once, no speculation", model, scripts, together=True)
-        await timed("A repair, no speculation", model, repair)
 
 
 def main():

@@ -36,7 +36,9 @@ def test_the_shortest_path(fast, model, sales):
 def test_the_writers_get_the_same_opening_and_no_role_a_history(fast, model, sales):
     model.script(TOTAL, verifier=["No", "Yes"])
     fast("How many units were sold?", sales, knowledge="A unit is one piece.")
-    openings = {prompt.split("How many units were sold?")[0] for prompt in model.prompts("planner") + model.prompts("coder")}
+    openings = {
+        prompt.split("How many units were sold?")[0] for prompt in model.prompts("planner") + model.prompts("coder")
+    }
     assert len(openings) == 1
     assert all("A unit is one piece." in prompt and prompt.count("# Your task") == 1 for _, prompt in model.requests)
 

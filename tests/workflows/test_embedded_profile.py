@@ -1,14 +1,13 @@
 """The graph as the embedded model goes through it, with the stand-in playing that model."""
 
 import pytest
-
 from agent_framework import chat_middleware
 
 from app.models.hosted import HostedModel
 from executors.small.strategy import Small
-from workflows import wiring
 from tests.standin import python
 from tests.workflows.test_analysis import END, ROUND, START, TOTAL
+from workflows import wiring
 
 WRONG = python("result = df['units'].max()")
 
@@ -126,4 +125,6 @@ def test_the_first_answer_comes_before_any_check_starts(ask, model, sales):
     model.script(TOTAL)
     trace = ask("How many units?", sales).trace
     first = next(place for place, event in enumerate(trace) if event.output.get("answer") == "25")
-    assert {event.attempt for event in trace[:first]} == {"main"} and model.tools["coder"] == model.tools["checker"] == []
+    assert {event.attempt for event in trace[:first]} == {"main"} and model.tools["coder"] == model.tools[
+        "checker"
+    ] == []

@@ -26,13 +26,17 @@ def test_a_reading_that_changes_nothing_is_left_out(ask, model, sales):
 
 
 def test_a_checker_that_took_the_other_stated_reading_confirms(ask, model, sales):
-    model.script(f"result = {BY_UNITS}\nassume('By units.', otherwise={BY_MONEY})", checker=python(f"result = {BY_MONEY}"))
+    model.script(
+        f"result = {BY_UNITS}\nassume('By units.', otherwise={BY_MONEY})", checker=python(f"result = {BY_MONEY}")
+    )
     run = ask(QUESTION, sales)
     assert (run.status, run.value, model.calls["examiner"]) == ("verified", "West", 0)
 
 
 def test_a_reading_that_only_the_checker_saw_reaches_the_answer(ask, model, sales):
-    model.script(f"result = {BY_UNITS}", checker=python(f"result = {BY_MONEY}\nassume('By money.', otherwise={BY_UNITS})"))
+    model.script(
+        f"result = {BY_UNITS}", checker=python(f"result = {BY_MONEY}\nassume('By money.', otherwise={BY_UNITS})")
+    )
     run = ask(QUESTION, sales)
     assert (run.status, assumptions(run)) == ("verified", [("This reading was not taken: By money.", "East")])
 
@@ -43,7 +47,10 @@ def test_two_sound_scripts_give_both_readings_in_words(ask, model, sales):
         checker = [python(f"result = {BY_MONEY}"), python(f"result = {later}")]
         model.script(f"result = {BY_UNITS}", checker=checker, examiner=examiner)
         run = ask(QUESTION, sales)
-        assert (run.status, assumptions(run)) == (status, [("the fewest units. The other reading: the most money.", "East")])
+        assert (run.status, assumptions(run)) == (
+            status,
+            [("the fewest units. The other reading: the most money.", "East")],
+        )
         assert "the fewest units" in model.prompts("checker")[1] and "different answer" not in run.answer
 
 

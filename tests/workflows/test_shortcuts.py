@@ -50,7 +50,9 @@ def test_a_no_with_only_a_route_keeps_what_was_printed(ask, model, sales):
 
 def test_a_reply_that_was_cut_off_is_never_run(ask, model, sales):
     half = "```python\nresult = df.units.sum()"
-    model.script(planner=cut_off(f"Sum East.\n{half}"), coder=cut_off(half), debugger=python("result = df.units[:3].sum()"))
+    model.script(
+        planner=cut_off(f"Sum East.\n{half}"), coder=cut_off(half), debugger=python("result = df.units[:3].sum()")
+    )
     run = ask(QUESTION, sales, effort="fast")
     assert (run.status, run.value) == ("verified", 17) and "cut off" in model.prompts("debugger")[0]
 

@@ -84,8 +84,8 @@ def test_a_text_that_could_have_been_otherwise_has_more_doubt(build):
     model = build()
     counted = ask(model, request("Count.", prefill="Counting:\n1, 2, 3, 4, 5,", stop=["7"]))
     invented = ask(model, request("Invent a name.", prefill="A name:\nHer name is", max_tokens=5))
-    assert "".join(piece for piece, _ in counted.doubts) == counted.text
-    assert 0 < sum(doubt for _, doubt in counted.doubts) < sum(doubt for _, doubt in invented.doubts)
+    assert "".join(piece for piece, _ in counted.surprises) == counted.text
+    assert 0 < sum(doubt for _, doubt in counted.surprises) < sum(doubt for _, doubt in invented.surprises)
 
 
 def test_sampling_follows_the_seed(build):
@@ -126,16 +126,6 @@ def test_simultaneous_requests_share_their_prefix_and_their_batches(build, batch
 def test_more_requests_than_the_context_holds_take_turns(build):
     replies = together(build(context_tokens=200), *[FRANCE, JAPAN] * 4)
     assert ["Paris" in reply.text for reply in replies] == [True, False] * 4
-
-
-def test_speculation_saves_batches_and_changes_no_text(build, batches, monkeypatch):
-    line = "result = df.groupby('category')['total_amount'].sum().sort_values()\n"
-    copy = request("Repeat the line.", prefill=line * 3, max_tokens=20)
-    fast, fast_batches = ask(build(), copy), len(batches)
-    batches.clear()
-    monkeypatch.setattr(speculation, "plan", lambda replies: [[] for _ in replies])
-    assert ask(build(), copy).text == fast.text
-    assert fast_batches < len(batches) / 2
 
 
 def test_a_new_process_finds_the_system_message_on_disk_and_nothing_of_the_user(build, tmp_path):

@@ -5,12 +5,12 @@ from types import SimpleNamespace
 
 import azure.identity
 import pytest
+from agent_framework import Agent, Message
 from azure.core.credentials import AccessToken
 
+from app.models import pacing, providers
 from app.models.hosted import HostedModel
 from executors.model import Profile, reply_to
-from app.models import pacing, providers
-from agent_framework import Agent, Message
 from workbench.errors import ModelError, SettingsError
 from workbench.limits import Limits
 
@@ -221,7 +221,10 @@ def test_a_named_api_version_takes_the_dated_route(wire):
     wire.script = [completion()]
     ask(model_of(providers.azure(wire.url, KEY, "2024-10-21")))
     [sent] = wire.received
-    assert (sent.path, sent.headers["api-key"]) == ("/openai/deployments/m/chat/completions?api-version=2024-10-21", KEY)
+    assert (sent.path, sent.headers["api-key"]) == (
+        "/openai/deployments/m/chat/completions?api-version=2024-10-21",
+        KEY,
+    )
 
 
 @pytest.mark.parametrize(
@@ -251,7 +254,10 @@ def test_light_roles_get_the_light_model(hosted, wire):
     wire.script = [completion()]
     for role in ("planner", "finalizer"):
         ask(hosted(light_model="mini", reasoning_effort="high"), role)
-    assert [(sent.body["model"], sent.body.get("reasoning_effort")) for sent in wire.received] == [("m", "high"), ("mini", None)]
+    assert [(sent.body["model"], sent.body.get("reasoning_effort")) for sent in wire.received] == [
+        ("m", "high"),
+        ("mini", None),
+    ]
 
 
 def test_content_may_be_a_list_of_parts(hosted, wire):
