@@ -34,8 +34,8 @@ async def execute_generated_code(ctx: NodeContext) -> Output:
         repair = await _try(ctx, draft.code)
     else:
         repair = await _try_reply(ctx)
-    if _is_answer(attempt.trials[-1]) and not repair:
-        ctx.shown["answer"] = outcome.first_answer(ctx.question, attempt.trials[-1].execution)
+    if _is_answer(trial := attempt.trials[-1]) and not repair:
+        ctx.shown["answer"] = outcome.first_answer(ctx.question, trial.code, trial.execution)
     return Signal("broken" if repair else "next")
 
 

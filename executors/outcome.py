@@ -30,9 +30,9 @@ def take_result(run: Run, execution: Execution, voice: Voice) -> None:
     run.checks = [Check(name="script_ran", passed=True), *fixed_checks(execution, voice)]
 
 
-def first_answer(question: Question, execution: Execution) -> str:
+def first_answer(question: Question, code: str, execution: Execution) -> str:
     """The answer as it shows while it is being checked."""
-    run = Run(query=question.query, status="running", assumptions=_open_readings("", execution))
+    run = Run(query=question.asked, status="running", code=code, assumptions=_open_readings(code, execution))
     return formatted(question.format, execution) or plain_answer(run, execution, question.voice)
 
 
@@ -71,10 +71,11 @@ def formatted(wanted: str | None, execution: Execution) -> str | None:
 
 def plain_answer(run: Run, execution: Execution, voice: Voice) -> str:
     """What the question got wrong, the run's explanation, the result, and what it assumes."""
+    about = f"{run.asked}\n{run.code}"
     lacking = [voice.say(absent.said) for absent in execution.absent]
-    parts = [*execution.corrections, *lacking, run.explanation, result_text(execution, voice, run.asked)]
+    parts = [*execution.corrections, *lacking, run.explanation, result_text(execution, voice, about)]
     for assumption in run.assumptions:
-        other = write_answer(assumption.otherwise, voice, run.asked, OTHERWISE_ROWS)
+        other = write_answer(assumption.otherwise, voice, about, OTHERWISE_ROWS)
         if assumption.otherwise is None:
             parts.append(voice("run-assumed", text=assumption.text))
         else:
@@ -83,12 +84,12 @@ def plain_answer(run: Run, execution: Execution, voice: Voice) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def result_text(execution: Execution, voice: Voice, question: str) -> str:
+def result_text(execution: Execution, voice: Voice, about: str) -> str:
     if execution.declined:
         return voice("run-declined", reason=execution.declined)
     value, parts = msgspec.json.decode(execution.value), []
     if value is not None or not execution.artifacts:
-        parts.append(write_answer(value, voice, question))
+        parts.append(write_answer(value, voice, about))
     if execution.artifacts:
         parts.append(voice("run-files", names=named((each.name for each in execution.artifacts), MOST_FILES_NAMED)))
     return "\n\n".join(parts)

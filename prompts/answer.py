@@ -26,10 +26,11 @@ class _Style:
     money: bool
 
 
-def write_answer(value: Any, voice: Voice, question: str = "", rows: int = MOST_ROWS) -> str:
+def write_answer(value: Any, voice: Voice, about: str = "", rows: int = MOST_ROWS) -> str:
+    """`about` is the question and the script, which tell whether its figures are money."""
     if value in ([], {}):
         return voice("run-none")
-    style = _Style(voice, rows, exact=bool(_DIGITS_ASKED.search(question)), money=bool(_MONEY.search(question)))
+    style = _Style(voice, rows, exact=bool(_DIGITS_ASKED.search(about)), money=bool(_MONEY.search(about)))
     text = "\n".join(_lines(value, style))
     return text if len(text) <= MOST_CHARS else text[:MOST_CHARS] + "…"
 
@@ -86,7 +87,7 @@ def _decimal(value: float, style: _Style) -> str:
     if abs(value) < 1 or abs(value) >= 1e15:
         return f"{value:.6g}"
     grouping = "," if abs(value) >= 10_000 else ""
-    if not style.exact and (style.money or grouping) and not value.is_integer():
+    if not style.exact and style.money and not value.is_integer():
         return f"{value:,.2f}"
     return f"{value:{grouping}.4f}".rstrip("0").rstrip(".")
 

@@ -20,8 +20,9 @@ class EmbeddedClient(FunctionInvocationLayer[Any], ChatMiddlewareLayer[Any], Bas
     ) -> ChatResponse:
         turns = [Turn.model_validate({"role": message.role, "content": message.text}) for message in messages]
         reply = await self._complete(ModelRequest(messages=turns, **messages[-1].additional_properties["steering"]))
+        surprises = list(map(list, reply.surprises))  # the framework stores no tuples
         return ChatResponse(
-            messages=[Message("assistant", [reply.text], additional_properties={"surprises": reply.surprises})],
+            messages=[Message("assistant", [reply.text], additional_properties={"surprises": surprises})],
             finish_reason="length" if reply.truncated else "stop",
             usage_details={
                 "input_token_count": reply.input_tokens,

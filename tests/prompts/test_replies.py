@@ -1,3 +1,4 @@
+from workbench.messages.voice import ENGLISH
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -81,7 +82,7 @@ def test_a_fenced_script_comes_back_whole_and_no_text_raises(text):
 
 def test_a_table_lines_up_and_its_cells_stay_in_their_columns():
     rows = [{"店": "a|b\nc", "sum": 12345.678}, {"店": "東京", "sum": None}]
-    assert write_answer(rows, japanese=False).splitlines() == [
+    assert write_answer(rows, ENGLISH).splitlines() == [
         "| 店     |        sum |",
         "| ------ | ---------: |",
         "| a\\|b c | 12,345.678 |",

@@ -1,5 +1,6 @@
 """Whole runs of the DS-STAR loop, at effort `fast`."""
 
+from workbench.errors import InputError
 import functools
 
 import pytest
@@ -157,8 +158,9 @@ def test_a_bad_file_costs_no_call(fast, model, tmp_path, content, cause):
     path = tmp_path / "missing.csv"
     if content is not None:
         path.write_bytes(content)
-    run = fast("How many?", path)
-    assert (run.status, run.fault, model.requests) == ("failed", "input", []) and cause in run.reasons[0]
+    with pytest.raises(InputError, match=cause):
+        fast("How many?", path)
+    assert model.requests == []
 
 
 def test_a_month_that_cannot_be_read_keeps_a_total_from_verified(fast, model, tmp_path):

@@ -27,7 +27,7 @@ def doubting(monkeypatch):
         await call_next()
         [message], pieces = context.result.messages, []
         for line in message.text.splitlines(keepends=True):
-            pieces += [(line[:2], 0), (line[2:], float(line.partition("# ")[2] or 0))]
+            pieces += [[line[:2], 0], [line[2:], float(line.partition("# ")[2] or 0)]]
         message.additional_properties["surprises"] = pieces
 
     monkeypatch.setattr(HostedModel, "middleware", lambda self, role: [with_doubts, *middleware(self, role)])

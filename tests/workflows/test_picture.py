@@ -4,4 +4,4 @@ from workflows.picture import picture
 
 
 def test_the_docs_show_the_graph_as_it_is():
-    assert picture("standard") in (Path(__file__).parents[2] / "docs/graph.md").read_text()
+    assert picture() in (Path(__file__).parents[2] / "docs/graph.md").read_text()

@@ -51,11 +51,13 @@ def test_two_sound_scripts_give_both_readings_in_words(ask, model, sales):
             status,
             [("the fewest units. The other reading: the most money.", "East")],
         )
-        assert "the fewest units" in model.prompts("checker")[1] and "different answer" not in run.answer
+        assert "the fewest units" in model.prompts("checker")[1]
+        assert ("different answer" in run.answer) == (status == "unverified")
 
 
 def test_a_false_premise_is_corrected_first(ask, model, sales):
-    code = "result = df.groupby('region').units.sum()\nif result.idxmax() != 'West':\n    correct_premise('West does not lead.')"
+    code = "result = df.groupby('region').units.sum()"
+    code += "\nif result.idxmax() != 'West':\n    correct_premise('West does not lead.')"
     model.script(code, finalizer="East sold 13.")
     run = ask("Why does West lead?", sales)
     assert run.status == "verified" and run.answer.startswith("West does not lead.\n\nEast sold 13.")
