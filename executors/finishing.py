@@ -107,7 +107,13 @@ def _word(ctx: NodeContext, trial: Trial, run: Run) -> None:
     text = outcome.formatted(question.format, execution)
     if text is None:
         text = replies.prose(reply.text) if reply and not reply.truncated else ""
-        computed = (execution.value, execution.printed, execution.charts, question.asked, *execution.corrections)
+        computed = (
+            execution.value,
+            execution.printed,
+            execution.charts,
+            question.asked,
+            *getattr(execution, "corrections", []),
+        )
         if foreign_numbers(text, *computed, *parse_fields(question.format or "")):
             text = ""
     failure = reply and reply.failure

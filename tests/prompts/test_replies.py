@@ -1,10 +1,10 @@
-from workbench.messages.voice import ENGLISH
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prompts import replies
 from prompts.answer import write_answer
+from workbench.messages.voice import ENGLISH
 
 
 @pytest.mark.parametrize(

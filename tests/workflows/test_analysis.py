@@ -1,11 +1,11 @@
 """Whole runs of the DS-STAR loop, at effort `fast`."""
 
-from workbench.errors import InputError
 import functools
 
 import pytest
 
 from tests.standin import python
+from workbench.errors import InputError
 
 ROUND = [
     "plan",
