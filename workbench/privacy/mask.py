@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from workbench.privacy.cells import Cells
+from workbench.privacy.cells import Cells, described
 from workbench.privacy.columns import SHOWN, Columns, classify
 from workbench.privacy.patterns import matches
 from workbench.privacy.policy import Policy
@@ -46,7 +46,7 @@ class Mask:
                 found = layer.found(*span)
                 if not (rule.labelled and (found.value.lower() in columns.names or found.value.lower() in words)):
                     by_pattern[found] = rule.labelled
-        private: list[Found] = []
+        private = [every[0].found(*span) for span in described(text, columns.private)]
         shown: set[int] = set()
         for found in await self._search(every, columns, words, with_shown=bool(by_pattern)):
             if found.kind == SHOWN:

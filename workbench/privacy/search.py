@@ -15,21 +15,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.privacy.spans import Hit, Searched
+from workbench.privacy.spans import Hit, Searched, narrow
 
 HEAD = 16  # a longer value is known by so many first characters, since printouts cut it short
 _LONGEST = 10_000  # of a value, compared at once
 _ROWS = 1_000_000  # at a time, which bounds memory
 _PRECISE = 5  # significant digits, from which a figure may be a value that was rounded
+_ODD_SPACE = "  |[\t\r\n\xa0\u3000]"  # an answer's table shows each run of these as one space
 _PIECE = re.compile(r"[0-9A-Za-zÀ-ɏ]+|\S")
 _NUMBER = re.compile(r"(?<![0-9A-Za-z])(?<!\d\.)\d{1,30}(?:\.(\d{1,30}))?(?:e([+-]\d\d))?(?!\d)")
 _GROUPED = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3}){1,9}(?:\.(\d{1,30}))?()(?!\d)")
 
 
 def search(payload: dict[str, Any]) -> list[Hit]:
-    text = _Text(payload["text"])
+    written = payload["text"]
+    texts = [_Text(written), _Text(narrow(written))] if re.search("[０-９Ａ-ｚ]", written) else [_Text(written)]
     columns = msgspec.convert(payload["columns"], list[Searched])
-    return [(start, end, place) for place, column in enumerate(columns) for start, end in text.places_of(column)]
+    return [(*span, place) for place, column in enumerate(columns) for text in texts for span in text.places_of(column)]
 
 
 class _Text:
@@ -63,6 +65,10 @@ class _Text:
 
     def _texts_among(self, values: pa.ChunkedArray) -> Iterator[tuple[int, int]]:
         values = pc.utf8_trim_whitespace(values.cast(pa.large_string()))
+        spaced = values.filter(pc.match_substring_regex(values, _ODD_SPACE))
+        values = pa.chunked_array(
+            values.chunks + pc.replace_substring_regex(spaced, r"[\s\pZ]+", " ").chunks, values.type
+        )
         heads = pc.utf8_lower(pc.utf8_slice_codeunits(values, 0, HEAD))
         met = values.filter(pc.is_in(heads, pa.array(self._heads, pa.large_string()))).unique()
         long = pc.greater_equal(pc.utf8_length(met), HEAD)

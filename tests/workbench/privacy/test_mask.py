@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -19,7 +20,7 @@ PRIVATE = {
     "password": ["tr0ub4dor", 'it\'s \\ "mine"', "correct horse battery", "sunflower"],
 }
 ORDINARY = {
-    "name": ["Ann Lee", "Bo Price", "山田太郎", "Li"],
+    "name": ["Ann Lee", "Bo Price", "山田\u3000太郎", "Li"],
     "age": [35, 41, 28, 63],
     "order_id": [4111111111111111, 4111111111111112, 4111111111111113, 4111111111111114],
     "phone_sales": [1234567890, 2234567890, 3234567890, 4234567890],
@@ -67,18 +68,25 @@ def test_private_columns_are_hidden_however_they_are_printed(hide):
     assert "@example.com" in sent and "[０３１ｘｘｘｘｘｘｘ]" in sent and "なし" in sent
 
 
+def test_a_value_is_found_as_a_person_types_it(hide):
+    [sent] = hide("Who has １１１１２２２２３３３３, ７６５４３２１, 04155550123 or SUNFLOWER?")
+    assert re.findall(r"([A-Z]+)_", sent) == ["ID", "ACCOUNT", "PHONE", "SECRET"]
+
+
 def test_ordinary_columns_stay(hide):
     texts = printouts(PEOPLE[list(ORDINARY)])
     assert hide(*texts) == texts
 
 
 def test_a_mark_or_a_kind_hides_more(hide):
-    question = "Did ann lee or 山田太郎さん pay the price in step 35?"
-    *sent, asked = hide(*printouts(PEOPLE[["name", "age"]])[:3], question, hide=("Name", "people.age"))
+    question = "Did ann lee or 山田 太郎さん pay the price in step 35?"
+    table = "| name | age |\n|---|---:|\n| Li   |  35 |"
+    *sent, asked = hide(*printouts(PEOPLE[["name", "age"]])[:3], table, question, hide=("Name", "people.age"))
     assert [trace for trace in ("Ann", "Price", "山田", "Li", "35", "63") if trace in "".join(sent)] == []
     assert "ann" not in asked and "山田" not in asked and asked.endswith("さん pay the price in step 35?")
     assert hide("Ann Lee", kinds=kinds_named("default,name"))[0].startswith("NAME_")
-    assert hide("'age': integer, 28 to 63", hide=("age",))[0].count("HIDDEN_") == 2
+    [line] = hide("'age': number, 1 missing, 27.9 to 63", hide=("age",))
+    assert re.fullmatch(r"'age': number, 1 missing, HIDDEN_\w+ to HIDDEN_\w+", line)
 
 
 def test_a_mark_shows_a_column_unless_it_is_hidden_too(hide):
