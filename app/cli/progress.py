@@ -96,8 +96,6 @@ def _detail(event: Event, voice: Voice) -> str:
         return voice("progress-sufficient")
     if output.get("sufficient") is not None:
         return voice("progress-insufficient", reason=str(output.get("reason", "")))
-    if waiting := output.get("waiting"):
-        return voice("progress-waiting", attempts=tuple(waiting))
     if "agreeing" in output:
         return voice("progress-votes", agreeing=len(output["agreeing"]), dissenting=len(output["dissenting"]))
     if "tables" in output:

@@ -1,5 +1,6 @@
 """`/v1/runs`: ask a question, and read, follow, stop or remove its run."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
@@ -87,7 +88,7 @@ async def list_runs(
 async def read(service: TheService, owner: Owner, run_id: str, brief: calls.Briefly = False) -> Response:
     """An unfinished run has its status, and its trace and execution path so far."""
     run = await service.database.read(runs.read, owner, run_id, brief=brief)
-    return Response(brief_json(run) if brief else run, media_type=JSON)
+    return Response(await asyncio.to_thread(brief_json, run) if brief else run, media_type=JSON)
 
 
 @router.get(

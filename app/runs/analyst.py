@@ -1,5 +1,6 @@
 """The one way to perform a run. The command line, the service's workers and evaluation all hand a request to it."""
 
+import asyncio
 import contextlib
 import functools
 import inspect
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from app.data.masks import mask_for
 from app.data.workspaces import LOCAL, Workspaces
 from app.models.choice import choose_model, profile_of
 from app.models.embedded import EmbeddedModel
@@ -45,6 +47,8 @@ class Stored:
     owner: str
     journal: DurableJournal
     seconds: float  # that earlier workers spent on it
+    hide_columns: Sequence[str]  # the marks of its data set
+    show_columns: Sequence[str]
 
 
 class Analyst:
@@ -89,14 +93,15 @@ class Analyst:
         settings, journal = self.settings, stored.journal if stored else None
         lake = await check_request(request, workspace, settings)
         memory = memory if request.memory and request.kind != "model" else None
-        question, recalled = _question(request, lake, memory, journal)
+        question, recalled = await asyncio.to_thread(_question, request, lake, memory, journal)
         budget = Budget.within(settings, request.max_seconds, request.max_tokens, request.max_cost)
         seconds = round(max(budget.seconds - (stored.seconds if stored else 0), 0.001), 3)
         async with self._turn(request, stored.owner if stored else LOCAL, journal):
-            model = (model or self.model) if needs_model(request) else NoModel()
             from app.runs.spending import Spending  # with the framework, which is imported while the model loads
 
-            seams = Seams(model, workspace, listener, journal, [Spending(budget, settings)])
+            model = (model or self.model) if needs_model(request) else NoModel()
+            mask = mask_for(settings, workspace, *_marks(request, stored)) if needs_model(request) else None
+            seams = Seams(model, workspace, listener, journal, [Spending(budget, settings)], mask=mask)
             run = await _run_graph(request, question, seams, mode, seconds)
         run.id = stored.id if stored else ids.new_id()
         run.name_request(request)
@@ -124,6 +129,13 @@ class Analyst:
                 if request.kind == "model":
                     await turn.enter_async_context(self.workspaces.trainings.of(owner))
             yield
+
+
+def _marks(request: Request, stored: Stored | None) -> tuple[list[str], list[str]]:
+    """The columns to hide from a hosted model, and those to show it."""
+    if stored is None:
+        return request.hide_columns, request.show_columns
+    return [*request.hide_columns, *stored.hide_columns], [*request.show_columns, *stored.show_columns]
 
 
 def _question(

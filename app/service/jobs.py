@@ -86,7 +86,8 @@ class Jobs:
                 if journal.add(event):
                     telemetry.node(span, event)
 
-            stored = Stored(lease.run, lease.owner, journal, lease.seconds)
+            marks = job.source.hide_columns, job.source.show_columns
+            stored = Stored(lease.run, lease.owner, journal, lease.seconds, *marks)
             run = await self.analyst.perform(request, workspace, memory=memory, listener=listen, stored=stored)
             telemetry.finished(span, run)
             self.data.hide_paths(run)

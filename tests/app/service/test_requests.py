@@ -10,6 +10,7 @@ from app.store.database import SQLITE_FILE
 from app.store.runs import Lease
 from tests.app.cli.test_requests import DATES, JANUARY
 from tests.app.service.conftest import UNITS
+from tests.conftest import SALES
 from tests.tables import customers
 
 FILES = [("files", ("days.csv", DATES))]
@@ -111,6 +112,17 @@ def test_a_recipe_stays_with_the_request(alice, team):
     later = ask(alice, "once more", parent=first["id"])
     assert (later["value"], later["request"]["reading"]["recipe"]) == (4020, recipe)
     assert alice.post("/v1/runs", json={"query": QUERY, "dataset": "shared", "recipe": {"v": 1}}).status_code == 422
+
+
+def test_marks_on_columns_reach_a_follow_up(alice, team):
+    team.model.script(UNITS)
+    dataset = alice.post("/v1/datasets", files=[("files", ("sales.csv", SALES))]).json()["id"]
+    first = ask(alice, "How many units?", dataset=dataset, hide_columns=["region"])
+    assert "Pad" in team.model.prompts("planner")[0]
+    alice.patch(f"/v1/datasets/{dataset}", json={"hide_columns": ["product"]})
+    team.model.script(UNITS)
+    assert ask(alice, "once more", parent=first["id"])["value"] == 25
+    assert [word for word in ("North", "Pad") for _, prompt in team.model.requests if word in prompt] == []
 
 
 def test_a_report_is_written_again(alice, team):

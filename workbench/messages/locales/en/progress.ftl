@@ -8,7 +8,6 @@ progress-reply = { $seconds } s, { $tokens } tokens
 progress-finding = finding: { $finding }
 progress-sufficient = sufficient
 progress-insufficient = insufficient: { $reason }
-progress-waiting = waiting for { $attempts }
 progress-votes = { $agreeing } agree, { $dissenting } dissent
 progress-read = files: { $files }, tables: { $tables }
 progress-claims = { $standing } stand, { $refused } refused

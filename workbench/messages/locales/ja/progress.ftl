@@ -8,7 +8,6 @@ progress-reply = { $seconds } 秒、{ $tokens } トークン
 progress-finding = 指摘: { $finding }
 progress-sufficient = 十分
 progress-insufficient = 不十分: { $reason }
-progress-waiting = { $attempts } を待機中
 progress-votes = 一致 { $agreeing }、不一致 { $dissenting }
 progress-read = ファイル: { $files }、表: { $tables }
 progress-claims = 採用 { $standing }、却下 { $refused }
