@@ -15,7 +15,7 @@ from app.models.embedded import EmbeddedModel
 from app.runs.analyst import Analyst
 from app.settings import Settings
 from app.store import health
-from executors.model import ModelRequest, Turn
+from executors.model import reply_to
 from workbench.errors import DSStarError, SettingsError
 from workbench.messages.message import Message, message, verbatim
 
@@ -74,7 +74,7 @@ async def _model(settings: Settings) -> Message:
             return message("doctor-model-absent", name=model.profile.name)
         await analyst.prepare()
         started = time.perf_counter()
-        await model.complete(ModelRequest(role="doctor", messages=[Turn(role="user", content="Say OK.")], max_tokens=4))
+        await reply_to(model, "doctor", "Say OK.", max_tokens=4)
         return message("doctor-model", name=model.profile.name, seconds=f"{time.perf_counter() - started:.1f}")
     finally:
         await analyst.close()

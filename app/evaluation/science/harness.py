@@ -4,8 +4,11 @@ import asyncio
 import contextlib
 import shutil
 import tempfile
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+from agent_framework import ChatContext, ChatMiddleware
 
 from app.evaluation.results import Program, Scored
 from app.evaluation.science.judging import Judge
@@ -16,7 +19,7 @@ from app.evaluation.scoring import Stage, failed_stage
 from app.evaluation.waits import waits, waits_to_answer
 from app.runs.analyst import Analyst
 from app.runs.exports import program_of
-from executors.model import Model, ModelReply, ModelRequest
+from executors.model import Model
 from executors.record import Effort, Request, Run, Usage
 from workbench.checks.outputs import named_outputs
 from workbench.errors import InputError, SettingsError
@@ -27,16 +30,20 @@ from workflows.run import Mode
 TEMPERATURE = 0.6  # of the embedded model after the first attempt; it would otherwise write the same again
 
 
-@dataclass
-class _Sampling:
-    model: Model
-    seed: int
+class _Sampling(ChatMiddleware):
+    """A model that samples with a seed, where it can be steered."""
 
-    def __post_init__(self) -> None:
-        self.profile = self.model.profile
+    def __init__(self, model: Model, seed: int) -> None:
+        self.profile, self.client = model.profile, model.client
+        self._model, self._seed = model, seed
 
-    async def complete(self, request: ModelRequest) -> ModelReply:
-        return await self.model.complete(request.model_copy(update={"temperature": TEMPERATURE, "seed": self.seed}))
+    def middleware(self, role: str) -> list[ChatMiddleware]:
+        return [self, *self._model.middleware(role)]
+
+    async def process(self, context: ChatContext, call_next: Callable[[], Awaitable[None]]) -> None:
+        steering = context.messages[-1].additional_properties.setdefault("steering", {})
+        steering.update(temperature=TEMPERATURE, seed=self._seed)
+        await call_next()
 
 
 @dataclass

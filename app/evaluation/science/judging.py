@@ -5,8 +5,11 @@ import json
 import statistics
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from executors.model import Model, ModelRequest, Turn
+from agent_framework import Content
+
+from executors.model import Model, reply_to
 from prompts import replies
 from prompts.render import render
 from workbench.errors import InputError, ModelError
@@ -32,8 +35,8 @@ class Judge:
         images = [
             f"data:image/{'jpeg' if image.startswith('/9j/') else 'png'};base64,{image}" for image in (made, gold)
         ]
-        request = ModelRequest(role="judge", messages=[Turn(role="user", content=render("judge"), images=images)])
-        texts = await asyncio.gather(*(self._ask(request) for _ in range(SCORES)))
+        contents = [render("judge"), *map(Content.from_uri, images)]
+        texts = await asyncio.gather(*(self._ask("judge", *contents) for _ in range(SCORES)))
         scores = [score for text in texts if (score := replies.score(text)) is not None]
         return (list(texts), statistics.mean(scores)) if len(scores) == SCORES else None
 
@@ -54,10 +57,7 @@ class Judge:
             program=clip(program, self.model.profile.context_tokens // 2),
             items=[i[1] for i in items],
         )
-        request = ModelRequest(
-            role="grader", messages=[Turn(role="user", content=text)], prefill="1:", max_tokens=8 * len(items)
-        )
-        marks = replies.marks(await self._ask(request))
+        marks = replies.marks(await self._ask("grader", text, prefill="1:", max_tokens=8 * len(items)))
         if not items or not marks.keys() >= set(range(1, len(items) + 1)):
             return None
         points = dict.fromkeys((stage for stage, _, _ in items), (0.0, 0.0))
@@ -65,8 +65,8 @@ class Judge:
             points[stage] = (points[stage][0] + worth * marks[number], points[stage][1] + worth)
         return points
 
-    async def _ask(self, request: ModelRequest) -> str:
+    async def _ask(self, role: str, *contents: str | Content, **options: Any) -> str:
         try:
-            return (await self.model.complete(request)).text
+            return await reply_to(self.model, role, *contents, **options)
         except ModelError:
             return ""
