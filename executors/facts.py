@@ -10,6 +10,7 @@ import msgspec
 from executors.node import NodeContext
 from executors.state import MAIN, Attempt
 from prompts import replies
+from prompts.answer import preview
 from workbench.checks.numbers import foreign_numbers
 from workbench.lake.search import Index
 from workbench.text.tokens import clip, estimate
@@ -38,7 +39,7 @@ def shows_answer(text: str, attempts: Iterable[Attempt], question: str) -> bool:
     """Whether `text` has a number of a result, or the name that a result consists of."""
     trials = [trial for attempt in attempts for trial in (*attempt.trials, attempt.best) if trial]
     for trial in trials:
-        cells = list(_cells(msgspec.json.decode(trial.execution.value)))[:MOST_COMPARED]
+        cells = list(_cells(preview(trial.execution.value)))[:MOST_COMPARED]
         figures = " ".join(repr(cell) for cell in cells if type(cell) in (int, float))
         numbers = foreign_numbers(text, question)
         if set(numbers) - set(foreign_numbers(text, figures)):

@@ -1,5 +1,7 @@
 """From Shared State to the run: its answer, its checks, and the reasons where it is not verified."""
 
+import asyncio
+
 import msgspec
 
 from executors import facts, outcome
@@ -27,7 +29,7 @@ async def prepare_final_answer(ctx: NodeContext) -> Output:
 
 
 async def finalize(ctx: NodeContext) -> Output:
-    run = conclude(ctx)
+    run = await asyncio.to_thread(conclude, ctx)  # a result may have half a million rows
     await facts.keep(ctx)
     ctx.shown = {"status": run.status}
     return run

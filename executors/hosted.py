@@ -1,5 +1,6 @@
 """The strategy for a hosted model: it plays every role, and what it reads in a question outweighs our guesses."""
 
+import asyncio
 from typing import Any
 
 import msgspec
@@ -58,7 +59,8 @@ class Hosted:
 
     async def trial(self, ctx: NodeContext, code: str, execution: Execution) -> Trial:
         """A guess from the question's words is no veto: the verifier is told of it."""
-        execution = checked(ctx.question.asked, code, execution, ctx.question.format, await ctx.seams.source.lake())
+        question, lake = ctx.question, await ctx.seams.source.lake()
+        execution = await asyncio.to_thread(checked, question.asked, code, execution, question.format, lake)
         suspicions = tuple(finding.message for finding in execution.findings if finding.suspicion)
         findings = [finding for finding in execution.findings if not finding.suspicion]
         return Trial(code, msgspec.structs.replace(execution, findings=findings), suspicions)

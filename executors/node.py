@@ -39,8 +39,18 @@ class Reply:
     details: Mapping[str, Any] = field(default_factory=dict)  # whatever else the model's client told
 
 
+@dataclass(frozen=True)
+class Finished:
+    """A graph's output. The framework would copy it, and a run may be large."""
+
+    outcome: Run | Attempt
+
+    def __deepcopy__(self, memo: object) -> "Finished":
+        return self
+
+
 Output = Signal | Prompt | Run | Attempt
-Context = WorkflowContext[Signal | AgentExecutorRequest, Run | Attempt]
+Context = WorkflowContext[Signal | AgentExecutorRequest, Finished]
 
 
 @dataclass
@@ -158,7 +168,7 @@ class Node(Executor):
         elif isinstance(output, Prompt):
             await ctx.context.send_message(AgentExecutorRequest(_messages(output)))
         else:
-            await ctx.context.yield_output(output)
+            await ctx.context.yield_output(Finished(output))
 
 
 class Initialize(Executor):

@@ -5,7 +5,7 @@ from typing import get_args
 import msgspec
 
 from executors.record import Artifact, Assumption, Check, Question, Run
-from prompts.answer import write_answer
+from prompts.answer import preview, write_answer
 from workbench.checks.agreement import confirms
 from workbench.checks.fields import fill, parse_fields
 from workbench.checks.result import sole
@@ -87,7 +87,7 @@ def plain_answer(run: Run, execution: Execution, voice: Voice) -> str:
 def result_text(execution: Execution, voice: Voice, about: str) -> str:
     if execution.declined:
         return voice("run-declined", reason=execution.declined)
-    value, parts = msgspec.json.decode(execution.value), []
+    value, parts = preview(execution.value), []
     if value is not None or not execution.artifacts:
         parts.append(write_answer(value, voice, about))
     if execution.artifacts:

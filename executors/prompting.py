@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-import msgspec
-
 from executors import budget
 from executors.node import NodeContext
 from executors.state import Trial
-from prompts.answer import write_answer
+from prompts.answer import preview, write_answer
 from prompts.prompt import Prompt
 from prompts.render import render
 from workbench.checks.fields import parse_fields
@@ -61,7 +59,7 @@ def shown(ctx: NodeContext, trial: Trial) -> str:
         return clip(str(execution.error), tokens)
     parts = [f"Corrects the question: {text}" for text in getattr(execution, "corrections", [])]
     parts += [str(sentences(absent.said, absent.hint)) for absent in execution.absent]
-    if execution.printed and execution.printed != msgspec.json.decode(execution.value):
+    if execution.printed and execution.printed != preview(execution.value):
         parts.append(f"Printed:\n{clip(execution.printed, tokens // 2)}")
     if execution.value != "null":
         parts.append(_value(execution.value, tokens))
@@ -80,6 +78,6 @@ def problem(ctx: NodeContext, trial: Trial) -> str:
 
 
 def _value(text: str, tokens: int) -> str:
-    value = msgspec.json.decode(text)
+    value = preview(text)
     exact = len(text) < EXACT_CHARS and not isinstance(value, str)
     return clip(text if exact else write_answer(value, ENGLISH), tokens)

@@ -5,6 +5,8 @@ import unicodedata
 from dataclasses import dataclass, replace
 from typing import Any
 
+import msgspec
+
 from workbench.messages.voice import Voice
 
 MOST_ROWS = 50
@@ -33,6 +35,14 @@ def write_answer(value: Any, voice: Voice, about: str = "", rows: int = MOST_ROW
     style = _Style(voice, rows, exact=bool(_DIGITS_ASKED.search(about)), money=bool(_MONEY.search(about)))
     text = "\n".join(_lines(value, style))
     return text if len(text) <= MOST_CHARS else text[:MOST_CHARS] + "…"
+
+
+def preview(result: str) -> Any:
+    """The value of a result's JSON, in which the rows past those that are ever shown are None."""
+    if not result.startswith("["):
+        return msgspec.json.decode(result)
+    rows = msgspec.json.decode(result, type=list[msgspec.Raw])
+    return [msgspec.json.decode(row) if place < MOST_ROWS else None for place, row in enumerate(rows)]
 
 
 def _lines(value: Any, style: _Style) -> list[str]:

@@ -15,7 +15,7 @@ from workflows.wiring import Graph
 def build(graph: Graph) -> Workflow:
     graph.node(cross_check, PANEL)
     graph.begin(analyze_files)
-    graph.through(analyze_files, "analyzer", analyze_files)
+    graph.through(analyze_files, "analyzer", analyze_files, optional=True)
     graph.chain(analyze_files, process_analysis, plan)
     graph.through_or_past(plan, "planner", process_plan, looks=True)
     graph.chain(process_plan, generate_and_execute_code)

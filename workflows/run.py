@@ -30,7 +30,7 @@ async def run_analysis(question: Question, seams: Seams, mode: Mode = "dsstar", 
     async def run_check(briefing: Briefing, attempt: Attempt) -> Attempt:
         check = analysis.build_check(Graph("check", seams, briefing, attempt, attempt=attempt.name))
         [done] = (await check.run(question)).get_outputs()
-        return cast(Attempt, done)
+        return cast(Attempt, done.outcome)
 
     graph, seams.branches.run = Graph("dsstar", seams), run_check
     workflow = analysis.build(graph) if mode == "dsstar" else baseline.build(graph, self_debug=mode == "self-debug")
@@ -48,7 +48,8 @@ async def run_graph(
     seams, clock = graph.seams, graph.seams.start_clock()
     try:
         async with asyncio.timeout(seconds):
-            [run] = (await workflow.run(question)).get_outputs()
+            [done] = (await workflow.run(question)).get_outputs()
+        run = done.outcome
     except (DSStarError, TimeoutError) as error:
         fault: Fault = next((fault for kind, fault in FAULTS.items() if isinstance(error, kind)), "limit")
         cause = error.message if isinstance(error, DSStarError) else message("run-time-limit", seconds=seconds or 0)
@@ -62,7 +63,6 @@ async def run_graph(
         await seams.branches.close()
     assert isinstance(run, Run)
     run.effort, run.model, run.trace = question.effort, seams.model.profile.name, seams.trace
-    run.parent, run.earlier = question.parent.id if question.parent else None, question.earlier
     run.usage = usage_of(seams, clock()[1])
     return run
 

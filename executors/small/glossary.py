@@ -29,7 +29,7 @@ async def study(ctx: NodeContext, reply: Reply | None) -> Prompt | None:
         return None
     task = render("small/glossary", table=lake.main_table, columns=", ".join(columns[:60]), short=", ".join(short))
     identity = f"{ctx.seams.model.profile.name} {task}"
-    if reply:
+    if reply and not reply.failure:
         learnt.put(identity, reply.text)
     if (text := reply.text if reply else learnt.get(identity)) is None:
         system = "You know the usual names in data tables."

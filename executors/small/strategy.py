@@ -1,5 +1,6 @@
 """The strategy for the embedded model: worked examples, one round, and votes in place of verdicts."""
 
+import asyncio
 import dataclasses
 from typing import Any
 
@@ -65,7 +66,8 @@ class Small:
 
     async def trial(self, ctx: NodeContext, code: str, execution: Execution) -> Trial:
         """With no verifier to judge them, suspicions count as faults."""
-        execution = checked(ctx.question.asked, code, execution, ctx.question.format, await ctx.seams.source.lake())
+        question, lake = ctx.question, await ctx.seams.source.lake()
+        execution = await asyncio.to_thread(checked, question.asked, code, execution, question.format, lake)
         if not (surprises := ctx.reply and ctx.reply.details.get("surprises")):
             return Trial(code, execution)
         # It is sure of a repair for no better reason than that it copies most of it.
