@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import chardet
+from chardet import EncodingEra
 
 from workbench.catalog.schema import Note, ReadOptions
 from workbench.errors import InputError
@@ -15,9 +16,10 @@ from workbench.messages.message import message
 _SAMPLE_BYTES = 64 * 1024
 _TELLING_BYTES = 2_000
 # In Chardet's confidence. A few Japanese or Western words often score a little higher as Chinese or Cyrillic.
-_CLEAR_LEAD, _DOUBTFUL_LEAD = 0.045, 0.025
+_CLEAR_LEAD, _DOUBTFUL_LEAD = 0.06, 0.025
 # What people call by the first name is written by Windows, with characters that the standard lacks.
 _MEANT = {"shift_jis": "cp932", "euc_kr": "cp949", "gb2312": "gb18030", "gbk": "gb18030"}
+_NOT_KATAKANA = re.compile("[^\0-\x7f･-ﾟ]|(?<![ｳｶ-ﾄﾊ-ﾎ])ﾞ|(?<![ﾊ-ﾎ])ﾟ|(?<![ｦ-ﾟ])[ｧ-ｰ]")
 _CONTROL = re.compile(rb"[\x00-\x08]")
 _BETWEEN_CELLS = re.compile(rb"[\x00-\x1f,;]+")  # none of these is ever part of a longer character
 
@@ -43,21 +45,30 @@ def _guess(source: Path | bytes, options: ReadOptions) -> tuple[str, str | None]
     usual, confidence = found["encoding"], found["confidence"]
     if usual and usual.startswith(("ascii", "utf")):
         return "utf-8" if usual == "ascii" else codec_named(usual), None
-    other = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, compat_names=False)
+    other = chardet.detect(sample, encoding_era=EncodingEra.MODERN_WEB, compat_names=False, no_match_encoding=None)
     rival, lead = other["encoding"] and codec_named(other["encoding"]), other["confidence"] - confidence
-    if rival and lead >= _CLEAR_LEAD and other["language"]:
+    if "cp932" in expected and _is_katakana(sample, other["confidence"]):
+        return "cp932", None
+    if rival and lead >= _CLEAR_LEAD:
         return rival, None
     if usual:
         differs = rival and sample.decode(rival, "replace") != sample.decode(usual, "replace")
         return codec_named(usual), rival if differs and lead >= _DOUBTFUL_LEAD else None
-    possible = [codec for codec in expected if not codec.startswith("utf") and _decodes(sample, codec)]
-    if not possible or _CONTROL.search(sample):
+    # With too little text to judge by, bytes that pair up into characters are seldom chance.
+    texts = {codec: sample.decode(codec, "replace") for codec in expected if not codec.startswith("utf")}
+    lengths = {codec: len(text) for codec, text in reversed(texts.items()) if "\ufffd" not in text}
+    if not lengths or _CONTROL.search(sample):
         raise InputError("file-binary")
-    return possible[0], possible[-1] if len(possible) > 1 else None  # too little text to judge by
+    ranked = sorted(lengths, key=lengths.__getitem__)
+    return ranked[0], ranked[-1] if lengths[ranked[0]] < lengths[ranked[-1]] else None
 
 
-def _decodes(sample: bytes, codec: str) -> bool:
-    return "\ufffd" not in sample.decode(codec, "replace")
+def _is_katakana(sample: bytes, confidence: float) -> bool:
+    """Chardet does not know the half-width katakana of banks' files. `confidence` is what it has in anything else."""
+    text = sample.decode("cp932", "replace")
+    if _NOT_KATAKANA.search(text) or not re.search("[ｦ-ﾟ]{3}", text):
+        return False
+    return "ﾞ" in text or confidence < _CLEAR_LEAD
 
 
 def decode(source: Path | bytes, options: ReadOptions) -> tuple[str, str]:

@@ -28,6 +28,7 @@ from workbench.messages.message import listed, message
 
 Rows = list[list[Any]]
 
+_VOLATILE = {"TODAY", "NOW", "RAND", "RANDBETWEEN", "_XLFN.RANDARRAY"}
 _OWN_ERRORS = ("#DIV/0!", "#N/A")  # any other may be the calculating library's, and not the formula's
 
 
@@ -44,7 +45,7 @@ def _pieces(path: Path, limits: Limits) -> Iterator[Piece]:
     zipped = zipfile.is_zipfile(path)
     if zipped:
         _check_expansion(path, limits)
-    calculated = functools.cache(lambda: _calculate(path))
+    calculated = functools.cache(lambda: _calculate(path, markups.result()))
     empty = []
     # Opened as a stream, so that its content and not its extension decides the format.
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book, ThreadPoolExecutor(1) as pool:
@@ -106,16 +107,22 @@ def _hidden_rows(rows: Rows, markup: Markup) -> Iterator[Note]:
         yield Note(message("workbook-hidden-rows", rows=listed(numbers)), doubt=True)
 
 
-def _calculate(path: Path) -> CalamineWorkbook | None:
+def _calculate(path: Path, markups: dict[str, Markup]) -> CalamineWorkbook | None:
     """A copy with every formula's result, or None where the library does not know all that they use."""
     import formualizer  # large, and few workbooks need it
 
+    # IFERROR would pass an unknown function off as a result, so each is tried on its own.
+    probe = formualizer.Workbook()
+    probe.add_sheet("probe")
+    for row, name in enumerate({name for markup in markups.values() for name in markup.functions}, 1):
+        probe.set_formula("probe", row, 1, f"={name}()")
+        if probe.evaluate_cell("probe", row, 1) == {"type": "Error", "kind": "Name"}:
+            return None
     try:
-        outcome = formualizer.recalculate_xlsx_file(str(path), "calculated.xlsx")
+        formualizer.recalculate_xlsx_file(str(path), "calculated.xlsx")
     except OSError:
         return None
-    # IFERROR would pass an unknown function off as a result.
-    return None if outcome["summary"].get("unknown_functions") else CalamineWorkbook.from_path("calculated.xlsx")
+    return CalamineWorkbook.from_path("calculated.xlsx")
 
 
 def _fill_in_results(rows: Rows, sheet: str, markup: Markup, calculated: CalamineWorkbook | None) -> Iterator[Note]:
@@ -134,7 +141,7 @@ def _fill_in_results(rows: Rows, sheet: str, markup: Markup, calculated: Calamin
                 done.append((row, column))
     if done:
         yield Note(message("workbook-calculated", cells=listed(map(_address, done))))
-    if done and markup.volatile:
+    if done and markup.functions & _VOLATILE:
         yield Note(message("workbook-volatile"), doubt=True)
     if failed:
         yield Note(message("workbook-uncalculated", cells=listed(map(_address, failed))), doubt=True)

@@ -17,7 +17,8 @@ _FORMULA = re.compile(
     rb"(?:<(?:\w+:)?v\b[^<>]*>(?P<result>[^<]*))?"
 )
 _ADDRESSES = re.compile(rb'\br(?:ef)?="([A-Z]{1,3})(\d+)(?::([A-Z]{1,3})(\d+))?"')
-_VOLATILE = re.compile(rb"\b(?:TODAY|NOW|RAND\w{0,7})\(")
+_QUOTED = re.compile(rb"\"[^\"]*\"|&quot;.*?&quot;|'[^']*'")
+_FUNCTION = re.compile(rb"(?<![\w.])([A-Za-z_][\w.]*+)\(")
 _ROW = re.compile(rb"<(?:\w+:)?row\b([^<>]*)>")
 _HIDDEN = re.compile(rb'\b(?:hidden="(?:1|true)"|ht="0")')
 _GROUPED = re.compile(rb'\boutlineLevel="[1-9]')
@@ -33,7 +34,7 @@ class Markup:
     errors: bool = True  # whether a cell may hold one
     hidden: list[range] = field(default_factory=list)  # rows, but not the details of a group that is folded up
     uncalculated: list[tuple[Place, Place]] = field(default_factory=list)  # the first and last cell of each formula
-    volatile: bool = False  # one of those depends on the clock or on chance
+    functions: set[str] = field(default_factory=set)  # that those call
 
 
 def sheet_markup(path: Path) -> dict[str, Markup]:
@@ -72,7 +73,7 @@ def _worksheet(archive: zipfile.ZipFile, part: str, placeholders: bool) -> Marku
                 if address := _ADDRESSES.search(formula["kind" if spread else "cell"]):
                     first = _place(address[1], address[2])
                     markup.uncalculated.append((first, _place(address[3], address[4]) if address[3] else first))
-                markup.volatile |= bool(_VOLATILE.search(formula["text"]))
+                markup.functions.update(map(bytes.decode, _FUNCTION.findall(_QUOTED.sub(b"", formula["text"]).upper())))
     return markup
 
 

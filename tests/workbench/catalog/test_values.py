@@ -318,6 +318,7 @@ def test_a_recipe_settles_a_column(read, cells, texts, stated, values, doubts):
         ("cp1251", "Город Москва Казань"),
         ("koi8_r", "Город Москва Казань"),
         ("cp932", "氏名 山田太郎 ﾔﾏﾀﾞ"),
+        ("cp932", "name ｻﾄｳ ｽｽﾞｷ ﾀﾅｶ"),
         ("euc_jp", "名前 東京 大阪"),
         ("cp1252", "Zürich 25°C naïve"),
     ],
@@ -334,6 +335,6 @@ def test_shift_jis_means_what_windows_writes(read, cells, name):
 
 
 def test_an_encoding_with_too_little_evidence_is_a_doubt_until_it_is_named(read):
-    content = column("男").encode("cp932")
+    content = "k,v\n1,男\n".encode("cp932")
     assert "too few words" in read(content).doubts[0]
     assert read(content, encoding="cp932").doubts == []

@@ -59,7 +59,7 @@ def holds_json_lines(lines: list[str]) -> bool:
     objects = 0
     for line in lines:
         try:
-            objects += isinstance(json.loads(line), dict)
+            objects += isinstance(json.loads(line.rstrip(", ")), dict)
         except (ValueError, RecursionError):
             continue
     return objects * 2 > len(lines) > 1

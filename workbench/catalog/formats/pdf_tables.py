@@ -1,5 +1,7 @@
 """Finds the tables on one PDF page: by their rules, or else by words that line up in columns."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from operator import itemgetter
@@ -40,13 +42,19 @@ def page_fragments(page: Page) -> list[Fragment]:
 
 
 def _without_false_spaces(page: Page) -> Page:
-    """Some programs put a space after each character and then print the next one over it."""
-    false = {
-        id(space)
-        for space, following in pairwise(page.chars)
-        if space["text"] == " " and following["text"] != " " and space["upright"]
-        if abs(following["top"] - space["top"]) < 1 and abs(following["x0"] - space["x0"]) < space["width"] / 4
-    }
+    """Some programs pad a cell with spaces and print its text over them."""
+    lines: dict[int, list[Word]] = defaultdict(list)
+    for char in page.chars:
+        if char["upright"]:
+            lines[round(char["top"])].append(char)
+    false = set()
+    for line in lines.values():
+        inked = sorted((char["x0"], char["x1"]) for char in line if char["text"] != " ")
+        for space in (char for char in line if char["text"] == " "):
+            middle = (space["x0"] + space["x1"]) / 2
+            before = bisect_right(inked, middle, key=itemgetter(0))
+            if before and middle <= inked[before - 1][1]:
+                false.add(id(space))
     return page.filter(lambda found: id(found) not in false) if false else page
 
 

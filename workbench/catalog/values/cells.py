@@ -35,6 +35,9 @@ _FLAGGED = re.compile(
 )
 GUARDED = '^="([^"]*)"$'  # keeps a spreadsheet from taking the zeros off a code
 _DIGIT_OR_INFINITY = re.compile(r"[0-9]|^[-+]?inf", re.IGNORECASE)
+# The commonest cells, about which there is nothing to say. Three decimals might be thousands.
+_USUAL_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.(?:[0-9]{1,2}|[0-9]{4,20}))?")
+_FRACTION, _UNGROUPED = frozenset({"fraction ."}), frozenset({"ungrouped"})
 _LONGEST_VALUE = 400
 
 
@@ -51,6 +54,10 @@ _MISSING = Meaning({}, missing=True)
 
 @lru_cache(maxsize=16_384)
 def meaning(cell: str) -> Meaning:
+    if usual := _USUAL_NUMBER.fullmatch(cell):
+        if usual[2]:
+            return Meaning({".": float(cell)}, _FRACTION)
+        return Meaning(dict.fromkeys(DIGITS, int(cell)), _UNGROUPED if len(usual[1]) > 3 else frozenset())
     text = cell.strip(SPACES)
     if len(text) > _LONGEST_VALUE:
         return _TEXT

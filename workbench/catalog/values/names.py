@@ -1,6 +1,7 @@
 """What a column's name, with its first cells, says that no single cell can: a date, an identifier or a version."""
 
 import re
+from functools import lru_cache
 
 from workbench.catalog.values.cells import SPACES
 
@@ -20,6 +21,7 @@ _TWO_LONG_PARTS = re.compile(r"\d{6,}\.\d{6,12}")
 _FLOAT_DIGITS = 17
 
 
+@lru_cache(maxsize=1)  # each question about a column asks for it
 def _words(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()
 
