@@ -69,7 +69,7 @@ async def measure(suite: Path, budgets: list[int], catalog: Catalog) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", type=Path)
-    parser.add_argument("--tokens", type=int, nargs="+", default=[8000, 2500])
+    parser.add_argument("--tokens", type=int, nargs="+", default=[2500, 8000])
     arguments = parser.parse_args()
     sandbox = Sandbox(READER_PRELOAD)
     try:

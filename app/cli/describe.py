@@ -15,7 +15,7 @@ from app.data.description import describe_files
 from app.data.workspaces import Workspaces
 from app.settings import Settings
 from workbench.catalog.schema import File
-from workbench.lake import render
+from workbench.lake import columns, render
 from workbench.messages.voice import ENGLISH
 
 
@@ -87,7 +87,7 @@ def _text(file: File, exports: dict[str, Path]) -> str:
     lines += [f"  {line}" for line in (file.outline or "").splitlines()]
     for table in file.tables:
         lines.append(f"  Table {render.quote(table.name)}: {table.rows:,} rows, {len(table.columns)} columns")
-        lines += [f"    {line}" for line in render.columns(table, render.Style(True, 0, False))]
+        lines += [f"    {line}" for line in columns.every(table, render.Style(True, 0, False, terse=True))]
         lines += [f"    Set aside: {render.one_line(text)}" for text in table.context]
         lines += [f"    Exported to {exports[table.name]}"] if exports else []
     return "\n".join(lines)

@@ -7,10 +7,10 @@ from itertools import permutations
 from app.replay.facts import ColumnCounts, JoinCounts, Link, TableCounts, Wanted, count
 from app.replay.matching import Matching
 from app.replay.saved import ColumnFacts, Facts, Join, Saved
-from workbench.catalog.schema import Column, Table
+from workbench.catalog.schema import Table
 from workbench.checks.usage import named_columns, uses_whole_table
 from workbench.errors import InputError
-from workbench.lake.joins import is_identifier, meaning
+from workbench.lake.joins import is_identifier, may_link, meaning
 from workbench.lake.parts import combine
 from workbench.lake.search import terms
 from workbench.runner.workspace import Workspace
@@ -68,7 +68,7 @@ def _wanted(place: int, table: Table, script: str, links: list[Link]) -> Wanted:
 
 def _identifiers(table: Table) -> list[str]:
     """The first column that is named like one: later ones mostly refer to other tables."""
-    return [column.name for column in table.columns if is_identifier(column.name) and _may_link(column)][:1]
+    return [column.name for column in table.columns if is_identifier(column.name) and may_link(column)][:1]
 
 
 def _own_key(table: Table, counts: TableCounts) -> list[str]:
@@ -79,10 +79,6 @@ def _own_key(table: Table, counts: TableCounts) -> list[str]:
     return [name for name in unique if table.rows >= (4 if name in counts.ordered else 100)]
 
 
-def _may_link(column: Column) -> bool:
-    return column.integer or column.type in ("text", "date")
-
-
 def _links(tables: dict[int, Table], script: str) -> list[Link]:
     """The pairs of columns on which the script may join. Numbers meet by chance, so their names must agree."""
     paired = [set(pair) for pair in _PAIRED.findall(script)]
@@ -91,8 +87,8 @@ def _links(tables: dict[int, Table], script: str) -> list[Link]:
     for (place, table), (parent, other) in permutations(tables.items(), 2):
         shared = {column.name for column in table.columns} & {column.name for column in other.columns}
         implied = set() if shared & named[place] else set(filter(is_identifier, shared))  # as in a.merge(b)
-        ours = [column for column in table.columns if column.name in named[place] | implied and _may_link(column)]
-        theirs = [key for key in other.columns if key.name in named[parent] | implied and _may_link(key)]
+        ours = [column for column in table.columns if column.name in named[place] | implied and may_link(column)]
+        theirs = [key for key in other.columns if key.name in named[parent] | implied and may_link(key)]
         links += [
             (place, column.name, parent, key.name)
             for column in ours[:_MOST_COLUMNS]

@@ -41,6 +41,7 @@ class Profile:
     values: pa.Array | None = None  # the distinct ones
     counts: Any = None  # how often each occurs
     complete: bool = True  # whether every row was counted
+    empty_lists: int = 0
 
     @classmethod
     def of(cls, values: pa.Array, count: bool = True) -> "Profile":
@@ -51,6 +52,8 @@ class Profile:
             profile.nulls = int(np.isnan(numbers).sum())
             values = pa.array(numbers, from_pandas=True) if profile.nulls > values.null_count else values
         if kind == "list":
+            if types.is_list(values.type) or types.is_large_list(values.type):
+                profile.empty_lists = pc.equal(pc.list_value_length(values), 0).true_count
             shown = values.slice(0, 200).drop_null().to_pylist()
             values = pa.array([show(value) for value in shown], pa.large_string())
         if profile.complete or (kind == "list" and count):
@@ -71,6 +74,7 @@ class Profile:
 
     def add(self, other: "Profile") -> None:
         self.nulls += other.nulls
+        self.empty_lists += other.empty_lists
         if ends := (self.ends or ()) + (other.ends or ()):
             self.ends = min(ends), max(ends)
         self.complete = self.counting and other.complete
@@ -82,6 +86,9 @@ class Profile:
     def column(self, name: str, rows: int) -> Column:
         kind = column_type(self.kind) if self.nulls < rows or not types.is_large_string(self.kind) else "empty"
         column = Column(name, kind, self.nulls, integer=types.is_integer(self.kind))
+        if types.is_list(self.kind) or types.is_large_list(self.kind):
+            item = self.kind.value_type
+            column.items, column.empty_lists = "text" if types.is_string(item) else column_type(item), self.empty_lists
         if self.ends:
             column.min, column.max = self._ends(self.ends, kind)
         if self.values is not None:
@@ -92,6 +99,10 @@ class Profile:
                 column.frequent = [show(value) for value in whole]
                 if kind == "text" and whole and all(_LIST.fullmatch(text) for text in whole):
                     column.holds = "lists"
+                if self.complete:
+                    column.counts = [int(count) for count in self.counts[top]]
+                    empty = column.holds == "lists" and "[]" in whole
+                    column.empty_lists = column.counts[whole.index("[]")] if empty else 0
         return column
 
     def _ends(self, ends: tuple[Any, Any], kind: ColumnType) -> list[Any]:
@@ -107,14 +118,9 @@ def column_type(kind: pa.DataType) -> ColumnType:
 def shown(values: pa.Array) -> list[str | None]:
     """A few values as short text. Dates are in ISO 8601, with a time only if one of them has a time."""
     if getattr(values.type, "unit", None) == "ns":  # Python's own types stop at microseconds
-        timestamp = types.is_timestamp(values.type)
-        coarse = (
-            pa.timestamp("us", values.type.tz)
-            if timestamp
-            else pa.time64("us")
-            if types.is_time(values.type)
-            else pa.duration("us")
-        )
+        coarse = pa.time64("us") if types.is_time(values.type) else pa.duration("us")
+        if types.is_timestamp(values.type):
+            coarse = pa.timestamp("us", values.type.tz)
         values = values.cast(coarse, safe=False)
     try:
         items = values.to_pylist()

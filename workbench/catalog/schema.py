@@ -11,6 +11,7 @@ ColumnType = Literal["number", "date", "time", "duration", "text", "boolean", "l
 
 TOTAL_AT, TOTAL_LABEL = "_at", "total_row"
 MOST_TOTAL_LABELS = 1_000
+SKETCH_SIZE = 128  # hashes of 4 bytes
 
 
 class ReadOptions(Struct, frozen=True):

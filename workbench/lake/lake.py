@@ -1,8 +1,8 @@
 """A data set as a model is told of it: whole where it fits, else the files that matter for the question."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 from workbench.catalog.schema import File, Table
 from workbench.lake import render
@@ -12,7 +12,7 @@ from workbench.lake.parts import column_doubts, combine, respellings
 from workbench.lake.ranking import Ranking
 from workbench.lake.render import Style
 from workbench.lake.selection import Selection
-from workbench.lake.subjects import FileSubject, GroupSubject, Subject, TableSubject
+from workbench.lake.subjects import FileSubject, GroupSubject, Subject, TableSubject, bare_name
 from workbench.limits import Limits
 from workbench.messages.message import Message, listed, message
 from workbench.text.tokens import clip, estimate
@@ -22,7 +22,7 @@ _JOINS_SHARE = 0.05
 _UNREADABLE_SHARE = 0.04
 _NAMES_SHARE = 0.12
 _NAMES_SHARE_UNMATCHED = 0.5  # no word matches, as across languages: names let the model ask for a file
-_CROWD = 10  # among so many tables, another table is worth more than the notes on how one was read
+_MOST_JOINS_TOKENS = 400
 _LABEL_TOKENS = 20  # the words around a list of names
 
 
@@ -96,10 +96,10 @@ class Lake:
 
         `focus` is later text, such as plan steps or an error: files that it names or matches come in first.
         Without `values`, nothing taken from cells or documents is shown. A table over `memory_bytes` comes with the
-        advice to query it. A `terse` text leaves out how tables were read and from where: that leads a small model
+        advice to query it. A `terse` text leaves out keys, counts and how tables were read: that leads a small model
         away from the clean tables.
         """
-        style = Style(values, memory_bytes, only_table=len(self.tables) == 1, notes=not terse, paths=not terse)
+        style = Style(values, memory_bytes, only_table=len(self.tables) == 1, terse=terse)
         return self._everything(style, tokens) or self._retrieve(question, focus, style, tokens)
 
     def describe_used(
@@ -126,7 +126,9 @@ class Lake:
 
     def _table_subject(self, name: str) -> TableSubject:
         parts = self.tables[name]
-        return GroupSubject(name, parts, self.source_column(name)) if len(parts) > 1 else TableSubject(*parts[0])
+        if len(parts) == 1:
+            return TableSubject(*parts[0])
+        return GroupSubject(name, parts, self.source_column(name), partial(self.left_out, name))
 
     def _everything(self, style: Style, tokens: int) -> Description | None:
         texts = []
@@ -136,7 +138,7 @@ class Lake:
                 return None
             texts.append(text)
             tokens -= estimate(text) + 2
-        texts += self._joins_among(self._subjects, tokens)
+        texts += self._joins_among(self._subjects, style, min(tokens, _MOST_JOINS_TOKENS))
         return Description("\n\n".join(texts), _described(self._subjects), complete=True)
 
     def _retrieve(self, question: str, focus: str, style: Style, tokens: int) -> Description:
@@ -151,43 +153,43 @@ class Lake:
         for_names = min(all_names, int(tokens * names_share)) + _LABEL_TOKENS if len(readable) > 1 else 0
         for_joins = int(tokens * _JOINS_SHARE) + _LABEL_TOKENS if self._joins else 0
         room = tokens - estimate("".join(closing)) - 2 - for_names - for_joins
-        style = replace(style, notes=style.notes and len(readable) < _CROWD)
         selection = Selection(style, f"{question}\n{focus}", room)
         selection.fill(named, matching, readable)
 
-        joins = self._joins_among(selection.texts, for_joins)
+        joins = self._joins_among(selection.texts, style, for_joins)
         rest = [subject.label for subject in dict.fromkeys(matching + readable) if subject not in selection.texts]
         room = selection.left + for_names + for_joins - estimate("".join(joins)) - 2
         texts = [*selection.texts.values(), *joins, *_list("Not described here", rest, room), *closing]
         return Description("\n\n".join(texts), _described(selection.texts), complete=False)
 
-    def _joins_among(self, subjects: Iterable[Subject], tokens: int) -> list[str]:
+    def _joins_among(self, subjects: Iterable[Subject], style: Style, tokens: int) -> list[str]:
         """The paragraph on join keys, if there are any, with those of the first subjects first."""
         place = {subject.label: at for at, subject in enumerate(subjects) if isinstance(subject, TableSubject)}
         joins = []
-        for keys in self._joins:
+        for owner, *keys in self._joins:
             shown = sorted((key for key in keys if key.table in place), key=lambda key: place[key.table])
-            if len({key.table for key in shown}) > 1:
-                joins.append(shown[:6])
-        joins.sort(key=lambda keys: place[keys[0].table] + place[keys[1].table])
-        lines = render.first_that_fit(["Likely join keys:", *map(render.join, joins)], tokens - 2)
+            if shown and owner.table in place:
+                joins.append([*shown[: 1 if style.terse else 3], owner])
+        joins.sort(key=lambda keys: place[keys[0].table] + place[keys[-1].table])
+        lines = render.first_that_fit(["Likely join keys:", *(render.join(keys, style) for keys in joins)], tokens - 2)
         return ["\n".join(lines)] if len(lines) > 1 else []
 
     @cached_property
     def _subjects(self) -> list[Subject]:
         group_of = {}
         for name, parts in self._groups.items():
-            group = GroupSubject(name, parts, self.source_column(name))
+            group = self._table_subject(name)
             group_of.update({table.name: group for _, table in parts})
         documents = sum(file.text_path is not None for file in self.files)
         searched_chars = self._limits.searched_chars // max(1, documents)
+        given = {bare_name(file.name) for file in self.files}
         subjects: list[Subject] = []
         for file in self.files:
             subjects += [group_of.get(table.name) or TableSubject(file, table) for table in file.tables]
             # The structure of a file adds nothing to its only table, or to those that a group tells of.
             plain = sum(table.name not in group_of for table in file.tables)
             if file.text_path or file.error or not file.tables or (file.outline and plain > 1):
-                subjects.append(FileSubject(file, searched_chars))
+                subjects.append(FileSubject(file, searched_chars, given))
         return list(dict.fromkeys(subjects))
 
     @cached_property

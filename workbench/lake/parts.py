@@ -1,10 +1,11 @@
 """A group's parts as one table: its columns, and where the parts differ in them."""
 
+from array import array
 from collections import Counter, defaultdict
 
 from msgspec.structs import replace
 
-from workbench.catalog.schema import Column, ColumnType, Table
+from workbench.catalog.schema import SKETCH_SIZE, Column, ColumnType, Table, Totals
 from workbench.lake.groups import Part, column_keys
 from workbench.messages.message import Message, listed, message
 
@@ -29,7 +30,11 @@ def combine(name: str, parts: list[Part]) -> Table:
         columns.append(replace(column, name=title, nulls=column.nulls + absent))
     seen = Counter(line for table in tables for line in dict.fromkeys(table.context))
     shared = [line for line, count in seen.items() if count == len(tables)]
-    return Table(name, "", rows, sum(table.bytes for table in tables), columns, context=shared)
+    whole = Table(name, "", rows, sum(table.bytes for table in tables), columns, context=shared)
+    if totals := [table.totals for table in tables if table.totals]:
+        labels = dict.fromkeys(label for each in totals for label in each.labels)
+        whole.totals = Totals(sum(each.rows for each in totals), list(labels))
+    return whole
 
 
 def in_every_part(parts: list[Part]) -> set[str]:
@@ -79,6 +84,7 @@ def _combine_columns(columns: list[Column]) -> Column:
     typed = [column for column in filled if column.type == kind]
     values = Counter(value for column in typed for value in column.frequent)
     all_known = all(column.distinct == len(column.frequent) for column in filled)
+    hashes = {value for column in filled for value in array("I", column.sketch)}
     return Column(
         name=columns[0].name,
         type=kind,
@@ -88,6 +94,9 @@ def _combine_columns(columns: list[Column]) -> Column:
         min=min((column.min for column in typed if column.min is not None), default=None),
         max=max((column.max for column in typed if column.max is not None), default=None),
         frequent=[value for value, _ in values.most_common(20)],
+        items=typed[0].items,
+        empty_lists=sum(column.empty_lists for column in typed),
+        sketch=array("I", sorted(hashes)[:SKETCH_SIZE]).tobytes() if all(c.sketch for c in filled) else b"",
         unit=" or ".join(dict.fromkeys(column.unit for column in typed if column.unit)) or None,
         holds=next((column.holds for column in typed if column.holds), None),
     )

@@ -1,7 +1,7 @@
 """Share a token budget among more tables and documents than it can hold."""
 
 from workbench.lake.render import Style
-from workbench.lake.subjects import GroupSubject, Subject
+from workbench.lake.subjects import GroupSubject, Subject, TableSubject
 from workbench.text.tokens import estimate
 
 _LEADERS_SHARE = 0.5  # of the budget, for the best matches in full; the rest is for breadth
@@ -45,9 +45,16 @@ class Selection:
         misses = 0
         for subject in subjects:
             if subject not in self.texts:
-                misses = 0 if self._put(subject, subject.brief(self._style, self._query)) else misses + 1
+                misses = 0 if self._put(subject, self._brief(subject)) else misses + 1
                 if misses == _MISSES:
                     return
+
+    def _brief(self, subject: Subject) -> str:
+        if self._style.terse or not isinstance(subject, TableSubject):
+            return subject.brief(self._style, self._query)
+        told = (other for other in self.texts if isinstance(other, TableSubject))
+        twin = next((other for other in told if other.shape == subject.shape), None)
+        return subject.brief(self._style, self._query, twin)
 
     def _deepen(self, subjects: list[Subject], *, keep: int, shorten: bool) -> None:
         """Tell in full those that fit; with `shorten`, the first few of the others share what is then left."""
@@ -65,7 +72,7 @@ class Selection:
                 self._put(subject, subject.shortened(self._style, self._query, room - 4))
 
     def _add_full(self, subject: Subject, tokens: int) -> bool:
-        text = subject.full(self._style, tokens)
+        text = subject.enough(self._style, self._query, tokens)
         if text is None or not self._put(subject, text):
             return False
         self._whole.add(subject)

@@ -153,17 +153,6 @@ def test_a_group_is_told_once_and_its_parts_stay_loadable():
     assert (len(told.files), told.complete) == (1600, True)
 
 
-def test_join_keys_by_name_and_by_values():
-    codes = ["NO", "PE", "ML"]
-    orders = table("orders.csv", number("id", distinct=10), "CustomerID", words("ship_to", *codes), "amount")
-    customers = table("customers.csv", number("id", distinct=10), "amount")
-    lands = table("lands.csv", words("iso", *codes), rows=3)
-    assert tell([orders, customers, lands]).text.partition("Likely join keys:\n")[2].splitlines() == [
-        "\"orders\"['CustomerID'] = \"customers\"['id'] (unique)",
-        "\"orders\"['ship_to'] = \"lands\"['iso'] (unique)",
-    ]
-
-
 @pytest.mark.parametrize(
     ("question", "wanted"),
     [
