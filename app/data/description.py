@@ -30,7 +30,7 @@ def describe_files(files: list[File], voice: Voice, exports: Mapping[str, Path] 
                     "export": str(exports[table.name]) if table.name in exports else None,
                     "columns": msgspec.to_builtins(table.columns),
                     "context": table.context,
-                    "sample": table.sample,
+                    "sample": table.sample[:3],
                     "recipe": table.recipe,
                 }
                 for table in file.tables

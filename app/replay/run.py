@@ -10,7 +10,7 @@ import msgspec
 from app.replay.changes import changes
 from app.replay.matching import MOST_PROBLEMS, Matching
 from app.replay.saved import Saved
-from app.replay.version_one import read_otherwise
+from app.replay.version_one import kept_types, read_otherwise
 from app.store import ids
 from executors import outcome
 from executors.record import Check, Reading, Run
@@ -81,6 +81,7 @@ def _options(saved: Saved, given: ReadOptions, reading: Reading) -> ReadOptions:
     for needed in saved.inputs:
         for column, way in needed.read_as.items():
             ways[column].add(way)
+    settled = {column: min(way) for column, way in ways.items() if len(way) == 1}
     options = reading.over(saved.reading)
     encodings = [needed.encoding for needed in saved.inputs if needed.encoding]
     return msgspec.structs.replace(
@@ -90,6 +91,6 @@ def _options(saved: Saved, given: ReadOptions, reading: Reading) -> ReadOptions:
         encodings=tuple(dict.fromkeys(["utf-8", "utf-16", *encodings])) if encodings else given.encodings,
         date_order=options.date_order,
         decimal=options.decimal,
-        columns=tuple((column, min(way)) for column, way in ways.items() if len(way) == 1),
+        columns=tuple((kept_types(saved) | settled).items()),
         recipe=options.recipe,
     )

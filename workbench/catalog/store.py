@@ -16,7 +16,8 @@ import pyarrow as pa
 
 from workbench.catalog.parallel import in_order
 from workbench.catalog.pieces import Typed
-from workbench.catalog.profile import Profile, shown
+from workbench.catalog.profile import Profile
+from workbench.catalog.rows import describe_rows
 from workbench.catalog.recipe import ColumnRecipe
 from workbench.catalog.schema import Column, Note, ReadOptions, Table, unique
 from workbench.catalog.values import native
@@ -31,7 +32,6 @@ from workbench.messages.message import listed, message
 Stream = Callable[[], Iterator[pa.RecordBatch]]
 
 _BATCH_BYTES = 4 * MB  # smaller batches of a stream are joined up to this
-_SAMPLE_ROWS = 3
 _LONGEST_NAME = 1_000  # a survey's question fits; a whole file on one line does not
 
 
@@ -92,7 +92,8 @@ def store(source: Typed, path: Path, options: ReadOptions) -> tuple[Table, list[
         if "stored" not in column.evidence.traits
     }
     table = Table("", path.name, writing.rows, writing.bytes, described, source.sheet, list(source.context))
-    table.sample, table.recipe = writing.sample, source.recipe | {"columns": steps}
+    table.recipe = source.recipe | {"columns": steps}
+    describe_rows(table, path, writing.profiles)
     return table, [*source.notes, *_native_notes(head.schema, names), *notes]
 
 
@@ -106,14 +107,11 @@ class _Writing:
         self.rows = self.bytes = self.batches = 0
         self.profiles: list[Profile] = []
         self.lost: dict[int, Counter[str]] = defaultdict(Counter)
-        self.sample: list[list[str | None]] = []
 
     def run(self, first: _Batch, rest: Iterator[pa.RecordBatch]) -> Iterator[_Batch]:
         """Writes all batches, and yields those after the first for their evidence."""
         self._convert(first)
         start = pa.record_batch(first.arrays, names=self.names)
-        rows = zip(*(shown(values.slice(0, _SAMPLE_ROWS)) for values in first.arrays), strict=True)
-        self.sample = [list(row) for row in rows]
         with pa.OSFile(str(self._path), "wb") as file, pa.ipc.new_file(file, start.schema) as writer:
             self._write(first, writer)
             if (second := next(rest, None)) is None:

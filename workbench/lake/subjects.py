@@ -35,7 +35,10 @@ _TELLING_REMARKS = {
     "typing-credits",
     "typing-words-among-dates",
     "typing-placeholders",
+    "typing-percent",
+    "typing-flags",
     "typing-utc",
+    "records-inner-list",
 }
 _WIDE = 40  # columns; of more, only those near the question are told in full
 _WIDE_IN_A_CROWD = 20
@@ -110,7 +113,8 @@ class TableSubject:
         if not style.terse:
             facts += self._about_rows(style)
         if table.bytes > style.memory_bytes:
-            return f"{_query(table, 'SELECT …')}: {', '.join(facts)}. Too large to load: filter and aggregate in DuckDB SQL"
+            advice = "Too large to load: filter and aggregate in DuckDB SQL"
+            return f"{_query(table, 'SELECT …')}: {', '.join(facts)}. {advice}"
         return f"{'df' if style.only_table else f'load({render.quote(table.name)})'}: {', '.join(facts)}"
 
     def _about_rows(self, style: Style) -> list[str]:

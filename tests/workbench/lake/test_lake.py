@@ -250,5 +250,5 @@ def test_what_a_script_used_is_told_alone_with_the_documents_that_define_it(tmp_
     notes = [document(tmp_path, "README.md", "Levels are in metres."), document(tmp_path, "letter.md", "Dear all")]
     lake = Lake(crowd(50) + notes)
     text = lake.describe_used("?", "load('misc7')['level7'].sum()", ["misc7", "misc7.csv"], tokens=500, memory_bytes=GB)
-    assert "'level7': integer, 1 to 99\nOther columns: 'reading7'" in text
+    assert "'level7': integer, 1 to 99\nOther columns: (integer) 'reading7'" in text
     assert ("in metres" in text, "Dear" in text, "misc8" in text) == (True, False, False)

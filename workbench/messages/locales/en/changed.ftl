@@ -14,3 +14,4 @@ changed-join = { $count } of { $rows } rows of { $table } have no match by '{ $c
 changed-reading-totals = In { $table }, total rows that the release which saved this analysis kept as data are now set aside.
 changed-reading-filled = In { $table }, labels that are written once are now filled down, which the release that saved this analysis did not do.
 changed-reading-joined = In { $table }, lines that continue a row are now joined to it, which the release that saved this analysis did not do.
+changed-reading = { $table } is now read otherwise than by the release that saved this analysis: { $note }

@@ -14,3 +14,4 @@ changed-join = { $table } の { $rows } 行のうち { $count } 行は、「{ $c
 changed-reading-totals = { $table } では、この分析を保存した版がデータとして扱っていた合計行を、現在は除いて読みます。
 changed-reading-filled = { $table } では、一度だけ書かれた見出しを下の行にも補うようになりました。この分析を保存した版は補いませんでした。
 changed-reading-joined = { $table } では、続きの行を前の行につなげるようになりました。この分析を保存した版はつなげませんでした。
+changed-reading = { $table } の読み方が、この分析を保存した版と異なります。{ $note }
