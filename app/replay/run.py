@@ -41,10 +41,9 @@ async def replay(saved: Saved, workspace: Workspace, reading: Reading, way: Way)
     run = Run(id=ids.new_id(), query=saved.question, status="failed", plan=saved.plan, code=saved.script)
     run.execution_path = PATH
     if execution.error:
-        code = "replay-environment" if execution.fault == "environment" else "replay-script-failed"
         run.fault, run.checks = execution.fault, [Check(name="script_ran", passed=False)]
-        run.reasons = [voice(code, error=execution.error), *map(voice.say, changed[:MOST_PROBLEMS])]
-        run.answer = voice("replay-no-answer")
+        run.reasons = [outcome.failure(execution, voice), *map(voice.say, changed[:MOST_PROBLEMS])]
+        run.answer = voice("run-no-answer", reason="")
     else:
         _judge(
             run, saved, checked(saved.question, saved.script, execution, saved.format, matching.lake), changed, voice
@@ -54,7 +53,7 @@ async def replay(saved: Saved, workspace: Workspace, reading: Reading, way: Way)
     if any(not saved.inputs[place].facts for place in matching.parts):
         notes.append(message("replay-no-facts"))
     if not runner.confined:
-        notes.append(message("replay-unconfined"))
+        notes.append(message("run-unconfined"))
     run.notes += map(voice.say, notes)
     run.usage.seconds = round(time.perf_counter() - started, 4)
     return run
@@ -69,7 +68,7 @@ def _judge(run: Run, saved: Saved, execution: Execution, changed: list[Message],
     trusted = saved.status == "verified"
     run.checks.append(Check(name="saved", passed=trusted, detail="" if trusted else voice("replay-was-unverified")))
     outcome.settle(run)
-    text = None if execution.declined else outcome.formatted(saved.format, execution)
+    text = outcome.formatted(saved.format, execution)
     run.answer = text or run.answer
     if saved.format and not text:
         run.notes.append(voice("replay-not-formatted"))

@@ -17,8 +17,8 @@ import pyarrow as pa
 from workbench.catalog.parallel import in_order
 from workbench.catalog.pieces import Typed
 from workbench.catalog.profile import Profile
-from workbench.catalog.rows import describe_rows
 from workbench.catalog.recipe import ColumnRecipe
+from workbench.catalog.rows import describe_rows
 from workbench.catalog.schema import Column, Note, ReadOptions, Table, unique
 from workbench.catalog.values import native
 from workbench.catalog.values.candidate import Candidate, is_open

@@ -2,10 +2,6 @@ replay-stood-in = { $real } stood in for { $saved }.
 replay-was-unverified = The analysis was not verified when it was saved.
 replay-not-formatted = The answer is not in the saved format: only a model can put it so.
 replay-no-facts = This analysis was saved without facts about its data, so repeated, missing or re-spelt rows are not looked for. Ask the question again and save that, to have them checked.
-replay-unconfined = The sandbox is off (DSSTAR_SANDBOX=off): scripts ran unconfined.
-replay-no-answer = No answer was found.
-replay-script-failed = The script failed. { $error }
-replay-environment = This is a fault of the environment: install the library where scripts run (DSSTAR_SCRIPT_PYTHON). { $error }
 replay-not-a-condition = The expectation '{ $expression }' is not a Python condition. Write one like 'value > 0'.
 replay-expectation-false = The expectation { $expression } is false. The value is { $value }.
 replay-expectation-raised = The expectation { $expression } raised { $error }. The value is { $value }.

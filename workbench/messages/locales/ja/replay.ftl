@@ -2,10 +2,6 @@ replay-stood-in = { $saved } の代わりに { $real } を使いました。
 replay-was-unverified = この分析は保存時に検証されていませんでした。
 replay-not-formatted = 保存された形式への整形にはモデルが必要なため、回答はそのまま示します。
 replay-no-facts = この分析にはデータの前提が保存されていないため、行の重複や欠落、表記ゆれは調べていません。調べるには、質問し直して保存してください。
-replay-unconfined = サンドボックスが無効（DSSTAR_SANDBOX=off）のため、スクリプトは隔離されずに実行されました。
-replay-no-answer = 回答は得られませんでした。
-replay-script-failed = スクリプトの実行に失敗しました。{ $error }
-replay-environment = 実行環境の問題です。スクリプトの実行環境（DSSTAR_SCRIPT_PYTHON）にライブラリをインストールしてください。{ $error }
 replay-not-a-condition = 期待条件「{ $expression }」は Python の条件式ではありません。'value > 0' のように書いてください。
 replay-expectation-false = 期待条件 { $expression } が成り立ちません。値は { $value } です。
 replay-expectation-raised = 期待条件 { $expression } でエラーが起きました（{ $error }）。値は { $value } です。
