@@ -8,7 +8,7 @@ from typing import Any, Literal
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError, field_validator
 
-from executors.record import Reading as Reading
+from executors.record import Reading
 from workbench.catalog.schema import ColumnType
 from workbench.errors import InputError
 from workbench.limits import MB

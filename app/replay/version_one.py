@@ -4,7 +4,6 @@ from app.replay.matching import Matching
 from app.replay.saved import Saved
 from workbench.messages.message import Message, message
 
-
 # Readers' notes on conversions that the first release did not make, and that leave a column's type as it was.
 _NEW_CONVERSIONS = {
     "typing-words-among-dates",
