@@ -7,8 +7,8 @@ import pytest
 def execute(warm_workspaces):
     """Run a script on files, confined."""
 
-    def execute(code, *paths):
+    def execute(code, *paths, question=""):
         workspace = warm_workspaces.open(paths)
-        return asyncio.run(workspace.runner.execute(workspace.source, code))
+        return asyncio.run(workspace.runner.execute(workspace.source, code, question))
 
     return execute

@@ -15,18 +15,31 @@ _LOW = "bottom|lowest|smallest|least|fewest|minimum|shortest|cheapest"
 _LOW += "|下位|ワースト|最小|最低|最少|(?:最も|一番)(?:低|少|小|安)"
 # Whether these are at the high or the low end depends on the column.
 _EITHER = "best|worst|first|last|oldest|youngest|newest|earliest|latest|recent|fastest|slowest|rank|ranked|negative"
+# "The biggest drop" is the lowest change or the highest loss, and "the most affordable" has the lowest price.
+_EITHER += "|drops?|dropped|declin[a-z]+|decreas[a-z]+|falls?|fell|loss|losses|lost|reduc[a-z]+|shr[aiu]nk[a-z]*|dips?"
+_EITHER += (
+    "|deficit|shortfall|gap|below|behind|underperform[a-z]*|affordable|inexpensive|economical|efficient|consistent"
+)
+_EITHER += "|stable|reliable|accurate|punctual|similar|rare|un(?!it|iq|iv|ion)[a-z]{4,20}|closest"
+_EITHER += "|減|下落|低下|落ち|赤字|損失|手頃|安定"
+_ORDER = (
+    r"\b(?:rank(?:s|ed|ing)?|sort(?:ed)?(?! of)|order(?:ed)? (?:by|from)|in (?:\w{1,20} )?order)\b"
+    r"|ascending|descending|^order\b|\b(?:\w{2,20}est|most|least|high|low|best|worst) (?:to|first)\b|順|ランキング|並べ"
+)
 _CHART = r"""(?<!each )(?<!per )plot(?!["'])|chart|histogram|heatmap|visuali[sz]e|draw|a graph"""
 _CHART += "|グラフ|図示|可視化|ヒストグラム|散布図"
 _GROUPED = r"\b(?:each|per|every|by|across|respectively|for all|breakdown)\b|各|ごと|毎|別|それぞれ"
 _BREAKDOWN = (
     r"\b(?:each|breakdown|trend|over time|^compare|^(?:show |the |me )*(?:dai|week|month|quarter|year)ly)\b"
-    r"|(?<!ed)(?<!en) by (?![\d\"'])|^(?!what|how)\D* per \w+\W*$"
+    r"|(?<!ed)(?<!en) by (?![\d\"'])|^(?!what|how)\D* per \w++\W*+$"
     r"|各|ごと|毎|(?<![性区種個特識])別|それぞれ|推移|内訳|比べて|比較して"
 )
 _ONE_THING = r"^(?:which|who|when|where)\b|どこ|どれ|どの|誰|いつ"
 _SECOND_PART = (
-    r"[?？].*[?？]|\b(?:and|also|if so|if yes),? (?:what|which|who|how|is|are|by|list|give|name|tell|show|its|their)\b"
-    r"|[?？.。]\s*(?:also|what|which|list|identify|show|give|report|calculate)\b|また|および|さらに|\n"
+    r"[?？][^?？\n]*+[?？]"
+    r"|\b(?:and|also|if so|if yes),? (?:what|which|who|how|is|are|by|list|give|name|tell|show|its|their)\b"
+    r"|[?？.。]\s*+(?:also|what|which|list|identify|show|give|report|calculate)\b"
+    r"|また|および|さらに|\n"
 )
 
 
@@ -66,9 +79,14 @@ def read_question(question: str) -> Asked:
     return Asked(kind or ("list" if text.startswith("list ") else None), None, end, breakdown=breakdown)
 
 
+def asks_for_order(question: str) -> bool:
+    return re.search(_ORDER, unicodedata.normalize("NFKC", question).lower().strip()) is not None
+
+
 def _kind(text: str, *, grouped: bool) -> Kind | None:
     alternatives = re.search(r"\bor\b(?! (?:false|no|not|more|less|equal|higher|lower|above|below))", text)
-    if re.match(r"(?:is|are|was|were|does|do|did|has|have) (?!you\b)", text) and not alternatives:
+    command = re.match(r"(?:do|have) (?:an?|me|some|this|the following)\b", text) and not text.endswith("?")
+    if re.match(r"(?:is|are|was|were|does|do|did|has|have) (?!you\b)", text) and not (alternatives or command):
         return "yes or no"
     if re.search(r"(?:あり|い|存在し)ますか", text) and not re.search(r"何|いく[つら]|ど[のれこち]|誰|いつ", text):
         return "yes or no"

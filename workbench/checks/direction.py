@@ -1,15 +1,19 @@
 """Whether a script takes its ranking from the end that the question asks for."""
 
 import ast
+import itertools
 import re
+
+from workbench.messages.message import Message, message
 
 _PICKS = {"nlargest": "high", "idxmax": "high", "max": "high", "argmax": "high", "mode": "high"}
 _PICKS |= {"nsmallest": "low", "idxmin": "low", "min": "low", "argmin": "low"}
+_LIMITED = re.compile(r"(?is)order by ((?:(?!order by ).){0,300}?)limit \d")
 _RANKINGS = ("nlargest", "nsmallest", "idxmax", "idxmin")
 
 
-def wrong_end(code: str, wanted: str) -> str | None:
-    """The problem in words, where a ranking is cut at the other end and nothing takes from the wanted one."""
+def wrong_end(code: str, wanted: str) -> Message | None:
+    """The problem, where a ranking is cut at the other end and nothing takes from the wanted one."""
     tree = ast.parse(code)
     assigned = {
         target.id: node.value
@@ -24,17 +28,16 @@ def wrong_end(code: str, wanted: str) -> str | None:
             ranked |= method in _RANKINGS
         elif _builtin(node) in ("max", "min") and _plain_key(node):
             ends.add(_PICKS[str(_builtin(node))])
-            ranked |= "key=" in ast.unparse(node)
+            ranked |= any(keyword.arg == "key" for keyword in getattr(node, "keywords", []))
         elif (cut := _cut(node)) and (first := _first(cut[0], assigned, depth=20)):
             ends.add(first if cut[1] else {"high": "low", "low": "high"}[first])
             ranked = True
-        elif isinstance(node, ast.Constant) and (order := re.search(r"(?is)order by (.*?)limit \d", str(node.value))):
+        elif isinstance(node, ast.Constant) and (order := _LIMITED.search(str(node.value))):
             ends.add("high" if "desc" in order[1].lower() else "low")
             ranked = True
     if not ranked or wanted in ends:
         return None
-    asked, taken, fix = ("highest", "lowest", "nlargest") if wanted == "high" else ("lowest", "highest", "nsmallest")
-    return f"The question asks for the {asked} values, but the script takes the {taken}. Use {fix}."
+    return message("result-wants-highest") if wanted == "high" else message("result-wants-lowest")
 
 
 def _method(node: ast.AST) -> str | None:
@@ -47,15 +50,21 @@ def _builtin(node: ast.AST) -> str | None:
 
 def _plain_key(call: ast.AST) -> bool:
     """Whether nothing in the call can turn its order round."""
-    return not any(isinstance(node, ast.USub | ast.Sub | ast.Div) for node in ast.walk(call))
+    nodes = itertools.islice(ast.walk(call), 200)
+    return not any(isinstance(node, ast.USub | ast.Sub | ast.Div) for node in nodes)
 
 
 def _cut(node: ast.AST) -> tuple[ast.expr, bool] | None:
     """For `head`, `tail`, `[:n]`, `[0]` and the like: what is cut, and whether its start is kept."""
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in ("head", "tail"):
         return node.func.value, node.func.attr == "head"
-    if isinstance(node, ast.Subscript) and re.fullmatch(r":\d+|0|-1|-\d+:", place := ast.unparse(node.slice)):
-        return node.value, not place.startswith("-")
+    match node:
+        case ast.Subscript(data, ast.Constant(0) | ast.Slice(None, ast.Constant(int()), None)):
+            return data, True
+        case ast.Subscript(
+            data, ast.UnaryOp(ast.USub(), ast.Constant(1)) | ast.Slice(ast.UnaryOp(ast.USub()), None, None)
+        ):
+            return data, False
     return None
 
 

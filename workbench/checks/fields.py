@@ -1,10 +1,11 @@
 """Answer formats that fixed code can meet and check: named fields (`@name[value]`), a template, a number or a name."""
 
 import re
+from collections import Counter
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
-_FIELD = re.compile(r"@(\w+)\[((?:[^\[\]]|\[[^\[\]]*\])*)\]?")
+_FIELD = re.compile(r"@(\w++)\[((?:[^\[\]]++|\[[^\[\]]*+\])*+)\]?")
 _DIGIT_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _PLACES = re.compile(rf"\b(\d|{'|'.join(_DIGIT_WORDS)}) decimals?\b|小数点?(?:以下)?第?(\d)[桁位]まで", re.IGNORECASE)
 _ONE_NUMBER = re.compile(
@@ -16,7 +17,8 @@ _ONE_NUMBER = re.compile(
 _ONE_NAME = re.compile(
     r"(?i)(?:just |only )?(?:an? |one |the )?(?:single )?(?:word|name)(?: only)?\.?|名前(?:のみ|だけ)"
 )
-_PLACEHOLDER = re.compile(r"<[^<>]+>|\{\w+\}")
+_EITHER = re.compile(r"(?i)\b(?:if|otherwise|or)\b")
+_PLACEHOLDER = re.compile(r"<[^<>]++>|\{\w++\}")
 
 
 def parse_fields(text: str) -> dict[str, str]:
@@ -31,7 +33,7 @@ def missing_fields(answer_format: str, value: Any) -> list[str]:
     """The format's fields that `value` lacks. One is enough where the format offers alternatives."""
     wanted = parse_fields(answer_format)
     found = _as_fields(wanted, value)
-    alternatives = re.search(r"(?i)\b(?:if|otherwise|or)\b[^@\n]*@", answer_format)
+    alternatives = any(_EITHER.search(text.rpartition("\n")[2]) for text in answer_format.split("@")[:-1])
     return [] if alternatives and found else [name for name in wanted if name not in found]
 
 
@@ -41,14 +43,13 @@ def fill(answer_format: str, value: Any) -> str | None:
         if missing_fields(answer_format, value):
             return None
         found = _as_fields(wanted, value)
-        return "\n".join(f"@{n}[{_written(v, _places_of(n, wanted, answer_format))}]" for n, v in found.items())
+        places = _places_by_field(wanted, answer_format)
+        return "\n".join(f"@{name}[{_written(item, places[name])}]" for name, item in found.items())
     if type(value) in (int, float) and _ONE_NUMBER.fullmatch(answer_format.strip()):
         return _written(value, 0 if re.search("(?i)integer|整数", answer_format) else _places(answer_format))
     if isinstance(value, str):
-        parts = [re.escape(part) for part in _PLACEHOLDER.split(answer_format.strip())]
-        # Atomic groups, or a long text that does not fit would be tried in every possible division.
-        template = parts[0] + "".join(f"(?>.+?{part})" for part in parts[1:-1]) + f".+{parts[-1]}"
-        if len(parts) > 1 and any(parts) and re.fullmatch(template, value):
+        parts = _PLACEHOLDER.split(answer_format.strip())
+        if len(parts) > 1 and any(parts) and _fits(value, parts):
             return value
         if _ONE_NAME.fullmatch(answer_format.strip()) and len(value.split()) == 1:
             return value
@@ -60,21 +61,37 @@ def _as_fields(wanted: dict[str, str], value: Any) -> dict[str, Any]:
         value = value[0]
     given = parse_fields(value) if isinstance(value, str) else value if isinstance(value, dict) else {}
     given = {key.removeprefix("@"): item for key, item in given.items()}
-    unique = {name: inside for name, inside in wanted.items() if list(wanted.values()).count(inside) == 1}
+    counts = Counter(wanted.values())
+    unique = {name: inside for name, inside in wanted.items() if counts[inside] == 1}
     found = {name: given[key] for name in wanted for key in (unique.get(name, name), name) if key in given}
     if not found and len(wanted) == 1:
         return dict.fromkeys(wanted, next(iter(given.values())) if len(given) == 1 else value)
     return found
 
 
-def _places_of(name: str, wanted: dict[str, str], answer_format: str) -> int | None:
+def _fits(text: str, parts: list[str]) -> bool:
+    """Whether `text` is `parts` with something between each two of them."""
+    if not (text.startswith(parts[0]) and text.endswith(parts[-1])) or text.count("\n") > "".join(parts).count("\n"):
+        return False
+    end = len(parts[0])
+    for part in parts[1:-1]:
+        if (start := text.find(part, end + 1)) < 0:
+            return False
+        end = start + len(part)
+    return end < len(text) - len(parts[-1])
+
+
+def _places_by_field(wanted: dict[str, str], answer_format: str) -> dict[str, int | None]:
     """The decimals of the first clause that names the field or its placeholder; else those that all clauses share."""
+    said: dict[str, int | None] = {}
     for clause in re.split(r"[\n;]|\.\s|, (?:and |while )(?=[\"'])", answer_format):
         prose = _FIELD.sub("", clause) if len(parse_fields(clause)) > 1 else clause
-        named = any(re.search(rf"\b{re.escape(word)}\b", prose) for word in (name, wanted[name]))
-        if named and (places := _places(prose)) is not None:
-            return places
-    return _places(answer_format)
+        if (places := _places(prose)) is not None:
+            words = set(re.findall(r"\w+", prose))
+            for name in wanted.keys() - said.keys():
+                if name in words or wanted[name] in words or (" " in wanted[name] and wanted[name] in prose):
+                    said[name] = places
+    return dict.fromkeys(wanted, _places(answer_format)) | said
 
 
 def _places(text: str) -> int | None:

@@ -1,13 +1,11 @@
 """All the fixed checks of one execution, for a run and for a replay alike."""
 
-import re
-
 import msgspec
 
+from workbench.checks.asked import asks_for_order
 from workbench.checks.inputs import check_inputs
 from workbench.checks.result import check_result
 from workbench.lake.lake import Lake
-from workbench.sandbox.finding import WHOLE_LISTS
 from workbench.sandbox.script import Execution
 
 
@@ -18,8 +16,7 @@ def checked(query: str, code: str, execution: Execution, answer_format: str | No
     findings = [
         *execution.findings,
         *check_inputs(lake, code, execution),
-        *check_result(query, code, execution, answer_format),
+        *check_result(query, code, execution),
     ]
-    if re.search(r"(?i)combination|\bsets? of|\blists\b|組み?合わ?せ", query):
-        findings = [finding for finding in findings if not str(finding.message).startswith(WHOLE_LISTS)]
-    return msgspec.structs.replace(execution, findings=findings)
+    ranked = asks_for_order(f"{query} {answer_format or ''}")
+    return msgspec.structs.replace(execution, findings=findings, ranked=ranked)

@@ -7,8 +7,8 @@ from typing import Any
 # What makes a result depend on columns that the script never names.
 _WHOLE_TABLE = re.compile(
     r"\.(columns|iloc|iat|dtypes|select_dtypes|describe|melt|stack|itertuples|shape\[1\])(?!\w)"
-    r"|\.(dropna|drop_duplicates|duplicated|corr)\(\)|\.(drop|filter)\(|numeric_only|axis\s*=\s*1"
-    r"|\bdf\.(isna|isnull|notna|nunique|count|sum|mean|min|max|to_\w+)\(|(?i:select\s+(distinct\s+)?\*|columns\()"
+    r"|\.(dropna|drop_duplicates|duplicated|corr)\(\)|\.(drop|filter)\(|numeric_only|axis\s*+=\s*+1"
+    r"|\bdf\.(isna|isnull|notna|nunique|count|sum|mean|min|max|to_\w+)\(|(?i:select\s++(distinct\s++)?\*|columns\()"
 )
 
 

@@ -32,7 +32,7 @@ def _ways(wanted: Wanted, table: pd.DataFrame) -> Iterator[list[str]]:
     source, steps = wanted.source, wanted.recipe.get("columns", {})
     day_first = {name for name, step in steps.items() if step.get("date_order") == "dmy"}
     dates = [
-        f"table[{name!r}] = pd.to_datetime(table[{name!r}]{', dayfirst=True' * (name in day_first)})"
+        f"table[{name!r}] = pd.to_datetime(table[{name!r}]{', dayfirst=True' if name in day_first else ''})"
         for name in table.select_dtypes(["datetime", "datetimetz"])
     ]
     for function, options in _readings(wanted, table):
@@ -40,9 +40,13 @@ def _ways(wanted: Wanted, table: pd.DataFrame) -> Iterator[list[str]]:
         if source.label_column is None:
             yield [f"table = pd.{function}(DATA / {source.files[0]!r}{given})", *dates]
         else:
-            part = f"pd.{function}(DATA / file{given}).assign(**{{{source.label_column!r}: label}})"
+            renames = {old: new for names in source.renames for old, new in names.items()}
+            renamed = f".rename(columns={renames!r})" if renames else ""
+            part = f"pd.{function}(DATA / file{given}){renamed}.assign(**{{{source.label_column!r}: label}})"
             files = f"files = {dict(zip(source.files, source.labels, strict=True))!r}"
-            yield [files, f"table = pd.concat([{part} for file, label in files.items()], ignore_index=True)", *dates]
+            lines = [files, f"table = pd.concat([{part} for file, label in files.items()], ignore_index=True)", *dates]
+            yield lines
+            yield [*lines, f"table[{source.label_column!r}] = table.pop({source.label_column!r})"]
     cells = {name: column.astype(object).where(column.notna(), None).tolist() for name, column in table.items()}
     packed = base64.b64encode(zlib.compress(json.dumps(cells, default=str).encode())).decode()
     types = {name: str(kind) for name, kind in table.dtypes.items() if kind.kind != "O"}
@@ -60,7 +64,11 @@ def _readings(wanted: Wanted, table: pd.DataFrame) -> Iterator[tuple[str, dict[s
     if function == "read_csv":
         comma = any(step.get("decimal") == "," and step.get("settled") for step in recipe["columns"].values())
         usual = {"encoding": "utf-8", "sep": ",", "decimal": "."}
-        found = {"encoding": recipe.get("encoding", "utf-8"), "sep": recipe["delimiter"], "decimal": ",."[not comma]}
+        found = {
+            "encoding": recipe.get("encoding", "utf-8"),
+            "sep": recipe["delimiter"],
+            "decimal": "," if comma else ".",
+        }
         options = {name: value for name, value in found.items() if value != usual[name]}
     elif wanted.sheet:
         options = {"sheet_name": wanted.sheet}
@@ -68,7 +76,8 @@ def _readings(wanted: Wanted, table: pd.DataFrame) -> Iterator[tuple[str, dict[s
     names = [name for name in table if name != wanted.source.label_column]
     text = {name: "str" for name in names if isinstance(table[name].dtype, pd.StringDtype)}
     options |= {"skiprows": max(recipe["header_rows"], default=0), "header": None, "names": names, "dtype": text}
-    options |= {"usecols": [number - 1 for number in recipe["columns_used"]], "thousands": ",."["decimal" in options]}
+    options |= {"usecols": [number - 1 for number in recipe["columns_used"]]}
+    options |= {"thousands": "." if "decimal" in options else ","}
     yield function, options
     yield function, options | {"keep_default_na": False, "na_values": [""]}
 

@@ -3,25 +3,21 @@
 import json
 
 from workbench.export.program import Program
+from workbench.messages.voice import Voice
 from workbench.pages.markdown import markdown_text
 
-GUIDE = (
-    "Status: **{status}**. Put these files in a folder `data` beside this notebook, and run all cells: {files}",
-    "状態: **{status}**。次のファイルをこのノートブックの隣の `data` フォルダーに置き、"
-    "すべてのセルを実行してください: {files}",
-)
 
-
-def notebook(program: Program, status: str, plan: list[str], files: list[str], japanese: bool) -> str:
-    guide = GUIDE[japanese].format(status=status, files=markdown_text(", ".join(files)))
-    steps = "\n".join(f"{number}. {markdown_text(step)}" for number, step in enumerate(plan, 1))
-    sources = [
-        ("markdown", f"# {markdown_text(program.question)}\n\n{guide}"),
-        ("code", program.setup),
-        *[("markdown", steps)] * bool(steps),
-        ("code", program.script),
-        *[("code", "result")] * program.has_result,
-    ]
+def notebook(program: Program, status: str, plan: list[str], files: list[str], voice: Voice | bool) -> str:
+    if isinstance(voice, bool):  # TRANSITIONAL
+        voice = Voice("ja" if voice else "en")
+    guide = voice("program-notebook-guide", status=status, files=markdown_text(", ".join(files)))
+    sources = [("markdown", f"# {markdown_text(program.question)}\n\n{guide}"), ("code", program.setup)]
+    if plan:
+        steps = (f"{number}. {markdown_text(step)}" for number, step in enumerate(plan, 1))
+        sources.append(("markdown", "\n".join(steps)))
+    sources.append(("code", program.script))
+    if program.has_result:
+        sources.append(("code", "result"))
     cells: list[dict[str, object]] = [
         {"id": f"cell-{number}", "cell_type": kind, "metadata": {}, "source": source.splitlines(keepends=True)}
         | ({"execution_count": None, "outputs": []} if kind == "code" else {})

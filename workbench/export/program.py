@@ -10,17 +10,18 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
+from workbench import runtime
 from workbench.checks.outputs import named_outputs
 from workbench.errors import InputError
 from workbench.export.wanted import Wanted
 from workbench.lake.lake import Lake
 from workbench.limits import MB
+from workbench.messages.message import Message, message, sentences
 from workbench.runner.local import loadables
 from workbench.runner.workspace import Workspace
-from workbench.runtime.corrections import replaced
+from workbench.runtime.syntax import Changes, last_block, replaced, sets_result
 
 MOST_CARRIED_MB = 30  # of clean tables inside one program
-INSTEAD = "`dsstar describe --export` writes the clean tables, and `dsstar replay` runs the script."
 
 UNPACK = '''\
 def unpack(text):
@@ -31,15 +32,16 @@ def unchanged(file, digest):
     """What pandas cannot read from a file is carried in this program, so the file must still be the same."""
     if (DATA / file).exists() and hashlib.sha256((DATA / file).read_bytes()).hexdigest() != digest:
         raise SystemExit(f"{file} has changed since this program was written, and it would give the old answer.")'''
-SQL = """\
-def sql(query):
-    database = duckdb.connect()
-    for alias, name in {aliases!r}.items():
-        database.register(alias, load(name))
-    return database.execute(query).df()"""
-ASSUME = """\
+# The plain forms of what a script says beside its result.
+REMARKS = {
+    "assume": """\
 def assume(text, otherwise=None):
-    print("Assumed:", text, *([] if otherwise is None else ["Otherwise:", otherwise]))"""
+    print("Assumed:", text)
+    if otherwise is not None:
+        print("Otherwise:", otherwise)""",
+    "correct_premise": "def correct_premise(text):\n    print(text)",
+    "cannot_answer": "def cannot_answer(reason):\n    raise SystemExit(reason)",
+}
 FONTS = """\
 installed = {font.name for font in font_manager.fontManager.ttflist}
 japanese = ["Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", "Meiryo", "IPAexGothic"]
@@ -77,55 +79,70 @@ async def export(
     """
     lake, tree = await workspace.source.lake(), ast.parse(code)
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    texts = [node for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str)]
-    parts = [await _load_function(workspace, tables, {str(text.value) for text in texts})] if tables else []
+    texts = {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+    parts = [await _load_function(workspace, tables, texts)] if tables else []
     if "document" in used:
         parts.append(_document_function(lake, code))
+    imports = ["from pathlib import Path", "", "import numpy as np", "import pandas as pd"]
+    if any("unpack(" in part for part in parts):
+        imports[:0] = ["import base64", "import hashlib", "import json", "import zlib"]
+        parts.insert(0, UNPACK)
     if "sql" in used:
-        aliases = {name: name for name in tables} | ({"df": lake.main_table} if lake.main_table in tables else {})
-        parts.append(SQL.format(aliases=aliases))
-    if "assume" in used:
-        parts.append(ASSUME)
-    if "cannot_answer" in used:
-        parts.append("def cannot_answer(reason):\n    raise SystemExit(reason)")
-    carries, draws = any("unpack(" in part for part in parts), bool(figures) or "plt" in used
-    wide = draws and not (question + code + str(tables)).isascii()
-    imports = ["import base64", "import hashlib", "import json", "import zlib"] * carries + [
-        "from pathlib import Path",
-        "",
-    ]
-    imports += ["import duckdb"] * ("sql" in used) + ["import matplotlib.pyplot as plt"] * draws
-    imports += ["import numpy as np", "import pandas as pd", *["from matplotlib import font_manager"] * wide]
+        parts.append(_sql_function(tables, lake.main_table))
+    parts += [definition for name, definition in REMARKS.items() if name in used]
+    ready = []
+    if figures or "plt" in used:
+        imports.append("import matplotlib.pyplot as plt")
+        if not (question + code + str(tables)).isascii():
+            imports.append("from matplotlib import font_manager")
+            ready.append(FONTS)
     outputs = named_outputs(question, (file.name for file in lake.files))
-    folders = sorted({str(PurePosixPath(name).parent) for name in outputs} - {"."})
-    ready = [FONTS] * wide + [f"Path({folder!r}).mkdir(parents=True, exist_ok=True)" for folder in folders]
-    ready += [f"df = load({lake.main_table!r})"] * ("df" in used and lake.main_table in tables)
-    setup = "\n\n\n".join(
-        ["\n".join([*imports, "", f"DATA = Path({data!r})"]), *[UNPACK] * carries, *parts, "\n".join(ready)]
-    )
+    for folder in sorted({str(PurePosixPath(name).parent) for name in outputs} - {"."}):
+        ready.append(f"Path({folder!r}).mkdir(parents=True, exist_ok=True)")
+    if "df" in used and lake.main_table in tables:
+        ready.append(f"df = load({lake.main_table!r})")
+    setup = "\n\n\n".join(["\n".join([*imports, "", f"DATA = Path({data!r})"]), *parts, "\n".join(ready)])
     if len(setup) > MOST_CARRIED_MB * MB:
-        raise InputError(f"The program would carry over {MOST_CARRIED_MB} MB that pandas cannot read itself. {INSTEAD}")
+        raise _refusal(message("program-too-large", megabytes=MOST_CARRIED_MB))
 
-    changes: dict[ast.expr | ast.stmt, str] = {}
-    if not _sets_result(tree) and "print" not in used and tree.body and isinstance(last := tree.body[-1], ast.Expr):
-        code = replaced(code, {last: f"result = {ast.unparse(last)}"}) or code
-    for node in ast.walk(ast.parse(code)) if data != "data" else []:
-        if isinstance(node, ast.Constant | ast.JoinedStr) and re.match(
-            r"""f?['"](\./)?data['"/]""", text := ast.unparse(node)
-        ):
-            changes.setdefault(node, re.sub(r"(\./)?data", lambda _: data, text, count=1))
-    inner = {part for node in changes if isinstance(node, ast.JoinedStr) for part in node.values}
-    script = replaced(code, {node: text for node, text in changes.items() if node not in inner}) or code
+    script = _moved(_with_result(code, tree) if "print" not in used else code, data)
     left_open = [name for name in figures if re.fullmatch(r"figure_\d+\.png", name) and "figure_" not in code]
-    return Program(question, setup.rstrip(), script, left_open, _sets_result(ast.parse(script)))
+    return Program(question, setup.rstrip(), script, left_open, sets_result(ast.parse(script)))
 
 
-def _sets_result(node: ast.AST) -> bool:
-    """As a global."""
-    if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda):
-        return any(isinstance(inner, ast.Global) and "result" in inner.names for inner in ast.walk(node))
-    stored = isinstance(node, ast.Name) and node.id == "result" and isinstance(node.ctx, ast.Store)
-    return stored or any(map(_sets_result, ast.iter_child_nodes(node)))
+def _refusal(reason: Message) -> InputError:
+    return InputError(sentences(reason, message("program-instead")))
+
+
+def _with_result(code: str, tree: ast.Module) -> str:
+    """The last expression as `result`, where that is the answer."""
+    block = last_block(tree)
+    if sets_result(tree) or not block or not isinstance(block[-1], ast.Expr):
+        return code
+    return replaced(code, {block[-1]: f"result = {ast.unparse(block[-1])}"}) or code
+
+
+def _moved(code: str, data: str) -> str:
+    """With `data` in place of the folder of inputs, in each path."""
+    if data == "data":
+        return code
+    changes: Changes = {}
+    inner: set[ast.AST] = set()
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Constant | ast.JoinedStr) and node not in inner:
+            inner.update(ast.walk(node))
+            if re.match(r"""f?['"](\./)?data['"/]""", text := ast.unparse(node)):
+                changes[node] = re.sub(r"(\./)?data", lambda _: data, text, count=1)
+    return replaced(code, changes) or code
+
+
+def _sql_function(tables: list[str], main: str | None) -> str:
+    """The sandbox's own, inside a function so that its names stay apart from the script's."""
+    aliases = ({"df": main} if main in tables else {}) | {name.casefold(): name for name in tables}
+    source = Path(runtime.__file__).with_name("sql.py").read_text("utf-8").partition("\n\n")[2]
+    loaders = f"{{alias: lambda name=name: load(name) for alias, name in {aliases!r}.items()}}"
+    body = textwrap.indent(f"{source}\nreturn Database({loaders}).sql", "    ")
+    return f"def _make_sql():\n{body}\n\n\nsql = _make_sql()"
 
 
 async def _load_function(workspace: Workspace, tables: list[str], texts: set[str]) -> str:
@@ -133,7 +150,7 @@ async def _load_function(workspace: Workspace, tables: list[str], texts: set[str
     sources, digests = loadables(lake), {file.name: file.digest for file in lake.files}
     for name in tables:
         if sum(table.bytes for _, table in lake.tables[name]) > workspace.runner.limits.loadable_bytes:
-            raise InputError(f"The table {name!r} is too large for plain pandas. {INSTEAD}")
+            raise _refusal(message("program-table-too-large", table=name))
         file, table = lake.tables[name][0]
         wanted.append(Wanted(sources[name], file.kind, table.sheet, table.recipe))
     loaders = await workspace.runner.call(
@@ -142,7 +159,7 @@ async def _load_function(workspace: Workspace, tables: list[str], texts: set[str
     lines = ["def load(name):"]
     for name, loader in zip(tables, loaders, strict=True):
         if loader is None:
-            raise InputError(f"Plain pandas cannot give the table {name!r} as dsstar read it. {INSTEAD}")
+            raise _refusal(message("program-table-unreadable", table=name))
         files = list(dict.fromkeys(sources[name].files))
         aliases = sorted({name} | {text for text in texts if [text.removeprefix("data/")] == files})
         guards = [f"unchanged({file!r}, {digests[file]!r})" for file in files if loader[0].startswith("packed")]

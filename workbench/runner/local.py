@@ -1,5 +1,6 @@
 """Runs scripts on this machine, each in a confined child of a fork server. It judges nothing."""
 
+import asyncio
 import re
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -14,12 +15,13 @@ from workbench.checks.outputs import named_columns, named_outputs
 from workbench.errors import InputError, SettingsError
 from workbench.lake.groups import part_path
 from workbench.lake.lake import Lake
+from workbench.lake.parts import respellings
 from workbench.limits import Limits
 from workbench.messages.message import Message, message, sentences
 from workbench.runner import folders
-from workbench.runtime.failures import NOT_FOR_THIS_PROCESSOR, is_illegal_instruction
 from workbench.sandbox import artifacts
 from workbench.sandbox.client import Budget, Outcome, Sandbox
+from workbench.sandbox.job import clean
 from workbench.sandbox.script import Artifact, Chart, Execution, Loadable, Script
 from workbench.source.files import FileSource
 
@@ -65,7 +67,8 @@ class LocalRunner:
         """
         async with self._ran("run", source, code, question, self.limits.script_timeout) as (outcome, folder):
             execution = _execution(outcome)
-            execution.artifacts = [] if execution.error else artifacts.collect(folder, self.artifacts)
+            if not execution.error:
+                execution.artifacts = await asyncio.to_thread(artifacts.collect, folder, self.artifacts)
         return execution
 
     async def look(self, source: FileSource, code: str) -> str:
@@ -74,7 +77,9 @@ class LocalRunner:
         async with self._ran("look", source, code, "", seconds) as (outcome, _):
             printed = outcome.printed.rstrip()
         if len(printed) > LOOK_CHARS:
-            printed = f"{printed[:LOOK_CHARS]}\n{message('script-printout-cut', more=len(printed) - LOOK_CHARS)}"
+            head = printed[:LOOK_CHARS]
+            head = head.rpartition("\n")[0] or head.rpartition(", ")[0] or head  # half a private value escapes masking
+            printed = f"{head}\n{message('script-printout-cut', more=len(printed) - len(head))}"
         error = outcome.message or msgspec.convert(outcome.value, Message | None)
         return f"{printed}\n{error or ''}".strip("\n") or str(message("script-printed-nothing"))
 
@@ -90,15 +95,16 @@ class LocalRunner:
                 table.paths = [await source.whole(lake.tables[name][0][1])]
         documents = {file.name: file.text_path for file in lake.files if file.text_path}
         script = Script(
-            code,
+            clean(code),
             tables,
             lake.main_table,
             [file.name for file in lake.files],
             documents,
             limits.script_memory_mb,
             self.show_values,
-            named_outputs(question, (file.name for file in lake.files)),
-            named_columns(question),
+            clean(question),
+            named_outputs(clean(question), (file.name for file in lake.files)),
+            named_columns(clean(question)),
         )
         budget = Budget(
             seconds,
@@ -125,9 +131,10 @@ class LocalRunner:
         async with self.turns:
             with folders.with_inputs(lake.files, self.scratch) as (data, folder):
                 reads = [data, *map(Path, readable)]
-                outcome = await self.sandbox.call(target, payload, reads=reads, folder=folder, budget=budget)
+                sandbox = self.lean or self.sandbox
+                outcome = await sandbox.call(target, payload, reads=reads, folder=folder, budget=budget)
         if outcome.fault:
-            raise InputError(sentences(Message("The data could not be prepared for this."), outcome.message))
+            raise InputError(sentences(message("sandbox-not-prepared"), outcome.message))
         return outcome.value
 
     async def libraries(self) -> dict[str, str]:
@@ -139,7 +146,7 @@ class LocalRunner:
                 target, budget = "workbench.runtime.libraries:installed", Budget(60, 1_024, 1, 1)
                 outcome = await self.sandbox.call(target, None, reads=[], folder=folder, budget=budget)
             if outcome.fault:
-                raise SettingsError(sentences(Message("The libraries for scripts cannot be listed."), outcome.message))
+                raise SettingsError(sentences(message("sandbox-no-library-list"), outcome.message))
             _INSTALLED[self.sandbox] = outcome.value
         return _INSTALLED[self.sandbox]
 
@@ -159,6 +166,7 @@ def loadables(lake: Lake) -> dict[str, Loadable]:
             labels=[part_path(part) for part in parts],
             label_column=lake.source_column(name) if len(parts) > 1 else None,
             rows=sum(table.rows for _, table in parts),
+            renames=respellings(parts) if len(parts) > 1 else [],
         )
         for name, parts in lake.tables.items()
     }
@@ -166,24 +174,27 @@ def loadables(lake: Lake) -> dict[str, Loadable]:
 
 def _execution(outcome: Outcome) -> Execution:
     if outcome.fault:
-        if is_illegal_instruction(str(outcome.message)):
-            return Execution(error=sentences(outcome.message, Message(NOT_FOR_THIS_PROCESSOR)), fault="environment")
+        if outcome.is_for_another_processor:
+            return Execution(error=outcome.message, fault="environment")
         return Execution(error=outcome.message, fault="script" if outcome.fault in ("error", "crash") else "limit")
     try:
         execution = msgspec.convert(outcome.value, Execution)
-        msgspec.json.decode(execution.value or "null")
-        msgspec.json.decode(execution.contents or "{}", type=dict)
+        msgspec.json.decode(execution.value or "null", type=msgspec.Raw)
+        msgspec.json.decode(execution.contents or "{}", type=dict[str, msgspec.Raw])
         msgspec.json.decode(execution.charts, type=list[Chart])
     except (msgspec.DecodeError, RecursionError) as error:
         return Execution(error=message("script-result-unreadable", cause=str(error)), fault="script")
     printed = outcome.printed.strip()
     execution.value = execution.value or _printed_value(printed)
-    execution.printed = printed[-PRINTED_CHARS:]
+    if len(printed) > PRINTED_CHARS:
+        tail = printed[-PRINTED_CHARS:]
+        printed = tail.partition("\n")[2] or tail.partition(", ")[2] or tail
+    execution.printed = printed
     return execution
 
 
 def _printed_value(printed: str) -> str:
     """What was printed, as JSON text: a number as that number, anything else as a string."""
-    if re.fullmatch(r"-?(0|[1-9]\d{0,17})(\.\d+)?(e[+-]?\d\d?)?|True|False", printed):
+    if re.fullmatch(r"-?(0|[1-9]\d{0,17})(\.\d{1,20})?(e[+-]?\d\d?)?|True|False", printed):
         return printed.lower()
     return msgspec.json.encode(printed or None).decode()

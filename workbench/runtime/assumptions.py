@@ -1,4 +1,4 @@
-"""A script's `assume`. What it computes only for the other reading is not checked: the answer does not rest on that."""
+"""A script's `assume` and `correct_premise`. What it computes only for another reading is not checked."""
 
 import ast
 from collections import Counter
@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from workbench.runtime.values import clean, to_json
+from workbench.runtime.values import Labelled, to_json
 from workbench.sandbox.script import Assumption
 
 ASIDE = "__aside__"  # calls its argument unwatched
@@ -16,15 +16,24 @@ MOST_VALUE_BYTES = 20_000  # a longer result is left out, since a part of it wou
 MOST_STEPS_BACK = 20  # assignments that lead one to another
 
 
-class Assumptions:
-    def __init__(self) -> None:
+class Remarks:
+    """What a script says beside its result."""
+
+    def __init__(self, labelled: Labelled) -> None:
+        self._labelled = labelled
+        self.corrections: list[str] = []
         self.stated: dict[str, Assumption] = {}
 
     def assume(self, text: str, otherwise: Any = None) -> None:
-        text = clean(str(text)).strip()[:MOST_TEXT_CHARS]
-        value = msgspec.json.encode(to_json(otherwise))
+        text = str(text).strip()[:MOST_TEXT_CHARS]
+        value = msgspec.json.encode(to_json(otherwise, self._labelled))
         if text and (text in self.stated or len(self.stated) < MOST_ASSUMPTIONS):
             self.stated[text] = Assumption(text, value.decode() if len(value) <= MOST_VALUE_BYTES else "null")
+
+    def correct_premise(self, text: str) -> None:
+        text = str(text).strip()[:MOST_TEXT_CHARS]
+        if text and text not in self.corrections and len(self.corrections) < MOST_ASSUMPTIONS:
+            self.corrections.append(text)
 
 
 def set_aside(tree: ast.Module) -> None:

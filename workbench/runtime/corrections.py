@@ -1,10 +1,11 @@
-"""Slips that fixed code can put right without changing what a script means."""
+"""The embedded model's slips that fixed code can put right without changing what a script means."""
 
 import ast
 import os
 import re
 import unicodedata
 
+from workbench.runtime.syntax import Changes, replaced
 from workbench.sandbox.script import Loadable
 
 IMPORTS = {
@@ -48,7 +49,7 @@ def corrected(error: BaseException, code: str, columns: list[str], sources: dict
     return None
 
 
-def missing_names(error: KeyError, code: str, columns: list[str]) -> dict[ast.expr | ast.stmt, str]:
+def missing_names(error: KeyError, code: str, columns: list[str]) -> Changes:
     """The texts in `code` that `error` names and that are no column."""
     return {
         node: node.value
@@ -58,7 +59,7 @@ def missing_names(error: KeyError, code: str, columns: list[str]) -> dict[ast.ex
     }
 
 
-def _respellings(error: KeyError, code: str, columns: list[str]) -> dict[ast.expr | ast.stmt, str]:
+def _respellings(error: KeyError, code: str, columns: list[str]) -> Changes:
     """Only for names that differ from one column in case, width, spaces or marks."""
     changes = {}
     for node, name in missing_names(error, code, columns).items():
@@ -67,7 +68,7 @@ def _respellings(error: KeyError, code: str, columns: list[str]) -> dict[ast.exp
     return changes
 
 
-def _loadings(path: str, code: str, sources: dict[str, Loadable]) -> dict[ast.expr | ast.stmt, str]:
+def _loadings(path: str, code: str, sources: dict[str, Loadable]) -> Changes:
     """`load` in place of a plain read of an input at a wrong path, or of the only table under a dummy name."""
     name = os.path.basename(path)
     meant = [table for table, source in sources.items() if [name] in ([table], [*map(os.path.basename, source.files)])]
@@ -78,7 +79,7 @@ def _loadings(path: str, code: str, sources: dict[str, Loadable]) -> dict[ast.ex
     return {call: f"load({meant[0]!r})" for call in calls if len(meant) == 1 and ast.unparse(call) in plain_reads}
 
 
-def _quotings(code: str, columns: list[str]) -> dict[ast.expr | ast.stmt, str]:
+def _quotings(code: str, columns: list[str]) -> Changes:
     """In a query, double quotes around the column names that need them."""
     awkward = {_letters(name): name for name in columns if not name.isidentifier() and '"' not in name}
     words = (re.findall(r"\w+", name) for name in sorted(awkward.values(), key=len, reverse=True))
@@ -90,7 +91,7 @@ def _quotings(code: str, columns: list[str]) -> dict[ast.expr | ast.stmt, str]:
         name = awkward.get(_letters(text.removesuffix(closing).strip("'\"")))
         return f'"{name}"{closing}' if name else text
 
-    changes: dict[ast.expr | ast.stmt, str] = {}
+    changes: Changes = {}
     for node in ast.walk(ast.parse(code)) if spellings else []:
         match node:
             case ast.Call(ast.Name("sql"), [ast.Constant(str() as query) as argument]):
@@ -100,9 +101,9 @@ def _quotings(code: str, columns: list[str]) -> dict[ast.expr | ast.stmt, str]:
     return changes
 
 
-def _assignments(code: str) -> dict[ast.expr | ast.stmt, str]:
+def _assignments(code: str) -> Changes:
     """`df[c].fillna(v, inplace=True)`, which pandas 3 ignores, as the assignment that it once was."""
-    changes: dict[ast.expr | ast.stmt, str] = {}
+    changes: Changes = {}
     for node in ast.walk(ast.parse(code)):
         match node:
             case ast.Expr(ast.Call(ast.Attribute(ast.Subscript(ast.Name()) as column, name), _, keywords) as call):
@@ -113,7 +114,7 @@ def _assignments(code: str) -> dict[ast.expr | ast.stmt, str]:
     return changes
 
 
-def _roundings(code: str) -> dict[ast.expr | ast.stmt, str]:
+def _roundings(code: str) -> Changes:
     """`round(x, 2)` for `x.round(2)`, which Python's own numbers lack. One at a time, since they may nest."""
     for node in ast.walk(ast.parse(code)):
         match node:
@@ -122,7 +123,7 @@ def _roundings(code: str) -> dict[ast.expr | ast.stmt, str]:
     return {}
 
 
-def _conditions(code: str) -> dict[ast.expr | ast.stmt, str]:
+def _conditions(code: str) -> Changes:
     """Brackets for `df[a] == 1 & df[b] == 2`, where `&` binds first."""
     for node in ast.walk(ast.parse(code)):
         match node:
@@ -136,7 +137,7 @@ def _conditions(code: str) -> dict[ast.expr | ast.stmt, str]:
     return {}
 
 
-def _reductions(code: str, columns: list[str]) -> dict[ast.expr | ast.stmt, str]:
+def _reductions(code: str, columns: list[str]) -> Changes:
     """`df[c].mean()` for `df.mean()[c]`, which fails on the columns of text."""
     for node in ast.walk(ast.parse(code)):
         match node:
@@ -145,17 +146,6 @@ def _reductions(code: str, columns: list[str]) -> dict[ast.expr | ast.stmt, str]
             ) if name in columns:
                 return {node: ast.unparse(ast.Call(ast.Attribute(ast.Subscript(table, node.slice), way), [], []))}
     return {}
-
-
-def replaced(code: str, changes: dict[ast.expr | ast.stmt, str]) -> str | None:
-    lines = code.encode().splitlines()  # the parser counts columns in bytes
-    for node in sorted(changes, key=lambda node: (node.lineno, node.col_offset), reverse=True):
-        before, after = (
-            lines[node.lineno - 1][: node.col_offset],
-            lines[(node.end_lineno or 1) - 1][node.end_col_offset :],
-        )
-        lines[node.lineno - 1 : node.end_lineno] = [before + changes[node].encode() + after]
-    return b"\n".join(lines).decode() if changes else None
 
 
 def _letters(name: str) -> str:

@@ -5,13 +5,14 @@ import re
 import unicodedata
 from typing import Any
 
+MOST_CHARS = 200  # a longer text is no name
 MOST_FUZZY = 5_000  # values that are compared letter by letter
 
 
 def near_values(wanted: Any, present: list[Any]) -> list[Any]:
     """Up to three of `present` that `wanted` probably meant. Codes with other digits are other things."""
     text = _plain(wanted)
-    if not text:
+    if not text or len(text) > MOST_CHARS:
         return []
     spelt = {_plain(value): value for value in present if isinstance(value, str | int | float)}
     if text in spelt:
@@ -27,14 +28,22 @@ def near_values(wanted: Any, present: list[Any]) -> list[Any]:
     return [spelt[plain] for plain in difflib.get_close_matches(text, alike, n=3, cutoff=0.88)]
 
 
+def is_mentioned(name: str, text: str) -> bool:
+    """As a word of its own, in any case or width."""
+    name, text = (unicodedata.normalize("NFKC", each).casefold() for each in (name, text))
+    return bool(name.strip()) and name in text and _is_word_of(name, text)
+
+
 def _plain(value: Any) -> str:
     text = unicodedata.normalize("NFKC", str(value)).casefold().strip()
     if re.fullmatch(r"-?\d+(\.\d+)?", text):
-        return re.sub(r"^(-?)0+(?=\d)|\.0+$", r"\1", text)
+        return re.sub(r"^(-?)0+(?=\d)|\.0++$", r"\1", text)
     return " ".join(re.split(r"[\s_\-]+", text))
 
 
 def _within(part: str, whole: str) -> bool:
-    if len(part) < 2 or part not in whole:
-        return False
+    return len(part) > 1 and part in whole and _is_word_of(part, whole)
+
+
+def _is_word_of(part: str, whole: str) -> bool:
     return bool(re.search(rf"(?<![a-z\d]){re.escape(part)}(?![a-z\d])", whole))

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from workbench.checks.outputs import PICTURES
-from workbench.messages.message import Message
+from workbench.errors import InputError
+from workbench.messages.message import Message, listed, message
 from workbench.runtime import figures
 from workbench.runtime.values import is_labelled, to_json
 from workbench.sandbox.finding import Finding
@@ -27,26 +28,22 @@ _TABLE_WRITERS = {
 _PLAIN = "lambda v: v.to_dict() if hasattr(v, 'to_dict') else v.tolist() if hasattr(v, 'tolist') else str(v)"
 
 
-class _Flaw(Exception):
-    """Of a file that opened."""
-
-
 def examine(names: list[str], columns: list[str]) -> tuple[dict[str, Any], list[Finding]]:
     """What each file holds, where two scripts' files can be compared by that; and what is wrong with any."""
     contents, findings = {}, []
     for name in names:
         try:
             if not (path := Path(name)).is_file():
-                raise _Flaw("was not written. Save it under exactly that name.")
+                raise InputError("output-not-written", file=name)
             if not path.stat().st_size:
-                raise _Flaw("is empty. Write the result into it.")
+                raise InputError("output-empty", file=name)
             if (content := _content(path)) is not None:
-                contents[name] = _checked(content, columns if len(names) == 1 else [])
-        except _Flaw as flaw:
-            findings.append(Finding("outputs", Message(f"The file {name} {flaw}")))
+                contents[name] = _checked(name, content, columns if len(names) == 1 else [])
+        except InputError as flaw:
+            findings.append(Finding("outputs", flaw.message))
         except Exception as error:  # whatever a library raises for a damaged file
             cause = f"{type(error).__name__}: {str(error)[:200]}"
-            findings.append(Finding("outputs", Message(f"The file {name} does not open as {path.suffix} ({cause}).")))
+            findings.append(Finding("outputs", message("output-does-not-open", file=name, cause=cause)))
     return contents, findings
 
 
@@ -69,9 +66,7 @@ def saving(names: list[str], result: Any) -> str | None:
             if isinstance(result, pd.DataFrame)
             else "pd.DataFrame(result)"
         )
-        index = (
-            framed and is_labelled(result.index) and not set(result.index.names) <= set(getattr(result, "columns", []))
-        )
+        index = framed and is_labelled(result) and not set(result.index.names) <= set(getattr(result, "columns", []))
         return f"{table}.{_TABLE_WRITERS[ending].format(name)}, index={index})"
     opening = f"with open({name}, 'w', encoding='utf-8') as file:\n    "
     if ending == ".json":
@@ -105,11 +100,11 @@ def _content(path: Path) -> Any:
 
             pixels = np.asarray(Image.open(path))
             if (pixels == pixels[0, 0]).all():
-                raise _Flaw("is blank. Draw the data, and save before closing the figure.")
+                raise InputError("output-blank", file=str(path))
         case ".svg":
             ElementTree.parse(path)
         case ".pdf" if not path.read_bytes().startswith(b"%PDF"):
-            raise _Flaw("is not a PDF file.")
+            raise InputError("output-no-pdf", file=str(path))
         case ".npz":
             zipfile.ZipFile(path).close()
         case ".pkl" if path.read_bytes()[:1] == b"\x80" and b"joblib" not in path.read_bytes():
@@ -117,13 +112,13 @@ def _content(path: Path) -> Any:
     return None
 
 
-def _checked(content: Any, columns: list[str]) -> Any:
+def _checked(file: str, content: Any, columns: list[str]) -> Any:
     table = content if isinstance(content, pd.DataFrame) else None
     labels = list(map(str, content)) if table is not None or isinstance(content, dict) else None
     if labels is not None and (lacking := [name for name in columns if name not in labels]):
-        raise _Flaw(f"lacks {lacking}; it has {labels[:12]}. Name them exactly as the question does.")
+        raise InputError("output-lacks", file=file, lacking=_names(lacking), names=_names(labels))
     if table is not None and len(table) and table.isna().all().any():
-        raise _Flaw(f"has no values in {list(table.columns[table.isna().all()])[:6]}. Handle missing values first.")
+        raise InputError("output-gaps", file=file, names=_names(list(table.columns[table.isna().all()])))
     if table is not None and table.size > MOST_CELLS:
         totals = (
             table.select_dtypes("number").sum().to_dict() | table.select_dtypes(exclude="number").nunique().to_dict()
@@ -131,7 +126,11 @@ def _checked(content: Any, columns: list[str]) -> Any:
         return to_json({"rows": len(table), **totals})
     value = to_json(content)
     if value in ([], {}, "nan", "None"):
-        raise _Flaw("holds no data. Check each filter against the values that the columns really hold.")
+        raise InputError("output-no-data", file=file)
     if isinstance(value, dict) and (gaps := [key for key, item in value.items() if item is None]):
-        raise _Flaw(f"has NaN or null for {gaps[:6]}. Handle missing values before computing it.")
+        raise InputError("output-gaps", file=file, names=_names(gaps))
     return value
+
+
+def _names(names: list[Any]) -> Message:
+    return listed((repr(name)[:80] for name in names), 12)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.runtime.failures import environment_problem
+from workbench.sandbox.job import clean
 
 LOG_CHARS = 2_000
 
@@ -57,6 +58,6 @@ def run_eval(payload: dict[str, Any]) -> dict[str, Any]:
 
 
 def _failure(error: BaseException) -> dict[str, Any]:
-    problem = environment_problem(error)
+    """`environment` is a `Message` where the fault is not the program's."""
     text = "".join(traceback.format_exception_only(error)).strip()[:LOG_CHARS]
-    return {"error": f"{text} {problem or ''}".strip(), "environment": bool(problem)}
+    return {"error": clean(text), "environment": environment_problem(error)}

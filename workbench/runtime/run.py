@@ -14,19 +14,24 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from workbench.messages.message import Message, sentences, verbatim
+from workbench.errors import InputError
+from workbench.messages.message import sentences
 from workbench.runtime import figures, outputs
-from workbench.runtime.assumptions import ASIDE, Assumptions, set_aside
-from workbench.runtime.failures import SCRIPT_FILE, explain
+from workbench.runtime.assumptions import ASIDE, Remarks, set_aside
+from workbench.runtime.failures import SCRIPT_FILE, explain, lines
 from workbench.runtime.lineage import check_lineage
+from workbench.runtime.names import check_names
+from workbench.runtime.syntax import last_block
 from workbench.runtime.tables import Tables
 from workbench.runtime.values import headings, to_json
 from workbench.runtime.watch import Watch
+from workbench.sandbox.job import clean
 from workbench.sandbox.script import Execution, Script
 
 LISTED = ""  # the name of the folder of inputs, within itself
 LAST_EXPRESSION = "__last__"
 CAUGHT = "__caught__"
+MOST_CODE_LEVELS = 200  # the checks follow a script's syntax by recursion
 DISPLAY = {"width": 10_000, "max_columns": 60, "max_colwidth": 200, "max_rows": 60, "min_rows": 20, "precision": 10}
 
 
@@ -41,20 +46,30 @@ def cannot_answer(reason: str) -> NoReturn:
 class Namespace(dict[str, Any]):
     """A script's globals. `df` is read when it is first used."""
 
-    def __init__(self, tables: Tables, watch: Watch) -> None:
-        super().__init__(__name__="__main__", pd=pd, np=np, load=tables.load, sql=watch.sql)
-        self["cannot_answer"] = cannot_answer
-        self["assume"] = (assumptions := Assumptions()).assume
-        self[ASIDE] = watch.aside
-        self.assumptions = assumptions
-        self._tables = tables
+    def __init__(self, script: Script) -> None:
+        self.tables = Tables(script.sources, script.main_table, script.memory_mb)
+        self.watch = Watch(script, self.tables)
+        self.remarks = Remarks(self.watch.labels.are_labels)
+        self.opened = _record_opened_inputs()
+        super().__init__(
+            {ASIDE: self.watch.aside},
+            __name__="__main__",
+            pd=pd,
+            np=np,
+            load=self.tables.load,
+            sql=self.watch.sql,
+            document=functools.partial(_document, script.documents, self.opened),
+            assume=self.remarks.assume,
+            correct_premise=self.remarks.correct_premise,
+            cannot_answer=cannot_answer,
+        )
 
     def __missing__(self, name: str) -> Any:
         if name != "df":
             raise KeyError(name)
-        if self._tables.main is None:
+        if self.tables.main is None:
             raise NameError("df is ready only when there is exactly one table. Get a table with load(name).")
-        return self.setdefault(name, self._tables.load(self._tables.main))
+        return self.setdefault(name, self.tables.load(self.tables.main))
 
 
 def warm() -> None:
@@ -66,46 +81,33 @@ def warm() -> None:
     to_json(frame[frame["key"] == "a"].groupby("key")["number"].sum().sort_values().reset_index())
 
 
-def _prepare(script: Script) -> tuple[Tables, Watch, Namespace, set[str]]:
-    warnings.simplefilter("ignore")
-    if pd.__version__.startswith("2."):  # in an operator's own environment; `load` relies on it
-        pd.set_option("mode.copy_on_write", True)
-    # Under copy-on-write a chained assignment changes nothing, which would give a wrong result in silence.
-    warnings.simplefilter("error", pd.errors.ChainedAssignmentError)
-    np.random.seed()
-    tables = Tables(script.sources, script.main_table, script.memory_mb)
-    watch = Watch(tables, script.show_values)
-    names = Namespace(tables, watch)
-    opened = _record_opened_inputs()
-    names["document"] = functools.partial(_document, script.documents, opened)
-    return tables, watch, names, opened
-
-
-def look(payload: dict[str, Any]) -> Message | None:
-    """Run a snippet unchecked, and print its last expression. Returns its error, if any."""
+def look(payload: dict[str, Any]) -> Any:
+    """Run a snippet unchecked, and print its last expression. Returns its error as a `Message`, if any."""
     script = msgspec.convert(payload, Script)
-    tables, _, names, _ = _prepare(script)
+    names = Namespace(script)
     for option, setting in DISPLAY.items():
         pd.set_option(f"display.{option}", setting)
     try:
-        _execute(ast.parse(script.code, SCRIPT_FILE), names)
+        _execute(_prepared(script, names), names)
         if (last := names.get(LAST_EXPRESSION)) is not None:
             print(last)
         elif "result" in names and not _has_printed():
             print(names["result"])
     except BaseException as error:
-        return explain(error, script, tables.columns).error
+        return _storable(explain(error, script, names.tables.columns).error)
     return None
 
 
-def run(payload: dict[str, Any]) -> Execution:
+def run(payload: dict[str, Any]) -> Any:
+    """Returns an `Execution`."""
     script = msgspec.convert(payload, Script)
-    tables, watch, names, opened = _prepare(script)
+    return _storable(_run(script, Namespace(script)))
+
+
+def _run(script: Script, names: Namespace) -> Execution:
+    tables, watch = names.tables, names.watch
     try:
-        tree = ast.parse(script.code, SCRIPT_FILE)
-        if re.search(r"matplotlib|seaborn|\.(plot|hist|boxplot)\b|\bplt\.|_matrix\b", script.code):
-            figures.prepare()
-            names["plt"] = sys.modules["matplotlib.pyplot"]
+        tree = _prepared(script, names)
         caught = _record_caught_errors(tree, names)
         set_aside(tree)
         for name in script.outputs:
@@ -120,24 +122,59 @@ def run(payload: dict[str, Any]) -> Execution:
     except BaseException as error:
         made = [name for value in names.values() if isinstance(value, pd.DataFrame) for name in value.columns]
         failure = explain(error, script, [*tables.columns, *(n for n in made if isinstance(n, str))])
-        causes = [finding.message for finding in watch.findings] + list(map(verbatim, watch.unmatched.values()))
-        return msgspec.structs.replace(failure, error=sentences(failure.error, *causes))
+        causes = [finding.message for finding in watch.findings]
+        causes += [sentences(absent.said, absent.hint) for absent in watch.filters.absent.values()]
+        return msgspec.structs.replace(failure, error=lines(failure.error, *causes))
 
+    tree = ast.parse(script.code)  # as it was written
     # Arrow, DuckDB and SQLite open files where no audit hook sees it, so a path in the script counts as well.
     texts = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str)]
     paths = "\n".join(text for text in texts if "data/" in text)
-    used = opened | {file for name in tables.used for file in script.sources[name].files}
+    used = names.opened | {file for name in tables.used for file in script.sources[name].files}
     execution.used = [file for file in script.files if file in used or f"data/{file}" in paths]
-    execution.unmatched = watch.unmatched
-    execution.assumptions = list(names.assumptions.stated.values())
-    execution.flow = list(watch.flow.values())
     execution.loaded = sorted(tables.used)
+    execution.absent = list(watch.filters.absent.values())
+    execution.assumptions = list(names.remarks.stated.values())
+    execution.corrections = names.remarks.corrections
+    execution.flow = list(watch.flow.values())
     execution.findings = [
-        *check_lineage(tree, read=bool(execution.used) or LISTED in opened, caught=caught),
+        *check_lineage(tree, read=bool(execution.used) or LISTED in names.opened, caught=caught),
         *watch.findings,
         *execution.findings,
     ]
+    check_names(script, tree, tables, execution)
     return execution
+
+
+def _prepared(script: Script, names: Namespace) -> ast.Module:
+    """Make the libraries ready for the script, and parse it."""
+    warnings.simplefilter("ignore")
+    if pd.__version__.startswith("2."):  # in an operator's own environment; `load` relies on it
+        pd.set_option("mode.copy_on_write", True)
+    # Under copy-on-write a chained assignment changes nothing, which would give a wrong result in silence.
+    warnings.simplefilter("error", pd.errors.ChainedAssignmentError)
+    np.random.seed()
+    if re.search(r"matplotlib|seaborn|\.(plot|hist|boxplot)\b|\bplt\.|_matrix\b", script.code):
+        figures.prepare()
+        names["plt"] = sys.modules["matplotlib.pyplot"]
+    tree = ast.parse(script.code, SCRIPT_FILE)
+    level: list[ast.AST] = [tree]
+    for _ in range(MOST_CODE_LEVELS):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    if level:
+        raise InputError("script-code-too-deep", levels=MOST_CODE_LEVELS)
+    return tree
+
+
+def _storable(value: Any) -> Any:
+    """Any text in it may be the script's own."""
+    if isinstance(value, msgspec.Struct):
+        value = msgspec.to_builtins(value)
+    if isinstance(value, dict):
+        return {clean(key): _storable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_storable, value))
+    return clean(value) if isinstance(value, str) else value
 
 
 def _document(documents: dict[str, str], opened: set[str], name: str) -> str:
@@ -148,11 +185,11 @@ def _document(documents: dict[str, str], opened: set[str], name: str) -> str:
 
 
 def _execute(tree: ast.Module, names: Namespace) -> None:
-    body = list(tree.body)
+    body = last_block(tree)
     if body and isinstance(last := body[-1], ast.Expr):  # as in a notebook
         body[-1] = ast.copy_location(ast.Assign([ast.Name(LAST_EXPRESSION, ast.Store())], last.value), last)
     try:
-        exec(compile(ast.fix_missing_locations(ast.Module(body, [])), SCRIPT_FILE, "exec"), names)
+        exec(compile(ast.fix_missing_locations(tree), SCRIPT_FILE, "exec"), names)
     except SystemExit as stop:
         if stop.code or ("result" not in names and not _has_printed()):
             raise
@@ -163,7 +200,7 @@ def _outcome(names: Namespace, script: Script) -> Execution:
     if "result" not in names and not _has_printed():
         value = names.get(LAST_EXPRESSION)
     execution = Execution(headings=headings(value), charts=msgspec.json.encode(figures.collect()).decode())
-    value = None if figures.is_drawing(value) else to_json(value)
+    value = None if figures.is_drawing(value) else to_json(value, names.watch.labels.are_labels)
     if script.outputs:
         contents, execution.findings = outputs.examine(script.outputs, script.columns)
         execution.contents = msgspec.json.encode(contents).decode()

@@ -1,15 +1,17 @@
 """A script's `load` and `sql`, over mapped Arrow files."""
 
 import difflib
-import json
-import re
+import functools
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
+from workbench.runtime.sql import Database
 from workbench.runtime.values import to_json
 from workbench.sandbox.script import Loadable
+
+LARGE_ROWS = 2_000_000
 
 
 class Tables:
@@ -17,11 +19,13 @@ class Tables:
         self.main = main
         self.sources = sources
         self.frames: dict[str, pd.DataFrame] = {}  # as loaded: a script changes only its own copies
-        self.used: set[str] = set()
-        self.columns: list[str] = []  # of the tables that are used
-        self.sql_names = ({} if main is None else {"df": main}) | {name.casefold(): name for name in sources}
+        self.used: dict[str, pa.Table] = {}
         self._memory_mb = memory_mb
-        self._database: Any = None
+
+    @property
+    def columns(self) -> list[str]:
+        """Of the tables that are used."""
+        return [name for table in self.used.values() for name in table.column_names]
 
     def load(self, name: str) -> pd.DataFrame:
         """The table `name` as a DataFrame."""
@@ -31,22 +35,24 @@ class Tables:
         # Mapped memory is read-only; pandas copies a column on the first write only while another frame shares it.
         return self.frames[name].copy(deep=False)
 
-    def sql(self, query: str) -> pd.DataFrame:
-        """The rows of a DuckDB query. Every table is there by its name."""
-        import duckdb
+    @functools.cached_property
+    def database(self) -> Database:
+        names = ({} if self.main is None else {"df": self.main}) | {name.casefold(): name for name in self.sources}
+        return Database(
+            {alias: functools.partial(self._arrow, name) for alias, name in names.items()},
+            memory_limit=f"{self._memory_mb // 2}MB",
+            temp_directory=".spill",
+            autoinstall_known_extensions=False,
+        )
 
-        if self._database is None:
-            settings: dict[str, Any] = {"memory_limit": f"{self._memory_mb // 2}MB", "temp_directory": ".spill"}
-            self._database = duckdb.connect(config={**settings, "autoinstall_known_extensions": False})
-        text = query.casefold().replace('""', '"')
-        for alias, name in self.sql_names.items():
-            if alias in text and re.search(rf"(?<!\w){re.escape(alias)}(?!\w)", text):
-                self._database.register(alias, self._arrow(name))
-        return self._database.execute(query).df()
-
-    def parse(self, query: str) -> dict[str, Any]:
-        """DuckDB's syntax tree of a query that has run."""
-        return dict(json.loads(self._database.execute("SELECT json_serialize_sql(?)", [query]).fetchall()[0][0]))
+    def columns_named(self, label: Any) -> list[pd.Series]:
+        """The whole column, of each used table that has it. One that is too large for pandas gives each value once."""
+        found = []
+        for name, table in self.used.items():
+            if isinstance(label, str) and label in table.column_names:
+                column = table[label].unique() if name not in self.frames and len(table) > LARGE_ROWS else table[label]
+                found.append(self.frames[name][label] if name in self.frames else column.to_pandas().rename(label))
+        return found
 
     def _resolve(self, name: str) -> str:
         if name in self.sources:
@@ -59,16 +65,23 @@ class Tables:
         raise LookupError(f"There is no table {name!r}. The nearest names are {near}.")
 
     def _arrow(self, name: str) -> pa.Table:
-        self.used.add(name)
-        source = self.sources[name]
-        parts = [pa.ipc.open_file(pa.memory_map(path)).read_all() for path in source.paths]
-        self.columns += parts[0].column_names
-        if source.label_column is None:
-            return parts[0]
-        for index, (part, label) in enumerate(zip(parts, source.labels, strict=True)):
-            labels = pa.repeat(pa.scalar(label, pa.large_string()), len(part))
-            parts[index] = part.append_column(source.label_column, labels)
-        return pa.concat_tables(_alike(parts), promote_options="permissive")
+        if name not in self.used:
+            self.used[name] = _read(self.sources[name])
+        return self.used[name]
+
+
+def _read(source: Loadable) -> pa.Table:
+    parts = [pa.ipc.open_file(pa.memory_map(path)).read_all() for path in source.paths]
+    if source.label_column is None:
+        return parts[0]
+    for place, names in enumerate(source.renames):
+        parts[place] = parts[place].rename_columns([names.get(name, name) for name in parts[place].column_names])
+    labels = [
+        pa.repeat(pa.scalar(label, pa.large_string()), len(part))
+        for part, label in zip(parts, source.labels, strict=True)
+    ]
+    table = pa.concat_tables(_alike(parts), promote_options="permissive")
+    return table.append_column(source.label_column, pa.chunked_array(labels))
 
 
 def first_rows(payload: tuple[str, int]) -> Any:
@@ -79,9 +92,16 @@ def first_rows(payload: tuple[str, int]) -> Any:
 
 def _alike(parts: list[pa.Table]) -> list[pa.Table]:
     """A column whose parts have no common type becomes text in all of them, so that no row is lost."""
-    for name in parts[0].column_names:
+    for name in dict.fromkeys(name for part in parts for name in part.column_names):
+        having = {place: part for place, part in enumerate(parts) if name in part.column_names}
+        filled = {place for place, part in having.items() if part[name].null_count < len(part)} or set(having)
         try:
-            pa.unify_schemas([pa.schema([part.field(name)]) for part in parts], promote_options="permissive")
-        except pa.ArrowTypeError:
-            parts = [p.set_column(p.column_names.index(name), name, p[name].cast(pa.large_string())) for p in parts]
+            schemas = [pa.schema([having[place].field(name)]) for place in filled]
+            kind = pa.unify_schemas(schemas, promote_options="permissive").field(name).type
+        except (pa.ArrowTypeError, pa.ArrowInvalid):
+            kind = pa.large_string()
+        for place, part in having.items():
+            if part[name].type != kind:
+                column = part[name].cast(kind, safe=False) if place in filled else pa.nulls(len(part), kind)
+                parts[place] = part.set_column(part.column_names.index(name), name, column)
     return parts

@@ -3,23 +3,42 @@
 import datetime
 import decimal
 import math
-import re
-from collections.abc import Iterator, Mapping, Set, ValuesView
+import sys
+from collections.abc import Callable, Iterator, Mapping, Set, ValuesView
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+from workbench.errors import InputError
+from workbench.sandbox.job import clean
+
+MOST_LEVELS = 32  # of nesting; JSON readers further on give up at about 200
+Labelled = Callable[[Any], bool]
 
 
-def to_json(value: Any) -> Any:
-    """`value` in JSON's own types. Missing and infinite numbers become null."""
-    if value is None or type(value) in (bool, int, str):
+def is_labelled(data: pd.Series | pd.DataFrame) -> bool:
+    """By its index alone. Row numbers are no labels, whether or not a filter or a sort has shuffled them."""
+    index = data.index
+    return index.name is not None or (len(index) > 0 and not pd.api.types.is_integer_dtype(index.dtype))
+
+
+def to_json(value: Any, labelled: Labelled = is_labelled, depth: int = 0) -> Any:
+    """`value` in JSON's own types. Missing and infinite numbers become null.
+
+    Raises `InputError` where it is nested too deeply, or has an integer past the range of floats.
+    """
+    if type(value) is str:
+        return clean(value)
+    if type(value) is int and abs(value) > sys.float_info.max:
+        raise InputError("script-number-too-large")
+    if value is None or type(value) in (bool, int):
         return value
     if value is pd.NA or value is pd.NaT:
         return None
-    if isinstance(value, float | decimal.Decimal):
+    if isinstance(value, decimal.Decimal) and value.is_finite() and value.as_tuple().exponent == 0:
+        return to_json(int(value))
+    if isinstance(value, float | np.floating | decimal.Decimal):
         return float(value) if math.isfinite(value) else None
     if isinstance(value, np.datetime64 | np.timedelta64):
         return to_json(pd.Series([value]).iloc[0])
@@ -27,31 +46,33 @@ def to_json(value: Any) -> Any:
         return to_json(value.item())
     if isinstance(value, datetime.datetime):
         return value.isoformat().removesuffix("T00:00:00")
+    if depth >= MOST_LEVELS:
+        raise InputError("script-result-too-deep", levels=MOST_LEVELS)
+    return _container(value, labelled, lambda item: to_json(item, labelled, depth + 1))
+
+
+def _container(value: Any, labelled: Labelled, inner: Callable[[Any], Any]) -> Any:
     if isinstance(value, pd.DataFrame):
-        return _records(value)
+        return _records(value.reset_index(allow_duplicates=True) if labelled(value) else value, inner)
     if isinstance(value, pd.Series):
-        if not is_labelled(value.index):
-            return _items(value)
+        if not labelled(value):
+            return _items(value, inner)
         if value.index.nlevels > 1 or not value.index.is_unique:
-            return _records(value.to_frame("value" if value.name is None else value.name))
-        return dict(zip(map(_key, value.index), _items(value), strict=True))
+            table = value.to_frame("value" if value.name is None else value.name)
+            return _records(table.reset_index(allow_duplicates=True), inner)
+        return dict(zip(map(_key, value.index), _items(value, inner), strict=True))
     if isinstance(value, tuple) and hasattr(value, "_fields"):
-        return to_json(dict(zip(value._fields, value, strict=False)))
+        value = dict(zip(value._fields, value, strict=False))
     if isinstance(value, Mapping):
-        return {_key(key): to_json(item) for key, item in value.items()}
+        return {_key(key): inner(item) for key, item in value.items()}
     if isinstance(value, set | frozenset):
-        return sorted(map(to_json, value), key=str)
+        return sorted(map(inner, value), key=str)
     if isinstance(value, np.ndarray) and value.ndim == 0:
-        return to_json(value[()])
+        return inner(value[()])
     sequences = list | tuple | range | Set | ValuesView | Iterator | np.ndarray | pd.Index
     if isinstance(value, sequences | pd.api.extensions.ExtensionArray):
-        return [to_json(item) for item in value]
-    return str(value)
-
-
-def clean(text: str) -> str:
-    """Without what UTF-8 or a database cannot hold: NUL and lone surrogates."""
-    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
+        return [inner(item) for item in value]
+    return clean(str(value))
 
 
 def headings(value: Any) -> dict[str, list[str]]:
@@ -64,25 +85,18 @@ def headings(value: Any) -> dict[str, list[str]]:
     }
 
 
-def is_labelled(index: pd.Index) -> bool:
-    """Row numbers are no labels, whether or not a filter or a sort has shuffled them."""
-    return index.name is not None or (len(index) > 0 and not pd.api.types.is_integer_dtype(index.dtype))
-
-
-def _items(series: pd.Series) -> list[Any]:
+def _items(series: pd.Series, inner: Callable[[Any], Any]) -> list[Any]:
     plain = isinstance(series.dtype, np.dtype) and series.dtype.kind in "iub"
-    return series.tolist() if plain else [to_json(item) for item in series.tolist()]
+    return series.tolist() if plain else [inner(item) for item in series.tolist()]
 
 
-def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    if is_labelled(frame.index):
-        frame = frame.reset_index(allow_duplicates=True)
+def _records(frame: pd.DataFrame, inner: Callable[[Any], Any]) -> list[dict[str, Any]]:
     names: list[str] = []
     for name in map(_key, frame.columns):
         while name in names:
             name += "_"
         names.append(name)
-    columns = [_items(column) for _, column in frame.items()]
+    columns = [_items(column, inner) for _, column in frame.items()]
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 

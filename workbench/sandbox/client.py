@@ -18,7 +18,7 @@ from noto_cjk_sans_jp_regular import FONT_PATH
 
 from workbench.errors import SettingsError
 from workbench.limits import MB
-from workbench.messages.message import Message
+from workbench.messages.message import Message, message
 from workbench.sandbox.job import Budget, Fault, Job, Outcome
 
 __all__ = ["Budget", "Outcome", "Sandbox"]
@@ -40,16 +40,6 @@ ENVIRONMENT = {
 }
 INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONPATH", "PYTHONUSERBASE", "TZ")
 
-NO_CONFINEMENT = (
-    "Scripts cannot be confined here ({cause}), so dsstar will not run them. The sandbox needs Linux 5.13 or later "
-    "with Landlock enabled, and libseccomp (Debian: libseccomp2). On Windows use WSL 2; on a Mac use the container "
-    "image. On a Linux host that is isolated by other means, set DSSTAR_SANDBOX=off."
-)
-NO_SERVER = (
-    "The sandbox's server did not start; its error is above. Reinstall dsstar's dependencies. If DSSTAR_SCRIPT_PYTHON "
-    "is set, it must be Python 3.11 or later, with: pip install pandas pyarrow msgspec pyseccomp"
-)
-
 
 class Sandbox:
     """Runs functions in confined children of one warm fork server.
@@ -67,7 +57,7 @@ class Sandbox:
     def start(self) -> socket.socket:
         """Start the server unless it runs, without waiting for its imports."""
         if sys.platform != "linux":
-            raise SettingsError(NO_CONFINEMENT.format(cause="this is not Linux"))
+            raise SettingsError("sandbox-unavailable", cause=sys.platform)
         if self._server and self._server[0].poll() is None:
             return self._server[1]
         self.close()
@@ -114,7 +104,8 @@ class Sandbox:
             link.setblocking(False)
             status, fault = await _watch(link, job, answer, printed)
             outcome = Outcome(fault=fault) if fault else _read_outcome(answer, status)
-            outcome.printed = os.pread(printed, min(_size(printed), budget.output_mb * MB), 0).decode(errors="replace")
+            text = os.pread(printed, min(_size(printed), budget.output_mb * MB), 0).decode(errors="replace")
+        outcome.printed = text.replace("\0", "\ufffd")
         outcome.message = outcome.message or _explain(outcome.fault, budget)
         return outcome
 
@@ -139,9 +130,9 @@ async def _watch(link: socket.socket, job: Job, answer: int, printed: int) -> tu
     with contextlib.suppress(ConnectionResetError):
         greeting = await loop.sock_recv(link, 1000)
     if greeting.startswith(b"!"):
-        raise SettingsError(NO_CONFINEMENT.format(cause=greeting[1:].decode()))
+        raise SettingsError("sandbox-unavailable", cause=greeting[1:].decode())
     if not greeting:
-        raise SettingsError(NO_SERVER)
+        raise SettingsError("sandbox-no-server")
     deadline = time.monotonic() + job.budget.seconds
     ended = asyncio.ensure_future(loop.sock_recv(link, 1000))
     fault: Fault | None = None
@@ -186,16 +177,23 @@ def _read_outcome(answer: int, status: int) -> Outcome:
     try:
         return msgspec.json.decode(os.pread(answer, _size(answer), 0), type=Outcome)
     except (msgspec.DecodeError, RecursionError):
-        how = f"was ended by the signal {signal.strsignal(-status)!r}" if status < 0 else f"exited with status {status}"
-        return Outcome(fault="crash", message=Message(f"The process {how} before it finished."))
+        if status == -signal.SIGILL:
+            said = message("sandbox-illegal-instruction")
+        elif status < 0:
+            said = message("sandbox-signal", signal=str(signal.strsignal(-status)))
+        else:
+            said = message("sandbox-exited", status=status)
+        return Outcome(fault="crash", message=said)
 
 
 def _explain(fault: Fault | None, budget: Budget) -> Message | None:
-    text = {
-        "timeout": f"It was stopped at the time limit of {budget.seconds:g} seconds.",
-        "memory": f"It ran out of memory; the limit is {budget.memory_mb} MB.",
-        "disk": f"It was stopped at the disk limit of {budget.disk_mb} MB or {budget.files} files.",
-        "output": f"It was stopped at the output limit: {budget.output_mb} MB printed, or a result of "
-        f"{budget.value_mb} MB.",
-    }.get(fault or "")
-    return Message(text) if text else None
+    match fault:
+        case "timeout":
+            return message("sandbox-timeout", seconds=f"{budget.seconds:g}")
+        case "memory":
+            return message("sandbox-memory", megabytes=budget.memory_mb)
+        case "disk":
+            return message("sandbox-disk", megabytes=budget.disk_mb, files=budget.files)
+        case "output":
+            return message("sandbox-output", printed=budget.output_mb, result=budget.value_mb)
+    return None

@@ -7,7 +7,6 @@ from msgspec import Struct
 from workbench.messages.message import Message
 
 CheckName = Literal["inputs_used", "inputs_whole", "filters", "joins", "types", "direction", "result", "outputs"]
-WHOLE_LISTS = "Each cell is a list, and whole lists were counted in place of the items"
 
 
 class Finding(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """What passes between the sandbox's client and its children."""
 
+import re
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -7,6 +8,12 @@ from msgspec import Struct
 from workbench.messages.message import Message
 
 Fault = Literal["error", "timeout", "memory", "disk", "output", "crash"]
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def clean(text: str) -> str:
+    """Without what UTF-8 or a database cannot hold: NUL and lone surrogates."""
+    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
 
 
 class Budget(Struct, frozen=True):
@@ -31,3 +38,7 @@ class Outcome(Struct):
     printed: str = ""  # standard output
     fault: Fault | None = None
     message: Message | None = None  # what the fault was
+
+    @property
+    def is_for_another_processor(self) -> bool:
+        return self.message is not None and self.message.code == "sandbox-illegal-instruction"

@@ -16,6 +16,7 @@ class Loadable(Struct):
     labels: list[str]  # each part's value in `label_column`
     label_column: str | None  # None for a plain table
     rows: int
+    renames: list[dict[str, str]] = []  # for each part, the group's name for a column that it spells otherwise
 
 
 class Script(Struct):
@@ -26,6 +27,7 @@ class Script(Struct):
     documents: dict[str, str]  # where the text of each file that has some is
     memory_mb: int
     show_values: bool = True  # whether findings and hints may quote cells
+    question: str = ""
     outputs: list[str] = []  # the files that the question asks for
     columns: list[str] = []  # that it asks the file to have
 
@@ -59,21 +61,23 @@ class Assumption(Struct):
 
 
 class Absent(Struct, frozen=True):
-    """A text that a filter looked for, and that its column has in no row."""
+    """A value that a filter looked for, and that its column has in no row."""
 
-    column: str
+    column: str  # empty where it is in no column at all
     value: str
     hint: Message | None = None  # the values that the column has, where they are few and may be shown
 
     @property
     def said(self) -> Message:
+        if not self.column:
+            return message("filter-absent-anywhere", value=self.value)
         return message("filter-absent", column=self.column, value=self.value)
 
 
 class Execution(Struct):
     error: Message | None = None  # the trimmed traceback, with any hints
     fault: Literal["script", "limit", "environment"] | None = None
-    corrected: str | None = None  # the script without its slip, where fixed code can mend that
+    corrected: str | None = None  # the script without its slip, for the embedded model only
     lacking: list[str] = []  # the columns that it asked for, where the data has nothing like them
     declined: str | None = None  # the script's reason why the data cannot answer
     # JSON text: Shared State copies what it holds at every read, and a result may have 100,000 rows.
@@ -85,8 +89,9 @@ class Execution(Struct):
     used: list[str] = []  # the files that it read
     loaded: list[str] = []  # the tables that it read
     findings: list[Finding] = []
-    unmatched: dict[str, str] = {}  # texts that a filter looked for in vain, each with a sentence on that
     absent: list[Absent] = []  # no fault in itself, since a count may truly be zero; but the answer must say so
     artifacts: list[Artifact] = []
     assumptions: list[Assumption] = []
+    corrections: list[str] = []  # of what the question presumes, in the script's words
+    ranked: bool = False  # the question asks for an order, so the order of the result is part of the answer
     flow: list[Message] = []  # the rows that each filter and join kept, in order

@@ -22,7 +22,7 @@ import msgspec
 from workbench.errors import DSStarError
 from workbench.messages.message import verbatim
 from workbench.sandbox.confine import Confinement, limit_resources
-from workbench.sandbox.job import Job, Outcome
+from workbench.sandbox.job import Job, Outcome, clean
 
 PR_SET_PDEATHSIG = 1
 OUTCOME_FD = 3
@@ -111,7 +111,7 @@ def _attempt(job: Job) -> bytes:
     except DSStarError as error:
         outcome = Outcome(fault="error", message=error.message)
     except Exception as error:
-        outcome = Outcome(fault="error", message=verbatim(f"{type(error).__name__}: {error}"))
+        outcome = Outcome(fault="error", message=verbatim(clean(f"{type(error).__name__}: {error}"[:2_000])))
     return msgspec.json.encode(outcome)
 
 

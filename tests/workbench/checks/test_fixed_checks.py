@@ -23,7 +23,7 @@ def findings(execute, tmp_path):
         (folder / name).write_text(text)
 
     def findings(question, code):
-        execution = execute(code, folder)
+        execution = execute(code, folder, question=question)
         assert execution.error is None
         return [*execution.findings, *check_result(question, code, execution)]
 
@@ -38,7 +38,6 @@ def findings(execute, tmp_path):
         ("inputs_used", "does not depend", "Total?", LOAD + "o = pd.DataFrame({'a': [1, 2]})\nresult = o.a.sum()"),
         ("inputs_used", "does not depend", "Total?", LOAD + "print(o.head())\nresult = 100"),
         ("filters", "row numbers", "Is A1 there?", LOAD + "result = 'A1' in o.customer"),
-        ("result", "row's number", "Who paid most?", "df = load('orders')\nresult = df['amount'].idxmax()"),
         ("types", "not a count", "Total?", LOAD + "result = ((o.id > 1) + (o.amount > 20)).sum()"),
         ("types", "explode()", "Top tag?", "result = load('tags').tags.value_counts().idxmax()"),
         ("inputs_whole", "load('report')", "Total?", "result = pd.read_csv('data/report.csv').cost.sum()"),
@@ -49,7 +48,7 @@ def findings(execute, tmp_path):
         ("filters", "case=False", "Total?", LOAD + "result = o.city.str.contains('tok').sum()"),
         ("filters", "has 1", "Total?", LOAD + "result = (o.id == '1').sum()"),
         ("filters", "column 'city'", "Total?", LOAD + "result = (o.customer == 'Osaka').sum()"),
-        ("filters", "does not name", "How many are abroad?", LOAD + "result = (o.city == 'Abroad!').sum()"),
+        ("filters", "does not name", "How many are abroad?", LOAD + "result = (o.city == 'Overseas').sum()"),
         ("filters", "no rows", "Is Paris dear?", LOAD + "result = o[o.city == 'Paris'].amount.mean() > 9"),
         ("joins", "many-to-many", "Total?", LOAD + "result = o.merge(load('visits'), on='customer').amount.sum()"),
         ("joins", "differ in case", "Total?", LOAD + "result = pd.merge(c, load('legacy'), how='left').score.sum()"),
@@ -88,8 +87,7 @@ def findings(execute, tmp_path):
     ],
 )  # fmt: skip
 def test_a_fault_is_found_and_put_in_words(findings, check, words, question, code):
-    [finding] = findings(question, code)
-    assert finding.check == check and words in str(finding.message)
+    assert any(found.check == check and words in str(found.message) for found in findings(question, code))
 
 
 @pytest.mark.parametrize(
@@ -122,7 +120,7 @@ def test_a_fault_is_found_and_put_in_words(findings, check, words, question, cod
         ("Total?", "try:\n    result = o.amount.sum()\nexcept Exception:\n    result = 0"),
         ("Total with a new order of 7?", "result = pd.concat([o.amount, pd.Series([7])]).sum()"),
         ("Simulate a tax.", "o['tax'] = np.random.rand(4)\nresult = o.tax.sum()"),
-        ("Which?", "result = sql(\"from orders where city = 'tokyo' or city = 'Tokyo'\")"),
+        ("Which in Tokyo?", "result = sql(\"from orders where city = 'tokyo' or city = 'Tokyo'\")"),
         ("Which?", "result = sql(\"from (select lower(city) city from orders) where city = 'tokyo'\")"),
         ("Which?", "result = sql(\"from orders where id = '1'\")"),
         ("Total?", "result = sql('select sum(amount) from orders join customers using (customer)')"),

@@ -3,9 +3,11 @@
 import asyncio
 import json
 
+import msgspec
 import pandas as pd
 import pytest
 
+from app.data.workspaces import LOCAL
 from workbench.sandbox.script import Assumption
 
 
@@ -133,7 +135,7 @@ def test_a_documents_text_and_the_list_of_files_are_inputs_too(execute, tmp_path
 
 def test_a_script_sees_neither_its_inputs_neighbours_nor_another_runs_tables(execute, sales, warm_workspaces):
     (sales.parent / "private.txt").write_text("private")
-    for code in (f"open({str(sales.parent / 'private.txt')!r})", f"os.listdir({str(warm_workspaces.of().cache)!r})"):
+    for code in (f"open({str(sales.parent / 'private.txt')!r})", f"os.listdir({str(warm_workspaces.folder(LOCAL))!r})"):
         assert "PermissionError" in str(execute(f"import os\n{code}", sales).error)
 
 
@@ -141,7 +143,7 @@ def test_a_large_table_is_joined_once_and_keeps_its_rows(execute, tmp_path, warm
     pd.DataFrame({"n": range(4_500_000)}).to_parquet(path := tmp_path / "large.parquet")
     code = "result = [df.n.is_monotonic_increasing, df.n.sum()]"
     assert [json.loads(execute(code, path).value) for _ in range(2)] == [[True, 4_500_000 * 4_499_999 // 2]] * 2
-    assert len(list(warm_workspaces.of().cache.rglob("*.whole"))) == 1
+    assert len(list(warm_workspaces.folder(LOCAL).rglob("*.whole"))) == 1
 
 
 def test_random_numbers_differ_between_scripts(execute, sales):
@@ -175,3 +177,47 @@ result = df[df.units > 3].dropna().units.sum()"""
 def test_a_look_gives_what_a_snippet_shows(warm_workspaces, sales, code, seen):
     workspace = warm_workspaces.open([sales])
     assert asyncio.run(workspace.runner.look(workspace.source, code)) == seen
+
+
+@pytest.mark.parametrize(
+    ("code", "value"),
+    [
+        ("df.groupby('region').size().value_counts()", {"2": 2, "1": 1}),
+        ("df.groupby('region').size().value_counts().sort_index() * 2", {"1": 2, "2": 4}),
+        ("pd.Series({2023: len(df), 2024: 1})", {"2023": 5, "2024": 1}),
+        ("pd.Series([len(df), 7], index=[1, 2]).nlargest(1)", {"2": 7}),
+        ("df.groupby(np.array([0, 0, 1, 1, 1])).size()", {"0": 2, "1": 3}),
+        ("df.groupby(df.units // 7).size().rename_axis(None)", {"0": 3, "1": 2}),
+        ("pd.DataFrame({'n': {3: len(df)}})", [{"index": 3, "n": 5}]),
+        ("pd.Series([len(df), 7]).sort_values(ascending=False)", [7, 5]),
+        ("(df.units * 2).nlargest(2)", [20, 14]),
+        ("pd.Series(list(df.units), index=df.index).nlargest(1)", [10]),
+        ("df.groupby('region').size().value_counts().reset_index(drop=True).tail(1)", [1]),
+        ("[df.groupby('region').size().value_counts().sum(), df.units[[2, 1]]]", [3, [3, 4]]),
+    ],
+)
+def test_whole_numbers_are_labels_unless_they_number_rows(execute, sales, code, value):
+    assert json.loads(execute(f"result = {code}", sales).value) == value
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("result = len(df)\nfor _ in range(250):\n    result = [result]", "nested more than 32"),
+        ("result = {}\nresult['a'] = result", "contains itself"),
+        ("result = len(df) ** 9999", "308 digits"),
+        ("result = {len(df) ** 9999: 1}", "308 digits"),
+        ("result = len(df)" + " + 1" * 400, "Split it"),
+        (r"raise ValueError('a\ud800\0')", "a\ufffd\ufffd"),
+        (r"result = {'\ud800': pd.Series(['\0', len(df)], name='\udfff')}", '{"\ufffd":["\ufffd",5]}'),
+        (r"print('a\0', len(df))", "a\ufffd 5"),
+        (r"cannot_answer('\ud800')", "\ufffd"),
+        (r"assume('\ud800', '\0'); correct_premise('\0'); result = (df.region == 'x\0').sum()", "\ufffd"),
+        ("result = '\ud800\0'", "\ufffd\ufffd"),
+    ],
+    ids=range(11),
+)
+def test_what_leaves_the_sandbox_can_be_stored(execute, sales, code, words):
+    execution = execute(code, sales)
+    stored = msgspec.json.encode(execution).decode()
+    assert words in f"{execution.error} {execution.value} {stored}" and "u0000" not in stored

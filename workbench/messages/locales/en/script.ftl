@@ -1,3 +1,22 @@
 script-printout-cut = … and { $more } more characters. Print less.
 script-printed-nothing = It printed nothing.
 script-result-unreadable = Its result cannot be read as JSON: { $cause }
+script-lines = { $first }
+    { $rest }
+script-line = Line { $line }: { $text }
+script-use-sql = sql(query) needs far less.
+script-not-permitted = The sandbox allows reading data/ and writing the current folder; no network and no processes.
+script-no-column = There is no column { $column }. The nearest are { $near }.
+script-no-library = The library { $library } is not installed, and scripts cannot install anything.
+script-no-build = A library is installed, but has no working build for this machine ({ $machine }).
+script-number-too-large = The result has an integer of over 308 digits. Give it as text, or give its logarithm.
+script-result-too-deep = The result is nested more than { $levels } levels deep, or contains itself. Give a flat table or value.
+script-code-too-deep = An expression is nested more than { $levels } levels deep. Split it into steps.
+script-read-nothing = The script never read its inputs.
+script-written-answer = The answer does not depend on the inputs: it comes from values that are written in the script.
+script-fell-back = The script caught an error and went on with values that are written in it. Catch no errors.
+script-use-the-data = Compute it from the given data, and make up no rows.
+script-raw-read = pandas read { $read } rows from { $file }, but its table has { $rows }: the rest are titles, totals or notes. Use load({ $table }).
+script-random-column = The column { $column } is filled with random numbers. If the files lack it, call cannot_answer.
+script-added-rows = The script adds rows of its own to the data. Use only the rows of the files.
+script-unread-sibling = { $file } may belong in the answer, but could not be read: { $error }

@@ -1,3 +1,22 @@
 script-printout-cut = … ほか { $more } 文字。出力を減らしてください。
 script-printed-nothing = 何も出力されませんでした。
 script-result-unreadable = 結果を JSON として読めません: { $cause }
+script-lines = { $first }
+    { $rest }
+script-line = { $line } 行目: { $text }
+script-use-sql = sql(query) ならずっと少なくて済みます。
+script-not-permitted = サンドボックスでできるのは data/ の読み取りと現在のフォルダーへの書き込みだけで、ネットワークとプロセスは使えません。
+script-no-column = 列 { $column } はありません。近い名前は { $near } です。
+script-no-library = ライブラリ { $library } はインストールされておらず、スクリプトからはインストールできません。
+script-no-build = ライブラリはインストールされていますが、このマシン（{ $machine }）で動くビルドがありません。
+script-number-too-large = 結果に 308 桁を超える整数があります。文字列か対数で返してください。
+script-result-too-deep = 結果の入れ子が { $levels } 段を超えているか、自分自身を含んでいます。平らな表か値で返してください。
+script-code-too-deep = 式の入れ子が { $levels } 段を超えています。複数の文に分けてください。
+script-read-nothing = スクリプトは入力を読んでいません。
+script-written-answer = 回答は入力に依存せず、スクリプトに書かれた値から出ています。
+script-fell-back = スクリプトはエラーを捕まえ、書かれた値で処理を続けました。エラーは捕まえないでください。
+script-use-the-data = 与えられたデータから計算し、行を作らないでください。
+script-raw-read = pandas は { $file } から { $read } 行を読みましたが、表は { $rows } 行です。残りは題名、合計、注記です。load({ $table }) を使ってください。
+script-random-column = 列 { $column } は乱数で埋められています。ファイルにないなら cannot_answer を呼んでください。
+script-added-rows = スクリプトがデータに独自の行を加えています。ファイルの行だけを使ってください。
+script-unread-sibling = { $file } は回答に含めるべきかもしれませんが、読めませんでした: { $error }

@@ -1,0 +1,9 @@
+output-not-written = The file { $file } was not written. Save it under exactly that name.
+output-empty = The file { $file } is empty. Write the result into it.
+output-does-not-open = The file { $file } does not open ({ $cause }).
+output-blank = The file { $file } is blank. Draw the data, and save before closing the figure.
+output-blank-figure = A saved figure is blank. Draw the data, and save before closing it.
+output-no-pdf = The file { $file } is not a PDF file.
+output-lacks = The file { $file } lacks { $lacking }; it has { $names }. Name them exactly as the question does.
+output-gaps = The file { $file } has no values for { $names }. Handle missing values first.
+output-no-data = The file { $file } holds no data. Check each filter against the values that the columns really hold.

@@ -1,0 +1,9 @@
+output-not-written = ファイル { $file } が書き出されていません。その名前のとおりに保存してください。
+output-empty = ファイル { $file } が空です。結果を書き込んでください。
+output-does-not-open = ファイル { $file } を開けません（{ $cause }）。
+output-blank = ファイル { $file } は白紙です。データを描き、図を閉じる前に保存してください。
+output-blank-figure = 保存された図が白紙です。データを描き、閉じる前に保存してください。
+output-no-pdf = ファイル { $file } は PDF ではありません。
+output-lacks = ファイル { $file } に { $lacking } がありません。あるのは { $names } です。質問のとおりの名前にしてください。
+output-gaps = ファイル { $file } の { $names } に値がありません。先に欠損値を処理してください。
+output-no-data = ファイル { $file } にデータがありません。各絞り込みを、列に実際にある値と照らし合わせてください。

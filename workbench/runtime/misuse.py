@@ -1,0 +1,94 @@
+"""Values that are used as another type than they have, and raw reads that take titles or totals for rows."""
+
+import os
+import re
+from typing import Any
+
+import pandas as pd
+from pandas.core.groupby.groupby import GroupBy
+
+from workbench.messages.message import message
+from workbench.runtime.hooks import EXPRESSIONS, Hooks
+from workbench.runtime.tables import Tables
+
+NUMBER = re.compile(r"\s*+[$€£¥]?\s*+(-?\d[\d,]*+(?:\.\d++)?)\s*+[^\d\s]{0,5}\s*+")
+SAMPLE = 500  # values that decide what a text column holds
+LISTS_ARE_MEANT = re.compile(r"(?i)combination|\bsets? of|\blists\b|組み?合わ?せ")
+
+
+class Misuse:
+    def __init__(self, hooks: Hooks, tables: Tables) -> None:
+        self._hooks, self._tables = hooks, tables
+
+    def watch(self) -> None:
+        after = self._hooks.after
+        after(pd.Series, "sum cumsum", self._summed, EXPRESSIONS)
+        after(GroupBy, "sum", self._summed, EXPRESSIONS)
+        after(pd.Series, "sort_values max min idxmax idxmin", self._ordered, EXPRESSIONS)
+        after(GroupBy, "max min", self._ordered, EXPRESSIONS)
+        after(pd.DataFrame, "sort_values", self._sorted_frame)
+        after(pd.Series, "value_counts mode nunique", self._counted, EXPRESSIONS)
+        after(pd.Series, "__add__", self._added, EXPRESSIONS)
+        after(pd, "to_numeric", self._converted)
+        after(pd, "read_csv read_excel", self._read_raw)
+
+    def _summed(self, outcome: Any, data: Any, *arguments: Any, **options: Any) -> None:
+        column = _sole_column(data)
+        if _numbers_in(column):
+            self._hooks.report("types", message("type-text-summed", column=repr(column.name)))
+
+    def _sorted_frame(self, outcome: Any, frame: pd.DataFrame, by: Any, **options: Any) -> None:
+        self._ordered(outcome, frame[by[0] if isinstance(by, list) else by], **options)
+
+    def _ordered(self, outcome: Any, data: Any, *arguments: Any, **options: Any) -> None:
+        column = _sole_column(data)
+        numbers = {} if options.get("key") else _numbers_in(column)
+        if sorted(numbers.values()) != [numbers[text] for text in sorted(numbers)]:
+            self._hooks.report("types", message("type-text-ordered", column=repr(column.name)))
+
+    def _added(self, outcome: pd.Series, left: pd.Series, right: Any) -> None:
+        if outcome.dtype == bool and (left & right).any():
+            self._hooks.report("types", message("type-booleans-added"))
+
+    def _counted(self, outcome: Any, column: pd.Series, *arguments: Any, **options: Any) -> None:
+        cells = column.head(SAMPLE).dropna() if is_text(column) else column[:0]
+        are_lists = len(cells) and cells.str.fullmatch(r"(?s)\[.*\]").all() and cells.str.contains(",").any()
+        if are_lists and not LISTS_ARE_MEANT.search(self._hooks.script.question):
+            self._hooks.report("types", message("type-whole-lists", column=repr(column.name)), suspicion=True)
+
+    def _converted(self, outcome: pd.Series, column: pd.Series, *arguments: Any, **options: Any) -> None:
+        lost = column[outcome.isna() & column.notna()]
+        if is_text(column) and len(numbers := lost[lost.str.match(r"\s*[$€£¥(-]*\d")]):
+            example = self._hooks.quoted(numbers.iloc[0])
+            said = message("type-numbers-lost", count=len(numbers), column=repr(column.name), example=example)
+            self._hooks.report("types", said)
+
+    def _read_raw(self, outcome: Any, path: Any, **options: Any) -> None:
+        if options.keys() & {"nrows", "chunksize", "skiprows", "skipfooter", "header", "sheet_name"}:
+            return
+        file = os.path.relpath(path, "data")
+        found = [(name, source) for name, source in self._tables.sources.items() if source.files == [file]]
+        if len(found) == 1 and len(outcome) != found[0][1].rows and found[0][0] not in self._tables.used:
+            [(name, source)] = found
+            said = message("script-raw-read", read=len(outcome), file=file, rows=source.rows, table=repr(name))
+            self._hooks.report("inputs_whole", said)
+
+
+def is_text(column: pd.Series) -> bool:
+    if column.dtype == object:
+        return bool(pd.api.types.infer_dtype(column) == "string")
+    return isinstance(column.dtype, pd.StringDtype)
+
+
+def _sole_column(data: Any) -> pd.Series:
+    """Raises `ValueError` if there are several."""
+    data = data._obj_with_exclusions if isinstance(data, GroupBy) else data
+    [column] = [data] if isinstance(data, pd.Series) else [column for _, column in data.items()]
+    return column
+
+
+def _numbers_in(column: pd.Series) -> dict[str, float]:
+    """The number in each sampled text, if the column is text and mostly holds numbers."""
+    texts = column.head(10 * SAMPLE).dropna().unique()[:SAMPLE] if is_text(column) else []
+    numbers = {text: float(match[1].replace(",", "")) for text in texts if (match := NUMBER.fullmatch(text))}
+    return numbers if len(numbers) >= 0.7 * len(texts) else {}
