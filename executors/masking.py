@@ -1,11 +1,7 @@
 """Chat middleware that gives a hosted model stand-ins for private values, and turns them back in its reply."""
 
 import copy
-import functools
-import re
 from collections.abc import Awaitable, Callable, Iterator
-from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 from agent_framework import ChatContext, ChatMiddleware, ChatResponse, Content, Message
@@ -45,7 +41,7 @@ class Masking(ChatMiddleware):
         if options.get("instructions"):
             places.append((options, "instructions"))
         texts = [holder[key] for holder, key in places]
-        hidden = await self._mask.hide(texts, _our_words())
+        hidden = await self._mask.hide(texts)
         if hidden == texts:
             return
         for (holder, key), text in zip(places, hidden, strict=True):
@@ -90,10 +86,3 @@ def _strings(holder: Any, key: Any) -> Iterator[tuple[Any, Any]]:
     elif isinstance(value, dict | list):
         for inner in value if isinstance(value, dict) else range(len(value)):
             yield from _strings(value, inner)
-
-
-@functools.cache
-def _our_words() -> frozenset[str]:
-    templates = Path(str(files("prompts"))).glob("templates/**/*.j2")
-    texts = [path.read_text("utf-8") for path in templates if "small" not in path.parts[-2:]]
-    return frozenset(re.findall(r"[a-z]+", " ".join([*texts, INSTRUCTION]).lower()))

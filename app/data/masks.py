@@ -2,9 +2,12 @@
 
 import functools
 import os
+import re
 import secrets
 from collections.abc import Sequence
+from pathlib import Path
 
+import prompts
 from app.settings import Settings, listed
 from app.store.home import make_home
 from workbench.privacy.mask import Mask
@@ -26,7 +29,15 @@ def mask_for(
     )
     if not (settings.azure_openai_model or settings.openai_model) or not (policy.kinds or policy.hide):
         return None
-    return Mask(workspace, policy, _key(settings))
+    return Mask(workspace, policy, _key(settings), _our_words())
+
+
+@functools.cache
+def _our_words() -> frozenset[str]:
+    """Those of the templates that a hosted model is sent."""
+    templates = Path(prompts.__file__).with_name("templates").rglob("*.j2")
+    texts = [path.read_text("utf-8") for path in templates if path.parent.name != "small"]
+    return frozenset(re.findall(r"[a-z]+", " ".join(texts).lower()))
 
 
 def _key(settings: Settings) -> bytes:

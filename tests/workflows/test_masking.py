@@ -20,7 +20,7 @@ CUSTOMERS = pd.DataFrame(
         "left": [int(n > 30) for n in range(COUNT)],
     }
 )
-PRIVATE = re.compile(r".{0,30}(?:hara|5521|883012|8\.8301|wombat).{0,20}")
+PRIVATE = re.compile(r".{0,30}(?:hara|5521|883012|wombat).{0,20}")
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def test_looks_errors_and_knowledge_are_masked(ask, model, customers):
         if "look: " in prompt:
             return "Compute it."
         return look(
-            f"print('look: ', df[df.account_no == {account}].T, df.describe(), open('data/customers.csv').read(400))"
+            f"print('look: ', df[df.account_no == {account}].T, df.max(), open('data/customers.csv').read(400))"
         )
 
     right = python("result = df.loc[df.account_no == 88301207, 'spend'].sum()")

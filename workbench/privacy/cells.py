@@ -15,8 +15,8 @@ from workbench.privacy.spans import Searched, Span
 
 _NUMBERED = ("phone", "card", "account", "id")
 _COMMON = re.compile(r"(?s).|[\d.]{1,3}|(?:19|20)\d\d|[a-zA-Z]{2}")
-_DESCRIBED = re.compile(r"""(?m)^[ -]*+(['"].{1,300}?['"]): (?:integer|number)\b(.*)""")
-_FIGURE = re.compile(r"(?<![\w.])\d++(?:\.\d++)?+(?:e[+-]\d++)?+(?! (?:missing|distinct))")
+_DESCRIBED = re.compile(r"""(?m)^[ -]*+(['"].{1,300}?['"]): (?:integer|number|boolean)\b(.*)""")
+_FIGURE = re.compile(r"(?<![\w.])\d++(?:\.\d++)?+(?:e[+-]\d++)?+(?! (?:missing|distinct))|True|False")
 
 
 class Cells:

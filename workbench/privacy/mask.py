@@ -20,23 +20,24 @@ _MOST_LABELLED = 1_000  # each is looked for in every later text
 class Mask:
     """For one run. All that a reply can name was in its request, so nothing has to outlive the process."""
 
-    def __init__(self, workspace: Workspace, policy: Policy, key: bytes) -> None:
+    def __init__(self, workspace: Workspace, policy: Policy, key: bytes, words: Collection[str] = ()) -> None:
+        """`words` are those of our own prompts, in lower case."""
         self.standins = StandIns(key)
-        self._workspace, self._policy = workspace, policy
+        self._workspace, self._policy, self._words = workspace, policy, words
         self._columns: Columns | None = None
         self._found: dict[str, list[Found]] = {}  # by text, since most are sent again with each call
         self._labelled: dict[str, str] = {}  # the kinds of values that only a label gave away
 
-    async def hide(self, texts: Sequence[str], words: Collection[str] = ()) -> list[str]:
-        """`words` are those of our own prompts, in lower case. Raises `InputError` if it cannot be done."""
+    async def hide(self, texts: Sequence[str]) -> list[str]:
+        """Raises `InputError` if the data cannot be searched, or a mark names no column: nothing may then be sent."""
         if fresh := [text for text in dict.fromkeys(texts) if text not in self._found]:
-            found = await self._find(_BETWEEN.join(fresh), words)
+            found = await self._find(_BETWEEN.join(fresh))
             for text, start in zip(fresh, _starts(fresh), strict=False):
                 within = (each for each in found if start <= each.start < start + len(text))
                 self._found[text] = [each._replace(start=each.start - start, end=each.end - start) for each in within]
         return [self._replaced(text) for text in texts]
 
-    async def _find(self, text: str, words: Collection[str]) -> list[Found]:
+    async def _find(self, text: str) -> list[Found]:
         if self._columns is None:
             self._columns = classify((await self._workspace.source.lake()).files, self._policy)
         columns, every = self._columns, layers(text)
@@ -44,11 +45,11 @@ class Mask:
         for layer in every[1:] or every:  # with its escapes, the text would give `\nann@…` to an "nann"
             for span, rule in matches(layer.text, self._policy.kinds):
                 found = layer.found(*span)
-                if not (rule.labelled and (found.value.lower() in columns.names or found.value.lower() in words)):
+                if not (rule.labelled and (found.value.lower() in columns.names or found.value.lower() in self._words)):
                     by_pattern[found] = rule.labelled
         private = [every[0].found(*span) for span in described(text, columns.private)]
         shown: set[int] = set()
-        for found in await self._search(every, columns, words, with_shown=bool(by_pattern)):
+        for found in await self._search(every, columns, with_shown=bool(by_pattern)):
             if found.kind == SHOWN:
                 shown.update(range(found.start, found.end))
             else:
@@ -60,16 +61,14 @@ class Mask:
                     self._labelled[found.value] = found.kind
         return private
 
-    async def _search(
-        self, every: list[Layer], columns: Columns, words: Collection[str], *, with_shown: bool
-    ) -> list[Found]:
+    async def _search(self, every: list[Layer], columns: Columns, *, with_shown: bool) -> list[Found]:
         if not (searched := columns.private + columns.shown if with_shown else columns.private):
             return []
         text = _BETWEEN.join(layer.text for layer in every)
         starts = _starts(layer.text for layer in every)
         payload = {"text": text.encode(errors="replace").decode(), "columns": searched}
         hits = await self._workspace.runner.call(self._workspace.source, "workbench.privacy.search:search", payload)
-        cells, found = Cells(text, columns.names, words), []
+        cells, found = Cells(text, columns.names, self._words), []
         for start, end, place in hits:
             if cells.holds(start, end, searched[place]):
                 depth = bisect_right(starts, start) - 1

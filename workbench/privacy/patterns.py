@@ -13,7 +13,8 @@ from workbench.privacy.spans import Span, narrow
 _LOCAL = r"[A-Za-z0-9À-ɏ_%+.-]"
 _EMAIL = (
     rf"(?<!{_LOCAL})(?:(?![fbru]'){_LOCAL}{{1,64}}+')?{_LOCAL}++@"
-    r"(?:(?:[A-Za-z0-9À-ɏ-]{1,63}+\.){1,8}(?!(?:png|jpe?g|gif|svg|webp)\b)[A-Za-z]{2,24}+|[\w.-]{0,63}?(?=…|\.\.\.))"
+    r"(?:(?:[A-Za-z0-9À-ɏ-]{1,63}+\.){1,8}(?!(?:png|jpe?g|gif|svg|webp)\b)[A-Za-z]{2,24}+|[\w.-]{0,63}?(?=…|\.\.\.)"
+    r"|(?<=[^\s]{5})[a-z.-]{0,63}+(?=\n|\Z))"  # the last two were cut short
 )
 # A number is not the tail or the head of a longer one, of a decimal, or of a code such as INV-2024.
 _BEFORE = r"(?<![A-Za-z0-9_+])(?<![0-9]\.)(?<![A-Za-z0-9]-)"

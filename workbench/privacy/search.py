@@ -22,7 +22,7 @@ _LONGEST = 10_000  # of a value, compared at once
 _ROWS = 1_000_000  # at a time, which bounds memory
 _PRECISE = 5  # significant digits, from which a figure may be a value that was rounded
 _ODD_SPACE = "  |[\t\r\n\xa0\u3000]"  # an answer's table shows each run of these as one space
-_PIECE = re.compile(r"[0-9A-Za-zÀ-ɏ]+|\S")
+_PIECE = re.compile(r"\d\d(?=t\d\d:)|[0-9A-Za-zÀ-ɏ]+|\S")  # a day ends before its time
 _NUMBER = re.compile(r"(?<![0-9A-Za-z])(?<!\d\.)\d{1,30}(?:\.(\d{1,30}))?(?:e([+-]\d\d))?(?!\d)")
 _GROUPED = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3}){1,9}(?:\.(\d{1,30}))?()(?!\d)")
 

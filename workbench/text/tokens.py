@@ -1,9 +1,11 @@
 """Token counts with no tokenizer: every provider has its own, and a budget needs only a safe figure."""
 
 import math
+import re
 import string
 
 _CUT = "\n[…]\n"
+_LONGEST_VALUE = 300  # characters given up on each side of a cut, so that it falls between values
 
 
 def _byte_classes() -> bytes:
@@ -40,6 +42,17 @@ def clip(text: str, tokens: int) -> str:
         if keep <= 0:
             return ""
         tail = keep // 2
-        clipped = text[: keep - tail] + _CUT + text[len(text) - tail :]
+        clipped = _whole_head(text[: keep - tail]) + _CUT + _whole_tail(text[len(text) - tail :])
         cost = estimate(clipped)
     return clipped
+
+
+def _whole_head(text: str) -> str:
+    """Without the value that the cut went through: half of a private one would not be recognised."""
+    edge = max(text.rfind("\n"), text.rfind(", "))
+    return text[:edge] if edge >= max(0, len(text) - _LONGEST_VALUE) else text
+
+
+def _whole_tail(text: str) -> str:
+    edge = re.search(r"\n|, ", text[:_LONGEST_VALUE])
+    return text[edge.end() :] if edge else text

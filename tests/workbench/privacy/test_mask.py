@@ -24,6 +24,7 @@ ORDINARY = {
     "age": [35, 41, 28, 63],
     "order_id": [4111111111111111, 4111111111111112, 4111111111111113, 4111111111111114],
     "phone_sales": [1234567890, 2234567890, 3234567890, 4234567890],
+    "born": pd.to_datetime(["1980-01-02 03:00", "1981-02-03 04:00", "1982-03-04 05:00", "1983-04-05 06:00"]),
     "postcode": ["100-0001", "060-0001", "530-0001", "810-0001"],
     "account_id": [10000001, 10000002, 10000003, 10000004],
 }
@@ -39,14 +40,14 @@ def workspace(tmp_path_factory, warm_workspaces):
 @pytest.fixture
 def hide(workspace):
     def hide(*texts, **policy):
-        return asyncio.run(Mask(workspace, Policy(**policy), b"key").hide(texts, words={"result"}))
+        return asyncio.run(Mask(workspace, Policy(**policy), b"key", {"result"}).hide(texts))
 
     return hide
 
 
 def printouts(frame):
     records = frame.to_dict("records")
-    return [frame.to_string(), repr(records), json.dumps(records), *(repr(frame[name]) for name in frame)]
+    return [frame.to_string(), repr(records), json.dumps(records, default=str), *(repr(frame[name]) for name in frame)]
 
 
 def test_private_columns_are_hidden_however_they_are_printed(hide):
@@ -87,6 +88,13 @@ def test_a_mark_or_a_kind_hides_more(hide):
     assert hide("Ann Lee", kinds=kinds_named("default,name"))[0].startswith("NAME_")
     [line] = hide("'age': number, 1 missing, 27.9 to 63", hide=("age",))
     assert re.fullmatch(r"'age': number, 1 missing, HIDDEN_\w+ to HIDDEN_\w+", line)
+
+
+def test_a_description_has_no_value_of_a_marked_column(hide, workspace):
+    told = asyncio.run(workspace.source.lake()).describe("", tokens=8000, values=True, memory_bytes=2**30).text
+    [sent] = hide(told, hide=("name", "age", "born"))
+    traces = ("Ann", "'Li'", " 35", "1980", "5550", "7654321", "tr0ub", "a.very", "mine")
+    assert [trace for trace in traces if trace not in told or trace in sent] == []
 
 
 def test_a_mark_shows_a_column_unless_it_is_hidden_too(hide):
