@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 _TAGS = "think|thinking|reasoning|thought"
 _FENCE = re.compile(
-    r"^(?:[^\n`]*?)(`{3,}|~{3,})[ \t]*([\w+-]*)[^\n`]*\n(.*?)(?:\1[ \t`]*$|`*\Z)", re.DOTALL | re.MULTILINE
+    r"^(?>[^\n`]*?(`{3,8}+|~{3,8}+))[ \t]*+([\w+-]*+)[^\n`]*+\n(.*?)(?:\1[ \t`]{0,40}$|`{0,8}\Z)", re.DOTALL | re.MULTILINE
 )
 _LEAD = r"[\s*_`#>\"'「\[(-]{0,20}"
 _FACT = re.compile(rf"(?im)^{_LEAD}fact[*]*[:：][*]*(.+)")
@@ -21,9 +21,9 @@ _ROUTE = re.compile(
 
 def plain(reply: str) -> str:
     """The reply without its reasoning, also where only the opening or the closing tag is there."""
-    reply = re.sub(rf"(?is)<({_TAGS})>.*?</\1>", "", reply)
+    reply = re.sub(rf"(?is)<({_TAGS})>(?:(?!<\1>).)*?</\1>", "", reply)
     reply = re.split(rf"(?im)</(?:{_TAGS})>", reply)[-1]
-    return re.split(rf"(?im)^\s*<(?:{_TAGS})>", reply)[0].strip()
+    return re.split(rf"(?im)^[ \t]*<(?:{_TAGS})>", reply)[0].strip()
 
 
 def prose(reply: str) -> str:
@@ -70,7 +70,7 @@ def code(reply: str) -> str:
     text = plain(reply).replace("\r\n", "\n")
     fenced = [(match[2].lower(), textwrap.dedent(match[3]).strip()) for match in _FENCE.finditer(text)]
     blocks = [body for language, body in fenced if language.startswith("py")] or [b for lang, b in fenced if not lang]
-    if answering := [block for block in blocks if re.search(r"(?m)^\s*result\s*=", block)]:
+    if answering := [block for block in blocks if re.search(r"(?m)^[ \t]*result\s*=", block)]:
         # Several blocks are either drafts, of which the last counts, or the parts of one script.
         return answering[-1] if len(answering) > 1 else "\n".join(blocks[: blocks.index(answering[0]) + 1])
     if blocks:
@@ -138,5 +138,5 @@ def score(reply: str) -> float | None:
 
 def marks(reply: str) -> dict[int, bool]:
     """The grader's Yes or No, by the number of the item."""
-    found = re.findall(r"(?im)^\W*(?:item )?(\d{1,4})\W+(yes|no)\b", prose(reply))
+    found = re.findall(r"(?im)^\W{0,20}(?:item )?(\d{1,4})\W+(yes|no)\b", prose(reply))
     return {int(number): word.lower() == "yes" for number, word in found}

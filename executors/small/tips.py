@@ -17,7 +17,7 @@ BY_QUESTION = {
     r"|グラフ|ヒストグラム|散布図": "Draw with .plot(kind=…, title=…), and set `result` to the data drawn.",
     r"\bmonthly\b|(?:by|each|per|which) month|月別|月ごと": "Group a date's months by s.dt.to_period('M').",
     r"\bquarter(?:ly|s)?\b(?! of)|四半期": "Group a date's quarters by df[date].dt.to_period('Q').",
-    rf"^(?=.*(?:{_TAKINGS}))(?=.*(?:{_RANKED}))": "The sales of a shop, product or person are the sum of its rows: "
+    rf"\A(?=.*(?:{_TAKINGS}))(?=.*(?:{_RANKED}))": "The sales of a shop, product or person are the sum of its rows: "
     "df.groupby(key)[amount].sum().",
     r"(?:share|percentage|proportion) of|割合|比率": "The share of rows is (condition).mean(); that of an amount is "
     "its sum there over its whole sum.",
