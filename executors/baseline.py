@@ -32,7 +32,7 @@ async def run_script(ctx: NodeContext) -> Output:
 
 def _problem(trial: Trial) -> str | None:
     """What Python itself would tell: its error, or that the file is not there."""
-    unwritten = (f.message for f in trial.execution.findings if "not written" in str(f.message))
+    unwritten = (f.message for f in trial.execution.findings if f.message.code == "output-not-written")
     told = trial.execution.error or next(unwritten, None)
     return str(told) if told else None
 

@@ -1,6 +1,7 @@
 """How a hosted model's answer is confirmed. Checks confirm; they replace it only where the examiner shows it wrong."""
 
 import asyncio
+import re
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -12,10 +13,16 @@ from executors.prompting import shown
 from executors.state import MAIN, Trial
 from prompts import replies
 from prompts.prompt import Prompt
+from workbench.checks import comparison
+from workbench.checks.asked import read_question
 from workbench.messages.message import message
 from workbench.sandbox.script import Assumption
 
 CONFIRMING = {"fast": 0, "standard": 1, "thorough": 2}  # checks that must give the answer; as many again may be tried
+_PERIOD = re.compile(r'"(?:19|20)\d\d(?:-\d\d|Q\d|")')
+_SELECTS = re.compile(
+    r"(?i)\b(?:which|when|top|list|than|over|under|above|below|last|first)\b|どの|いつ|上位|以上|以下|超え|直近"
+)
 
 
 @dataclass
@@ -41,7 +48,8 @@ async def compare(ctx: NodeContext) -> Prompt | None:
         await asyncio.to_thread(_sort, ctx, trials)
         unexplained = [name for name in panel.dissenting if name not in examined.explained]
         if unexplained and not examined.done:
-            answers = [{"code": trials[n].code, "result": shown(ctx, trials[n])} for n in (MAIN, unexplained[0])]
+            pair = (trials[MAIN], trials[unexplained[0]])
+            answers = [{"code": trial.code, "result": shown(ctx, trial)} for trial in pair]
             return await ctx.strategy.prompt(ctx, "examiner", answers=answers)
         lacking = needed - (len(panel.agreeing) - 1)
         if unexplained or lacking <= 0 or len(checks) + lacking > 2 * needed:
@@ -61,22 +69,37 @@ async def compare(ctx: NodeContext) -> Prompt | None:
 
 
 def _sort(ctx: NodeContext, trials: dict[str, Trial]) -> None:
-    """Who agrees with the leader, and who does not. A check that took the other of two stated readings agrees."""
+    """Who agrees with the leader, and who does not."""
     panel = ctx.panel
-    leading = trials[panel.leader]
-    panel.agreeing, panel.dissenting = [], []
-    for name, trial in trials.items():
-        if gives(trial, leading) or any(gives(trial, other) for other in _alternatives(leading)):
-            panel.agreeing.append(name)
-            continue
-        for assumption, other in zip(trial.execution.assumptions, _alternatives(trial), strict=True):
-            if gives(other, leading):
-                reading = Assumption(ctx.voice("run-reading-not-taken", text=assumption.text), trial.execution.value)
-                panel.readings += [] if reading in panel.readings else [reading]
-                panel.agreeing.append(name)
-                break
-        else:
-            panel.dissenting.append(name)
+    panel.agreeing = [name for name, trial in trials.items() if _agrees(ctx, trial, trials[panel.leader])]
+    panel.dissenting = [name for name in trials if name not in panel.agreeing]
+
+
+def _agrees(ctx: NodeContext, trial: Trial, leading: Trial) -> bool:
+    """A check that took the other of two stated readings agrees too. The panel is told of what only it brings out."""
+    panel = ctx.panel
+    if any(gives(trial, claim) for claim in (leading, *_alternatives(leading))):
+        return True
+    for assumption, other in zip(trial.execution.assumptions, _alternatives(trial), strict=True):
+        if gives(other, leading):
+            reading = Assumption(ctx.voice("run-reading-not-taken", text=assumption.text), trial.execution.value)
+            if reading not in panel.readings:
+                panel.readings.append(reading)
+            return True
+    compared = _compared(leading, trial)
+    if compared.verdict != "part":
+        return False
+    # How much to show is a matter of judgement in an open question, and in a series in time that selects nothing.
+    if read_question(ctx.question.asked).explanation:
+        if not compared.first_is_confirmed:
+            panel.notes.append(message("run-partly-confirmed"))
+        return True
+    in_time = _PERIOD.search(leading.execution.value[:200]) and not _SELECTS.search(ctx.question.asked)
+    return compared.first_is_confirmed and bool(in_time)
+
+
+def _compared(first: Trial, second: Trial) -> comparison.Comparison:
+    return comparison.compare(first.execution, first.code, second.execution, second.code)
 
 
 def _alternatives(trial: Trial) -> list[Trial]:

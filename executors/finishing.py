@@ -114,7 +114,7 @@ def _word(ctx: NodeContext, trial: Trial, run: Run) -> None:
             execution.printed,
             execution.charts,
             question.asked,
-            *getattr(execution, "corrections", []),
+            *execution.corrections,
         )
         if foreign_numbers(text, *computed, *parse_fields(question.format or "")):
             text = ""

@@ -73,7 +73,7 @@ def plain_answer(run: Run, execution: Execution, voice: Voice) -> str:
     """What the question got wrong, the run's explanation, the result, and what it assumes."""
     about = f"{run.asked}\n{run.code}"
     lacking = [voice.say(absent.said) for absent in execution.absent]
-    parts = [*getattr(execution, "corrections", []), *lacking, run.explanation, result_text(execution, voice, about)]
+    parts = [*execution.corrections, *lacking, run.explanation, result_text(execution, voice, about)]
     for assumption in run.assumptions:
         other = write_answer(assumption.otherwise, voice, about, OTHERWISE_ROWS)
         if assumption.otherwise is None:

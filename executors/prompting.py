@@ -57,7 +57,7 @@ def shown(ctx: NodeContext, trial: Trial) -> str:
         return f"The script says that the data cannot answer: {execution.declined}"
     if execution.error:
         return clip(str(execution.error), tokens)
-    parts = [f"Corrects the question: {text}" for text in getattr(execution, "corrections", [])]
+    parts = [f"Corrects the question: {text}" for text in execution.corrections]
     parts += [str(sentences(absent.said, absent.hint)) for absent in execution.absent]
     if execution.printed and execution.printed != preview(execution.value):
         parts.append(f"Printed:\n{clip(execution.printed, tokens // 2)}")

@@ -14,7 +14,7 @@ from prompts import replies
 from prompts.prompt import Prompt
 from prompts.render import render
 from workbench.checks.outputs import named_columns
-from workbench.checks.review import checked
+from workbench.checks.slips import checked_for_slips
 from workbench.limits import Limits
 from workbench.messages.message import listed
 from workbench.sandbox.script import Execution
@@ -67,7 +67,7 @@ class Small:
     async def trial(self, ctx: NodeContext, code: str, execution: Execution) -> Trial:
         """With no verifier to judge them, suspicions count as faults."""
         question, lake = ctx.question, await ctx.seams.source.lake()
-        execution = await asyncio.to_thread(checked, question.asked, code, execution, question.format, lake)
+        execution = await asyncio.to_thread(checked_for_slips, question.asked, code, execution, question.format, lake)
         if not (surprises := ctx.reply and ctx.reply.details.get("surprises")):
             return Trial(code, execution)
         # It is sure of a repair for no better reason than that it copies most of it.

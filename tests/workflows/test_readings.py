@@ -1,5 +1,7 @@
 """Questions that can be read in two ways, or that presume something false."""
 
+import pytest
+
 from tests.standin import python
 
 BY_UNITS = "df.groupby('region').units.sum().idxmin()"
@@ -72,3 +74,24 @@ def test_money_is_shown_as_money(ask, model, sales):
 def test_a_chinese_question_is_not_answered_in_japanese(ask, model, sales):
     model.script("result = bool(df.units.sum() > 3)")
     assert ask("总销量是否超过3？", sales).answer == "Yes" and "Japanese" not in model.prompts("planner")[0]
+
+
+MONTHS = "month,revenue\n2024-01,90\n2024-02,120\n2024-03,70\n2024-04,60\n"
+SERIES = "result = df.groupby(df.month.astype(str).str[:7]).revenue.sum()"
+
+
+@pytest.mark.parametrize(
+    ("question", "main", "check", "status"),
+    [
+        ("Why did revenue fall in March?", "[:3]", "", "verified"),
+        ("Why did revenue fall in March?", "", "[:3]", "verified"),
+        ("Show the trend of revenue.", "[:3]", "", "verified"),
+        ("Show the trend of revenue.", "", "[:3]", "unverified"),
+        ("Which months had revenue over 65?", "[:3]", "", "unverified"),
+        ("Why did revenue fall in March?", "[:3]", " * 2", "unverified"),
+    ],
+)
+def test_scripts_that_show_more_or_fewer_months(ask, model, tmp_path, question, main, check, status):
+    (path := tmp_path / "months.csv").write_text(MONTHS)
+    model.script(SERIES + main, checker=python(SERIES + check), finalizer="It fell to 70.")
+    assert ask(question, path).status == status

@@ -46,6 +46,7 @@ run-question-too-long = The question is too long for the model. Shorten it, or r
 run-overruled = One script gave another answer, and was overruled: { $other }
 run-replaced = The first script was shown to be wrong. The answer and the script are those of a check, which another confirmed.
 run-judgement = The checks cover the figures. The words that explain them are the model's judgement.
+run-partly-confirmed = The independent script chose fewer figures. It confirms those that both give; the rest were checked by the verifier alone.
 run-unexplained = The model's explanation was left out: it was empty or held numbers that were not computed.
 run-explanation-failed = There is no explanation, because a call of the model failed. { $cause }
 run-own-script = The script is your own, and was run as it is.

@@ -46,6 +46,7 @@ run-question-too-long = 質問がこのモデルには長すぎます。短く�
 run-overruled = 異なる結果は採用しませんでした: { $other }
 run-replaced = 最初のスクリプトに誤りが見つかりました。回答とスクリプトは、別のスクリプトでも確かめた照合用のものです。
 run-judgement = チェックの対象は数値です。それを説明する文章はモデルの判断です。
+run-partly-confirmed = 照合用のスクリプトが選んだ数値は一部だけです。両方にある数値は一致し、残りは検証役だけが確認しました。
 run-unexplained = モデルの説明は、空であるか計算にない数値を含むため省きました。
 run-explanation-failed = モデルの呼び出しに失敗したため、説明はありません。{ $cause }
 run-own-script = スクリプトは指定されたものをそのまま実行しました。
