@@ -17,6 +17,7 @@ _MONEY = re.compile(
     r"(?i)revenue|sales|price|cost|amount|profit|income|spen[dt]|salar|budget|fare|\bfees?\b|balance|[$€£¥]"
     r"|売上|金額|価格|単価|利益|費|円|給|予算"
 )
+_NO_MONEY = re.compile(r"(?i)ratio|rate|share|pct|percent|%|corr|score|statistic|率|比|係数")
 _DIGITS_ASKED = re.compile(r"(?i)decimal|digits|小数|桁")
 
 
@@ -97,10 +98,11 @@ def _decimal(value: float, style: _Style) -> str:
     if abs(value) < 1 or abs(value) >= 1e15:
         return f"{value:.6g}"
     grouping = "," if abs(value) >= 10_000 else ""
-    if not style.exact and style.money and not value.is_integer():
+    has_cents = round(value, 2) != value or (abs(value) >= 1_000 and not value.is_integer())
+    if style.money and has_cents and not style.exact:
         return f"{value:,.2f}"
     return f"{value:{grouping}.4f}".rstrip("0").rstrip(".")
 
 
 def _of(label: str, style: _Style) -> _Style:
-    return replace(style, money=True) if _MONEY.search(label) else style
+    return replace(style, money=not _NO_MONEY.search(label) and (style.money or bool(_MONEY.search(label))))

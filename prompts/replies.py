@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 _TAGS = "think|thinking|reasoning|thought"
 _FENCE = re.compile(
-    r"^(?>[^\n`]*?(`{3,8}+|~{3,8}+))[ \t]*+([\w+-]*+)[^\n`]*+\n(.*?)(?:\1[ \t`]{0,40}$|`{0,8}\Z)", re.DOTALL | re.MULTILINE
+    r"^(?>[^\n`]*?(`{3,8}+|~{3,8}+))[ \t]*+([\w+-]*+)[^\n`]*+\n(.*?)(?:\1[ \t`]{0,40}$|`{0,8}\Z)",
+    re.DOTALL | re.MULTILINE,
 )
 _LEAD = r"[\s*_`#>\"'「\[(-]{0,20}"
 _FACT = re.compile(rf"(?im)^{_LEAD}fact[*]*[:：][*]*(.+)")
