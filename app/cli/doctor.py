@@ -17,7 +17,7 @@ from app.settings import Settings
 from app.store import health
 from executors.model import reply_to
 from workbench.errors import DSStarError, SettingsError
-from workbench.messages.message import Message, message, verbatim
+from workbench.messages.message import Message, message
 
 GUARDS = """
 import socket
@@ -52,7 +52,7 @@ async def _examine(settings: Settings) -> list[tuple[str, bool, Message]]:
         "sandbox": lambda: _sandbox(workspaces),
         "libraries": lambda: _script(workspaces, LIBRARIES, message("doctor-libraries")),
         "fonts": lambda: _script(workspaces, FONTS, message("doctor-fonts")),
-        "store": lambda: asyncio.to_thread(lambda: verbatim(health.check(settings))),
+        "store": lambda: asyncio.to_thread(health.check, settings),
     }
     checks = []
     try:

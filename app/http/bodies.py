@@ -24,6 +24,7 @@ Body = TypeVar("Body", bound=BaseModel)
 JSON, MULTIPART, FORM = "application/json", "multipart/form-data", "application/x-www-form-urlencoded"
 FILES = "files"
 MOST_FIELDS = 100
+MOST_ERRORS = 10_000  # a body can hold millions, and listing them would take seconds
 BLOCK_BYTES = MB  # handed to a thread at once, to be split, hashed and written
 
 
@@ -40,6 +41,8 @@ async def received(request: Request, service: Service, model: type[Body]) -> Asy
             else:
                 body = await _whole(request, kind.decode("latin-1"), model, limits)
         except ValidationError as error:
+            if error.error_count() > MOST_ERRORS:
+                raise InputError("http-many-errors", count=error.error_count()) from None
             raise InputError(explain(error.errors())) from None
         except UnicodeError:
             raise InputError("http-not-utf8") from None

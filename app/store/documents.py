@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+import msgspec
 from pydantic import BaseModel
 from pydantic_core import PydanticSerializationError
 
@@ -15,11 +16,10 @@ def json_of(record: BaseModel) -> str:
     """Of the record as it is, or else of its `storable` form."""
     if _is_shallow(record):
         try:
-            return record.model_dump_json()
+            return _encoded(record)
         except (PydanticSerializationError, UnicodeEncodeError):
             pass
-    mended: BaseModel = storable(record)
-    return mended.model_dump_json()
+    return _encoded(storable(record))
 
 
 def storable(value: Any, depth: int = 0) -> Any:
@@ -35,6 +35,16 @@ def storable(value: Any, depth: int = 0) -> Any:
     if isinstance(value, dict):
         return {storable(name): storable(item, depth + 1) for name, item in value.items()}
     return type(value)(storable(item, depth + 1) for item in value)
+
+
+def _encoded(record: BaseModel) -> str:
+    if not isinstance(value := getattr(record, "value", None), list | dict):
+        return record.model_dump_json()
+    # A run's result may be large, and pydantic would hold the interpreter's lock several times as long.
+    fields = msgspec.json.decode(
+        record.model_copy(update={"value": None}).model_dump_json(), type=dict[str, msgspec.Raw]
+    )
+    return msgspec.json.encode(fields | {"value": value}).decode()
 
 
 def _is_shallow(record: BaseModel) -> bool:

@@ -7,9 +7,10 @@ from app.settings import Settings
 from app.store.database import Database, schema_version
 from app.store.home import make_home
 from workbench.errors import SettingsError
+from workbench.messages.message import Message, message
 
 
-def check(settings: Settings) -> str:
+def check(settings: Settings) -> Message:
     """One line on the database and the home folder. Raises `SettingsError`, with how to fix it, if either fails."""
     home = make_home(settings)
     try:
@@ -24,5 +25,6 @@ def check(settings: Settings) -> str:
     finally:
         database.close()
     url = database.engine.url
-    name = f"PostgreSQL database {url.database} on {url.host or 'this machine'}" if database.shared else "SQLite"
-    return f"{name}, schema {version}; {shutil.disk_usage(home).free / 2**30:,.1f} GB free in {home}"
+    name = f"PostgreSQL ({url.host or 'localhost'}/{url.database})" if database.shared else "SQLite"
+    free = f"{shutil.disk_usage(home).free / 2**30:,.1f}"
+    return message("operator-store", database=name, schema=version, free=free, home=str(home))

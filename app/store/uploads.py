@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections import Counter
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
@@ -24,6 +25,7 @@ class Upload:
         self.is_folder = False  # a name carried a folder, so one unreadable file among them is only reported
         self._limits = limits
         self._taken: set[str] = set()  # names of files and folders
+        self._uses: Counter[tuple[str, str]] = Counter()
         self._folders: dict[tuple[str, ...], str] = {}
         self._manifest: list[tuple[str, str]] = []
         self._file: BinaryIO | None = None
@@ -40,7 +42,10 @@ class Upload:
         *folders, last = _parts(given_name)
         self.is_folder |= "/" in given_name
         suffix = ".tar.gz" if last.endswith(".tar.gz") else PurePosixPath(last).suffix
-        name = unique(self._folder_for(tuple(folders)) + last.removesuffix(suffix), self._taken, suffix)
+        stem = self._folder_for(tuple(folders)) + last.removesuffix(suffix)
+        self._uses[stem, suffix] += 1
+        number = self._uses[stem, suffix]  # or thousands of files with one name would each try every number
+        name = unique(stem if number == 1 else f"{stem}_{number}", self._taken, suffix)
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         self.names.append(name)
         self._file, self._hash = (self.folder / name).open("xb"), hashlib.sha256()

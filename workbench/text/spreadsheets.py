@@ -12,6 +12,7 @@ from typing import Any, TextIO
 from workbench.errors import InputError
 
 MOST_PARTS = 12  # a result with more labels is one table, whatever stands under them
+SMALL_CELLS, MOST_BLANKS = 1_000_000, 20  # a larger table may have so many blanks for each filled cell
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARS = 1_048_576, 16_384, 32_767
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _NUMBER = re.compile(r"-\d+(\.\d+)?")
@@ -50,7 +51,9 @@ def as_rows(value: Any) -> list[list[Any]]:
         return [["value"], [value]]
     if value and all(isinstance(record, dict) for record in value):
         names = list(dict.fromkeys(name for record in value for name in record))
-        return [names, *([record.get(name) for name in names] for record in value)]
+        # Records that share few names would make a table whose size is the square of theirs.
+        if len(names) * len(value) <= max(SMALL_CELLS, MOST_BLANKS * sum(map(len, value))):
+            return [names, *([record.get(name) for name in names] for record in value)]
     return [["value"], *([item] for item in value)]
 
 

@@ -106,10 +106,10 @@ def test_the_sweep_removes_only_what_was_abandoned(settings):
 
 
 def test_the_schema_migrates_forward_and_a_newer_one_is_refused(settings, monkeypatch):
-    assert health.check(settings).startswith(f"SQLite, schema {len(MIGRATIONS)};")
+    assert str(health.check(settings)).startswith(f"SQLite, schema {len(MIGRATIONS)};")
     with monkeypatch.context() as newer:
         newer.setattr("app.store.database.MIGRATIONS", [*MIGRATIONS, ["ALTER TABLE runs ADD COLUMN parent TEXT"]])
-        assert health.check(settings).startswith(f"SQLite, schema {len(MIGRATIONS) + 1};")
+        assert str(health.check(settings)).startswith(f"SQLite, schema {len(MIGRATIONS) + 1};")
     with sqlite3.connect(settings.home / "dsstar.sqlite") as connection:
         assert connection.execute("SELECT parent FROM runs").fetchall() == []
     with pytest.raises(SettingsError, match="newer dsstar"):

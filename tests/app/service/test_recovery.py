@@ -273,6 +273,22 @@ def test_a_full_disk_loses_no_accepted_run(database, small_disk, start, model, h
     assert [each["id"] for each in caller.get("/v1/runs").json()["items"]] == [run]
 
 
+def test_half_characters_nul_and_deep_nesting_are_stored_and_served(database, start, model):
+    caller, odd = start("serve").caller(), "a\ud83db\0"
+    deep = "result = len(df)\nfor _ in range(250):\n    result = [result]"
+    for code, plan in (
+        (UNITS, odd),
+        (f"raise ValueError({odd!a})", "Fail."),
+        (f"result = [{odd!a}]", "Odd."),
+        (deep, "Nest."),
+    ):
+        model.script(code, planner=plan, debugger=python(code))
+        answer = caller.ask(*numbered(1), effort="fast")
+        assert answer.status_code == 200 and "server failed" not in answer.json()["answer"], code
+        for part in ("", "?brief=true", "/events?brief=true", "/tables/0"):
+            assert caller.get(answer.headers["location"] + part).status_code in (200, 404), (code, part)
+
+
 def test_sigterm_finishes_what_it_can_and_keeps_the_rest(start, model, hold, environment):
     environment["DSSTAR_SHUTDOWN_TIMEOUT"] = "4"
     quick, slow = hold("Yes"), hold("Yes")

@@ -9,6 +9,7 @@ from app.store import documents
 from executors.record import Event, Run
 from tests.app.service.conftest import UNITS
 from tests.standin import python
+from workbench.text.spreadsheets import as_rows
 
 EAST = "result = int(df.loc[df['region'] == 'East', 'units'].sum())"
 
@@ -105,3 +106,8 @@ def test_a_record_is_stored_whatever_it_holds():
         stored = Brief.model_validate_json(brief_json(documents.json_of(run)))
     assert (stored.answer, stored.trace[0].output) == ("\ufffd", {"\ufffd": "x\ufffd\0"})
     assert documents.json_of(stored) == stored.model_dump_json()
+
+
+def test_records_that_share_no_names_do_not_become_a_square():
+    assert as_rows([{"a": 1}, {"b": 2}]) == [["a", "b"], [1, None], [None, 2]]
+    assert as_rows([{str(n): n} for n in range(2_000)])[:2] == [["value"], [{"0": 0}]]

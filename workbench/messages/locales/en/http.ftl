@@ -42,3 +42,4 @@ http-give-key = { $way ->
     [page] Enter the one that the server's operator gave you.
     [cli] Set DSSTAR_API_KEY to yours.
 }
+http-many-errors = The request has { $count } wrong fields or values. See /docs.

@@ -16,3 +16,4 @@ operator-no-key = DSSTAR_API_KEYS holds no key. { operator-keys-form }
 operator-shared-secret = Two names in DSSTAR_API_KEYS have the same secret. Give each its own.
 operator-open-to-network = Serving on { $host } would open your data and your model to the network. Set DSSTAR_API_KEYS=name:secret, or leave --host at 127.0.0.1.
 operator-wrong-origin = DSSTAR_ALLOWED_ORIGINS: { $entry } is not an origin. Write each like https://example.com.
+operator-store = { $database }, schema { $schema }; { $free } GB free in { $home }

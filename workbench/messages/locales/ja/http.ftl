@@ -42,3 +42,4 @@ http-give-key = { $way ->
     [page] サーバーの管理者から受け取ったキーを入力してください。
     [cli] DSSTAR_API_KEY に設定してください。
 }
+http-many-errors = リクエストに正しくない項目や値が { $count } 個あります。/docs を参照してください。

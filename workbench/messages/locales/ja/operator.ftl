@@ -16,3 +16,4 @@ operator-no-key = DSSTAR_API_KEYS にキーがありません。{ operator-keys-
 operator-shared-secret = DSSTAR_API_KEYS の 2 つの名前が同じシークレットを使っています。別々にしてください。
 operator-open-to-network = { $host } で待ち受けると、データとモデルがネットワークに公開されます。DSSTAR_API_KEYS=name:secret を設定するか、--host を 127.0.0.1 のままにしてください。
 operator-wrong-origin = DSSTAR_ALLOWED_ORIGINS: { $entry } はオリジンではありません。https://example.com の形で書いてください。
+operator-store = { $database }、スキーマ { $schema }。{ $home } の空きは { $free } GB
