@@ -134,4 +134,7 @@ class StoredJournal:
 
 
 def _encoded(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    try:
+        return msgspec.json.encode(value).decode()
+    except UnicodeEncodeError:  # half a character, as a provider's error may have
+        return msgspec.json.encode(documents.storable(msgspec.to_builtins(value))).decode()

@@ -22,6 +22,11 @@ from workbench.sandbox import artifacts
 _FINDING = re.compile(r"runs/\d+/run\.json")  # a report has the run of each finding among its files
 
 
+class _StoredRun(msgspec.Struct):
+    query: str
+    artifacts: list[dict[str, Any]]
+
+
 async def purge(runs: Runs, owner: str | None = None) -> None:
     """All that is due, of one owner or of all."""
     while due := await runs.database.read(purges.due, owner):
@@ -64,19 +69,19 @@ def without_samples(body: str, store: Path) -> str:
 
 
 def _finding_without_samples(artifact: dict[str, Any], store: Path) -> dict[str, Any]:
-    path = store / artifact["digest"]
-    if not _FINDING.fullmatch(artifact["name"]) or not path.exists():
+    if not _FINDING.fullmatch(artifact["name"]):
         return artifact
-    kept = artifacts.keep(artifact["name"], without_samples(path.read_text("utf-8"), store).encode(), store)
+    try:
+        body = (store / artifact["digest"]).read_text("utf-8")
+        msgspec.json.decode(body, type=_StoredRun)
+    except (FileNotFoundError, ValueError, msgspec.DecodeError):  # a script may have given a file of its own this name
+        return artifact
+    kept = artifacts.keep(artifact["name"], without_samples(body, store).encode(), store)
     disk.sync([store / kept.digest, store])
     return artifact | {"digest": kept.digest, "size": kept.size}
 
 
-class _Listed(msgspec.Struct):
-    artifacts: list[dict[str, Any]]
-
-
 def _remove_unlisted(body: str, store: Path) -> None:
     """What checking scripts and abandoned attempts wrote."""
-    listed = {each["digest"] for each in msgspec.json.decode(body, type=_Listed).artifacts}
+    listed = {each["digest"] for each in msgspec.json.decode(body, type=_StoredRun).artifacts}
     disk.remove(*(path for path in store.glob("*") if path.name not in listed))

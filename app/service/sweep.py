@@ -4,7 +4,7 @@ import asyncio
 import time
 from pathlib import Path
 
-from app.store import cache, disk, ids, runs
+from app.store import cache, datasets, disk, ids, runs
 from app.store.database import Database
 from app.store.files import Files, idle_holders
 from workbench.runner import folders
@@ -17,6 +17,9 @@ async def sweep(database: Database, files: Files, scratch: Path) -> None:
     before = ids.earliest_id(time.time() - ABANDONED_SECONDS)
     await asyncio.to_thread(_remove_leftovers, files, scratch, before)
     await files.release(*await database.read(idle_holders, before))
+    for folder in await asyncio.to_thread(list, files.home.glob("owners/*/memory/*")):
+        if ids.is_id(folder.name) and not await database.read(datasets.exists, folder.name):
+            await asyncio.to_thread(disk.remove, folder)
     written = await asyncio.to_thread(list, files.home.glob("owners/*/artifacts/[!.]*"))
     for start in range(0, len(written), AT_ONCE):
         by_run = {folder.name: folder for folder in written[start : start + AT_ONCE]}

@@ -69,6 +69,10 @@ def find(connection: Connection, owner: str, dataset: str, number: int | None = 
     return found[-1]
 
 
+def exists(connection: Connection, dataset: str) -> bool:
+    return sql(connection, "SELECT 1 FROM datasets WHERE id = :dataset", dataset=dataset).first() is not None
+
+
 def page(connection: Connection, owner: str, before: str | None, limit: int) -> list[Version]:
     """The newest version of each data set, the newest data set first."""
     statement = f"""{_VERSIONS} {"AND datasets.id < :before" if before else ""}

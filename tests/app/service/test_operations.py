@@ -73,7 +73,8 @@ def test_traces_and_metrics_hold_no_user_data(start, model, environment, collect
     assert server.terminate() == 0
     traces = [ExportTraceServiceRequest.FromString(body) for path, body in collector.received if path == "/v1/traces"]
     spans = [span for each in traces for of in each.resource_spans for scope in of.scope_spans for span in scope.spans]
-    assert sorted(span.name for span in spans) == sorted(["POST /v1/runs", "run", *(e["node"] for e in run["trace"])])
+    nodes = ["chat stand-in" if event["kind"] == "agent" else event["node"] for event in run["trace"]]
+    assert sorted(span.name for span in spans) == sorted(["POST /v1/runs", "invoke_agent dsstar", *nodes])
     assert {span.trace_id.hex() for span in spans} == {trace_id}
     sent = b"".join(body for _, body in collector.received).decode("latin-1")
     assert all(text in sent for text in (run["id"], "dsstar.run.duration", "dsstar.tokens"))
@@ -98,11 +99,14 @@ def test_the_sweep_removes_only_what_was_abandoned(settings):
             upload = Upload(files.incoming, settings.limits)
             upload.begin(name), upload.end()
             await files.keep("local", holder, upload)
+        files.memory("local", ids.new_id()).mkdir(parents=True)  # of no data set
+        files.memory("local", "folder-sales").mkdir()
         await sweep(database, files, settings.home)
         database.close()
 
     asyncio.run(upload_and_sweep())
     assert [path.name for path in settings.home.glob("owners/local/data/*/*")] == ["new"]
+    assert [path.name for path in settings.home.glob("owners/local/memory/*")] == ["folder-sales"]
 
 
 def test_the_schema_migrates_forward_and_a_newer_one_is_refused(settings, monkeypatch):
