@@ -1,8 +1,8 @@
 """What masking hides in a folder of data, and what it costs.
 
-    python -m benchmarks.masking FOLDER...   lists each column that is taken for private, and each value that is hidden
-                                             in a file's description and in a printout of 200 of its rows
-    python -m benchmarks.masking             times the search of a million rows, and the patterns on repetitive text
+python -m benchmarks.masking FOLDER...   lists each column that is taken for private, and each value that is hidden
+                                         in a file's description and in a printout of 200 of its rows
+python -m benchmarks.masking             times the search of a million rows, and the patterns on repetitive text
 """
 
 import asyncio
@@ -20,14 +20,36 @@ import pyarrow as pa
 from app.data.workspaces import Workspaces
 from app.settings import Settings
 from workbench.errors import InputError
+from workbench.privacy.cells import described
 from workbench.privacy.columns import classify
 from workbench.privacy.mask import Mask
-from workbench.privacy.patterns import matches
+from workbench.privacy.patterns import cut_short, matches
 from workbench.privacy.policy import Policy, kinds_named
 from workbench.privacy.search import search
-from workbench.privacy.spans import Searched
+from workbench.privacy.spans import Searched, layers
 
-REPEATED = ["a", "1", "1 ", "1.", "1-", "0", "+1", "(0", "a@", "a.", "a@a.", "a'", "://a:", "pwd:", "pwd='", "sk-"]
+REPEATED = [
+    "a",
+    "1",
+    "1 ",
+    "1.",
+    "1-",
+    "0",
+    "+1",
+    "(0",
+    "a@",
+    "a.",
+    "a@a.",
+    "a'",
+    "://a:",
+    "pwd:",
+    "pwd='",
+    "sk-",
+    "...",
+    "a...",
+    "\\",
+    "'",
+]
 REPEATED += ["eyJ", "tel 1", "AB12", "AB12 ", "1234 ", "Bearer a", "abcd:", "-----BEGIN PRIVATE KEY-----", " "]
 
 
@@ -72,7 +94,11 @@ def cost(folder):
         seconds = {}
         for piece in REPEATED:
             began = time.process_time()
-            list(matches(piece * (size // len(piece)), kinds_named("all")))
+            text = piece * (size // len(piece))
+            list(matches(text, kinds_named("all")))
+            list(cut_short(text))
+            list(described(text, []))
+            layers(text)
             seconds[piece] = time.process_time() - began
         slowest = max(seconds, key=seconds.get)
         print(f"{size:,} characters: at most {seconds[slowest]:.2f} s of CPU, for {slowest!r}")

@@ -15,12 +15,14 @@ from workbench.privacy.spans import Searched, narrow
 SHOWN = "shown"  # the kind of a column whose values are sent even where they look private
 PLACEHOLDER = re.compile(r"(?i)n/?a|nan|none|null|unknown|missing|yes|no|true|false|なし|無し?|不明|未登録|[\W0]*")
 
+_LONG = 40  # characters, past which a description or a printout may cut a cell short
+_MAY_HOLD = re.compile(r"[@=]|\d{3}\D\d{3}|\d{7}")
 _NUMBER = r" ?(?:number|num\b|no\b|nr\b|#|番号)"
 _DATE = r"(?!(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?$|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d$|\d+\.\d+$)"
 # A name with one of these words is of a figure about the thing, such as `phone_sales` or `password_length`.
 _ABOUT = re.compile(
     r"\b(?:count|total|sum|amount|balance|sales|revenue|price|cost|spend|bill|charges?|fees?|limit|value|users|subs\w*"
-    r"|length|strength|score|type|status|policy|date|time|at|changed|expir\w*|has|is|number of)\b"
+    r"|length|strength|score|type|status|policy|date|time|at|changed|reset|expir\w*|has|is|number of)\b"
     r"|数|額|料|率|残高|売上|日時|日$|種別|区分|有無"
 )
 _OF_THINGS = re.compile(
@@ -41,7 +43,7 @@ _NAMED = (
     ("phone", r"\b(?:mobile|cell|contact|whatsapp|caller|callee)\b|携帯|連絡先", _number(9, 13)),
     ("card", r"card|\b(?:pan|cc|ccn)\b|カード|クレジット|クレカ", _number(12, 19)),
     ("account", rf"iban|(?:account|acct|acc|routing){_NUMBER}|bank ?acc|口座", r"(?=(?:\D*\d){6}).{6,42}"),
-    ("account", r"^(?:account|acct)$", _number(8, 18)),
+    ("account", r"^(?:account|acct|routing)$", _number(8, 18)),
     (
         "id",
         r"\b(?:ssn|nino?|tin|sin|cpf|dni|nric)\b|social ?security|my ?number|national ?(?:id|insurance)"
@@ -57,7 +59,7 @@ _NAMED = (
         r"(?s).{3,}",
     ),
     ("secret", r"\b(?:pass|pw|secret|token|credentials?)\b|トークン|シークレット", _RANDOM),
-    ("secret", r"^(?:card )?(?:pin|cvv|cvc)2?$|セキュリティコード", r"\d{3,6}"),
+    ("secret", r"^(?:card )?(?:pin|cvv|cvc)(?: 2)?$|セキュリティコード", r"\d{3,6}"),
     (
         "name",
         r"^name$|(?:first|last|full|given|family|middle|sur|user|customer|client|employee|patient|contact|holder) ?name"
@@ -73,12 +75,14 @@ class Columns:
     private: list[Searched]
     shown: list[Searched]  # marked so, or full of long numbers of which one may pass for a card by chance
     names: frozenset[str]  # of all tables and columns, in lower case
+    in_prose: bool  # long cells of other columns have private values within them
 
 
 def classify(files: Sequence[File], policy: Policy) -> Columns:
     """Raises `InputError` for a mark that names no column, since a slip there would send the values."""
     paths: dict[tuple[str, str], list[str]] = {}
     names: set[str] = set()
+    prose: list[str] = []
     hide, show = ({_folded(mark) for mark in marks} for marks in (policy.hide, policy.show))
     for table in (table for file in files for table in file.tables):
         names.add(_folded(table.name))
@@ -93,12 +97,15 @@ def classify(files: Sequence[File], policy: Policy) -> Columns:
                 kind = SHOWN
             if kind:
                 paths.setdefault((column.name, kind), []).append(table.path)
+            else:
+                prose += [sample for sample in samples if len(sample) > _LONG and _MAY_HOLD.search(sample)]
     if unknown := [mark for mark in policy.expected if _folded(mark) not in names]:
         every = dict.fromkeys(column.name for file in files for table in file.tables for column in table.columns)
         raise InputError("privacy-unknown-column", marks=listed(unknown), columns=listed(every, 20))
     searched = [Searched(name, kind, each) for (name, kind), each in paths.items()]
     private = [column for column in searched if column.kind != SHOWN]
-    return Columns(private, [column for column in searched if column.kind == SHOWN], frozenset(names))
+    shown = [column for column in searched if column.kind == SHOWN]
+    return Columns(private, shown, frozenset(names), any(matches("\n".join(prose), policy.kinds)))
 
 
 def _folded(name: str) -> str:
@@ -118,7 +125,7 @@ def _samples(table: Table, column: Column, place: int) -> list[str]:
 def _kind(name: str, samples: list[str], kinds: Collection[str]) -> str | None:
     if not samples or not kinds:
         return None
-    words = re.sub(r"[\s_.'-]+", " ", _folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])))
+    words = re.sub(r"[\s_.'-]+", " ", _folded(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)", " ", name[:200])))
     if not _ABOUT.search(words):
         for kind, named, shape in _NAMED:
             if re.search(named, words) and 2 * sum(bool(re.fullmatch(shape, s)) for s in samples) >= len(samples):
@@ -132,7 +139,7 @@ def _kind_of_values(samples: list[str], kinds: Collection[str]) -> str | None:
     """Nearly all must be of the kind, since one number in ten has a right check digit."""
     if "id" in kinds and len(samples) > 3 and all(len(s) == 12 and passes("jp.in_", s) for s in samples):
         return "id"
-    telling = [sample for sample in samples if "@" in sample or len(digits(sample)) > 3]
+    telling = [sample for sample in samples if "@" in sample or len(digits(sample)) > 6]
     if len(telling) < 0.8 * len(samples):
         return None
     whole = {

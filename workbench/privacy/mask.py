@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from workbench.privacy.cells import Cells, described
 from workbench.privacy.columns import SHOWN, Columns, classify
-from workbench.privacy.patterns import matches
+from workbench.privacy.patterns import cut_short, matches
 from workbench.privacy.policy import Policy
 from workbench.privacy.spans import Found, Layer, apart, layers
 from workbench.privacy.standins import StandIns
@@ -47,6 +47,8 @@ class Mask:
                 found = layer.found(*span)
                 if not (rule.labelled and (found.value.lower() in columns.names or found.value.lower() in self._words)):
                     by_pattern[found] = rule.labelled
+        if columns.in_prose:
+            by_pattern |= {every[0].found(*span): False for span in cut_short(text)}
         private = [every[0].found(*span) for span in described(text, columns.private)]
         shown: set[int] = set()
         for found in await self._search(every, columns, with_shown=bool(by_pattern)):

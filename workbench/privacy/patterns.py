@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
+from workbench.privacy.policy import MARKED
 from workbench.privacy.spans import Span, narrow
 
 _LOCAL = r"[A-Za-z0-9À-ɏ_%+.-]"
@@ -26,6 +27,7 @@ _PHONES = (
     r"0[5789]0-?[0-9]{4}-?[0-9]{4}",  # Japan's mobiles
     r"0[1-9](?:[ .][0-9]{2}){4}",  # France
     r"(?:1-|001-)?(?:\([0-9]{3}\) ?[0-9]{3}[ .-]|[0-9]{3}-[0-9]{3}-|[0-9]{3}\.[0-9]{3}\.)[0-9]{4}",  # North America
+    r"(?<![0-9] )[2-9][0-9]{2} [2-9][0-9]{2} [0-9]{4}(?! [0-9])",  # the same with spaces
 )
 _CARD = r"[2-6][0-9]{3}(?:[0-9]{11,12}|(?P<gap>[ -])(?:[0-9]{4}(?P=gap)[0-9]{4}|[0-9]{6})(?P=gap)[0-9]{4,5})"
 _ISSUED = re.compile(r"(?:4\d|5[1-5]|2[2-7]|35|6[0245])\d{14}|3[47]\d{13}|3[068]\d{12}")
@@ -51,10 +53,15 @@ _SECRET_LABEL = (
 _SECRET = (
     rf"""(?i:{_SECRET_LABEL})["'\]]{{0,2}} {{0,3}}(?:[:=]=?|is\b|は) {{0,3}}"""
     r"""(?:"(?P<double>[^"\n]{4,200})"|'(?P<single>[^'\n]{4,200})'|「(?P<corner>[^」\n]{4,200})」"""
-    r"""|(?P<value>(?![\w.]{1,60}[(\[])(?![A-Za-z_]{1,40}[,.?)]?(?![!-~]))[!#-%(-:<-~]{3,500}[!#-%(-+/-:<=>@-~]))"""
+    r"""|(?P<value>(?![\w.]{1,60}[(\[])(?![A-Za-z_]{1,40}+[,.?)}\]]{0,9}+(?![!-~]))[!#-%(-:<-~]{3,500}[!#-%(-+/-:<=>@-~]))"""
 )
 # In a connection string or a file of settings, even a plain word is the secret.
-_SETTING = r"(?:(?<=[;_&?])|(?m:^))(?i:password|passwd|pwd|secret)=(?P<value>[^\s;&'\"]{4,}+)"
+_SETTING = (
+    r"(?:(?:(?<=[;_&?])|(?m:^))(?i:password|passwd|pwd|secret)=|(?:PASSWORD|SECRET|TOKEN|API_KEY|ACCESS_KEY)="
+    r"|(?m:^ {0,20}(?i:password): (?=\S++$)))(?P<value>[^\s;&'\"]{4,}+)"
+)
+# The last word of a cell that was cut short, with any groups of digits before it.
+_CUT_SHORT = r"(?a)(?<![\w.+@()-])(?:[+(]?\d{1,5}\)? ){0,4}[\w+(][\w.+@()-]{2,80}?(?=…|\.\.\.(?!\.))"
 
 
 def digits(text: str) -> str:
@@ -134,3 +141,8 @@ def matches(text: str, kinds: Collection[str]) -> Iterator[tuple[Span, Rule]]:
                 group = match.lastgroup or 0
                 if rule.check(match[group]):
                     yield Span(*match.span(group), rule.kind), rule
+
+
+def cut_short(text: str) -> Iterator[Span]:
+    """What may be the beginning of a private value, of which too little is left to tell."""
+    return (Span(*match.span(), MARKED) for match in re.finditer(_CUT_SHORT, narrow(text)))

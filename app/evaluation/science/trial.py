@@ -11,7 +11,6 @@ from app.evaluation.science.judging import Judge
 from app.evaluation.science.layout import DATASETS, ScienceTask
 from workbench.messages.message import Message, message, verbatim
 from workbench.runner.local import LocalRunner
-from workbench.runtime.failures import is_illegal_instruction
 from workbench.sandbox import artifacts
 from workbench.sandbox.client import Budget
 
@@ -88,5 +87,5 @@ async def _call(runner: LocalRunner, job: str, payload: Any, reads: list[Path], 
             f"workbench.runtime.programs:{job}", payload, reads=reads, folder=folder, budget=budget
         )
     if outcome.fault:
-        return {"error": str(outcome.message), "environment": is_illegal_instruction(str(outcome.message))}
+        return {"error": str(outcome.message), "environment": outcome.is_for_another_processor}
     return dict(outcome.value)

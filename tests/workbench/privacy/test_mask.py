@@ -13,6 +13,8 @@ from workbench.privacy.revealing import reveal
 PRIVATE = {
     "contact": [f"a.very.long.name.of.a.customer.that.is.cut.off.number.{n}@example.com" for n in range(4)],
     "電話番号": ["０３１２３４５６７８", "０６９８７６５４３２", "０４５１１１２２２２", "なし"],
+    "TEL1": ["0755550111", "0755550112", "0755550113", "0755550114"],
+    "note": [f"The customer asked to be called back on 090-5550-123{n} after five" for n in range(4)],
     "phoneNumber": [4155550123, 2125550199, None, 6465550142],
     "card_no": [4000123412341234, 4000123412345678, 5100123412341234, 5100123412349999],
     "口座番号": [1234567, 7654321, 2345678, 8765432],
