@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from app.evaluation.science.judging import Judge
 from app.evaluation.science.layout import DATASETS, ScienceTask
-from workbench.messages.message import Message, message, verbatim
+from workbench.messages.message import Message, message, sentences, verbatim
 from workbench.runner.local import LocalRunner
 from workbench.sandbox import artifacts
 from workbench.sandbox.client import Budget
@@ -42,7 +44,7 @@ async def try_program(
         judged = b"score_figure" in (root / "benchmark/eval_programs" / task.eval_script_name).read_bytes()
         failed = None if judged and judge is None else False
         if "error" in ran:
-            return Verdict(False, failed, verbatim(ran["error"]), environment=ran["environment"])
+            return Verdict(False, failed, ran["error"], environment=ran["environment"])
         if not (work / task.output_fname).exists():
             return Verdict(False, failed, message("eval-not-written", name=task.output_fname), unwritten=True)
 
@@ -87,5 +89,8 @@ async def _call(runner: LocalRunner, job: str, payload: Any, reads: list[Path], 
             f"workbench.runtime.programs:{job}", payload, reads=reads, folder=folder, budget=budget
         )
     if outcome.fault:
-        return {"error": str(outcome.message), "environment": outcome.is_for_another_processor}
-    return dict(outcome.value)
+        return {"error": outcome.message, "environment": outcome.is_for_another_processor}
+    if "error" not in outcome.value:
+        return dict(outcome.value)
+    problem = msgspec.convert(outcome.value["environment"], Message | None)
+    return {"error": sentences(verbatim(outcome.value["error"]), problem), "environment": bool(problem)}

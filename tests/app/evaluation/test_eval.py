@@ -4,6 +4,7 @@ import pytest
 
 from app.evaluation.results import interval
 from app.evaluation.scoring import is_right
+from app.evaluation.waits import longest_chain
 from tests.standin import python
 
 SCRIPTS = {
@@ -56,6 +57,36 @@ def test_a_suite_is_scored_resumed_and_compared(dsstar, model, suite):
 def test_the_baselines_calls(dsstar, model, suite, mode, calls):
     summary = json.loads(dsstar("eval", suite, "--json", "--mode", mode).stdout)["summary"]
     assert (model.calls, summary["verified"], summary["valid_execution_rate"]) == (calls, 0, 0.6667)
+
+
+def test_waits_and_assumptions_are_counted(dsstar, model, suite):
+    script = "assume('The largest order', otherwise=df.units.sum())\nresult = df.units.max()"
+    model.script(script, planner=f"Take the largest.\n{python(script)}")
+    model.latency = 0.5
+    results = json.loads(dsstar("eval", suite, "--json", "--sample", 1).stdout)
+    [task], summary = results["tasks"], results["summary"]
+    assert (task["waits_to_answer"], task["waits_to_verdict"], task["usage"]["calls"]) == (1, 2, 3)
+    assert task["assumptions"] == [{"text": "The largest order", "otherwise": 25}]
+    assert (summary["right"], summary["verified"], summary["right_otherwise"], summary["silently_wrong"]) == (
+        0,
+        1,
+        1,
+        0,
+    )
+
+
+def test_calls_at_the_same_time_are_one_wait():
+    assert longest_chain([(0, 5), (0, 1), (1, 2), (5, 6), (5.5, 7)]) == 3
+
+
+def test_results_of_the_first_release_are_compared_in_either_language(dsstar, tmp_path):
+    task = {"id": "a", "question": "?", "expected": 1, "given": 2, "right": False, "status": "verified", "ran": True}
+    task |= {"stage": "processing", "reasons": [], "code": "", "usage": {"calls": 4}, "program": None}
+    old = {"version": 1, "setup": {"suite": "s 0", "mode": "dsstar"}, "environment": {"model": "m"}, "tasks": [task]}
+    (tmp_path / "old.json").write_text(json.dumps(old))
+    summary = json.loads(dsstar("eval", "--compare", "old.json", "old.json", "--json").stdout)["before"]
+    assert (summary["silently_wrong"], summary["waits_to_answer"]) == (1, None)
+    assert "正答率" in dsstar("eval", "--compare", "old.json", "old.json", LC_ALL="ja_JP.UTF-8").stdout
 
 
 def test_memory_is_off_unless_asked(dsstar, model, suite):
