@@ -14,6 +14,7 @@ from workbench.errors import InputError
 from workbench.messages.message import message
 
 _SAMPLE_BYTES = 64 * 1024
+_FEWEST_BYTES = 4  # beyond ASCII, to tell an encoding that is not expected
 _TELLING_BYTES = 2_000
 # In Chardet's confidence. A few Japanese or Western words often score a little higher as Chinese or Cyrillic.
 _CLEAR_LEAD, _DOUBTFUL_LEAD = 0.06, 0.025
@@ -49,7 +50,8 @@ def _guess(source: Path | bytes, options: ReadOptions) -> tuple[str, str | None]
     rival, lead = other["encoding"] and codec_named(other["encoding"]), other["confidence"] - confidence
     if "cp932" in expected and _is_katakana(sample, other["confidence"]):
         return "cp932", None
-    if rival and lead >= _CLEAR_LEAD:
+    enough = rival in expected or len(sample) - len(sample.decode("ascii", "ignore")) >= _FEWEST_BYTES
+    if rival and enough and lead >= _CLEAR_LEAD:
         return rival, None
     if usual:
         differs = rival and sample.decode(rival, "replace") != sample.decode(usual, "replace")

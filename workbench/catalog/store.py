@@ -32,6 +32,8 @@ from workbench.messages.message import listed, message
 Stream = Callable[[], Iterator[pa.RecordBatch]]
 
 _BATCH_BYTES = 4 * MB  # smaller batches of a stream are joined up to this
+# Each column of each batch has a fixed cost, so a wide table needs larger batches.
+_COLUMN_BYTES, _WIDE_BATCH_BYTES = 32 * 1024, 128 * MB
 _LONGEST_NAME = 1_000  # a survey's question fits; a whole file on one line does not
 
 
@@ -196,7 +198,7 @@ def _joined(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     for batch in batches:
         held.append(batch)
         size += batch.get_total_buffer_size()
-        if size >= _BATCH_BYTES:
+        if size >= max(_BATCH_BYTES, min(_COLUMN_BYTES * batch.num_columns, _WIDE_BATCH_BYTES)):
             yield pa.concat_batches(held) if len(held) > 1 else batch
             held, size = [], 0
     if held:

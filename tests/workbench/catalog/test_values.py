@@ -335,6 +335,6 @@ def test_shift_jis_means_what_windows_writes(read, cells, name):
 
 
 def test_an_encoding_with_too_little_evidence_is_a_doubt_until_it_is_named(read):
-    content = "k,v\n1,男\n".encode("cp932")
-    assert "too few words" in read(content).doubts[0]
-    assert read(content, encoding="cp932").doubts == []
+    content = "k,v\n1,円\n".encode("cp932")
+    assert "too few words" in read(content, "a.md").doubts[0]
+    assert read(content, "a.md", encoding="cp932").doubts == []

@@ -19,6 +19,7 @@ from workbench.messages.message import listed, message
 
 _SPACE = re.compile(r"(?:\s+|(?://|#|```).*)*+")  # comment lines and code fences between values count as space
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,\[\]\0\ufeff]+|(?://|#|```).*)*+")
+_OPENS_LIST = re.compile(r"\s*+\[\s*+(\{|$)")
 _INVALID = ("records-invalid-json", "records-json-cut-short")
 _CHUNK_CHARS = 4 * MB
 _PARSED_ONCE_BYTES = 16 * MB  # a larger file is parsed again for each pass, and never held whole
@@ -31,7 +32,9 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
     try:
         yield from _pieces(source, limits)  # every value is parsed before the first piece
     except InputError as error:
-        if error.message.code not in _INVALID or not holds_json_lines(first_lines(path, source.encoding)):
+        head = first_lines(path, source.encoding)
+        # A list that is broken may have lost any number of records.
+        if error.message.code not in _INVALID or not holds_json_lines(head) or _OPENS_LIST.match(head[0]):
             raise
         source.by_line = True
         yield from _pieces(source, limits)

@@ -49,7 +49,7 @@ class Candidate:
 
 
 def _is_serial(text: str) -> bool:
-    return re.fullmatch(r"\d{5}(\.\d+)?", text.strip(SPACES)) is not None
+    return re.fullmatch(r"\d{5}(\.\d+)?", text) is not None
 
 
 def is_open(name: str, first: pa.Array, stated: ColumnRecipe, saved: str | None) -> bool:

@@ -3,8 +3,6 @@
 import re
 from functools import lru_cache
 
-from workbench.catalog.values.cells import SPACES
-
 DATE_NAME = re.compile(
     r"(^|[ _])(?<!to[ _])(?<!per[ _])(?i:date|datum|datetime|timestamp)$|[a-z]Date$|^date[ _]of|日付|年月日|日時"
 )
@@ -38,23 +36,22 @@ def names_day(name: str) -> bool:
 
 def holds_compact_dates(sample: list[str]) -> bool:
     """Whether the cells are written as `20240101`."""
-    figures = [text for cell in sample if (text := cell.strip(SPACES)).isdigit()]
+    figures = list(filter(str.isdigit, sample))
     days = [text for text in figures if _COMPACT_DATE.fullmatch(text)]
     return any(text.strip("09") for text in days) and len(days) >= 0.9 * len(figures)
 
 
 def holds_identifiers(name: str, sample: list[str]) -> bool:
     """Whether cells that read as fractions are labels, which as numbers would run together: `1.1` and `1.10`."""
-    texts = {cell.strip(SPACES) for cell in sample}
     words = _words(name)
     if _VERSION_NAME.search(words):
         return True
     if _ID_NAME.search(words):
-        return not all(text.removesuffix(".0").isdigit() for text in texts)  # as pandas writes IDs with gaps
-    if all(map(_TWO_LONG_PARTS.fullmatch, texts)):
-        return any(len(text.rstrip("0")) > _FLOAT_DIGITS + 1 for text in texts)
-    if not all(map(_TWO_PARTS.fullmatch, texts)):
+        return not all(text.removesuffix(".0").isdigit() for text in sample)  # as pandas writes IDs with gaps
+    if all(map(_TWO_LONG_PARTS.fullmatch, sample)):
+        return any(len(text.rstrip("0")) > _FLOAT_DIGITS + 1 for text in sample)
+    if not all(map(_TWO_PARTS.fullmatch, sample)):
         return False
-    tens = {text for text in texts if re.search(r"\.\d0$", text)}
-    unpadded = {text for text in texts if text[-2] == "."}
+    tens = {text for text in sample if re.search(r"\.\d0$", text)}
+    unpadded = {text for text in sample if text[-2] == "."}
     return any(text[:-1] in unpadded for text in tens) or bool(tens and unpadded and _SECTION_NAME.search(words))

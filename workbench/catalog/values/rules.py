@@ -75,7 +75,7 @@ def choose(columns: Sequence[Candidate], options: ReadOptions, delimiter: str | 
     marks = [mark for mark in _NO_TEXT if mark in used]
     for index, (column, rule) in enumerate(zip(columns, rules, strict=True)):
         if not rule.way:
-            coded = all(_CODE.fullmatch(text.strip()) for text in column.sample)
+            coded = all(_CODE.fullmatch(text) for text in column.sample)
             missing = [*column.stated.missing, *(mark for mark in marks if mark != "NA" or not coded)]
             rules[index] = Rule(missing=tuple(dict.fromkeys(missing)), doubt=rule.doubt)
         elif column.evidence.odd or "placeholders" in column.evidence.traits:
@@ -165,7 +165,7 @@ def _few_are_odd(evidence: Evidence) -> bool:
 
 def _why_text(column: Candidate) -> Doubt | None:
     """Of a column that no way fits. The first cell may have ruled all out, so the sample decides."""
-    texts = [text.strip(SPACES) for text in column.sample]
+    texts = column.sample
     values = [text for text in texts if meaning(text).values]
     if column.stated.type or len(values) >= 0.6 * len(texts) > 0:
         codes = {text for text in texts if text not in values and re.search(r"[A-Z]", text) and re.search(r"\d", text)}
@@ -221,8 +221,7 @@ def _number(column: Candidate, proven: set[str], chosen: str | None, delimiter: 
 def _groups_by_points(column: Candidate) -> bool:
     """Whether `1.230` stands beside `550`. What pads decimals with zeros would have written `550.000`."""
     return column.evidence.ways == NUMBER_WAYS and all(
-        any(re.fullmatch(pattern, text.strip()) for text in column.sample)
-        for pattern in (r"[1-9]\d{0,2}\.\d\d0", r"[1-9]\d\d")
+        any(re.fullmatch(pattern, text) for text in column.sample) for pattern in (r"[1-9]\d{0,2}\.\d\d0", r"[1-9]\d\d")
     )
 
 

@@ -146,7 +146,7 @@ def sample(cells: pa.Array) -> list[str]:
     texts = cells.slice(0, _SAMPLE).to_pylist()
     if not any(texts):
         texts = cells.drop_null().slice(0, _SAMPLE).to_pylist()
-    return [text for text in texts if text and (text[0].isdigit() or not meaning(text).missing)]
+    return [text.strip(SPACES) for text in texts if text and (text[0].isdigit() or not meaning(text).missing)]
 
 
 def without_marks(cells: pa.Array, marks: tuple[str, ...]) -> tuple[pa.Array, Counter[str]]:
@@ -189,7 +189,7 @@ def _shortcut(cells: pa.Array, first: str, ways: frozenset[str]) -> tuple[Eviden
     try:
         if iso := _ISO.fullmatch(first):
             return _iso_dates(cells, first, iso[1], ways & DATE_WAYS)
-        if _PLAIN.fullmatch(first) and not _may_hold_codes(cells):
+        if _PLAIN.fullmatch(first):
             return _numbers(cells, first, ways & NUMBER_WAYS)
     except pa.ArrowInvalid:
         pass
@@ -215,19 +215,21 @@ def _iso_dates(cells: pa.Array, first: str, zone: str | None, ways: frozenset[st
     return Evidence(ways, units={zone}, example=first), dict.fromkeys(ways, values)
 
 
-def _may_hold_codes(cells: pa.Array) -> bool:
+def _may_hold_codes(data: Any, starts: Any, stops: Any) -> bool:
     """Whether a cell starts as `007`, `0x1f` or `+81…` do, all of which Arrow would take for numbers."""
-    data, starts, stops = end_bytes(cells)
     first = data.take(starts, mode="clip")
-    if (first == ord("+")).any():
-        return True
-    zeros = np.flatnonzero(first == ord("0"))
-    second = data.take(starts[zeros] + 1, mode="clip")
-    return bool(((second >= ord("0")) & (stops[zeros] - starts[zeros] > 1)).any())
+    suspects = np.flatnonzero((first == ord("0")) | (first == ord("+")))
+    if not len(suspects):
+        return False
+    second = data.take(starts[suspects] + 1, mode="clip")
+    padded = (second >= ord("0")) & (stops[suspects] - starts[suspects] > 1)
+    return bool((padded | (first[suspects] == ord("+"))).any())
 
 
 def _numbers(cells: pa.Array, first: str, ways: frozenset[str]) -> tuple[Evidence, Readings] | None:
     data, starts, stops = end_bytes(cells)
+    if _may_hold_codes(data, starts, stops):
+        return None
     content = data[starts[0] : stops[-1]].tobytes()
     if any(letter in content for letter in (b"n", b"N", b"x", b"X", b" ")):  # "nan", "inf", "-0x1", "1 234"
         return None
@@ -237,9 +239,11 @@ def _numbers(cells: pa.Array, first: str, ways: frozenset[str]) -> tuple[Evidenc
         readings = dict.fromkeys(ways, cells.cast(pa.int64()))
     else:
         readings = {}
+        # A few cells rule a mark out sooner than a pass over all. Without a comma, the point needs no such pass.
         texts = cells.slice(0, _FEW).to_pylist()
         for mark in ways:
-            possible = all(mark in meaning(text).values for text in texts if text and not meaning(text).missing)
+            found = (meaning(text) for text in texts if text)
+            possible = separators == {mark} == {"."} or all(mark in cell.values or cell.missing for cell in found)
             if possible and (values := _under(mark, cells, separators)) is not None:
                 readings[mark] = values
                 evidence.traits |= {f"grouped {mark}"} if separators - {mark} else set()
@@ -252,7 +256,8 @@ def _numbers(cells: pa.Array, first: str, ways: frozenset[str]) -> tuple[Evidenc
             if pc.match_substring_regex(cells, "[0-9]{4}").true_count:
                 evidence.traits.add("ungrouped")
     for values in {id(values): values for values in readings.values()}.values():
-        least, greatest = (end.as_py() for end in pc.min_max(values).values())
+        numbers = values.drop_null().to_numpy() if values.null_count else values.to_numpy()
+        least, greatest = numbers.min().item(), numbers.max().item()  # NumPy is several times as quick at this
         if max(-least, greatest) >= EXACT_IN_FLOAT:
             return None
         evidence.spans |= {way: (least, greatest) for way in readings if readings[way] is values}
