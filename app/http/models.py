@@ -43,8 +43,10 @@ class ModelRequest(RunBody):
     time: Column | None = Field(default=None, description="Test on the latest rows by this column")
     group: Column | None = Field(default=None, description="Test on values of this column that were not learnt from")
     split: Literal["random"] | None = Field(default=None, description="Neither, whatever columns there are")
-    keep: list[Column] = Field(default=[], description="Columns to use, though they look like IDs or leaks")
-    drop: list[Column] = Field(default=[], description="Columns to leave out")
+    keep: list[Column] = Field(
+        default=[], fail_fast=True, description="Columns to use, though they look like IDs or leaks"
+    )
+    drop: list[Column] = Field(default=[], fail_fast=True, description="Columns to leave out")
     test_share: Positive = 0.25
     seed: int = 0
     budget: Positive = Field(default=60, description="Seconds of training")
@@ -58,7 +60,7 @@ class ModelRequest(RunBody):
 
 class RowsRequest(OnData):
     rows: list[dict[str, str | int | float | bool | None]] | None = Field(
-        default=None, min_length=1, description="In place of files"
+        default=None, min_length=1, fail_fast=True, description="In place of files"
     )
     table: Column | None = None
 

@@ -40,10 +40,13 @@ class RunBody(OnData):
     """The fields that runs of every kind take."""
 
     hide_columns: list[Column] = Field(
-        default=[], max_length=MOST_MARKS, description="A hosted model gets stand-ins for their values"
+        default=[], max_length=MOST_MARKS, fail_fast=True, description="A hosted model gets stand-ins for their values"
     )
     show_columns: list[Column] = Field(
-        default=[], max_length=MOST_MARKS, description="Their values are sent to a hosted model as they are"
+        default=[],
+        max_length=MOST_MARKS,
+        fail_fast=True,
+        description="Their values are sent to a hosted model as they are",
     )
     max_seconds: Positive | None = Field(default=None, description="Each budget can only lower the server's own")
     max_tokens: Annotated[int, Field(gt=0)] | None = None

@@ -7,7 +7,6 @@ from pydantic import BaseModel, Field
 from executors.record import Run
 from workbench.export.notebook import notebook
 from workbench.export.program import Program, export
-from workbench.messages.language import is_japanese
 from workbench.runner.workspace import Workspace
 from workbench.text.spreadsheets import Sheet, sheets_of
 
@@ -61,5 +60,5 @@ async def program_of(run: Run, workspace: Workspace, data: str = "data") -> Prog
 async def exported(run: Run, workspace: Workspace) -> dict[str, str]:
     """The program and the notebook, by their names."""
     program = await program_of(run, workspace)
-    book = notebook(program, run.status, run.plan, run.files, is_japanese(run.asked))
+    book = notebook(program, run.status, run.plan, run.files, run.voice)
     return {PROGRAM_FILE: program.text(), NOTEBOOK_FILE: book}

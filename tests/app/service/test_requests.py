@@ -132,7 +132,7 @@ def test_a_report_is_written_again(alice, team):
     assert (run["kind"], run["knowledge"], run["request"]) == ("report", "In yen.", first["request"])
 
 
-def test_a_training_that_waits_for_another_keeps_its_time(alice, team, hold):
+def test_a_training_is_asked_again_and_starts_when_the_other_ends(alice, team, hold):
     team.model.script(engineer=(engineer := hold("")), writer="")
     files = [("files", ("customers.csv", customers().to_csv(index=False)))]
     first = alice.post("/v1/models?wait=false", data={"target": "left", "budget": 2}, files=files).json()
