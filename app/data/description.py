@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from workbench.catalog.schema import File, Note
+from workbench.catalog.schema import Column, File, Note
 from workbench.messages.voice import Voice
 
 
@@ -28,7 +28,7 @@ def describe_files(files: list[File], voice: Voice, exports: Mapping[str, Path] 
                     "sheet": table.sheet,
                     "rows": table.rows,
                     "export": str(exports[table.name]) if table.name in exports else None,
-                    "columns": msgspec.to_builtins(table.columns),
+                    "columns": [_column(column) for column in table.columns],
                     "context": table.context,
                     "sample": table.sample[:3],
                     "recipe": table.recipe,
@@ -38,6 +38,10 @@ def describe_files(files: list[File], voice: Voice, exports: Mapping[str, Path] 
         }
         for file in files
     ]
+
+
+def _column(column: Column) -> Any:
+    return msgspec.to_builtins(msgspec.structs.replace(column, sketch=b""))
 
 
 def _doubt(file: File, note: Note, voice: Voice) -> dict[str, Any]:

@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from workbench.catalog.dialect import detect, unwrap, width_notes
+from workbench.catalog.dialect import detect, mend_header, unwrap
 from workbench.catalog.encoding import decode, encoding_notes, encoding_of
 from workbench.catalog.large_csv import LargeCsv
-from workbench.catalog.layout.tables import find_tables
 from workbench.catalog.pieces import Grid, Piece
-from workbench.catalog.schema import Note, ReadOptions
+from workbench.catalog.schema import ReadOptions
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
-from workbench.messages.message import Message
 
 _SMALL = MB // 2
 
@@ -20,31 +18,20 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
     size = path.stat().st_size
     if size > _SMALL:
         encoding = encoding_of(path, options)
-        large = LargeCsv(path, encoding)
+        large = LargeCsv(path, encoding, options.recipe)
         may_search = size <= limits.max_searched_mb * MB
-        if large.table and not (may_search and (large.table.uneven or large.is_uneven())):
-            yield from encoding_notes(encoding)
-            yield from large.pieces(large.table)
-            if not may_search:
-                yield Note(
-                    Message(
-                        f"It is over {limits.max_searched_mb} MB (DSSTAR_MAX_SEARCHED_MB), so total rows were sought "
-                        "only at its two ends; any between them were kept."
-                    )
-                )
+        if large.frame and not (may_search and large.needs_whole(large.frame)):
+            yield from encoding_notes(encoding, path, options)
+            yield from large.pieces(large.frame)
             return
         if not may_search:
-            raise InputError(
-                f"It is over {limits.max_searched_mb} MB and holds more than one table. "
-                "Save each table as a file of its own, or raise DSSTAR_MAX_SEARCHED_MB."
-            )
+            raise InputError("csv-several-tables", most=limits.max_searched_mb)
     text, encoding = decode(path, options)
     text, declared = unwrap(text)
     if not text.strip(",;\t\r\n "):
-        raise InputError("The file has no data, only blank lines or separators. Export it again.")
+        raise InputError("csv-no-data")
     dialect, _ = detect(text, declared)
     rows = dialect.split(text)
-    yield from encoding_notes(encoding)
-    yield from dialect.notes()
-    yield from width_notes(rows)
-    yield from find_tables(Grid(rows), dialect.recipe(encoding))
+    yield from encoding_notes(encoding, path, options)
+    yield from mend_header(rows)
+    yield Grid(rows, recipe=dialect.recipe(encoding), stray_quotes=dialect.stray_quotes)

@@ -11,9 +11,8 @@ from itertools import groupby, islice, pairwise
 from typing import Any
 
 from workbench.catalog.schema import Note
-from workbench.catalog.values.notes import listed
 from workbench.catalog.values.numerals import parse_number
-from workbench.messages.message import Message
+from workbench.messages.message import message
 
 SPACES = " "  # as a delimiter: any run of spaces
 NONE = "\x1f"  # the delimiter of a table with one column
@@ -21,6 +20,7 @@ _DELIMITERS = (",", ";", "\t", "|")
 _SAMPLE_CHARS = 32_000
 _SAMPLE_ROWS = 60
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(\r\n|\r|\n)', re.IGNORECASE)
+_BOXED = re.compile(r"^[|+]?[-=]{3}[-=+|]* *\r?\n\|", re.MULTILINE)
 _FENCED = re.compile(r"\s*```\w*[ \t]*\r?\n(.*\n)```\s*", re.DOTALL)
 
 
@@ -29,7 +29,7 @@ class Dialect:
     delimiter: str
     quote: str = '"'
     escape: str | None = None
-    stray_quotes: list[int] = field(default_factory=list)  # the lines at which `split` met one
+    stray_quotes: list[int] = field(default_factory=list)  # the rows in which `split` met one
 
     def split(self, text: str) -> list[list[str]]:
         """The rows of cells. A quote that is never closed stays in its line and swallows no others."""
@@ -58,14 +58,6 @@ class Dialect:
         delimiter = None if self.delimiter == NONE else self.delimiter
         return {"encoding": encoding, "delimiter": delimiter, "quote": self.quote, "escape": self.escape}
 
-    def notes(self) -> Iterator[Note]:
-        if self.stray_quotes:
-            yield Note(
-                Message(
-                    f"A stray quote was read as ordinary text; check the cells of line {listed(self.stray_quotes)}."
-                )
-            )
-
     def _recover(self, lines: list[str], start: int, rows: list[list[str]]) -> int:
         """Adds the row at `start`, whose quotes break the rules, and returns how many lines it took."""
         reader = self._reader(lines[start : start + 50], strict=False)
@@ -73,10 +65,10 @@ class Dialect:
         record = "".join(lines[start : start + reader.line_num])
         padded = re.search(f"{self.quote} +({re.escape(self.delimiter)}|\r|$)", record, re.MULTILINE)
         if record.count(self.quote) % 2 == 0 and (reader.line_num == 1 or padded):
-            self.stray_quotes += [] if padded else [start + 1]
+            self.stray_quotes += [] if padded else [len(rows)]
             rows.append(row)
             return int(reader.line_num)
-        self.stray_quotes.append(start + 1)
+        self.stray_quotes.append(len(rows))
         # Split where the quotes so far are whole, or else at the next delimiter.
         quote, delimiter = self.quote, re.escape(self.delimiter)
         cell = (
@@ -108,30 +100,15 @@ def _unaligned(lines: list[str]) -> list[str]:
     return lines
 
 
-def width_notes(rows: list[list[str]]) -> Iterator[Note]:
-    """Warns of rows with more or fewer cells than the rest, and mends the header that R writes one cell short."""
-    widths = Counter(map(len, rows))
-    width = max(widths, key=lambda cells: (cells > 1, widths[cells] * min(cells, 4), -cells))
-    body = [row for row in rows[1:] if row]
-    if len(rows[0]) + 1 == width > 2 and all(len(row) == width and row[-1] for row in body) and _heads(rows[0], body):
+def mend_header(rows: list[list[str]]) -> Iterator[Note]:
+    """Mends the header that R writes one cell short."""
+    width, body = len(rows[0]) + 1, [row for row in rows[1:] if row]
+    if width > 2 and body and all(len(row) == width and row[-1] for row in body) and _heads(rows[0], body):
         if len({row[0] for row in body}) == len(body):
             rows[0].insert(0, "")
-            yield Note(Message("The header is one name short, so the first column was taken to hold row names."))
+            yield Note(message("csv-row-names"))
         else:
-            yield Note(Message("The header is one name short; check that each name stands over its column."))
-    elif len(widths) > 1:
-        first = next(number for number, row in enumerate(rows) if len(row) == width)
-        numbered = list(enumerate(rows, 1))[first:]
-        longer = [number for number, row in numbered if any(cell.strip() for cell in row[width:])]
-        shorter = [number for number, row in numbered if 1 < len(row) < width]
-        if longer:
-            yield Note(
-                Message(f"Some rows have more cells than most, so their values may be shifted: row {listed(longer)}.")
-            )
-        if shorter:
-            yield Note(
-                Message(f"Some rows have fewer cells than most, and their last are missing: row {listed(shorter)}.")
-            )
+            yield Note(message("csv-header-short"), doubt=True)
 
 
 def _heads(first: list[str], body: list[list[str]]) -> bool:
@@ -144,14 +121,29 @@ def unwrap(text: str) -> tuple[str, str | None]:
     """The text with a blank line for a code fence or for Excel's `sep=;`, and the delimiter that the latter names."""
     if fenced := "```" in text[:100] and _FENCED.fullmatch(text):
         text = "\n" + fenced[1]
+    if boxed := _unboxed(text):
+        return boxed, "|"
     declared = _DECLARED.match(text)
     return ("\n" + text[declared.end() :], declared[1]) if declared else (text.removesuffix("\x1a"), None)
+
+
+def _unboxed(text: str) -> str | None:
+    """A list that is printed in a box of bars and dashes, as SAP and database shells do, without the box."""
+    if not _BOXED.search(text, 0, _SAMPLE_CHARS):
+        return None
+    lines = [line.strip() for line in text.splitlines()]
+    lines = ["" if set(line) <= set("|+-=: ") and "--" in line else line for line in lines]
+    inside = [len(line) > 2 and line[0] == line[-1] == "|" for line in lines]
+    if 2 * sum(inside) <= sum(map(bool, lines)):
+        return None
+    return "".join(f"{line[1:-1] if boxed else line}\n" for line, boxed in zip(lines, inside, strict=True))
 
 
 def detect(text: str, declared: str | None = None) -> tuple[Dialect, float]:
     """The likeliest dialect, and the share of lines that it splits evenly."""
     sample = text if len(text) <= _SAMPLE_CHARS else text[: text.find("\n", _SAMPLE_CHARS) + 1 or None]
-    scores = {delimiter: _score(sample, delimiter) for delimiter in _DELIMITERS if delimiter in sample}
+    candidates = (declared,) if declared else _DELIMITERS
+    scores = {delimiter: _score(sample, delimiter) for delimiter in candidates if delimiter in sample}
     delimiter = max(scores, key=scores.__getitem__, default=NONE)
     score = scores.get(delimiter, 0)
     if score < 0.9 and (spaced := _score_spaces(sample)) > score:

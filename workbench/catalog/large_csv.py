@@ -15,22 +15,26 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from workbench.catalog import dialect as dialects
-from workbench.catalog.dialect import detect, unwrap, width_notes
+from workbench.catalog.dialect import detect, mend_header, unwrap
 from workbench.catalog.encoding import undecodable
+from workbench.catalog.layout import labels
 from workbench.catalog.layout.arrays import to_text
-from workbench.catalog.layout.tables import Found, locate_by_ends
-from workbench.catalog.layout.totals import LABEL_ENDS
+from workbench.catalog.layout.frames import Frame
+from workbench.catalog.layout.streamed import Streamed
+from workbench.catalog.layout.tables import locate_by_ends
 from workbench.catalog.parallel import in_order
-from workbench.catalog.pieces import Piece, Typed
+from workbench.catalog.pieces import Piece
+from workbench.catalog.recipe import Recipe
 from workbench.catalog.schema import Note
 from workbench.errors import InputError
 from workbench.limits import MB
-from workbench.messages.message import Message
+from workbench.messages.message import message
 
 _END_BYTES = 64 * 1024  # read at each end
 _CHUNK_BYTES = 5 * MB
 _MANY_COLUMNS = 100
 _LONGEST_CELL_LINES = 1_000
+_DOUBTS = ("csv-stray-quotes", "csv-more-cells", "csv-fewer-cells", "csv-cells-joined")
 _GAP = re.compile(rb"\n[,;\t| ]*\r?\n")
 _LINE_END = re.compile(rb"\r\n?|\n")
 
@@ -50,13 +54,13 @@ def _as_utf8(path: Path, encoding: str) -> Path:
 @dataclass
 class _Chunk:
     batch: pa.RecordBatch
-    remarks: Counter[str]  # a sentence with a gap for its count
+    remarks: Counter[str]  # the code of a message, and its count
 
 
 class LargeCsv:
-    """`table` is None where the ends show anything but one table."""
+    """`frame` is None where the ends show anything but one table."""
 
-    def __init__(self, path: Path, encoding: str) -> None:
+    def __init__(self, path: Path, encoding: str, recipe: Recipe | None) -> None:
         path = _as_utf8(path, encoding)
         self._path, self._encoding = path, encoding
         with path.open("rb") as file:
@@ -74,71 +78,78 @@ class LargeCsv:
         text, declared = unwrap(self._decode(head.removeprefix(codecs.BOM_UTF8)))
         self._dialect, _ = detect(text, declared)
         rows = self._dialect.split(text)
-        self._notes = [*self._dialect.notes(), *width_notes(rows)]
+        self._notes = list(mend_header(rows))
         self._head_rows = len(rows)
-        ending = self._dialect.split(self._decode(tail).removesuffix("\x1a"))
-        self._width = Counter(map(len, rows)).most_common(1)[0][0]
-        self._remarks = self._irregularities(ending, self._width, [])
+        rows += self._dialect.split(self._decode(tail).removesuffix("\x1a"))
+        self._lines, self._labelled = rows, False
+        self._width = Counter(map(len, rows[: self._head_rows])).most_common(1)[0][0]
         self._plain = self._dialect.delimiter != dialects.SPACES and f'{self._dialect.delimiter} "' not in text
-        self.table = locate_by_ends(rows, ending)
+        self._boxed = declared == "|" and "\n|" in self._decode(head)
+        entries = recipe.of_sheet(None) if recipe else {}
+        self.frame = locate_by_ends(rows[: self._head_rows], rows[self._head_rows :], entries)
 
-    def is_uneven(self) -> bool:
-        """Whether the middle may hold a gap or a total, which only a search of the whole file tells from data."""
+    def needs_whole(self, frame: Frame) -> bool:
+        """Whether there may be headings or a further table, which only a search of the whole file tells from data."""
         with self._path.open("rb") as file:
             file.seek(self._start)
             middle = file.read(self._stop - self._start).lower()
-        return any(pattern.search(middle) for pattern in (_GAP, *LABEL_ENDS))
+        self._labelled = any(pattern.search(middle) for pattern in labels.ENDS)
+        return bool(frame.headings or self._boxed or _GAP.search(middle))
 
-    def pieces(self, table: Found) -> Iterator[Piece]:
+    def pieces(self, frame: Frame) -> Iterator[Piece]:
         remarks: Counter[str] = Counter()
+        # Headings that are seen at the ends alone can head nothing, so they stay.
+        frame.body, frame.headings = sorted(frame.body + frame.headings), []
 
-        def batches() -> Iterator[pa.RecordBatch]:
+        def batches(body: list[int]) -> Iterator[pa.RecordBatch]:
             remarks.clear()
-            remarks.update(self._remarks)
-            rows = table.sheet.rows
-            yield self._batch([rows[index] for index in table.body if index < self._head_rows], table)
+            remarks.update(
+                self._irregularities([self._lines[i] for i in body], self._width, self._dialect.stray_quotes)
+            )
+            yield self._batch([frame.sheet.rows[index] for index in body if index < self._head_rows], frame)
             with self._path.open("rb") as file:
-                for chunk in in_order(lambda data: self._parse(data, table), self._chunks(file)):
+                for chunk in in_order(lambda data: self._parse(data, frame), self._chunks(file)):
                     remarks.update(chunk.remarks)
                     yield chunk.batch
-            yield self._batch([rows[index] for index in table.body if index >= self._head_rows], table)
+            yield self._batch([frame.sheet.rows[index] for index in body if index >= self._head_rows], frame)
 
+        streamed = Streamed(frame, batches, self._dialect.recipe(self._encoding), self._labelled)
         yield from self._notes
-        yield Typed(
-            batches, None, table.context, table.units, self._dialect.recipe(self._encoding) | table.recipe, table.notes
-        )
-        yield from (Note(Message(sentence.format(f"{count:,}"))) for sentence, count in remarks.items() if count)
+        yield streamed.typed()
+        yield from streamed.notes
+        for code, count in (+remarks).items():
+            yield Note(message(code, count=count), doubt=code in _DOUBTS and not frame.entry.ragged)
 
     def _chunks(self, file: BinaryIO) -> Iterator[bytes]:
         file.seek(self._start)
         while (start := file.tell()) < self._stop:
             yield _rows(file, min(_CHUNK_BYTES, self._stop - start))[: self._stop - start]
 
-    def _parse(self, data: bytes, table: Found) -> _Chunk:
+    def _parse(self, data: bytes, frame: Frame) -> _Chunk:
         """By Arrow where the chunk is regular. Otherwise row by row, as a small file is."""
-        header = [table.sheet.rows[number - 1] for number in table.recipe["header_rows"]]
-        if self._plain and (batch := self._by_arrow(data, table, header)):
+        header = [frame.sheet.rows[index] for index in frame.header.naming]
+        if self._plain and (batch := self._by_arrow(data, frame, header)):
             return _Chunk(batch, Counter())
         dialect = replace(self._dialect, stray_quotes=[])
         rows = dialect.split(self._decode(data))
-        width = table.sheet.width
+        width = frame.sheet.width
         remarks = self._irregularities(rows, self._width, dialect.stray_quotes)
-        unused = set(range(max(map(len, rows)))) - set(table.columns)
+        unused = set(range(max(map(len, rows)))) - set(frame.columns)
         kept = []
         for row in rows:
             row += [""] * (width - len(row))
             if row[:width] in header:
-                remarks["Repeated headers were left out: {}."] += 1
+                remarks["csv-repeated-headers"] += 1
             elif not any(cell.strip() for cell in row):
-                remarks["Empty rows far into the table were left out: {}."] += 1
+                remarks["layout-empty-rows"] += 1
             else:
                 if extra := [row[column] for column in sorted(unused) if column < len(row) and row[column].strip()]:
-                    row[table.columns[-1]] = dialect.delimiter.join([row[table.columns[-1]], *extra])
-                    remarks["Cells under no column were added to the last column, in {} rows."] += 1
+                    row[frame.columns[-1]] = dialect.delimiter.join([row[frame.columns[-1]], *extra])
+                    remarks["csv-cells-joined"] += 1
                 kept.append(row)
-        return _Chunk(self._batch(kept, table), remarks)
+        return _Chunk(self._batch(kept, frame), remarks)
 
-    def _by_arrow(self, data: bytes, table: Found, header: list[Any]) -> pa.RecordBatch | None:
+    def _by_arrow(self, data: bytes, frame: Frame, header: list[Any]) -> pa.RecordBatch | None:
         dialect = self._dialect
         quoted = dialect.quote.encode() in data
         names = [str(column) for column in range(self._width)]
@@ -165,31 +176,25 @@ class LargeCsv:
         except pa.ArrowInvalid:
             return None
         columns = [column.combine_chunks() if column.num_chunks != 1 else column.chunk(0) for column in parsed.columns]
-        if max(table.columns) >= len(columns) or (quoted and len(parsed) != data.count(b"\n")):
+        if max(frame.columns) >= len(columns) or (quoted and len(parsed) != data.count(b"\n")):
             return None  # Arrow lets a stray quote swallow lines
-        if any(columns[c].null_count < len(parsed) for c in range(len(columns)) if c not in table.columns):
+        if any(columns[c].null_count < len(parsed) for c in range(len(columns)) if c not in frame.columns):
             return None
         if all(column.null_count for column in columns) and reduce(pc.and_, map(pc.is_null, columns)).true_count:
             return None
-        if any(pc.equal(columns[table.columns[-1]], row[table.columns[-1]]).true_count for row in header):
+        if any(pc.equal(columns[frame.columns[-1]], row[frame.columns[-1]]).true_count for row in header):
             return None
-        return pa.record_batch([columns[column] for column in table.columns], names=table.names)
+        return pa.record_batch([columns[column] for column in frame.columns], names=frame.names)
 
     @staticmethod
     def _irregularities(rows: list[list[str]], width: int, stray_quotes: list[int]) -> Counter[str]:
         longer = sum(len(row) > width and any(row[width:]) for row in rows)
         shorter = sum(1 < len(row) < width for row in rows)
-        return Counter(
-            {
-                "Rows far into the file with a stray quote, read as ordinary text: {}.": len(stray_quotes),
-                "Rows far into the file with more cells than the rest, whose values may be shifted: {}.": longer,
-                "Rows far into the file with fewer cells than the rest, whose last are missing: {}.": shorter,
-            }
-        )
+        return Counter({"csv-stray-quotes": len(stray_quotes), "csv-more-cells": longer, "csv-fewer-cells": shorter})
 
     @staticmethod
-    def _batch(rows: list[Any], table: Found) -> pa.RecordBatch:
-        return pa.record_batch([to_text([row[column] for row in rows]) for column in table.columns], names=table.names)
+    def _batch(rows: list[Any], frame: Frame) -> pa.RecordBatch:
+        return pa.record_batch([to_text([row[column] for row in rows]) for column in frame.columns], names=frame.names)
 
     def _decode(self, data: bytes) -> str:
         try:
@@ -206,7 +211,7 @@ def _line(file: BinaryIO) -> bytes:
         file.seek(start + end.end())
         return line[: end.end()]
     if len(line) == _CHUNK_BYTES:
-        raise InputError(f"A line is over {_CHUNK_BYTES // MB} MB long, so it is no table. Check the file's format.")
+        raise InputError("csv-long-line", most=_CHUNK_BYTES // MB)
     return line
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from workbench.catalog.recipe import ColumnRecipe
+from workbench.catalog.recipe import ColumnRecipe, TableRecipe
 from workbench.catalog.schema import Note, ReadOptions
 from workbench.limits import Limits
 
@@ -31,6 +31,18 @@ class Grid:
     has_header: bool = False  # the first row is known to be the header
     context: Sequence[str] = ()  # a caption or the like
     notes: Sequence[Note] = ()  # on each table that is found in it
+    recipe: dict[str, Any] = field(default_factory=dict)  # the decisions that made the grid
+    stray_quotes: Sequence[int] | None = None  # of delimited text alone: the rows that have one
+
+
+@dataclass
+class SetAside:
+    """The totals and the like that were taken from among a table's rows."""
+
+    cells: pa.Table  # not yet typed
+    before: list[int]  # how many of the table's rows come before each
+    labels: list[str]  # of each
+    own_labels: list[str]  # that no row of the table has
 
 
 @dataclass
@@ -47,6 +59,10 @@ class Typed:
     recipe: dict[str, Any] = field(default_factory=dict)
     notes: Sequence[Note | str] = ()  # on this table alone
     columns: dict[str, ColumnRecipe] = field(default_factory=dict)  # what a recipe says of them, by name
+    layout: TableRecipe | None = None
+    totals: SetAside | None = None
+    # Given the table as it was stored, what is to be stored in its place, if anything.
+    review: "Callable[[pa.Table], Typed | None] | None" = None
 
 
 @dataclass

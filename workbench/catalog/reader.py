@@ -3,23 +3,25 @@
 import pkgutil
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.abc import MetaPathFinder
 from pathlib import Path
 from typing import Any
 
 import msgspec
+import pyarrow as pa
 
 from workbench.catalog.formats import format_of
 from workbench.catalog.jobs import Batch, Job, table_file, text_file
+from workbench.catalog.layout.aside import store_totals
 from workbench.catalog.layout.tables import find_tables
 from workbench.catalog.pieces import Grid, Outline, Piece, Reader, Text, Typed
-from workbench.catalog.schema import File, Note, ReadOptions
+from workbench.catalog.schema import File, Note, ReadOptions, Table
 from workbench.catalog.sniff import true_format
 from workbench.catalog.store import store
 from workbench.errors import InputError
 from workbench.limits import Limits
-from workbench.messages.message import Message
+from workbench.messages.message import Message, message
 
 
 class _NoPandas(MetaPathFinder):
@@ -45,9 +47,7 @@ def read_file(job: Job, options: ReadOptions, limits: Limits) -> File:
             return file
         file.kind = found.kind
         if claimed and claimed.reader != found.reader:
-            file.notes.append(
-                Note(Message(f"Its content is {found.kind}, whatever its name says, and it was read as that."))
-            )
+            file.notes.append(Note(message("layout-misnamed", kind=found.kind)))
         reader: Reader = pkgutil.resolve_name(found.reader)
         about_tables: dict[Note, list[int]] = defaultdict(list)
         _collect(reader(Path(job.path), options, limits), file, about_tables, job.key, options)
@@ -58,7 +58,7 @@ def read_file(job: Job, options: ReadOptions, limits: Limits) -> File:
         raise  # the sandbox reports it, and the files after this one get a fresh process
     except Exception as error:  # parsers raise anything at a damaged file, and one file must not fail the rest
         cause = f"{type(error).__name__}: {error}"[:300]
-        file.error = Message(f"It could not be read as {file.kind} ({cause}). Check that it opens, and save it again.")
+        file.error = message("layout-unreadable", kind=file.kind, cause=cause)
     return file
 
 
@@ -69,13 +69,14 @@ def _collect(
         match piece:
             case Grid():
                 first = len(file.tables)
-                _collect(find_tables(piece), file, about_tables, key, options)
+                _collect(find_tables(piece, options.recipe), file, about_tables, key, options)
+                entries = options.recipe.of_sheet(piece.sheet).values() if options.recipe else ()
                 for about_grid in piece.notes:
+                    if about_grid.message.code == "workbook-hidden-rows" and any(e.hidden_rows_count for e in entries):
+                        about_grid = msgspec.structs.replace(about_grid, doubt=False)
                     about_tables[about_grid] += range(first, len(file.tables))
             case Typed():
-                if entry := options.recipe and options.recipe.of_sheet(piece.sheet).get(1):
-                    piece.columns = {column.name: column for column in entry.columns}
-                table, notes = store(piece, Path(table_file(key, len(file.tables))), options)
+                table, notes = _store(piece, Path(table_file(key, len(file.tables))), options)
                 for note in notes:
                     about_tables[Note(Message(note)) if isinstance(note, str) else note].append(len(file.tables))
                 file.tables.append(table)
@@ -87,6 +88,19 @@ def _collect(
                 file.outline = piece.text
             case Note():
                 file.notes.append(piece)
+
+
+def _store(piece: Typed, path: Path, options: ReadOptions) -> tuple[Table, Sequence[Note | str]]:
+    if not piece.layout and (entry := options.recipe and options.recipe.of_sheet(piece.sheet).get(1)):
+        piece.columns = {column.name: column for column in entry.columns}
+    table, notes = store(piece, path, options)
+    if piece.review and (again := piece.review(pa.ipc.open_file(pa.memory_map(str(path))).read_all())):
+        path.unlink()  # it is still mapped
+        return _store(again, path, options)
+    table.layout = piece.layout
+    if piece.totals:
+        table.totals = store_totals(piece.totals, table, pa.ipc.open_file(str(path)).schema)
+    return table, notes
 
 
 def _table_notes(file: File, about_tables: dict[Note, list[int]]) -> Iterator[Note]:

@@ -6,6 +6,7 @@ recipe still fits next month's file.
 
 import re
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from typing import Annotated, Literal
 
 import msgspec
@@ -16,7 +17,7 @@ from workbench.errors import InputError
 VERSION = 1
 MOST_BYTES = 1_000_000
 
-Role = Literal["data", "total", "heading", "note", "continuation"]
+Role = Literal["data", "total", "memo", "heading", "note", "continuation"]
 RowNumber = Annotated[int, Meta(ge=1)]
 
 _PERIOD = re.compile(
@@ -32,12 +33,20 @@ class _Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 class RowRule(_Part, frozen=True):
     """The role of the rows with one of `labels`, or at one of the numbers `at`.
 
-    A row's label is its cells that are no figures or dates, joined by " | ". In a rule, `*` stands for any text.
+    A row has a label if one of its cells reads so, in any case. Beside other text, `*` stands for any.
     """
 
     role: Role
     labels: Annotated[tuple[str, ...], Meta(max_length=500)] = ()
     at: tuple[RowNumber, ...] = ()
+
+    def names(self, cell: str) -> bool:
+        """Whether a cell reads like one of the labels."""
+        patterns = (
+            label.replace("[", "[[]").replace("?", "[?]") if label.strip("*") else "[*]" * len(label)
+            for label in self.labels
+        )
+        return any(fnmatchcase(cell.lower(), pattern.lower()) for pattern in patterns)
 
 
 class ColumnRecipe(_Part, frozen=True):
@@ -62,6 +71,7 @@ class TableRecipe(_Part, frozen=True):
     fill_down: tuple[str, ...] | None = None  # the columns whose labels are written once for a group
     totals_differ: bool = False  # the file's totals are known not to be the sums of its rows
     ragged: bool = False  # rows are known to have more or fewer cells than the header, or stray quotes
+    hidden_rows_count: bool = False  # rows that a workbook hides are known to be data
     columns: tuple[ColumnRecipe, ...] = ()
 
 

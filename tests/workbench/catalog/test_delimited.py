@@ -59,7 +59,7 @@ def test_one_column_is_not_cut_at_its_commas(read, cells):
 def test_a_stray_quote_swallows_no_rows(read, cells):
     file = read('id,item,n\n1,"open,2\n2,5" disk,3\n3,"a, b",4\n')
     assert cells(file) == {"id": [1, 2, 3], "item": ['"open', '5" disk', "a, b"], "n": [2, 3, 4]}
-    assert "line 2" in file.notes[0]
+    assert "row 2" in file.doubts[0]
 
 
 def test_backslashes_may_escape_quotes(read, cells):
@@ -69,7 +69,7 @@ def test_backslashes_may_escape_quotes(read, cells):
 def test_ragged_rows_are_kept_and_named(read):
     file = read("id,name,n\n1,Ann,2\n2,Lee, Bob,3\n3,Cy,4\n4,Di\n5,Ed,6\n")
     assert file.tables[0].rows == 5
-    assert [note[-6:] for note in file.notes[:2]] == ["row 3.", "row 5."]
+    assert [note[-6:] for note in file.doubts[:2]] == ["row 3.", "row 5."]
 
 
 @settings(max_examples=200, derandomize=True, deadline=None, database=None)
@@ -160,7 +160,3 @@ def test_euc_jp_needs_no_option(read, cells):
         "品名": ["鉛筆", "消しゴム"],
         "数量": [1, 2],
     }
-
-
-def test_a_file_too_large_to_search_says_that_totals_may_remain(read):
-    assert any("total rows were sought only" in note for note in read(large(), **STREAMED).notes)

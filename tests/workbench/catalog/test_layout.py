@@ -3,7 +3,7 @@
 from datetime import date
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from workbench.catalog.layout.tables import find_tables
@@ -91,7 +91,6 @@ REAL_ROWS = {
     "a film first": "film,year,gross\nTotal Recall,1990,261\nAlien,1979,104\nHeat,1995,187\n",
     "a company": "firm,revenue\nShell,380\nBP,240\nTotal,260\n",
     "a company in the middle": "firm,revenue\nShell,380\nTotal,260\nBP,240\n",
-    "a category": "year,sex,n\n2020,F,1\n2020,M,2\n2020,Total,3\n2021,F,2\n2021,M,2\n2021,Total,4\n",
     "a small sum by chance": "name,a,b\nAnn,1,2\nBob,2,3\nCy,3,4\nDi,6,9\n",
     "a sum in one column by chance": "name,a,b\nAnn,100,200\nBob,200,300\nCy,300,400\nDi,600,950\n",
     "round sums by chance": "item,a,b\nChairs,600,450\nDesks,100,150\nLamps,200,200\nShelves,300,100\n",
@@ -137,7 +136,7 @@ COLUMNS = [
 ]
 
 
-@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@settings(max_examples=100, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
 @given(st.data())
 def test_no_clean_table_loses_a_row(data):
     kinds = data.draw(st.lists(st.sampled_from(COLUMNS), min_size=1, max_size=4))
@@ -156,10 +155,6 @@ def test_a_name_like_a_statistic_stays_beside_a_total(read, cells, text):
 def test_a_worded_total_of_many_rows_need_not_sum_their_rates(read, cells):
     rows = "".join(f"p{n},{n},{n}.5\n" for n in range(1, 10))
     assert cells(read("area,n,rate\nAll persons,45,5.5\n" + rows))["n"] == list(range(1, 10))
-
-
-def test_rows_that_may_be_totals_are_kept_with_a_warning(read):
-    assert "may be totals" in read(REAL_ROWS["a category"]).notes[0]
 
 
 HEADERS = {

@@ -9,8 +9,8 @@ import pyarrow as pa
 from workbench.catalog.layout.sheet import text
 from workbench.catalog.pieces import Cell
 from workbench.catalog.values.cells import STORED_NUMBER
+from workbench.catalog.values.names import DATE_NAME
 from workbench.catalog.values.numerals import EXACT_IN_FLOAT
-from workbench.catalog.values.rules import DATE_NAME
 
 _STORED_AS = {
     frozenset({bool}): pa.bool_(),

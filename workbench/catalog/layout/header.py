@@ -20,7 +20,8 @@ _UNIT = re.compile(
 )
 _ABOUT_COLUMNS = re.compile(r"(?i:\b(code|weight|cdid|source|frequency)\b)|コード|符号|ウエイト|ウェイト|単位")
 _CORNER_NOTE = re.compile(r"単\s*位|^(?i:units?)\s*:|現在|時点|^[(（].*[)）]$|^(?i:page|as (of|at)|stand:)")
-_COMMENT = re.compile(r"(#+|//|%) (?!of )|#+\s*[^#:]+:")
+COMMENT = re.compile(r"(#+|//|%) (?!of )|#+\s*[^#:]+:")
+_DETAIL = re.compile(r"^\d+件?$|\d{4}[-/年 ]\d|\d[-/., ]+\d{4}|\d{5}")
 _ADDRESS = re.compile(r"\S+@\S+\.\w+|https?://\S+|\+?\d+(-\d+){2,}|\d{3}-\d{4}|\d+(\.\d+){3}")  # never a column's name
 
 
@@ -40,7 +41,36 @@ def find_header(sheet: Sheet, indexes: list[int], shape: Shape, known: bool) -> 
     if not known and (later := _after_scraps(rows, shape)):
         header = Header([indexes[header.body + later]], body=header.body + later + 1)
         _extend_down(header, sheet, indexes, shape)
-    return header
+    return header if known else _without_details(header, sheet, indexes, shape)
+
+
+def _without_details(header: Header, sheet: Sheet, indexes: list[int], shape: Shape) -> Header:
+    """A row that only tells of the file, such as its date or its owner, is no part of the header."""
+    details = [index for index in header.naming if _is_details(sheet, index, shape)]
+    if not details or details != header.naming[: len(details)]:
+        return header
+    if rest := header.naming[len(details) :]:
+        return Header(rest, header.unit_row, header.body) if _is_complete(sheet, rest, shape) else header
+    after = indexes.index(details[-1]) + 1
+    below = sheet.rows[indexes[after]] if after < len(indexes) - 1 else None
+    if below and _names_all(below, shape) and shape.fit(below) == (0, len(shape.values)) and shape.values:
+        header = Header([indexes[after]], body=after + 1)
+        _extend_down(header, sheet, indexes, shape)
+        return header
+    narrow = 2 * sheet.counts[details[-1]] <= len(shape.kinds)
+    return Header(body=after) if narrow and header.body == after else header
+
+
+def _is_details(sheet: Sheet, index: int, shape: Shape) -> bool:
+    """Whether a row starts at the left, is not as wide as the table, and holds a date, a count or an ID."""
+    row = sheet.rows[index]
+    columns = filled(row)
+    if not columns or columns[0] > shape.left or columns[-1] == max(shape.kinds, default=0) or _spans(sheet, index):
+        return False
+    if columns[-1] - columns[0] > len(columns) or shape.numbered(row):  # names with gaps between them head groups
+        return False
+    cells = [text(row[column]) for column in columns if not is_year(row[column])]
+    return 0 < sum(bool(_DETAIL.search(cell)) for cell in cells) <= max(2, 0.7 * len(cells))
 
 
 def _after_marker(sheet: Sheet, indexes: list[int], start: int, shape: Shape) -> int | None:
@@ -60,7 +90,8 @@ def _after_scraps(rows: list[Row], shape: Shape) -> int | None:
         fits, misfits = shape.fit(row)
         if fits and row[shape.left] != "":
             return None
-        if not fits and misfits > 1 and _names_all(row, shape) and shape.fit(rows[position + 1])[0]:
+        named = _names_all(row, shape) or (position > 0 and misfits >= len(set(shape.values) - {shape.left}))
+        if not fits and misfits > 1 and named and shape.fit(rows[position + 1])[0]:
             return position
         if len(filled(row)) >= shape.typical:
             return None
@@ -73,7 +104,9 @@ def _first_header(sheet: Sheet, indexes: list[int], shape: Shape, known: bool) -
     if not known and _is_data(rows[start], shape, sheet, indexes[start + 1 : start + 200]):
         while start and not is_remark(rows[start - 1], shape) and _is_data(rows[start - 1], shape, sheet, []):
             start -= 1
-        above = next((at for at in range(start - 1, -1, -1) if _could_name(rows[at], shape, at == start - 1)), None)
+        # Headings of the first group may stand between the header and the data.
+        nearest = next((at for at in range(start - 1, -1, -1) if filled(rows[at]) != [shape.left]), None)
+        above = next((at for at in range(start - 1, -1, -1) if _could_name(rows[at], shape, at == nearest)), None)
         if above is None:
             return Header(body=start)
         start = above
@@ -92,9 +125,13 @@ def is_remark(row: Row, shape: Shape) -> bool:
     """Whether a row above a table is a title, a comment or a labelled detail such as `Exported:,2024-01-31`."""
     cells = [text(cell) for cell in row if cell != ""]
     if len(cells) == 1:
-        return shape.typical > 1 or bool(_COMMENT.match(cells[0]))
-    labelled = len(cells) == 2 and cells[0].endswith((":", "：")) and not cells[1].endswith((":", "："))
-    return labelled or bool(_COMMENT.match(cells[0]))
+        return shape.typical > 1 or bool(COMMENT.match(cells[0]))
+    labelled = (
+        len(cells) <= max(2, shape.typical - 2)
+        and cells[0].endswith((":", "："))
+        and not cells[1].endswith((":", "："))
+    )
+    return labelled or bool(COMMENT.match(cells[0]))
 
 
 def _anchor(sheet: Sheet, indexes: list[int], shape: Shape) -> int:
@@ -195,7 +232,7 @@ def _extend_down(header: Header, sheet: Sheet, indexes: list[int], shape: Shape)
             (not named and _continues_names(row, shape, covered or _spans(sheet, header.naming[-1])))
             or (not label and _adds_to_names(row, shape, named))
             or (not label and not fits and (covered or _only_footnote_marks(row)))
-            or (_names_labels(row, shape) and all(sheet.rows[above][shape.left] == "" for above in header.naming))
+            or (_names_labels(sheet, index, shape) and all(sheet.rows[up][shape.left] == "" for up in header.naming))
         ):
             header.naming.append(index)
         elif label and _describes_columns(row, shape, described):
@@ -249,9 +286,12 @@ def _is_scale_row(sheet: Sheet, index: int, shape: Shape) -> bool:
     return _spans(sheet, index) or "1 000" in cells or shape.fit(row)[1] > 0
 
 
-def _names_labels(row: Row, shape: Shape) -> bool:
-    """Whether a row names only the columns at the left, of which the first holds codes or years."""
-    return shape.fit(row) == (0, 1) and shape.fit(row, shape.left + 1) == (0, 0) and len(filled(row)) > 1
+def _names_labels(sheet: Sheet, index: int, shape: Shape) -> bool:
+    """Whether a row names only the columns at the left: where the first holds codes, or where years follow."""
+    row, below = sheet.rows[index], sheet.rows[index + 1]
+    if filled(row) == [shape.left]:
+        return below[shape.left] == "" and shape.numbered(below)
+    return shape.fit(row) == (0, 1) and shape.fit(row, shape.left + 1) == (0, 0)
 
 
 def _numbers_columns(row: Row, shape: Shape) -> bool:

@@ -1,13 +1,14 @@
 """Cuts a sheet into the parts that hold one table each, and a table's footnotes from its rows."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from workbench.catalog.layout.header import is_remark
-from workbench.catalog.layout.sheet import VALUES, Row, Shape, Sheet, filled, is_year, kind, text
-from workbench.catalog.layout.totals import ends_in_total
+from workbench.catalog.layout.header import COMMENT, is_remark
+from workbench.catalog.layout.labels import Says, says
+from workbench.catalog.layout.sheet import VALUES, Row, Shape, Sheet, filled, is_year, kind, number, text
 
 _FOOTNOTE = re.compile(
     r"[(（\[]?(sources?|notes?|footnotes?|quellen?|stand|hinweis|anmerkung|generated|exported|printed|created|updated"
@@ -93,6 +94,8 @@ def _leading_notes(sheet: Sheet, titles: list[int], next_table: int) -> Iterator
         gap = next((at for at in range(index, next_table) if not sheet.counts[at]), None)
         unbroken = gap == index + 1 or all(sheet.counts[titles[0] - 1 : index])
         touches_above = sheet.counts[index - 1] > 0 and gap is not None and unbroken
+        if gap is None and COMMENT.match(words):
+            return
         if not (_FOOTNOTE.match(words) or words.endswith((".", "。")) or touches_above):
             return
         yield index
@@ -101,6 +104,9 @@ def _leading_notes(sheet: Sheet, titles: list[int], next_table: int) -> Iterator
 def _starts_table(sheet: Sheet, wide: list[int], shape: Shape, titles: list[int], block: list[int]) -> bool:
     first = sheet.rows[block[0]]
     gap = block[0] - wide[-1] - 1 > len(titles) if wide else False
+    commented = gap and titles and all(_is_comment(sheet, index) for index in (titles[-1], wide[0] - 1))
+    if commented and all(kind(cell) in ("text", "blank") for cell in first):
+        return True  # each table has its comments, even one without rows
     if len(wide) < 2 or not (gap or titles):
         return False
     if shape.values and shape.fit(first) == (len(shape.values), 0) and not shape.numbered(first):
@@ -150,6 +156,10 @@ def _starts_table(sheet: Sheet, wide: list[int], shape: Shape, titles: list[int]
     return other_columns and shape.typical == len(shape.kinds)
 
 
+def _is_comment(sheet: Sheet, index: int) -> bool:
+    return index >= 0 and sheet.counts[index] == 1 and bool(COMMENT.match(_first_text(sheet.rows[index])))
+
+
 def is_preamble(sheet: Sheet, section: list[int]) -> bool:
     """Whether rows above a table are details of its export, such as `Author,Kim`, and no table of their own."""
     wide = [sheet.rows[index] for index in section if sheet.counts[index] > 1]
@@ -179,7 +189,7 @@ def footer_start(sheet: Sheet, body: list[int], shape: Shape) -> int:
             and not any(shape.fit(sheet.rows[i])[0] for i in body[position:end])
         )
         if (after_gap and _is_summary(sheet, body[position:end], shape)) or (
-            worded and ends_in_total(sheet, body[:position], shape)
+            worded and _ends_in_total(sheet, body[:position], shape)
         ):
             end = position
         elif _is_solid(row, sheet.counts[index], shape):
@@ -218,7 +228,7 @@ def _is_note(sheet: Sheet, body: list[int], position: int, shape: Shape, after_g
     earlier = body[max(0, position - 1000) : position]
     fuller = [index for index in earlier if sheet.counts[index] > sheet.counts[body[position]]]
     longest = max((len(text(sheet.rows[index][column])) for index in fuller), default=0)
-    if all(sheet.counts[index] == 1 for index in body[position:]) and ends_in_total(sheet, earlier, shape):
+    if all(sheet.counts[index] == 1 for index in body[position:]) and _ends_in_total(sheet, earlier, shape):
         return True
     if after_gap:
         return len(fuller) >= 0.9 * len(earlier) - _FEW_ROWS or len(words) > longest
@@ -249,3 +259,12 @@ def _is_summary(sheet: Sheet, block: list[int], shape: Shape) -> bool:
 
 def _first_text(row: Row) -> str:
     return next(text(cell) for cell in row if cell != "")
+
+
+def _ends_in_total(sheet: Sheet, body: list[int], shape: Shape) -> bool:
+    """Whether the last row is labelled as a total, and is the sum of three or more above it."""
+    *others, last = (sheet.rows[index] for index in body)
+    if len(others) < 3 or says(_first_text(last)) < Says.POSSIBLE:
+        return False
+    stated = {column: value for column in shape.values if (value := number(last[column]))}
+    return any(math.isclose(value, sum(number(row[column]) or 0 for row in others)) for column, value in stated.items())

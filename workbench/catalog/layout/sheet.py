@@ -96,6 +96,11 @@ class Sheet:
             if 0 <= top < len(self.rows) and 0 <= left < self.width and self.rows[top][left] != ""
         ]
 
+    def insert(self, index: int, rows: Sequence[Sequence[Cell]]) -> None:
+        """Adds rows of the sheet's width as they are, and takes them to be full."""
+        self.rows[index:index] = rows  # type: ignore[assignment]
+        self.counts[index:index] = [self.width] * len(rows)
+
     def part(self, left: int, right: int) -> "Sheet":
         """The columns from `left` up to `right`."""
         merged = [((top, a - left), (bottom, b - left)) for (top, a), (bottom, b) in self.merged]

@@ -1,0 +1,166 @@
+"""Gives each row the labels that were written only once: above it in its column, or in a heading or a total."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.catalog.layout import labels
+from workbench.catalog.layout.rows import Mask, Places, Rows, mask
+from workbench.catalog.layout.sheet import kind
+from workbench.catalog.layout.sums import Sum
+
+_DITTO = pa.array(["〃", "同上", "々", "″", "”", '"', "''", "ditto", "Ditto", "dto."], pa.large_string())
+_DEEPEST = 6
+
+
+def dittos(rows: Rows, column: int) -> Mask:
+    """The cells that say "as above"."""
+    if not pa.types.is_large_string(rows.table.column(column).type):
+        return np.zeros(rows.count, bool)
+    return mask(pc.is_in(rows.text(column), _DITTO))
+
+
+def sources(written: Mask) -> Places:
+    """For each row, the nearest at or above it that is `written`; itself if there is none."""
+    places = np.arange(len(written))
+    above = np.maximum.accumulate(np.where(written, places, -1))
+    return np.where(above < 0, places, above)
+
+
+def written_once(rows: Rows, kept: Places, groups: Sequence[Sum]) -> Iterator[tuple[int, Literal["sure", "maybe"]]]:
+    """The columns at the table's left in which a blank cell means the label above, from left to right."""
+    outer: Mask | None = None  # where the column to the left starts a group
+    for place, column in enumerate(rows.kinds):
+        if column not in rows.keys or len(kept) < 3:
+            return
+        written = ~rows.blank(column)[kept]
+        if not written.any():
+            continue
+        codes = _codes(rows, column, kept)
+        changes = np.concatenate([[True], codes[1:] != codes[:-1]])
+        if written.all():
+            if changes.sum() > 1:
+                return
+            continue
+        inner = [other for other in list(rows.kinds)[place + 1 :] if other in rows.keys]
+        inner = [other for other in inner if (~rows.blank(other)[kept]).mean() > max(0.9, written.mean())]
+        labels_in_order = codes[written]
+        repeated = labels_in_order[1:] == labels_in_order[:-1]
+        if outer is not None:
+            repeated &= ~outer[written][1:]
+        # A label that is written twice running was not left out for being the same.
+        if not written[0] or not inner or 10 * repeated.sum() > len(repeated):
+            return
+        if outer is not None and (outer & ~written).any():
+            return
+        starts = np.searchsorted(kept, [group.first for group in groups if not group.whole]).clip(0, len(kept) - 1)
+        grouped = len(starts) > 0 and np.isin(np.flatnonzero(written), starts).all()
+        with_outer = outer is not None and (outer == written).all()
+        if grouped or with_outer or _cycles(_codes(rows, inner[0], kept), written):
+            yield column, "sure"
+        elif not rows.amounts or written.mean() > 0.75 or (outer is None and _recurs(labels_in_order)):
+            return
+        else:
+            long_groups = (written[:-1] & ~written[1:]).sum()
+            yield column, "sure" if written.mean() <= 0.6 and (long_groups > 1 or written.sum() == 1) else "maybe"
+        outer = written
+
+
+def _codes(rows: Rows, column: int, kept: Places) -> Places:
+    return rows.text(column).take(kept).combine_chunks().dictionary_encode().indices.to_numpy().astype(np.int64)  # type: ignore[no-any-return]
+
+
+def _recurs(codes: Places) -> bool:
+    """Whether labels come back, as the flags of a sparse column do and the names of groups do not."""
+    return 2 * len(np.unique(codes)) <= len(codes)
+
+
+def _cycles(inner: Places, written: Mask) -> bool:
+    """Whether the inner labels come back from group to group, and never within one."""
+    group = written.cumsum()
+    once_in_each = len(np.unique(group * (inner.max() + 1) + inner)) == len(inner)
+    return bool(once_in_each and written.mean() <= 0.6 and len(np.unique(inner)) <= 0.7 * len(inner))
+
+
+def headings(rows: Rows, open_rows: Mask, groups: Sequence[Sum]) -> dict[int, int]:
+    """The row of one cell that heads a group, by the row of the total that closes it."""
+    free = rows.lone & open_rows
+    if not free.any():
+        return {}
+    totals = {group.row for group in groups}
+    found = {}
+    for group in sorted((group for group in groups if group.last < group.row), key=lambda group: group.parts):
+        above = group.first - 1
+        while above >= 0 and not rows.has_figures[above] and above not in totals:
+            above -= 1
+        # Accounts with no amount may stand between a heading and its first figure.
+        candidates = [row for row in range(group.first - 1, above, -1) if free[row]]
+        name = labels.group_name(rows.label(group.row)).casefold()
+        named = [row for row in candidates if rows.label(row).rstrip(":").casefold() == name]
+        if named or (candidates and not group.whole):
+            found[group.row] = (named or candidates)[0]
+            free[found[group.row]] = False
+    return found
+
+
+def parents(
+    rows: Rows, kept: Places, groups: Sequence[Sum], heading_of: dict[int, int], filled: dict[int, Places]
+) -> Iterator[tuple[int | None, pa.Array]]:
+    """For each depth, from the outermost: the group of each kept row, and the empty column that was meant for it."""
+    groups = sorted(groups, key=lambda group: -group.parts)
+    firsts = np.searchsorted(kept, [group.first for group in groups]).clip(0, len(kept) - 1)
+    own = rows.cells([heading_of.get(group.row, group.row) for group in groups], rows.words)
+    below = [rows.text(column).take(filled.get(column, kept)[firsts]).to_pylist() for column in rows.words]
+    depth = np.zeros(len(kept), np.int8)
+    names: list[str] = []
+    levels: list[tuple[set[int], Places]] = []
+    for place, (group, cells) in enumerate(zip(groups, own, strict=True)):
+        top = heading_of.get(group.row, group.span[0])
+        run = slice(*np.searchsorted(kept, [top, group.span[1] + 1]))
+        has = {column[place].casefold() for column in below}
+        named = ((column, labels.group_name(cell)) for column, cell in zip(rows.words, cells, strict=True))
+        column, name = next(((c, name) for c, name in named if kind(name) not in ("blank", "mark")), (0, ""))
+        if not name or name.casefold() in has or run.stop - run.start in (0, len(kept)) or depth[run.start] >= _DEEPEST:
+            continue
+        if depth[run.start] == len(levels):
+            levels.append((set(), np.full(len(kept), -1)))
+        columns, codes = levels[depth[run.start]]
+        columns.add(column)
+        codes[run] = len(names)
+        names.append(name)
+        depth[run] += 1
+    empty = {column for column in rows.words if rows.blank(column)[kept].all()}
+    for columns, codes in levels:
+        place_for_it = min(columns) if len(columns) == 1 and columns <= empty else None
+        empty -= columns
+        yield place_for_it, pa.array(names, pa.large_string()).take(pa.array(codes, mask=codes < 0))
+
+
+def continuations(rows: Rows, open_rows: Mask) -> Mask:
+    """Lines of a ledger that only carry on the text of the entry above."""
+    nothing = np.zeros(rows.count, bool)
+    if not rows.amounts or rows.has_figures.all() or not rows.dated[0]:
+        return nothing
+    lines = open_rows & ~rows.has_figures & ~rows.dated & (rows.says == labels.Says.NOTHING)
+    entries = sources(~lines)
+    for column in rows.kinds:
+        filled = ~rows.blank(column)
+        lines &= ~filled | (filled[entries] & (column in rows.words) & (column != min(rows.kinds)))
+    entry = open_rows & ~lines
+    complete = (rows.has_figures & rows.dated)[entry].mean() >= 0.8 or rows.has_figures[entry].all()
+    return lines if complete and lines.sum() > 1 and rows.has_figures[entries[lines]].all() else nothing
+
+
+def joined(rows: Rows, column: int, lines: Mask) -> pa.Array:
+    """A column in which each of `lines` is added to the cell above."""
+    cells = rows.text(column).to_pylist()
+    entries = sources(~lines).tolist()
+    parts: dict[int, list[str]] = {}
+    for line in np.flatnonzero(lines).tolist():
+        parts.setdefault(entries[line], [cells[entries[line]]]).append(cells[line])
+    for entry, texts in parts.items():
+        cells[entry] = " ".join(filter(None, texts))
+    return pa.array([cell or None for cell in cells], pa.large_string())

@@ -1,0 +1,115 @@
+"""What a row's label says of its role. A label alone seldom decides: "Total Recall" is a film, Total an oil company."""
+
+import re
+import unicodedata
+from enum import IntEnum
+
+
+class Says(IntEnum):
+    """How firmly a label says that its row is a total; or else, what it says."""
+
+    NOTHING = 0
+    STATISTIC = 1
+    BALANCE = 2
+    MEMO = 3
+    POSSIBLE = 4
+    LIKELY = 5
+    CERTAIN = 6
+
+
+LONGEST = 120
+# A quick test for Arrow, which every label below passes.
+HINT = (
+    r"tota|sum|\ball\b|overall|gesamt|zusammen|[計计総全]|합계|итого|^\*+$|balance|saldo|solde|forward|\b[bc]/[fd]\b"
+    r"|繰越|残高|再掲|うち|of which|thereof|davon|darunter|dont"
+)
+# How a total's label ends in delimited text, in lower case.
+ENDS = tuple(re.compile(f'{word}[:" ]*[,;\t|]'.encode()) for word in ("total", "計", "総数", "全国", "gesamt", "summe"))
+
+# These are compared with the bare label: without spaces, brackets and closing punctuation.
+_CERTAIN = re.compile(
+    r"(grand|sub-?|overall)totals?|[総合小]?計|総合計|総数|総額|全国計?|全国(合計|平均)|insgesamt|zusammen|(gesamt|zwischen)?summe"
+    r"|\d*(全国|総数|合計|総計)[a-z]*"  # with a code before it, or its English or a footnote's letter after
+    r"|gesamt(ergebnis)?|totalgénéral|totalgeneral|sous-total|合计|总计|小计|합계|итого"
+)
+_LIKELY = re.compile(r"totals?|totale|totaal|sum|all|overall|全体|([都道府県市区町村郡]|男女)計|\*{1,4}")
+_MEAN = re.compile(r"average|avg|mean|平均値?|durchschnitt|mittelwert")
+_STATISTIC = re.compile(
+    rf"{_MEAN.pattern}|median|min(imum)?|max(imum)?|s[de]m?|st(an)?d(ard)?(dev(iation)?|error)?|stdev|count|n"
+    r"|最[大小高低]値?|中央値|標準偏差|(対?前[年月期]度?(同[月期])?[比差]|構成比|割合|増減[率数]|share|change|anteil)%?"
+)
+_BALANCE = re.compile(
+    r"(opening|closing|beginning|starting|ending|previous)balance(as(of|at).*|on.*)?|balance[bc]/[fd]"
+    r"|(balance)?(brought|carried)forward|balanceforward|(anfangs|end|schluss)saldo|(ancien|nouveau)solde"
+    r"|[前次翌][月期年頁葉]度?(より|へ)?繰越金?|繰越(残高)?|(期首|期末|月初|月末)残高"
+)
+# These are compared with the whole label. Each has one group, for what the total is the total of.
+_WORDED = (
+    re.compile(r"(?:(?:sub-?|grand )?total[es]?|sum of|summe|合計|総数|総計|小計)(?: for| of|:)?[ (:](.+)", re.I),
+    re.compile(r"(.+?)[ ,(:-]+(?:(?:sub-?)?totals?|insgesamt|zusammen|gesamt|summe)\)?", re.I),
+    re.compile(r"(.+?) ?(?:[合小総]計|総数|(?<![時会設統家推温度圧量])計)"),
+    re.compile(r"((?:all |合計|総数|総計).+)", re.I),
+)
+_MEMO = re.compile(r".*再掲.*|\W*(うち[ 、,)一-鿿].*|(of which|thereof|davon|darunter)\b.*)", re.I)
+_RESULT = re.compile(
+    r"\b(net|gross|income|profit|loss|earnings|ebit\w*|surplus|result)\b|利益|損益|差引|収支|ergebnis", re.I
+)
+_TURNOVER = re.compile(r"turnover|umsatz|umsätze|movements?")
+_DECORATION = re.compile(r"\[note ?\d+\]|[⁰¹²³⁴-⁹⁾\s:：.…*％()（）【】〔〕<>\[\]]|\d\)")
+
+
+def says(label: str) -> Says:
+    if len(label) > LONGEST:
+        return Says.NOTHING
+    bare = _bare(label)
+    if _CERTAIN.fullmatch(bare):
+        return Says.CERTAIN
+    if _LIKELY.fullmatch(bare or label.strip()):
+        return Says.LIKELY
+    if _BALANCE.fullmatch(bare):
+        return Says.BALANCE
+    if _MEMO.fullmatch(_plain(label)):
+        return Says.MEMO
+    if any(pattern.fullmatch(_plain(label)) for pattern in _WORDED):
+        return Says.POSSIBLE
+    return Says.STATISTIC if _STATISTIC.fullmatch(bare) else Says.NOTHING
+
+
+def group_name(label: str) -> str:
+    """What a total is the total of: `Income` for `Total for Income`, and nothing for `Subtotal`."""
+    firmness = says(label)
+    if firmness != Says.POSSIBLE:
+        return "" if firmness > Says.POSSIBLE else label
+    worded = next(filter(None, (pattern.fullmatch(_plain(label)) for pattern in _WORDED)))
+    name = worded[1].strip(" :")
+    return name.removesuffix(")") if "(" not in name else name
+
+
+def may_be_a_name(label: str) -> bool:
+    """Whether a label that may be a total's reads as well as a name, like `Total Recall` and `All Saints`."""
+    return is_common_word(label) or bool(re.match(r"(?i)(total|all) (?!for |of |[-–:(])", label))
+
+
+def is_common_word(label: str) -> bool:
+    """Whether a label that may name a total is as often an ordinary value."""
+    return _bare(label) in ("all", "sum", "overall", "全国", "")
+
+
+def is_mean(label: str) -> bool:
+    return bool(_MEAN.fullmatch(_bare(label)))
+
+
+def is_result(label: str) -> bool:
+    return bool(_RESULT.search(label))
+
+
+def is_turnover(label: str) -> bool:
+    return bool(_TURNOVER.fullmatch(_bare(label)))
+
+
+def _bare(label: str) -> str:
+    return _DECORATION.sub("", label.lower())
+
+
+def _plain(label: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", label).split()).rstrip(":")

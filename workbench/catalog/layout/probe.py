@@ -1,0 +1,67 @@
+"""A quick look at a long table, which spares nearly all of them the search of every row."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from workbench.catalog.layout.labels import Says, says
+from workbench.catalog.layout.rows import Rows, to_figures
+from workbench.catalog.layout.structure import find_structure
+from workbench.catalog.recipe import TableRecipe
+
+FIRST_ROWS = 2_000
+_COLUMNS = 3
+_PIECE_ROWS = 100_000
+_LONGEST_RUN = 2_000_000
+_OUTLIER = 4  # times the mean size
+_RARE = 0.05
+_MOST_GAPS = 200
+
+
+def may_have_structure(table: pa.Table) -> bool:
+    """Small groups show in the first rows. The total of a large one is an outlier, and any total may lack a label."""
+    start = find_structure(table.slice(0, FIRST_ROWS), TableRecipe(), np.arange(FIRST_ROWS))
+    if start.changes or start.notes:
+        return True
+    rows = Rows(table)
+    odd = list(_gaps(rows))
+    for column in rows.amounts[-_COLUMNS:]:
+        outliers = _outliers(table.column(column), rows.mark)
+        if outliers and all(_is_a_sum(table.column(column), row, rows.mark) for row in outliers):
+            return True
+        odd += outliers
+    cells = (table.column(column)[row].as_py() for row in odd for column in rows.kinds)
+    return any(isinstance(cell, str) and says(cell) >= Says.MEMO for cell in cells)
+
+
+def _gaps(rows: Rows) -> Iterator[int]:
+    for cells in map(rows.table.column, rows.keys):
+        if 0 < cells.null_count < _RARE * rows.count:
+            blank = np.flatnonzero(cells.is_null().to_numpy())
+            yield from blank[:: len(blank) * len(rows.keys) // _MOST_GAPS + 1].tolist()
+
+
+def _outliers(cells: pa.ChunkedArray, mark: str) -> list[int]:
+    """The largest figure, and the next if it is in another piece and about as large; none if they are ordinary."""
+    peaks, total = [], 0.0
+    for start in range(0, len(cells), _PIECE_ROWS):
+        sizes = np.abs(np.nan_to_num(to_figures(cells.slice(start, _PIECE_ROWS), mark), copy=False))
+        peaks.append((float(sizes.max()), start + int(sizes.argmax())))
+        total += float(sizes.sum())
+    (largest, row), *others = sorted(peaks, reverse=True)
+    if largest <= _OUTLIER * total / len(cells):
+        return []
+    return [row, *(place for size, place in others[:1] if size > 0.9 * largest)]
+
+
+def _is_a_sum(cells: pa.ChunkedArray, row: int, mark: str) -> bool:
+    """Whether a run beside the row adds up to it, or to twice it, as under a grand total with subtotals."""
+    start = max(0, row - _LONGEST_RUN)
+    figures = np.nan_to_num(to_figures(cells.slice(start, row - start + _LONGEST_RUN), mark), copy=False)
+    value = figures[row - start]
+    for run in figures[: row - start][::-1], figures[row - start + 1 :]:
+        sums = run.cumsum()[1:]
+        if len(sums) and (np.abs(sums - value).min() <= 1e-9 * abs(value) or np.isclose(sums[-1], 2 * value)):
+            return True
+    return False

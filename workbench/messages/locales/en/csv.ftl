@@ -1,0 +1,10 @@
+csv-no-data = The file has no data, only blank lines or separators. Export it again.
+csv-several-tables = It is over { $most } MB and holds more than one table. Save each table as a file of its own, or raise DSSTAR_MAX_SEARCHED_MB.
+csv-long-line = A line is over { $most } MB long, so it is no table. Check the file's format.
+csv-row-names = The header is one name short, so the first column was taken to hold row names.
+csv-header-short = The header is one name short; check that each name stands over its column.
+csv-repeated-headers = Repeated headers were left out: { $count }.
+csv-cells-joined = Cells under no column were added to the last column, in { $count } rows.
+csv-stray-quotes = Rows with a stray quote, read as ordinary text: { $count }.
+csv-more-cells = Rows with more cells than the rest, whose values may be shifted: { $count }.
+csv-fewer-cells = Rows with fewer cells than the rest, whose last were taken to be missing: { $count }.

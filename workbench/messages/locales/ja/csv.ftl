@@ -1,0 +1,10 @@
+csv-no-data = 空行や区切り文字だけで、データがありません。もう一度書き出してください。
+csv-several-tables = { $most } MB を超えるファイルに複数の表があります。表ごとに別のファイルに保存するか、DSSTAR_MAX_SEARCHED_MB を増やしてください。
+csv-long-line = { $most } MB を超える行があるため、表として読めません。ファイルの形式を確かめてください。
+csv-row-names = 見出しが 1 つ足りないため、最初の列を行の名前とみなしました。
+csv-header-short = 見出しが 1 つ足りません。列名が正しい列に付いているか確かめてください。
+csv-repeated-headers = 繰り返しの見出しを { $count } 行除きました。
+csv-cells-joined = どの列にも属さないセルを最後の列につないだ行: { $count } 行
+csv-stray-quotes = 対にならない引用符を文字として読んだ行: { $count } 行
+csv-more-cells = セルが多く、値がずれているおそれのある行: { $count } 行
+csv-fewer-cells = セルが少なく、末尾を欠損とした行: { $count } 行
