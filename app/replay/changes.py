@@ -109,7 +109,7 @@ def _periods(names: list[str]) -> Message:
     return message("changed-whole-table") if "" in names else listed(names)
 
 
-def _join(was: Join, of: int, now: JoinCounts, table: str, parent: str) -> Iterator[Message]:
+def _join(was: Join, of: int, now: JoinCounts, table: Message, parent: Message) -> Iterator[Message]:
     if (now.unmatched and not was.unmatched) or _has_grown(was.unmatched, of, now.unmatched, now.rows, _MORE_MISFITS):
         yield message("changed-join", table=table, column=was.column, other=parent, count=now.unmatched, rows=now.rows)
     if (share := was.parent_unmatched) is not None:

@@ -3,7 +3,7 @@
 import ast
 import json
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError, field_validator
@@ -14,7 +14,7 @@ from workbench.errors import InputError
 from workbench.limits import MB
 from workbench.messages.message import verbatim
 
-VERSION = 2
+VERSION: Final = 2
 MOST_BYTES = 4 * MB
 
 Way = Literal["dmy", "mdy", "ymd", ".", ",", "text"]

@@ -44,7 +44,7 @@ def find_joins(tables: list[Table]) -> list[list[Key]]:
     joins: dict[_Side, list[Key]] = defaultdict(list)
     linked = set()
     for side in sorted(sides, key=lambda side: (side.is_owner, len(side.hashes))):
-        marks = (side.meaning, *side.hashes)
+        marks: list[int | tuple[str, ...]] = [side.meaning, *side.hashes]
         rivals = dict.fromkeys(owner for mark in marks for owner in owners.get(mark, ())[:_RIVALS])
         others = [owner for owner in rivals if owner.key.table != side.key.table and (side, owner) not in linked]
         links = [(owner, key) for owner in others if (key := _link(side, owner))]

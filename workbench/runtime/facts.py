@@ -128,7 +128,8 @@ def _spellings(counts: pd.Series, texts: set[str], caseless: bool) -> dict[str, 
         if plain not in named and named and len(plain) < 40:
             plain = shortened.get(plain) or next((slip for slip in _slips(plain) if slip in named), plain)
         spellings[plain].append(value)
-    respelt, example = 0, []
+    respelt = 0
+    example: list[str] = []
     for plain, values in spellings.items():
         usual = next((value for value in values if value in texts), values[0])
         others = [value for value in values if value != usual and value not in texts]
