@@ -84,7 +84,11 @@ def predicted(caller, model):
 
 
 def predictions(text):
-    return [row["prediction"] for row in csv.DictReader(io.StringIO(text))]
+    """Each row's class and probabilities. Today's files have the input's columns too."""
+    rows = csv.DictReader(io.StringIO(text))
+    return [
+        {name: cell for name, cell in row.items() if name.startswith(("prediction", "probability"))} for row in rows
+    ]
 
 
 def leave_unfinished(server, model, old):
@@ -166,7 +170,7 @@ def test_models_predict_as_they_did(old, caller):
     assert predicted(caller, old.model) == old.predicted
     old.today("predict", "model", "plants.csv", "--out", "again.csv")
     assert predictions((old.folder / "again.csv").read_text()) == old.predicted
-    assert (len(old.predicted), set(old.predicted)) == (150, {"herb", "tree"})
+    assert (len(old.predicted), len(old.predicted[0]) > 1) == (150, True)
 
 
 def test_a_saved_file_replays(old):

@@ -7,6 +7,7 @@ from app.replay.saved import VERSION, Saved, SavedInput
 from executors.record import Reading, Run
 from workbench.catalog.recipe import Recipe
 from workbench.catalog.schema import File, Table
+from workbench.checks.result import sole
 from workbench.checks.usage import named_columns, uses_whole_table
 from workbench.lake.groups import Part
 from workbench.lake.parts import combine, in_every_part
@@ -37,6 +38,7 @@ async def save(run: Run, workspace: Workspace, reading: Reading, answer_format: 
         format=answer_format,
         status=run.status,
         reasons=run.reasons,
+        empty=sole(run.value) in ([], {}, ""),
         plan=run.plan,
         script=run.code,
         reading=reading.model_copy(update={"recipe": _recipe(workspace.source.options.recipe, run.files)}),

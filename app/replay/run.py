@@ -29,7 +29,13 @@ async def replay(saved: Saved, workspace: Workspace, reading: Reading, way: Way)
     """Raises `InputError` where the data does not have what the script needs. `reading` overrides what was saved."""
     started, voice, runner = time.perf_counter(), Voice.of(saved.question, way), workspace.runner
     given = dataclasses.replace(workspace.source, options=_options(saved, workspace.source.options, reading), read=None)
-    matching = Matching(saved.inputs, await given.lake())
+    lake = await given.lake()
+    try:
+        matching = Matching(saved.inputs, lake)
+    except InputError as error:
+        raise InputError(
+            sentences(error.message, message("unfit-first-release") if saved.version == 1 else None)
+        ) from None
     execution, changed = await asyncio.gather(
         runner.execute(dataclasses.replace(given, read=matching.lake), saved.script, saved.question),
         changes(saved, dataclasses.replace(workspace, source=given), matching),
@@ -61,7 +67,8 @@ async def replay(saved: Saved, workspace: Workspace, reading: Reading, way: Way)
 
 def _judge(run: Run, saved: Saved, execution: Execution, changed: list[Message], voice: Voice) -> None:
     # A suspicion is about the script and the question, which the verifier read when the analysis was saved.
-    findings = [finding for finding in execution.findings if not finding.suspicion]
+    binding = () if saved.empty else ("result-empty",)
+    findings = [finding for finding in execution.findings if not finding.suspicion or finding.message.code in binding]
     outcome.take_result(run, msgspec.structs.replace(execution, findings=findings), voice)
     detail = voice("changed-data", changes=sentences(*changed[:MOST_PROBLEMS])) if changed else ""
     run.checks.append(Check(name="data", passed=not changed, detail=detail))

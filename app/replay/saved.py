@@ -96,6 +96,7 @@ class Saved(_Strict):
     format: str | None = None
     status: Literal["verified", "unverified"]
     reasons: list[str] = []
+    empty: bool = Field(default=False, description="Whether the result was empty, so that it may be so again")
     plan: list[str]
     script: str
     reading: Reading = Reading()

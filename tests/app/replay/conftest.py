@@ -20,11 +20,11 @@ def replayed(warm_workspaces, tmp_path):
             (tmp_path / name / file).write_bytes(content if isinstance(content, bytes) else content.encode())
         return [tmp_path / name]
 
-    async def both(code, old, new, status, answer_format):
+    async def both(code, old, new, status, answer_format, query):
         workspace = warm_workspaces.open(folder("old", old))
         done = await workspace.runner.execute(workspace.source, code)
         assert not done.error, done.error
-        run = Run(query="What is it?", status=status, code=code, files=done.used, tables=done.loaded)
+        run = Run(query=query, status=status, code=code, files=done.used, tables=done.loaded)
         run.value = json.loads(done.value)
         text = (await with_facts(await save(run, workspace, Reading(), answer_format), workspace)).text()
         (tmp_path / "saved.yaml").write_text(text)
@@ -32,4 +32,7 @@ def replayed(warm_workspaces, tmp_path):
             parse_saved(text.encode(), "saved"), warm_workspaces.open(folder("new", new)), Reading(), "cli"
         )
 
-    return lambda code, old, new, status="verified", format=None: asyncio.run(both(code, old, new, status, format))
+    def replayed(code, old, new, status="verified", format=None, query="What is it?"):
+        return asyncio.run(both(code, old, new, status, format, query))
+
+    return replayed

@@ -143,6 +143,29 @@ def test_the_fixed_checks_run_again(replayed):
     assert (run.status, [check.name for check in run.checks if not check.passed]) == ("unverified", ["filters"])
 
 
+def test_a_suspicion_is_not_raised_again(replayed):
+    code = "result = df.sort_values('units')['product'].iloc[0]"
+    run = replayed(code, {"a.csv": SALES}, {"b.csv": SALES}, query="Which product sold the most units?")
+    assert run.status == "verified"
+
+
+@pytest.mark.parametrize(("least", "status"), [(5, "unverified"), (50, "verified")])
+def test_an_empty_result_verifies_only_if_it_was_empty_when_saved(replayed, least, status):
+    code = f"result = df.loc[df['units'] > {least}, 'product'].tolist()"
+    run = replayed(code, {"a.csv": SALES}, {"b.csv": "region,product,units,price\nEast,Pen,1,1.5\n"})
+    assert (run.value, run.status) == ([], status)
+
+
+def test_a_recipe_is_kept_and_used_again(dsstar, model, tmp_path):
+    recipe = {"version": 1, "tables": [{"rows": [{"role": "note", "labels": ["North | Pad"]}]}]}
+    (tmp_path / "recipe.json").write_text(json.dumps(recipe))
+    (tmp_path / "jan.csv").write_text(SALES)
+    (tmp_path / "feb.csv").write_text(f"{SALES}East,Pad,2,3.0\n")
+    model.script(UNITS)
+    assert dsstar("ask", "How many units?", "jan.csv", "--recipe", "recipe.json", "--save", "u.yaml").returncode == 0
+    assert json.loads(dsstar("replay", "u.yaml", "feb.csv", "--json").stdout)["value"] == 20
+
+
 def test_an_unverified_analysis_stays_so_and_keeps_its_format(replayed):
     run = replayed(UNITS, {"a.csv": SALES}, {"b.csv": SALES}, status="unverified", format="@units[n]")
     assert (run.status, run.answer) == ("unverified", "@units[25]")

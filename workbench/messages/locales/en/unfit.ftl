@@ -24,3 +24,4 @@ unfit-kind-binary = binary
 unfit-kind-empty = empty
 unfit-kind-ambiguous-dates = ambiguous dates
 unfit-kind-ambiguous-numbers = ambiguous numbers
+unfit-first-release = It was saved by an earlier release, which read some layouts and types otherwise.
