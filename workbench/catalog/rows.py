@@ -15,7 +15,7 @@ from workbench.catalog.schema import SKETCH_SIZE, Table
 
 _SAMPLE_ROWS = 3
 _SMALL_ROWS, _SMALL_CELLS = 15, 90  # such a table is kept whole
-_MOST_ROWS = 100_000  # in a larger one, the search would delay the first question
+_MOST_ROWS = 50_000  # in a larger one, the search would delay the first question
 _LEADING = 6  # keys stand on the left, and figures further right are unique by chance
 _LONGEST_KEY = 3
 _SKETCHED_COLUMNS, _SKETCHED_VALUES = 50, 20_000
