@@ -13,7 +13,7 @@ INSTRUCTION = (
     "Private values are shown as stand-ins such as EMAIL_abcdef@example.com, PHONE_abcdef[090-xxxx-xxxx] or"
     " HIDDEN_abcdef; x is a digit. The data holds the real values. Copy a stand-in whole to mean its value: in quotes"
     " for text, bare for a number. It becomes that value before a script runs or the user reads it,"
-    " so it is a full answer."
+    " so it is a full answer. A figure that happens to equal a private value is replaced too."
 )
 
 

@@ -1,12 +1,17 @@
 """Whole runs on private data. Every request that the hosted model got is searched for its values."""
 
+import asyncio
 import json
 import re
 
 import pandas as pd
 import pytest
+from agent_framework import ChatContext, ChatResponse, Content, Message
 
+from executors.masking import Masking
 from tests.standin import look, python
+from workbench.privacy.mask import Mask
+from workbench.privacy.policy import Policy
 
 COUNT = 60
 CUSTOMERS = pd.DataFrame(
@@ -68,6 +73,21 @@ def test_looks_errors_and_knowledge_are_masked(ask, model, customers):
     assert (run.status, run.value) == ("verified", 70)
     assert "Person 07" in model.prompts("planner")[-1] and "SECRET_" in model.prompts("debugger")[0]
     assert PRIVATE.findall(sent(model)) == []
+
+
+def test_a_tools_arguments_are_masked_when_they_are_sent_again(warm_workspaces, customers):
+    arguments = json.dumps({"code": "df[df.password.isin(['wombat07', 'o\\'hara07@example.org'])]"})
+    history = [Message("assistant", [Content.from_function_call("1", "look", arguments=arguments)])]
+    context, outgoing = ChatContext(None, history, {}), []
+
+    async def echo():
+        outgoing.append(context.messages[0].contents[0].arguments)
+        context.result = ChatResponse(messages=context.messages)
+
+    asyncio.run(Masking(Mask(warm_workspaces.open([customers]), Policy(), b"key")).process(context, echo))
+    assert PRIVATE.findall(outgoing[0]) == [] and history[0].contents[0].arguments == arguments
+    returned = context.result.messages[0].contents[0].parse_arguments()
+    assert returned == {"code": """df[df.password.isin(['wombat07', "o'hara07@example.org"])]"""}
 
 
 def test_the_setting_and_marks_widen_or_lift_it(ask, model, customers):

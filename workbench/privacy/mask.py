@@ -45,7 +45,9 @@ class Mask:
         for layer in every[1:] or every:  # with its escapes, the text would give `\nann@…` to an "nann"
             for span, rule in matches(layer.text, self._policy.kinds):
                 found = layer.found(*span)
-                if not (rule.labelled and (found.value.lower() in columns.names or found.value.lower() in self._words)):
+                lower = found.value.lower()
+                ours = lower in columns.names or lower in self._words or self.standins.value(lower)
+                if not (rule.labelled and ours):
                     by_pattern[found] = rule.labelled
         if columns.in_prose:
             by_pattern |= {every[0].found(*span): False for span in cut_short(text)}

@@ -35,7 +35,7 @@ class Judge:
         images = [
             f"data:image/{'jpeg' if image.startswith('/9j/') else 'png'};base64,{image}" for image in (made, gold)
         ]
-        contents = [render("judge"), *map(Content.from_uri, images)]
+        contents: list[str | Content] = [render("judge"), *map(Content.from_uri, images)]
         texts = await asyncio.gather(*(self._ask("judge", *contents) for _ in range(SCORES)))
         scores = [score for text in texts if (score := replies.score(text)) is not None]
         return (list(texts), statistics.mean(scores)) if len(scores) == SCORES else None
