@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from app.models.embedded import EmbeddedModel
-from executors.model import ModelRequest, Turn
+from app.models.request import ModelRequest, Turn
 from workbench.limits import Limits
 
 RULES = "Write short pandas code with no comments. `df` is loaded. Put the answer in `result`."
@@ -31,7 +31,7 @@ QUESTIONS = [
 
 def request(question):
     messages = [Turn(role="system", content=RULES), Turn(role="user", content=f"Columns:\n{COLUMNS}\n\n{question}")]
-    return ModelRequest(role="coder", messages=messages, prefill="```python\n", stop=["```"], max_tokens=100)
+    return ModelRequest(messages=messages, prefill="```python\n", stop=["```"], max_tokens=100)
 
 
 async def timed(label, model, requests, together=False):

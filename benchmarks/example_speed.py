@@ -12,11 +12,11 @@ import time
 from pathlib import Path
 
 from app.data.workspaces import Workspaces
+from app.models.request import ModelRequest, Turn
 from app.runs.analyst import Analyst
 from app.settings import Settings
 from examples import retail
 from executors.budget import description_tokens
-from executors.model import ModelRequest, Turn
 from executors.record import Question
 from prompts import replies
 
@@ -47,9 +47,7 @@ async def main(folder):
                 query, description_tokens(analyst.model.profile, settings.limits), terse=True
             )
             prompt = f"{told.text}\n\n{query}\n\nWrite a short pandas script. df is loaded. Put the answer in `result`."
-            request = ModelRequest(
-                role="coder", messages=[Turn(role="user", content=prompt)], prefill="```python\n", stop=["```"]
-            )
+            request = ModelRequest(messages=[Turn(role="user", content=prompt)], prefill="```python\n", stop=["```"])
             await warm_up(analyst, other)
             started = time.perf_counter()
             reply = await analyst.model.complete(request)

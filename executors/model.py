@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, Protocol
-
-from pydantic import BaseModel
+from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     from agent_framework import ChatMiddleware, SupportsChatGetResponse
@@ -45,29 +43,3 @@ async def reply_to(model: Model, role: str, *contents: Any, **options: Any) -> s
 
     agent = Agent(model.client, middleware=list(model.middleware(role)))
     return (await agent.run(Message("user", contents, additional_properties={"steering": options}))).text
-
-
-# TRANSITIONAL: these move to app/models/request.py
-class Turn(BaseModel):
-    role: Literal["system", "user", "assistant"]
-    content: str
-    images: list[str] = []
-
-
-class ModelRequest(BaseModel):
-    role: str = ""
-    messages: list[Turn]
-    prefill: str = ""  # the start of the reply; the reply's text includes it
-    stop: list[str] = []  # looked for after the prefill; the reply's text includes the one that ended it
-    max_tokens: int = 1024
-    temperature: float = 0
-    seed: int = 0
-
-
-class ModelReply(BaseModel):
-    text: str
-    input_tokens: int = 0  # cached ones included
-    output_tokens: int = 0
-    cached_tokens: int = 0
-    truncated: bool = False  # it ran out of tokens
-    surprises: list[tuple[str, float]] = []  # its text in pieces, each with minus the log of its probability

@@ -7,7 +7,7 @@ from jinja2 import TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from app.models.llama import Llama
-from executors.model import Turn
+from app.models.request import Turn
 from workbench.errors import SettingsError
 
 # The template never sees a message's text, only this mark in its place. So no text can steer the template or pass

@@ -10,7 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from executors.model import ModelReply, ModelRequest, Profile
+from app.models.request import ModelReply, ModelRequest
+from executors.model import Profile
 from workbench.errors import SettingsError
 from workbench.limits import Limits
 

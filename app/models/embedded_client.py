@@ -5,7 +5,7 @@ from typing import Any
 
 from agent_framework import BaseChatClient, ChatMiddlewareLayer, ChatResponse, FunctionInvocationLayer, Message
 
-from executors.model import ModelReply, ModelRequest, Turn
+from app.models.request import ModelReply, ModelRequest, Turn
 
 
 class EmbeddedClient(FunctionInvocationLayer[Any], ChatMiddlewareLayer[Any], BaseChatClient[Any]):

@@ -15,7 +15,7 @@ from app.models.chat import Chat
 from app.models.llama import BATCH_TOKENS, SEQUENCES, Entry, Llama
 from app.models.prefixes import Prefixes, common_length
 from app.models.reply import Reply
-from executors.model import ModelReply, ModelRequest, Turn
+from app.models.request import ModelReply, ModelRequest, Turn
 from workbench.errors import ModelError
 from workbench.limits import Limits
 

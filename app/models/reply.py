@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.models.llama import Llama
-from executors.model import ModelReply, ModelRequest
+from app.models.request import ModelReply, ModelRequest
 from workbench.errors import ModelError
 
 TOP_K = 40  # sampling chooses among this many tokens,

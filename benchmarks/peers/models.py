@@ -23,7 +23,7 @@ async def hosted(url, name, peer):
 @asynccontextmanager
 async def embedded(name, cache, threads):
     from app.models.embedded import EmbeddedModel
-    from executors.model import ModelRequest, Turn
+    from app.models.request import ModelRequest, Turn
     from workbench.limits import Limits
 
     def turn(message, first):

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from app.models import convert, weights
 from app.models.chat import Chat
 from app.models.llama import Llama
-from executors.model import Turn
+from app.models.request import Turn
 
 DEFAULT, TINY = "HuggingFaceTB/SmolLM3-3B", "HuggingFaceTB/SmolLM2-135M-Instruct"
 TEXTS = [

@@ -8,7 +8,7 @@ import pytest
 
 from app.models.embedded import EmbeddedModel
 from app.models.llama import Llama
-from executors.model import ModelRequest, Turn
+from app.models.request import ModelRequest, Turn
 from workbench.errors import ModelError, SettingsError
 from workbench.limits import Limits
 
@@ -19,7 +19,7 @@ FACTS = "Facts: the shop sells apples, pears and plums. It opens at nine and clo
 
 def request(question, system=RULES, **options):
     messages = [Turn(role="system", content=system), Turn(role="user", content=question)]
-    return ModelRequest(role="coder", messages=messages, **{"max_tokens": 12, **options})
+    return ModelRequest(messages=messages, **{"max_tokens": 12, **options})
 
 
 FRANCE, JAPAN = (request(f"{FACTS}What is the capital of {country}?") for country in ("France", "Japan"))
