@@ -1,29 +1,28 @@
-"""The nodes of a report (DS-STAR+): split the question, answer each part, fill the gaps, write what is supported."""
+"""The nodes that gather a report's findings (DS-STAR+): split the question, answer each part, and fill the gaps."""
 
 import asyncio
-import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from executors import budget, outcome
+from executors import budget
 from executors.node import NodeContext, Output, Signal
-from executors.prompting import in_context
-from executors.record import Check, Question, Run
+from executors.prompting import in_context, usual_variables
+from executors.record import Assumption, Question, Run
 from prompts import reporting
 from prompts.answer import write_answer
-from prompts.phrases import say
 from prompts.prompt import Prompt
 from prompts.render import render
-from workbench.checks.claims import ends, unsupported
+from workbench.checks.claims import Evidence
 from workbench.checks.numbers import foreign_numbers
-from workbench.errors import ModelError, SettingsError
-from workbench.pages import findings as pages
-from workbench.pages.findings import SHOWN_ROWS, Claim, Finding
-from workbench.sandbox.script import Artifact
+from workbench.errors import SettingsError
+from workbench.messages.message import verbatim
+from workbench.messages.voice import Voice
+from workbench.pages.findings import SHOWN_ROWS, Finding, shortened
+from workbench.text.cells import is_number
 from workbench.text.spreadsheets import Sheet, sheets_of
 from workbench.text.tokens import clip
 
-MOST_CLAIMS = 8
+MOST_SINGLE_TOKENS = 300  # of a result that is no table
 
 
 @dataclass(frozen=True)
@@ -39,13 +38,10 @@ class Reporting:
     waiting: list[str] = field(default_factory=list)
     answered: list[Answered] = field(default_factory=list)
     rounds: int = 0
-    claims: list[Claim] = field(default_factory=list)
-    refused: list[str] = field(default_factory=list)  # of the latest draft, each with its reason
-    drafts: int = 0
 
 
 async def split_question(ctx: NodeContext) -> Output:
-    return _ask(ctx, "splitter", count=_room(ctx))
+    return _ask_for_questions(ctx, "splitter")
 
 
 async def process_questions(ctx: NodeContext) -> Output:
@@ -75,7 +71,7 @@ async def answer_questions(ctx: NodeContext) -> Output:
     ]
     runs = await asyncio.gather(*(analyse(q, f"q{n}") for n, q in enumerate(questions, len(state.answered) + 1)))
     if broken := next((run for run in runs if run.fault == "settings"), None):
-        raise SettingsError(broken.reasons[0])
+        raise SettingsError(verbatim(broken.reasons[0]))
     state.answered, state.rounds = [*state.answered, *map(Answered, runs)], state.rounds + 1
     ctx.shown = {"statuses": [each.run.status for each in state.answered]}
     return Signal()
@@ -84,108 +80,71 @@ async def answer_questions(ctx: NodeContext) -> Output:
 async def review(ctx: NodeContext) -> Output:
     if ctx.kept(Reporting).rounds >= ctx.seams.limits.max_report_rounds:
         return Signal("settled")
-    return _ask(ctx, "reviewer", count=_room(ctx), findings=_told(ctx))
+    return _ask_for_questions(ctx, "reviewer", findings=told(ctx))
 
 
-async def write_report(ctx: NodeContext) -> Output:
-    state = ctx.kept(Reporting)
-    if not (told := _told(ctx)):
-        raise ModelError(f"None of the report's questions could be answered. {' '.join(state.answered[0].run.reasons)}")
-    return _ask(
-        ctx,
-        "writer",
-        count=min(MOST_CLAIMS, len(told) + ctx.strategy.reports.spare_claims),
-        findings=told,
-        refused=state.refused,
-    )
-
-
-async def check_claims(ctx: NodeContext) -> Output:
-    """Only what the cited runs show stands. A hosted writer gets one more draft."""
-    state, findings = ctx.kept(Reporting), {each.number: each for each in _findings(ctx) if each.answered}
-    claims: list[Claim] = []
-    state.refused, state.drafts = [], state.drafts + 1
-    for text, numbers in reporting.claims(
-        ctx.reply.text if ctx.reply else "", capped=bool(ctx.reply and ctx.reply.truncated)
-    ):
-        cited = [findings[number] for number in numbers if number in findings]
-        sheets = [sheet for finding in cited for sheet in finding.sheets]
-        reason = unsupported(text, sheets, *(finding.figures for finding in cited))
-        if reason := reason if cited and len(cited) == len(numbers) else "It cites no finding that has an answer.":
-            state.refused.append(f"{text} ({reason})")
-        elif text not in (claim.text for claim in claims):
-            claims.append(Claim(text, numbers, all(finding.status == "verified" for finding in cited)))
-    state.claims = claims[:MOST_CLAIMS] or state.claims
-    ctx.shown = {"claims": len(claims), "refused": state.refused}
-    return Signal("broken") if state.refused and state.drafts < ctx.strategy.reports.drafts else Signal()
-
-
-async def finalize(ctx: NodeContext) -> Output:
-    state, seams, japanese = ctx.kept(Reporting), ctx.seams, ctx.japanese
-    findings, store = _findings(ctx), seams.runner.artifacts
-    cited = {number for claim in state.claims for number in claim.findings}
-    claims = state.claims + [pages.plain_claim(f, japanese) for f in findings if f.answered and f.number not in cited]
-    files: list[Artifact] = []
-    for finding, each in zip(findings, state.answered, strict=True):
-        made = [Artifact(**artifact.model_dump()) for artifact in each.run.artifacts]
-        if not each.run.charts and (script := pages.chart_script(finding)):
-            made += (await seams.execute(ctx.name, script)).artifacts
-        files += [Artifact(f"runs/{finding.number}/{one.name}", one.digest, one.size) for one in made]
-        finding.charts = [f"runs/{finding.number}/{one.name}" for one in made if one.name.endswith(".png")]
-    notes = list(dict.fromkeys(note for each in state.answered for note in each.run.notes))
-    pictures = {one.name: (store / one.digest).read_bytes() for one in files if one.name.endswith(".png")}
-    written = pages.report_files(ctx.question.query, claims, findings, notes, pictures, japanese)
-    written |= {f"runs/{n}/run.json": each.run.model_dump_json(indent=2) for n, each in enumerate(state.answered, 1)}
-    files = [one for one in files if one.name not in written]
-    files += await seams.keep(ctx.name, {name: text.encode() for name, text in written.items()})
-
-    run = Run(query=ctx.question.query, status="failed", execution_path=ctx.attempt.path, notes=notes)
-    run.answer, run.plan = "\n".join(claim.line(japanese) for claim in claims), [each.question for each in findings]
-    run.value, run.artifacts = pages.document(claims, findings), outcome.listed(files)
-    run.notes += [say("claims refused", japanese, count=len(state.refused))] * bool(state.refused)
-    doubted = ", ".join(f"[{each.number}]" for each in findings if each.status != "verified")
-    run.checks = [
-        Check(name="findings", passed=not doubted, detail=doubted and say("doubted", japanese, numbers=doubted))
-    ]
-    outcome.settle(run)
-    ctx.shown = {"status": run.status}
-    return run
-
-
-def _findings(ctx: NodeContext) -> list[Finding]:
-    findings = []
+def findings(ctx: NodeContext) -> list[Finding]:
+    """As the report shows them."""
+    found = []
     for number, each in enumerate(ctx.kept(Reporting).answered, 1):
         run, sheets = each.run, sheets_of(each.run.value, each.run.headings)
-        shown = list(map(_shortened, sheets))
-        # A number of the question, such as a year, counts only if the script has it too.
-        filters = set(foreign_numbers(run.query)) - set(foreign_numbers(run.query, run.code))
-        single = "" if sheets or run.value is None else clip(write_answer(run.value, ctx.voice), 300)
-        figures = " ".join([json.dumps(run.value, ensure_ascii=False) if single else "", *sorted(filters)])
-        cut = any(len(sheet.rows) > SHOWN_ROWS for sheet in sheets)
-        findings.append(Finding(number, run.query, run.status, single, shown, cut, run.reasons, run.code, figures))
-    return findings
+        is_single = not sheets and run.value is not None
+        finding = Finding(
+            number=number,
+            question=run.query,
+            status=run.status,
+            single=clip(write_answer(run.value, ctx.voice, run.query), MOST_SINGLE_TOKENS) if is_single else "",
+            sheets=list(map(shortened, sheets)),
+            cut=any(len(sheet.rows) > SHOWN_ROWS for sheet in sheets),
+            reasons=run.reasons,
+            code=run.code,
+            assumptions=[_assumed(assumption, ctx.voice) for assumption in run.assumptions],
+        )
+        found.append(finding)
+    return found
 
 
-def _shortened(sheet: Sheet) -> Sheet:
-    """Its first rows, and those further down that are highest or lowest, which claims are held to."""
-    rows = sheet.rows[:SHOWN_ROWS]
-    for row in ends(sheet):
-        rows += [row] * (row not in rows)
-    return Sheet(sheet.name, sheet.columns, rows)
+def evidence(ctx: NodeContext) -> dict[int, Evidence]:
+    """The findings that have a result, by number, as cells that a sentence can name."""
+    found = {}
+    for finding, each in zip(findings(ctx), ctx.kept(Reporting).answered, strict=True):
+        run = each.run
+        filters = sorted(set(foreign_numbers(run.query)) - set(foreign_numbers(run.query, run.code)))
+        if finding.sheets:
+            sizes = [len(sheet.rows) for sheet in sheets_of(run.value, run.headings)]
+            found[finding.number] = Evidence(run.query, finding.sheets, sizes, filters)
+        elif finding.single:
+            cell = run.value if is_number(run.value) else finding.single
+            found[finding.number] = Evidence(run.query, [Sheet("", [""], [[cell]])], [1], filters)
+    return found
 
 
-def _told(ctx: NodeContext) -> list[dict[str, Any]]:
-    tokens = budget.result_tokens(ctx.seams.model.profile) // 2
+def told(ctx: NodeContext) -> list[dict[str, Any]]:
+    """The findings that have a result, for a prompt."""
+    tokens, results = budget.result_tokens(ctx.seams.model.profile) // 2, evidence(ctx)
     return [
         {
-            "number": f.number,
-            "question": f.question,
-            "verified": f.status == "verified",
-            "result": clip(f.told(), tokens),
+            "number": each.number,
+            "question": each.question,
+            "verified": each.status == "verified",
+            "assumptions": each.assumptions,
+            "result": clip(results[each.number].shown(), tokens),
         }
-        for f in _findings(ctx)
-        if f.answered
+        for each in findings(ctx)
+        if each.answered
     ]
+
+
+def ask(ctx: NodeContext, role: str, description: str | None = None, **variables: Any) -> Prompt:
+    task = render(f"report/{role}", **variables, language=usual_variables(ctx)["language"])
+    return in_context(ctx, role, reporting.SYSTEM, task, description)
+
+
+def _assumed(assumption: Assumption, voice: Voice) -> str:
+    if assumption.otherwise is None:
+        return voice("run-assumed", text=assumption.text)
+    otherwise = " ".join(clip(write_answer(assumption.otherwise, voice), MOST_SINGLE_TOKENS).split())
+    return voice("report-assumed-otherwise", text=assumption.text, otherwise=otherwise)
 
 
 def _room(ctx: NodeContext) -> int:
@@ -195,7 +154,6 @@ def _room(ctx: NodeContext) -> int:
     return max(1, most // 2) if ctx.kept(Reporting).rounds else most
 
 
-def _ask(ctx: NodeContext, role: str, **variables: Any) -> Prompt:
-    language = "Japanese" if ctx.japanese else "the question's language"
-    task = render(f"report/{role}", **variables, language=language)
-    return ctx.strategy.steered(f"report/{role}", in_context(ctx, role, reporting.SYSTEM, task), variables["count"])
+def _ask_for_questions(ctx: NodeContext, role: str, **variables: Any) -> Prompt:
+    count = _room(ctx)
+    return ctx.strategy.steered(f"report/{role}", ask(ctx, role, count=count, **variables), count)

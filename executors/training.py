@@ -10,16 +10,14 @@ from executors import budget, outcome
 from executors.node import NodeContext, Output, Signal
 from executors.record import Check, Run
 from prompts import modeling, replies
-from prompts.phrases import say as phrase
 from prompts.prompt import Prompt
 from prompts.render import render
 from workbench.checks.numbers import foreign_numbers
 from workbench.errors import InputError
-from workbench.messages.language import is_japanese
+from workbench.messages.message import Message, message, sentences
 from workbench.messages.voice import Voice
-from workbench.modeling import client, report
-from workbench.modeling.records import REPORT_FILE, Feature, Order, Search, Survey, Test, TrainingOptions
-from workbench.modeling.wording import say
+from workbench.modeling import client, report, tables
+from workbench.modeling.records import REPORT_FILE, Feature, Search, Settled, Survey, Test, TrainingOptions
 from workbench.sandbox.script import Artifact, Execution
 from workbench.text.tokens import clip
 
@@ -28,130 +26,139 @@ T = TypeVar("T")
 
 @dataclass
 class Training:
-    wishes: TrainingOptions
+    options: TrainingOptions
     seconds: float  # of the budget that are left; calls of the language model take none
-    order: Order = field(init=False)
+    settled: Settled = field(init=False)
     test: Test = field(init=False)
+    doubts: list[Message] = field(default_factory=list)  # the reader's, about the rows and columns that it uses
     files: list[Artifact] = field(default_factory=list)
 
     @property
     def results(self) -> report.Results:
-        assert self.order.survey and self.order.search
-        return report.Results(self.order.survey, self.order.features, self.order.search, self.test, self.order.japanese)
+        assert self.settled.survey and self.settled.search
+        return report.Results(self.settled.survey, self.settled.features, self.settled.search, self.test, self.doubts)
 
 
-def title(wishes: TrainingOptions) -> str:
-    if goal := (wishes.goal or "").strip():
+def title(options: TrainingOptions) -> str:
+    if goal := (options.goal or "").strip():
         return goal
-    return f"{wishes.target} を予測" if _japanese(wishes) else f"Predict {wishes.target}"
+    return Voice(options.report_language)("training-title", target=options.target or "")
 
 
 async def analyze_files(ctx: NodeContext) -> Output:
     training, seams = ctx.kept(Training), ctx.seams
-    source = client.source_of(await seams.source.lake(), training.wishes, seams.limits)
-    training.order = Order(source, training.wishes, _japanese(training.wishes))
+    source = client.source_of(await seams.source.lake(), training.options, seams.limits)
+    training.settled = Settled(source, training.options)
     ctx.shown = {"columns": len(source.kinds)}
     return Signal()
 
 
 async def plan(ctx: NodeContext) -> Output:
     """The planner is told the columns' names and kinds, and no cell: nothing is sealed yet."""
-    order = ctx.kept(Training).order
-    wishes, names = order.wishes, list(order.source.kinds)
-    if wishes.target:
-        order.target_reason = say("chosen", order.japanese)
-    elif wishes.llm:
-        columns = "\n".join(f"{name}: {kind}" for name, kind in order.source.kinds.items() if kind)
-        return _ask(ctx, "planner", columns=columns, goal=wishes.goal)
+    settled = ctx.kept(Training).settled
+    options, names = settled.options, list(settled.source.kinds)
+    if options.target:
+        settled.target_reason = message("training-chosen")
+    elif options.llm:
+        columns = "\n".join(f"{name}: {kind}" for name, kind in settled.source.kinds.items() if kind)
+        return _ask(ctx, "planner", columns=columns, goal=options.goal)
     else:
-        wanted = modeling.outcome_in(title(wishes))
+        wanted = modeling.outcome_in(title(options))
         named = [name for name in names if re.search(rf"(?i)(?<![a-z\d_]){re.escape(name)}(?![a-z\d_])", wanted)]
         if len(named) != 1:
-            raise InputError(f"The goal names no single column. Give --target. {client.nearest(title(wishes), names)}")
-        wishes.target, order.target_reason = named[0], say("named", order.japanese)
+            raise InputError("modeling-goal-names-none", hint=tables.hint(title(options), names))
+        options.target, settled.target_reason = named[0], message("training-named")
     return Signal()
 
 
 async def seal_test_set(ctx: NodeContext) -> Output:
-    order = ctx.kept(Training).order
+    settled = ctx.kept(Training).settled
     if ctx.reply is not None:
-        names = list(order.source.kinds)
+        names = list(settled.source.kinds)
         if not (target := modeling.target(ctx.reply.text, names)):
-            hint = client.nearest(title(order.wishes), names)
-            raise InputError(f"No column holds what the goal asks to predict. Give --target. {hint}")
-        order.wishes.target, order.target_reason = target, say("inferred", order.japanese)
-        client.source_of(await ctx.seams.source.lake(), order.wishes, ctx.seams.limits)
-    order.survey = await _step(ctx, "survey", Survey)
-    left_out = [each.column for each in order.survey.left_out]
-    ctx.shown = {"plan": report.plan_lines(order.survey.plan, order.japanese), "left_out": left_out}
+            raise InputError("modeling-goal-not-held", hint=tables.hint(title(settled.options), names))
+        settled.options.target, settled.target_reason = target, message("training-inferred")
+        client.source_of(await ctx.seams.source.lake(), settled.options, ctx.seams.limits)
+    settled.survey = await _step(ctx, "survey", Survey)
+    survey, lake = settled.survey, await ctx.seams.source.lake()
+    used = {survey.plan.target, *survey.inputs, *filter(None, [survey.plan.by])}
+    ctx.kept(Training).doubts = tables.doubts_of(lake, settled.source.name, used)
+    lines = list(map(_voice(ctx).say, report.plan_lines(survey.plan)))
+    ctx.shown = {"plan": lines, "left_out": [each.column for each in survey.left_out]}
     return Signal()
 
 
 async def propose_features(ctx: NodeContext) -> Output:
-    order = ctx.kept(Training).order
-    assert order.survey
-    survey = order.survey
-    if not order.wishes.llm or set(survey.inputs.values()) == {"category"}:
+    settled = ctx.kept(Training).settled
+    assert settled.survey
+    survey = settled.survey
+    if not settled.options.llm or set(survey.inputs.values()) == {"category"}:
         return Signal()
     plain = [f"{name!r}: {kind}" for name, kind in survey.inputs.items()]
     columns = "\n".join(survey.profile if ctx.seams.runner.show_values else plain)
-    return _ask(ctx, "engineer", columns=columns, goal=order.wishes.goal, target=survey.plan.target)
+    return _ask(ctx, "engineer", columns=columns, goal=settled.options.goal, target=survey.plan.target)
 
 
 async def try_features(ctx: NodeContext) -> Output:
-    order = ctx.kept(Training).order
+    settled = ctx.kept(Training).settled
     if expressions := modeling.expressions(ctx.reply.text if ctx.reply else ""):
-        order.features = [Feature(expression) for expression in expressions]
-        order.features = await _step(ctx, "features", list[Feature])
-    ctx.shown = {"proposed": len(expressions), "kept": [each.expression for each in order.features if each.kept]}
+        settled.features = [Feature(expression) for expression in expressions]
+        settled.features = await _step(ctx, "features", list[Feature])
+    ctx.shown = {"proposed": len(expressions), "kept": [each.expression for each in settled.features if each.kept]}
     ctx.shown["seconds_left"] = round(ctx.kept(Training).seconds, 1)
     return Signal()
 
 
 async def search_models(ctx: NodeContext) -> Output:
-    order = ctx.kept(Training).order
-    order.search = await _step(ctx, "search", Search)
-    ctx.shown = {"chosen": order.search.chosen, "candidates": len(order.search.leaderboard)}
+    settled = ctx.kept(Training).settled
+    settled.search = await _step(ctx, "search", Search)
+    ctx.shown = {"chosen": settled.search.chosen, "candidates": len(settled.search.leaderboard)}
     return Signal()
 
 
 async def test_and_refit(ctx: NodeContext) -> Output:
     training = ctx.kept(Training)
     training.test = await _step(ctx, "conclude", Test)
-    ctx.shown = {"value": training.results.summary[0]}
+    ctx.shown = {"value": _voice(ctx).say(training.results.summary[0])}
     return Signal()
 
 
 async def write_report(ctx: NodeContext) -> Output:
-    """A model that is no better than the baseline gets no prose, which could only dress that up."""
+    """A model that fails a check gets no prose, which could only dress that up."""
     training = ctx.kept(Training)
-    if not training.wishes.llm or not training.results.useful:
+    options, results = training.options, training.results
+    if not options.llm or any(results.faults.values()):
         return Signal()
-    return _ask(ctx, "writer", goal=title(training.wishes), facts=" ".join(training.results.summary))
+    language = {"en": "English", "ja": "Japanese", None: "the goal's language"}[options.language]
+    facts = " ".join(map(_voice(ctx).say, results.summary))
+    return _ask(ctx, "writer", goal=title(options), facts=facts, language=language)
 
 
 async def finalize(ctx: NodeContext) -> Output:
-    training, workspace = ctx.kept(Training), ctx.seams.workspace
-    results, japanese = training.results, training.order.japanese
-    notes = [
-        *results.notes,
-        *map(
-            Voice("ja" if japanese else "en").say,
-            workspace.source.notes([file.name for file in (await workspace.source.lake()).files]),
-        ),
-    ]
+    training, seams, voice = ctx.kept(Training), ctx.seams, _voice(ctx)
+    results, lake = training.results, await seams.source.lake()
+    summary = list(map(voice.say, results.summary))
+    notes = [*results.notes, *seams.source.notes(tables.files_of(lake, training.settled.source.name))]
     prose = replies.prose(ctx.reply.text if ctx.reply else "")
-    if ctx.reply is not None and (not prose or foreign_numbers(prose, *results.summary)):
-        prose, notes = "", [*notes, phrase("unexplained", japanese)]
-    notes += [] if workspace.runner.confined else [phrase("unconfined", japanese)]
-    page = report.page(results, title(training.wishes), prose, notes)
-    files = [*training.files, *await ctx.seams.keep(ctx.name, {REPORT_FILE: page.encode()})]
-    run = Run(query=ctx.question.query, status="failed", execution_path=ctx.attempt.path)
-    run.notes = [*results.omissions, *notes]
-    run.answer, run.value, run.artifacts = "\n".join(results.summary), results.document(), outcome.listed(files)
-    run.plan = report.plan_lines(results.survey.plan, japanese)
-    detail = "" if results.useful else say("no better", japanese)
-    run.checks = [Check(name="beats_baseline", passed=results.useful, detail=detail)]
+    if ctx.reply and (not prose or ctx.reply.truncated or foreign_numbers(prose, *summary)):
+        prose = ""
+        notes.append(sentences(message("run-unexplained"), ctx.reply.failure))
+    if not seams.runner.confined:
+        notes.append(message("run-unconfined"))
+    page = report.page(results, voice, title(training.options), prose, notes)
+    files = [*training.files, *await seams.keep(ctx.name, {REPORT_FILE: page.encode()})]
+    run = Run(
+        query=ctx.question.query,
+        status="failed",
+        answer="\n".join(summary),
+        value=results.document(voice),
+        plan=list(map(voice.say, report.plan_lines(results.survey.plan))),
+        execution_path=ctx.attempt.path,
+        notes=list(map(voice.say, [*results.omissions, *notes])),
+        artifacts=outcome.listed(files),
+    )
+    for name, fault in results.faults.items():
+        run.checks.append(Check(name=name, passed=not fault, detail=voice.say(fault) if fault else ""))
     outcome.settle(run)
     ctx.shown = {"status": run.status}
     return run
@@ -160,7 +167,7 @@ async def finalize(ctx: NodeContext) -> Output:
 async def _step(ctx: NodeContext, name: str, kind: type[T]) -> T:
     training, seams = ctx.kept(Training), ctx.seams
     done = await seams.once(
-        ctx.name, Execution, lambda: client.step(seams.workspace, name, training.order, training.seconds)
+        ctx.name, Execution, lambda: client.step(seams.workspace, name, training.settled, training.seconds)
     )
     value, seconds = msgspec.json.decode(done.value)
     training.seconds -= seconds
@@ -169,12 +176,12 @@ async def _step(ctx: NodeContext, name: str, kind: type[T]) -> T:
 
 
 def _ask(ctx: NodeContext, role: str, **variables: Any) -> Prompt:
-    seams, japanese = ctx.seams, ctx.kept(Training).order.japanese
+    seams = ctx.seams
     if "columns" in variables:
         variables["columns"] = clip(variables["columns"], budget.description_tokens(seams.model.profile, seams.limits))
-    task = render(f"modeling/{role}", japanese=japanese, **variables)
+    task = render(f"modeling/{role}", **variables)
     return ctx.strategy.steered(f"modeling/{role}", Prompt(role, modeling.SYSTEM, task))
 
 
-def _japanese(wishes: TrainingOptions) -> bool:
-    return wishes.language == "ja" if wishes.language else is_japanese(wishes.goal or wishes.target or "")
+def _voice(ctx: NodeContext) -> Voice:
+    return Voice(ctx.kept(Training).options.report_language, ctx.question.way)

@@ -5,6 +5,7 @@ from agent_framework import Workflow
 from executors import training
 from executors.record import Question, Run
 from executors.seams import Seams
+from workbench.messages.voice import Way
 from workbench.modeling.records import TrainingOptions
 from workflows.run import run_graph
 from workflows.wiring import Graph
@@ -21,9 +22,9 @@ def build(graph: Graph) -> Workflow:
     return graph.build(training.finalize)
 
 
-async def run_training(wishes: TrainingOptions, seams: Seams, spent: float = 0, seconds: float | None = None) -> Run:
-    """`spent` is the part of the budget that went into reading. `seconds` bounds the whole run, its calls included."""
-    graph = Graph("modeling", seams, training.Training(wishes, wishes.budget - spent))
-    run = await run_graph(graph, build(graph), Question(query=training.title(wishes)), seconds)
+async def run_training(options: TrainingOptions, seams: Seams, seconds: float | None = None, way: Way = "cli") -> Run:
+    """`seconds` bounds the whole run; the budget in `options` bounds only its fixed steps."""
+    graph = Graph("modeling", seams, training.Training(options, options.budget))
+    run = await run_graph(graph, build(graph), Question(query=training.title(options), way=way), seconds)
     run.kind = "model"
     return run

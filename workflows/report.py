@@ -2,7 +2,7 @@
 
 from agent_framework import Workflow
 
-from executors import reporting
+from executors import reporting, summarizing
 from executors.analysis import analyze_files, process_analysis
 from executors.record import Question, Run
 from executors.seams import Seams
@@ -17,12 +17,14 @@ def build(graph: Graph) -> Workflow:
     graph.through(reporting.split_question, "splitter", reporting.process_questions)
     graph.chain(reporting.process_questions, reporting.answer_questions, reporting.review)
     graph.through(reporting.review, "reviewer", reporting.process_questions, optional=True)
-    graph.on("settled", reporting.process_questions, reporting.write_report)
-    graph.on("settled", reporting.review, reporting.write_report)
-    graph.through(reporting.write_report, "writer", reporting.check_claims, optional=True)
-    graph.on("broken", reporting.check_claims, reporting.write_report)
-    graph.chain(reporting.check_claims, reporting.finalize)
-    return graph.build(reporting.finalize)
+    graph.on("settled", reporting.process_questions, summarizing.write_report)
+    graph.on("settled", reporting.review, summarizing.write_report)
+    graph.through(summarizing.write_report, "writer", summarizing.fill_claims, optional=True)
+    graph.through_or_past(summarizing.fill_claims, "verifier", summarizing.check_claims, optional=True)
+    graph.on("broken", summarizing.check_claims, summarizing.write_report)
+    graph.on("settled", summarizing.write_report, summarizing.finalize)
+    graph.chain(summarizing.check_claims, summarizing.finalize)
+    return graph.build(summarizing.finalize)
 
 
 async def run_report(question: Question, seams: Seams, seconds: float | None = None) -> Run:

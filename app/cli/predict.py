@@ -3,44 +3,51 @@
 import argparse
 import asyncio
 import json
-import shutil
 import sys
+from pathlib import Path
 
 from app.cli.inputs import read_options
 from app.cli.main import DONE
-from app.cli.outputs import check_outputs
-from app.cli.terminal import printable
+from app.cli.outputs import Outputs
+from app.cli.terminal import printable, voice_of
 from app.data.workspaces import Workspaces
 from app.settings import Settings
-from workbench.modeling.client import predictions, read_heading, reading_for
+from workbench.modeling.predicting import Predicted, open_model, predictions
 from workbench.sandbox.client import Sandbox
 
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
     files = {path.name: path for path in args.model.iterdir() if path.is_file()}
-    heading = read_heading(files)
+    model = open_model(files)
     own = [path for name, path in files.items() if not name.lower().endswith(".csv")]
-    check_outputs([args.out], [*args.paths, *own], None)
+    outputs = Outputs(settings, *args.paths, args.recipe, *own)
+    outputs.check(args.out)
     workspaces = Workspaces(settings)
     # Unlike the trainers' sandbox, this one imports only the libraries that this model needs.
     sandbox = Sandbox(["workbench.modeling.jobs"], workspaces.trainers.confined)
 
-    async def predict() -> tuple[int, list[str]]:
-        workspace = workspaces.open(args.paths, reading_for(heading, read_options(args, settings)))
-        async with predictions(workspace, sandbox, files, heading, args.table) as (path, rows, notes):
-            shutil.copyfile(path, args.out)
-            return rows, notes
+    async def predict() -> tuple[Predicted, Path]:
+        workspace = workspaces.open(args.paths, read_options(args, settings))
+        async with predictions(workspace, sandbox, model, args.table, "csv") as predicted:
+            outputs.protect(predicted.read)
+            return predicted, outputs.copy(predicted.path, args.out)
 
     try:
         sandbox.start()
-        rows, notes = asyncio.run(predict())
+        predicted, out = asyncio.run(predict())
     finally:
         sandbox.close()
         workspaces.close()
         workspaces.trim()
+    voice = model.voice_for(voice_of(args))
+    doubts, notes = list(map(voice.say, predicted.doubts)), list(map(voice.say, predicted.notes + outputs.notes))
     if args.json:
-        print(json.dumps({"rows": rows, "out": str(args.out), "notes": notes}, ensure_ascii=False))
-    else:
-        print(printable("".join(f"Note: {note}\n" for note in notes)), end="", file=sys.stderr)
-        print(printable(f"{rows:,} predictions of {heading.target} are in {args.out}"))
+        told = {"rows": predicted.rows, "out": str(out), "doubts": doubts, "notes": doubts + notes}
+        print(json.dumps(told, ensure_ascii=False))
+        return DONE
+    for doubt in doubts:
+        print(printable(voice("prediction-doubt", text=doubt)), file=sys.stderr)
+    for note in notes:
+        print(printable(voice("prediction-note", text=note)), file=sys.stderr)
+    print(printable(voice("prediction-done", rows=predicted.rows, target=model.header.target, path=str(out))))
     return DONE

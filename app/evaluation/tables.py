@@ -66,7 +66,7 @@ def page(results: Results, comparison: dict[str, Any] | None, voice: Voice) -> s
     title = voice("eval-title", suite=results.setup["suite"].rpartition(" ")[0])
     shown = {"summary": _rows(summaries, voice), "tasks": tasks, "differences": differences}
 
-    return render_page("evaluation", japanese=False, title=title, results=results, **shown)
+    return render_page("evaluation", voice, title=title, results=results, **shown)
 
 
 def _sides(comparison: dict[str, Any], voice: Voice) -> Summaries:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from app.http import analyses, datasets, models, reports, results, runs
+from app.http import analyses, datasets, models, predictions, reports, results, runs
 from app.http.access import Access
 from app.http.calls import TheService
 from app.http.gate import Gate
@@ -54,7 +54,15 @@ def application(service: Service, access: Access) -> ASGIApp:
     handle_errors(app)
     shared_fields = [Depends(refuse_unknown_fields), Depends(documented_voice)]
     app.include_router(health, dependencies=shared_fields)
-    for router in (runs.router, results.router, datasets.router, analyses.router, reports.router, models.router):
+    for router in (
+        runs.router,
+        results.router,
+        datasets.router,
+        analyses.router,
+        reports.router,
+        models.router,
+        predictions.router,
+    ):
         app.include_router(router, dependencies=shared_fields, responses=documented(401, 403, 422, 503))
     app.mount("/page", dashboard := Dashboard())
 

@@ -1,37 +1,29 @@
-"""`/v1/models`: build a prediction model, and predict with it. A model is a run, so `/v1/runs` has it too."""
+"""`/v1/models`: build and keep prediction models. A model is a run, so `/v1/runs` has it too."""
 
 import asyncio
-import csv
 import io
-import json
 import zipfile
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-from fastapi import APIRouter, Depends, Header, Request, Response
+from fastapi import APIRouter, Depends, Response
 from fastapi.responses import FileResponse
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from app.http import calls, results
-from app.http.bodies import JSON, documented_body, received
-from app.http.calls import Column, Cursor, Limit, OnData, Owner, Page, TheService
+from app.http.bodies import JSON, documented_body
+from app.http.calls import Column, Cursor, Limit, Owner, Page, TheService
 from app.http.problems import documented
 from app.http.submitting import RESPONSES, Positive, RunBody, Submission
-from app.store import ids, runs
+from app.store import runs
 from app.store.errors import Conflict
 from app.store.runs import RunSummary
 from executors.record import Run
 from executors.training import title
-from workbench.errors import InputError
-from workbench.modeling import client
-from workbench.modeling.records import MODEL_FILE, REPORT_FILE, Heading, Metric, TrainingOptions
-from workbench.text.spreadsheets import inert
+from workbench.modeling.records import MODEL_FILE, REPORT_FILE, Metric, TrainingOptions
 
 router = APIRouter(prefix="/v1/models", tags=["prediction models"])
-
-CSV = "text/csv"
-MOST_HEADER_BYTES = 3_000  # proxies refuse much more
 
 
 class ModelRequest(RunBody):
@@ -56,20 +48,6 @@ class ModelRequest(RunBody):
     def given(self) -> dict[str, Any]:
         options = msgspec.convert(self, TrainingOptions, from_attributes=True)
         return super().given() | {"query": title(options), "training": msgspec.to_builtins(options)}
-
-
-class RowsRequest(OnData):
-    rows: list[dict[str, str | int | float | bool | None]] | None = Field(
-        default=None, min_length=1, fail_fast=True, description="In place of files"
-    )
-    table: Column | None = None
-
-
-class Predictions(BaseModel):
-    predictions: list[dict[str, str | float]] = Field(
-        description="For each row: `prediction`, and `probability_<class>`"
-    )
-    notes: list[str] = Field(description="Unseen categories, drift, and how the rows were read")
 
 
 async def _model(service: TheService, owner: Owner, model_id: str) -> str:
@@ -139,66 +117,3 @@ async def folder(files: Files) -> Response:
 @router.delete("/{model_id}", summary="Remove a model", status_code=204, responses=documented(404))
 async def delete(service: TheService, owner: Owner, model: Model) -> None:
     await service.runs.delete(owner, model)
-
-
-@router.post(
-    "/{model_id}/predictions",
-    summary="Predict rows, a file or a data set",
-    response_model=Predictions,
-    responses={200: {"content": {CSV: {}}}, **documented(400, 404, 409, 413, 415, 507)},
-    openapi_extra=documented_body(RowsRequest, {"rows": [{"months": 14, "plan": "basic"}]}, {}),
-)
-async def predict(
-    request: Request,
-    service: TheService,
-    owner: Owner,
-    files: Files,
-    format: Literal["json", "csv"] | None = None,
-    accept: Annotated[str, Header(include_in_schema=False)] = "",
-) -> Response:
-    """Nothing is stored. A missing column is a 422 that names it. With CSV, `X-DSStar-Notes` has the notes as JSON."""
-    data, holder, heading = service.data, ids.new_id(), await asyncio.to_thread(client.read_heading, files)
-    async with received(request, service, RowsRequest) as (body, upload):
-        if body.rows:
-            if upload.names or body.dataset:
-                raise InputError("Send only one of `rows`, `files` and `dataset`.")
-            _refuse_gaps(body.rows, heading)
-            upload.begin("rows.jsonl")
-            upload.write(msgspec.json.Encoder().encode_lines(body.rows))
-            upload.end()
-        try:
-            async with data.of_request(
-                owner, holder, upload, body.dataset, body.version, calls.reading_of(body)
-            ) as source:
-                with data.workspace(owner, source, holder) as given:
-                    given.source.options = client.reading_for(heading, given.source.options)
-                    async with client.predictions(given, given.runner.trainers, files, heading, body.table) as made:
-                        as_csv = format == "csv" or (format is None and accept.startswith(CSV))
-                        return await asyncio.to_thread(_csv if as_csv else _json, made[0], made[2], heading)
-        finally:
-            await data.release(*[holder] if upload.names else [])
-
-
-def _refuse_gaps(rows: list[dict[str, Any]], heading: Heading) -> None:
-    """A key that only some rows have would otherwise pass for an empty cell."""
-    needed = heading.inputs.keys() & {name for row in rows for name in row}
-    for number, row in enumerate(rows, 1):
-        if lacking := sorted(needed - row.keys()):
-            raise InputError(f"Row {number} lacks {', '.join(map(repr, lacking))}. Send null for an empty cell.")
-
-
-def _csv(path: Path, notes: list[str], heading: Heading) -> Response:
-    told = json.dumps(notes)
-    while len(told) > MOST_HEADER_BYTES:
-        told = json.dumps((notes := notes[:-1]) + ["More notes are in the JSON form of this answer."])
-    return Response(path.read_bytes(), headers=calls.download_headers(path.name) | {"X-DSStar-Notes": told})
-
-
-def _json(path: Path, notes: list[str], heading: Heading) -> Response:
-    labels = {inert(name): name for name in heading.classes}
-    with path.open(encoding="utf-8", newline="") as file:
-        rows = [
-            {name: labels[cell] if labels and name == "prediction" else float(cell) for name, cell in row.items()}
-            for row in csv.DictReader(file)
-        ]
-    return Response(msgspec.json.encode({"predictions": rows, "notes": notes}), media_type=JSON)

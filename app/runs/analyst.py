@@ -159,7 +159,7 @@ async def _run_graph(request: Request, question: Question, seams: Seams, mode: "
     if request.kind == "model":
         from workflows.modeling import run_training
 
-        return await run_training(training_options(request), seams, seconds=seconds)
+        return await run_training(training_options(request), seams, seconds, request.way)
     if request.kind == "report":
         from workflows.report import run_report
 

@@ -6,7 +6,8 @@ from executors.small.wording import FENCE
 from prompts.prompt import Prompt
 from prompts.reporting import ReportStyle
 
-STYLE = ReportStyle(most_questions=4, drafts=1, spare_claims=0)  # each question takes it some ten seconds
+# Each question takes it some ten seconds. It drafts no summary, since its verdict on a sentence would be no evidence.
+STYLE = ReportStyle(most_questions=4, drafts=0)
 
 
 def steered(template: str, prompt: Prompt, items: int) -> Prompt:
@@ -15,7 +16,6 @@ def steered(template: str, prompt: Prompt, items: int) -> Prompt:
     prefill, stop, max_tokens = {
         "report/splitter": listing,
         "report/reviewer": listing,
-        "report/writer": ("- [", [], 70 * items),
         "modeling/planner": ("To be predicted:", ["\n\n"], 80),
         "modeling/engineer": (f"{FENCE}df[", ["```"], 160),
         "modeling/writer": ("", ["\n\n"], 200),

@@ -19,19 +19,19 @@ POINTS = 200  # of a curve
 LEAST_UNITS = 5
 LEAST_COLUMNS = 30
 SHUFFLED_CELLS = 2_000_000  # that are predicted at once
+LEAST_SKILL = 0.05  # of the way from a guess to naming every class rightly
+MOST_SLOPE = 2  # of outcomes on outputs: about 1 for a fitted model, and 25 after one round of boosting
+COMPARED_ROWS = 10_000  # on which the refitted model is held against the tested one
+KEPT_GAIN, KEPT_SKILL = 0.8, 0.5  # the shares of the tested model's that the refitted one must reach
 
 
 def assess(problem: Problem, model: Model, seconds: float) -> Test:
-    plan, y, known = problem.plan, problem.y[problem.test], problem.y[problem.train]
+    plan, y = problem.plan, problem.y[problem.test]
     frame, started = problem.frame(problem.test, model.card.inputs), time.monotonic()
     output = model.predict(frame)
     row_seconds = (time.monotonic() - started) / len(y)
     scorer = Scorer(plan, np.array(model.card.favour) if plan.classes else None)
-    if plan.classes:
-        constant = np.bincount(known.astype(int), minlength=len(plan.classes)) / len(known)
-    else:
-        constant = np.array([np.median(known) if plan.metric == "mae" else known.mean()])
-    baseline, plain = np.tile(constant, (len(y), 1)), Scorer(plan)
+    baseline, plain = np.tile(_constant(problem), (len(y), 1)), Scorer(plan)
     metrics = CLASS_METRICS if plan.classes else REGRESSION_METRICS
 
     def measure(rows: Rows) -> list[float]:
@@ -62,10 +62,56 @@ def assess(problem: Problem, model: Model, seconds: float) -> Test:
         importance=_importance(model, scorer, frame, y, shuffled, time.monotonic() + 1.5 * seconds),
         importance_rows=min(shuffled, len(y)),
         curves=_class_curves(y, output, plan.positive) if plan.classes else _number_curves(y, output[:, 0]),
-        confusion=confusion(y.astype(int), decide(output, scorer.favour), len(constant)).tolist()
-        if plan.classes
-        else [],
+        confusion=_confusion(model, y, output).tolist() if plan.classes else [],
+        fitted=_is_fitted(y, output),
+        decides=not plan.classes or _skill(model, y, output) >= LEAST_SKILL,
     )
+
+
+def has_weakened(problem: Problem, tested: Model, refitted: Model) -> bool:
+    """Whether the refitted model does clearly worse on the test rows, though it has learnt them: it was cut short."""
+    rows = np.random.default_rng(0).permutation(problem.test)[:COMPARED_ROWS]
+    y, frame, scorer = problem.y[rows], problem.frame(rows, tested.card.inputs), Scorer(problem.plan)
+    before, after = tested.predict(frame), refitted.predict(frame)
+    if problem.plan.classes:
+        skill = _skill(tested, y, before)
+        if skill >= LEAST_SKILL and _skill(refitted, y, after) < KEPT_SKILL * skill:
+            return True
+    constant = np.tile(_constant(problem), (len(y), 1))
+    plain_loss, loss_before, loss_after = (scorer.losses(y, output).mean() for output in (constant, before, after))
+    gain = plain_loss - loss_before
+    return bool(gain > 0 and not plain_loss - loss_after >= KEPT_GAIN * gain)  # a loss may be NaN
+
+
+def _constant(problem: Problem) -> Floats:
+    """The baseline's output for any row."""
+    plan, known = problem.plan, problem.y[problem.train]
+    if plan.classes:
+        return np.bincount(known.astype(int), minlength=len(plan.classes)) / len(known)
+    return np.array([np.median(known) if plan.metric == "mae" else known.mean()])
+
+
+def _is_fitted(y: Floats, output: Floats) -> bool:
+    """A fit that was stopped at its start ranks the rows well, and so scores well, while its outputs hardly differ."""
+    outcomes = np.eye(output.shape[1])[y.astype(int)] if output.shape[1] > 1 else y[:, None]
+    outcomes, output = outcomes - outcomes.mean(axis=0), output - output.mean(axis=0)
+    if not (spread := np.square(output).sum()):
+        return False
+    slope = (outcomes * output).sum() / spread
+    error = np.linalg.norm(((outcomes - slope * output) * output).sum(axis=1)) / spread
+    return bool(slope - 2 * error <= MOST_SLOPE)
+
+
+def _confusion(model: Model, y: Floats, output: Floats) -> Rows:
+    return confusion(y.astype(int), decide(output, np.array(model.card.favour)), output.shape[1])
+
+
+def _skill(model: Model, y: Floats, output: Floats) -> float:
+    """The classes' mean recall, from 0 for any guess, such as one class for every row, to 1."""
+    table = _confusion(model, y, output)
+    present = table.sum(axis=1) > 0
+    recalls = table.diagonal()[present] / table.sum(axis=1)[present]
+    return float((recalls.sum() - 1) / max(len(recalls) - 1, 1))
 
 
 class _Resamples:

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from msgspec import Struct
 
+from workbench.messages.message import Message, message
 from workbench.modeling.frames import MISSING, Floats
 from workbench.modeling.records import Kind
-from workbench.modeling.wording import say
 
 LEAST_ROWS = 30  # fewer say nothing of a distribution
 DRIFTED = 0.25  # of the population stability index: the usual mark of a large shift
@@ -40,20 +40,23 @@ class Outline(Struct):
         return np.asarray(np.bincount(bins + 1, minlength=count + 2) / len(column))
 
 
-def differences(name: str, kind: Kind, column: pd.Series, outline: Outline, known: list[str], ja: bool) -> list[str]:
+def differences(name: str, kind: Kind, column: pd.Series, outline: Outline, known: list[str]) -> list[Message]:
     """`known` has the levels that the model tells apart."""
     notes = []
     if kind == "category":
         if len(unseen := column[~column.isin([*known, MISSING])]):
-            examples = ", ".join(repr(text[:40]) for text in unseen.unique()[:5])
-            notes.append(say("unseen", ja, name=name, count=len(unseen), examples=examples))
-    elif outline.edges and (count := int(((column < outline.edges[0]) | (column > outline.edges[-1])).sum())):
-        notes += [say("outside", ja, name=name, count=count)] if count > len(column) / 100 else []
+            examples = tuple(repr(text[:40]) for text in unseen.unique()[:5])
+            notes.append(message("prediction-unseen", name=name, count=len(unseen), examples=examples))
+    elif outline.edges:
+        count = int(((column < outline.edges[0]) | (column > outline.edges[-1])).sum())
+        if count > len(column) / 100:
+            notes.append(message("prediction-outside", name=name, count=count))
     if column.isna().all() or (kind == "category" and (column == MISSING).all() and MISSING not in known):
-        notes.append(say("all empty", ja, name=name))
+        notes.append(message("prediction-all-empty", name=name))
     elif len(column) >= LEAST_ROWS and kind != "date":
         then, now = (np.maximum(shares, 0.5 / len(column)) for shares in (outline.shares, outline.binned(column)))
         index = float((now - then) @ np.log(now / then))
         # Chance alone gives about one for each bin, divided by the rows.
-        notes += [say("drift", ja, name=name, index=index)] if index > DRIFTED + 2 * len(then) / len(column) else []
+        if index > DRIFTED + 2 * len(then) / len(column):
+            notes.append(message("prediction-drift", name=name, index=f"{index:.2f}"))
     return notes

@@ -26,7 +26,8 @@ class Number(Struct):
     def scaled(self, values: Floats) -> list[Floats]:
         """Far values are drawn in, so that one outlier cannot sway a linear model or a network."""
         z = np.nan_to_num((values - self.median) / self.scale)
-        return [5 * np.arcsinh(z / 5), *[np.isnan(values).astype(float)] * self.gaps]
+        drawn_in = 5 * np.arcsinh(z / 5)
+        return [drawn_in, np.isnan(values).astype(float)] if self.gaps else [drawn_in]
 
     def ramps(self, values: Floats) -> list[Floats]:
         filled = np.where(np.isnan(values), self.median, values)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from workbench.errors import InputError
 from workbench.modeling.frames import Floats, bounded, level
 from workbench.modeling.records import Kind
 
@@ -50,16 +51,16 @@ def derive(frame: pd.DataFrame, inputs: dict[str, Kind], expressions: list[str])
 
 
 def evaluate(expression: str, frame: pd.DataFrame) -> Floats:
-    """Raises `ValueError` for anything but arithmetic on the columns of `frame`."""
+    """Raises `InputError` for anything but arithmetic on the columns of `frame`."""
+    if len(expression) > MOST_CHARS:
+        raise InputError("training-feature-long")
     try:
-        if len(expression) > MOST_CHARS:
-            raise ValueError("It is too long.")
         with np.errstate(all="ignore"):
             values = _number(ast.parse(expression, mode="eval").body, frame)
-    except (SyntaxError, RecursionError, OverflowError):
-        raise ValueError("It is not an expression.") from None
+    except (SyntaxError, ValueError, RecursionError, OverflowError):
+        raise InputError("training-feature-syntax") from None
     if not values.ndim:
-        raise ValueError("It uses no column.")
+        raise InputError("training-feature-constant")
     return bounded(values)
 
 
@@ -82,7 +83,7 @@ def _number(node: ast.expr, frame: pd.DataFrame) -> Floats:
     if function:
         return np.asarray(function(*(_number(operand, frame) for operand in operands)), float)
     if isinstance((column := _column(node, frame)).dtype, pd.CategoricalDtype):
-        raise ValueError(f"{column.name!r} is not a number.")
+        raise InputError("training-feature-text", name=str(column.name))
     return np.asarray(column, float)
 
 
@@ -90,6 +91,6 @@ def _column(node: ast.expr, frame: pd.DataFrame) -> pd.Series:
     match node:
         case ast.Name(name) | ast.Subscript(ast.Name("df" | "row"), ast.Constant(str() as name)):
             if name not in frame:
-                raise ValueError(f"{name!r} is not one of the inputs.")
+                raise InputError("training-feature-unknown", name=name)
             return frame[name]
-    raise ValueError(f"{ast.unparse(node)[:60]} is not arithmetic on one row.")
+    raise InputError("training-feature-not-arithmetic", part=ast.unparse(node)[:60])

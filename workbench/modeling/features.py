@@ -4,6 +4,8 @@ import time
 
 import numpy as np
 
+from workbench.errors import InputError
+from workbench.messages.message import message
 from workbench.modeling.expressions import derive, evaluate
 from workbench.modeling.frames import Floats
 from workbench.modeling.portfolio import LIGHTGBM, LINEAR, portfolio
@@ -11,15 +13,12 @@ from workbench.modeling.problem import Problem
 from workbench.modeling.records import Feature, Kind
 from workbench.modeling.search import affordable
 from workbench.modeling.validation import Folds
-from workbench.modeling.wording import say
 
 SHARE = 0.25  # of the time that is left
 ERRORS = 2  # standard errors that a gain must exceed: of several proposals, some gain by chance
 
 
-def try_features(
-    problem: Problem, inputs: dict[str, Kind], proposed: list[Feature], ends: float, japanese: bool
-) -> None:
+def try_features(problem: Problem, inputs: dict[str, Kind], proposed: list[Feature], ends: float) -> None:
     """Sets each one's `kept` and `detail`. The folds are not those of the leaderboard."""
     plan, seconds = problem.plan, max(ends - time.monotonic(), 1) * SHARE
     deadline, rows = time.monotonic() + seconds, affordable(problem, len(inputs), 2 * seconds)
@@ -38,12 +37,15 @@ def try_features(
     for feature in proposed:
         try:
             if np.isnan(evaluate(feature.expression, frame)).all():
-                raise ValueError("It has no value in any row.")
-        except ValueError as error:
-            feature.detail = say("unusable", japanese, detail=error)
+                raise InputError("training-feature-empty")
+        except InputError as error:
+            feature.detail = message("training-unusable", detail=error.message)
             continue
         after = before and judged([*kept, feature.expression])
-        feature.kept = bool(before and after and after[0].gains(before[1], after[1], ERRORS))
-        feature.detail = say("gained" if feature.kept else "no gain" if after else "no time", japanese)
-        if feature.kept:
+        if not (before and after):
+            feature.detail = message("training-not-tried")
+        elif after[0].gains(before[1], after[1], ERRORS):
+            feature.kept, feature.detail = True, message("training-gained")
             kept, before = [*kept, feature.expression], after
+        else:
+            feature.detail = message("training-no-gain")

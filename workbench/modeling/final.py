@@ -9,8 +9,9 @@ import pandas as pd
 from msgspec.structs import replace
 
 from workbench.limits import cores
+from workbench.messages.language import Language
 from workbench.modeling import learners
-from workbench.modeling.assessment import assess
+from workbench.modeling.assessment import assess, has_weakened
 from workbench.modeling.drift import Outline
 from workbench.modeling.expressions import derive
 from workbench.modeling.fitting import Fitted, Material
@@ -27,7 +28,12 @@ LARGE_RATE = 0.12  # a booster's least learning rate where the search was on a s
 
 
 def conclude(
-    problem: Problem, inputs: dict[str, Kind], features: list[str], recipe: Recipe, ends: float, japanese: bool
+    problem: Problem,
+    inputs: dict[str, Kind],
+    features: list[str],
+    recipe: Recipe,
+    ends: float,
+    language: Language = "en",
 ) -> tuple[Model, Test]:
     plan, started = problem.plan, time.monotonic()
     seconds = max(ends - started, 1)
@@ -45,7 +51,7 @@ def conclude(
         reach = float(np.ptp(y))
         limits = None if classes else (max(y.min() - reach, 0 if y.min() >= 0 else -np.inf), y.max() + 3 * reach)
         favour = favour_of(y, classes, recipe.tilt).tolist() if classes else []
-        heading = (MODEL_VERSION, plan.target, plan.classes, inputs, japanese)
+        heading = (MODEL_VERSION, plan.target, plan.classes, inputs, language == "ja")
         limits = limits and (float(limits[0]), float(limits[1]))
         card = Card(*heading, features, material.encoder, parts, recipe.sharpness, favour, limits, {}, {})
         if classes:
@@ -63,9 +69,10 @@ def conclude(
     rows = np.sort(np.concatenate([problem.train, problem.test]))
     frame = problem.frame(rows, inputs)
     members = [replace(member, rounds=one.learnt.rounds) for member, one in zip(members, tested.members, strict=True)]
-    del tested
     # What is saved must be the model that was tested, so this fit may take a little of the budget's tolerance.
     model = fit(rows, frame, members, max(ends + seconds * 0.1, time.monotonic() + seconds * FIRST_FIT_SHARE))
+    if has_weakened(problem, tested, model):
+        model, test.refitted = tested, False
     model.card.outlines = {name: Outline.of(frame[name]) for name in inputs}
     packages = {"scikit-learn", "skops", "lightgbm", *packages_distributions()["xgboost"]}
     model.card.libraries = {name: version(name) for name in sorted(packages)}

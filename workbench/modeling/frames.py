@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from workbench.catalog.values.cells import meaning
 from workbench.errors import InputError
-from workbench.modeling.records import Kind
+from workbench.messages.message import message
+from workbench.modeling.records import Kind, TableFile
 
 Floats = NDArray[np.floating]
 Rows = NDArray[np.integer]
@@ -23,12 +24,12 @@ _DAY_MICROSECONDS = 86_400e6
 _LARGEST = 1e30  # the learners compute in 32 bits
 
 
-def read_table(paths: list[str]) -> pa.Table:
-    parts = [pa.ipc.open_file(pa.memory_map(path)).read_all() for path in paths]
+def read_table(files: list[TableFile]) -> pa.Table:
+    parts = [pa.ipc.open_file(pa.memory_map(file.path)).read_all().rename_columns(file.renames) for file in files]
     try:
         return pa.concat_tables(parts, promote_options="permissive")
     except pa.ArrowTypeError as error:
-        raise InputError(f"The files of this table differ in a column's type ({error}). Make them alike.") from None
+        raise InputError("modeling-unlike-files", error=str(error)) from None
 
 
 def to_frame(table: pa.Table, kinds: dict[str, Kind]) -> pd.DataFrame:
@@ -47,12 +48,14 @@ def to_column(cells: pa.ChunkedArray, kind: Kind, name: str) -> Floats | pd.Cate
         stray = [text for text in texts if level(text) != MISSING]
         if stray and kind != "mixed":
             example = next((text for text in stray if not meaning(text).values), stray[0])
-            raise InputError(f"{name!r} should hold {kind}s, but has {example[:40]!r}. Correct or empty such cells.")
+            raise InputError(
+                "modeling-stray-text", name=name, kind=message(f"modeling-kind-{kind}"), example=example[:40]
+            )
         return bounded(np.array([_number_in(text) for text in texts])[codes])
     if cells.null_count == len(cells):
         return np.full(len(cells), np.nan)
     if pa.types.is_timestamp(cells.type) != (kind == "date") or pa.types.is_nested(cells.type):
-        raise InputError(f"{name!r} should hold {kind}s, as it did in training. Correct that column.")
+        raise InputError("modeling-other-kind", name=name, kind=message(f"modeling-kind-{kind}"))
     if kind == "date":
         cells = pc.local_timestamp(cells) if cells.type.tz else cells
         return _floats(cells.cast(pa.timestamp("us"), safe=False).cast(pa.int64())) / _DAY_MICROSECONDS

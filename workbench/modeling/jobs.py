@@ -1,8 +1,8 @@
 """The steps of a training, and a prediction. Each runs in the sandbox, and returns JSON or writes files there."""
 
-import csv
 import functools
 import sys
+import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -14,14 +14,13 @@ import pandas as pd
 import pyarrow as pa
 
 from workbench.errors import InputError
+from workbench.messages.message import Message, message
+from workbench.modeling import output
 from workbench.modeling.frames import MISSING, read_table, to_frame
-from workbench.modeling.metrics import decide
 from workbench.modeling.model import Model
-from workbench.modeling.records import PREDICTIONS_FILE, Feature, Kind, Order, Search, Survey, Test
-from workbench.modeling.wording import say
-from workbench.text.spreadsheets import inert
+from workbench.modeling.records import PREDICTIONS_FILE, Feature, Kind, PredictionJob, Search, Settled, Survey, Test
 
-PROFILED_LEVELS = 6
+PROFILED_LEVELS, PROFILED_CHARS = 6, 30
 
 
 def _job(step: Callable[[Any], Any]) -> Callable[[Any], dict[str, Any]]:
@@ -34,98 +33,115 @@ def _job(step: Callable[[Any], Any]) -> Callable[[Any], dict[str, Any]]:
         try:
             return {"value": step(payload)}
         except InputError as error:
-            return {"refused": str(error)}
+            return {"refused": error.message}
 
     return run
 
 
-@_job
-def survey(payload: Any) -> Survey:
+def _step(step: Callable[[Settled, float], Any]) -> Callable[[Any], dict[str, Any]]:
+    """Gives a step the moment at which the budget ends, and returns the seconds that it took beside its outcome.
+
+    The clock starts here, so that no wait for the sandbox or for its imports is charged to the budget.
+    """
+
+    @functools.wraps(step)
+    def timed(payload: Any) -> tuple[Any, float]:
+        started = time.monotonic()
+        settled, seconds = msgspec.convert(payload, tuple[Settled, float])
+        return step(settled, started + seconds), time.monotonic() - started
+
+    return _job(timed)
+
+
+@_step
+def survey(settled: Settled, ends: float) -> Survey:
     """Plan, seal the test rows, and only then look at the others."""
     from workbench.modeling import planning
     from workbench.modeling.problem import fold_count, seal
     from workbench.modeling.screening import screen
 
-    order = msgspec.convert(payload, Order)
-    plan, notes = planning.decide(order, table := read_table(order.source.paths))
-    problem = seal(order, plan, table)
-    plan.rows, plan.test_rows, plan.folds = (
-        len(problem.train) + len(problem.test),
-        len(problem.test),
-        fold_count(problem),
-    )
+    plan, notes = planning.decide(settled, table := read_table(settled.source.parts))
+    problem = seal(settled, plan, table)
+    plan.rows, plan.test_rows = len(problem.train) + len(problem.test), len(problem.test)
+    plan.folds = fold_count(problem)
     plan.dropped_rows = len(table) - plan.rows
     if untimed := int(np.isnan(problem.splitter.keys[~np.isnan(problem.y)]).sum()):
-        notes.append(say("no time value", order.japanese, count=untimed, name=plan.by))
-    for why, count in (("no target", int(np.isnan(problem.y).sum())), ("twins", plan.twins)):
-        notes += [say(why, order.japanese, count=count)] if count else []
-    inputs, left_out, suspects = screen(order, problem)
+        notes.append(message("training-no-time", count=untimed, name=str(plan.by)))
+    if untargeted := int(np.isnan(problem.y).sum()):
+        notes.append(message("training-no-target", count=untargeted))
+    if plan.twins:
+        notes.append(message("training-twins", count=plan.twins))
+    inputs, left_out, suspects = screen(settled, problem)
     frame = problem.frame(problem.sample(5_000), inputs)
     return Survey(plan, inputs, left_out, notes + suspects, [_profile(frame[n], kind) for n, kind in inputs.items()])
 
 
-@_job
-def features(payload: Any) -> list[Feature]:
+@_step
+def features(settled: Settled, ends: float) -> list[Feature]:
     from workbench.modeling.features import try_features
     from workbench.modeling.problem import seal
 
-    order = msgspec.convert(payload, Order)
-    assert order.survey
-    try_features(seal(order, order.survey.plan), order.survey.inputs, order.features, order.ends, order.japanese)
-    return order.features
+    assert settled.survey
+    try_features(seal(settled, settled.survey.plan), settled.survey.inputs, settled.features, ends)
+    return settled.features
 
 
-@_job
-def search(payload: Any) -> Search:
+@_step
+def search(settled: Settled, ends: float) -> Search:
     from workbench.modeling.problem import seal
     from workbench.modeling.search import search
 
-    order = msgspec.convert(payload, Order)
-    assert order.survey
-    return search(seal(order, order.survey.plan), order.survey.inputs, _kept(order), order.ends)
+    assert settled.survey
+    return search(seal(settled, settled.survey.plan), settled.survey.inputs, _kept(settled), ends)
 
 
-@_job
-def conclude(payload: Any) -> Test:
+@_step
+def conclude(settled: Settled, ends: float) -> Test:
     from workbench.modeling.final import conclude
     from workbench.modeling.problem import seal
 
-    order = msgspec.convert(payload, Order)
-    assert order.survey and order.search
-    problem, inputs = seal(order, order.survey.plan), order.survey.inputs
-    model, test = conclude(problem, inputs, _kept(order), order.search.recipe, order.ends, order.japanese)
+    assert settled.survey and settled.search
+    problem, inputs = seal(settled, settled.survey.plan), settled.survey.inputs
+    model, test = conclude(
+        problem, inputs, _kept(settled), settled.search.recipe, ends, settled.options.report_language
+    )
     model.save(Path())
     return test
 
 
 @_job
-def predict(payload: Any) -> list[str]:
-    """Writes a line for each row, and returns the warnings. `names` has the file's name for each input."""
-    model, table = Model.load(payload["files"]), read_table(payload["paths"])
-    card = model.card
-    if gaps := payload["gaps"]:  # rows of empty cells, which the catalog leaves out
-        places = np.insert(np.arange(len(table)), gaps, -1)
-        table = table.take(pa.array(places, mask=places < 0))
-    frame = to_frame(table.select(payload["names"]).rename_columns(list(card.inputs)), card.inputs)
-    output = model.predict(frame)
-    columns: dict[str, Any] = {"prediction": output[:, 0]}
-    if card.classes:
-        columns["prediction"] = np.array([inert(name) for name in card.classes])[decide(output, np.array(card.favour))]
-        columns |= {f"probability_{name}": column for name, column in zip(card.classes, output.T, strict=True)}
-    with open(PREDICTIONS_FILE, "w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerow(columns)
-        # Digits past these differ with the order in which a processor adds.
-        pd.DataFrame(columns).to_csv(file, header=False, index=False, float_format="%.10g", lineterminator="\n")
+def predict(payload: Any) -> list[Message]:
+    """Writes each row's prediction and cells, and returns the warnings."""
+    job = msgspec.convert(payload, PredictionJob)
+    model = Model.load(job.files)
+    table, written = (_with_gaps(read_table(files), job.gaps) for files in (job.typed, job.written))
+    cells = [table[name] if name else pa.nulls(len(table)) for name in job.names]
+    frame = to_frame(pa.table(cells, list(model.card.inputs)), model.card.inputs)
+    predictions = output.predictions(model.card, model.predict(frame), written)
+    with open(PREDICTIONS_FILE, "wb") as file:
+        (output.write_csv if job.format == "csv" else output.write_json)(predictions, file)
     return model.warnings(frame)
 
 
-def _kept(order: Order) -> list[str]:
-    return [feature.expression for feature in order.features if feature.kept]
+def _with_gaps(table: pa.Table, gaps: list[int]) -> pa.Table:
+    if not gaps:
+        return table
+    places = np.insert(np.arange(len(table)), gaps, -1)
+    return table.take(pa.array(places, mask=places < 0))
+
+
+def _kept(settled: Settled) -> list[str]:
+    return [feature.expression for feature in settled.features if feature.kept]
+
+
+def _shortened(text: str) -> str:
+    """The mark tells the masking of private values that this may be part of one."""
+    return text if len(text) <= PROFILED_CHARS else f"{text[:PROFILED_CHARS]}…"
 
 
 def _profile(column: pd.Series, kind: Kind) -> str:
     if kind == "category":
-        common = [text[:30] for text in column.value_counts().index[:PROFILED_LEVELS] if text != MISSING]
+        common = [_shortened(text) for text in column.value_counts().index[:PROFILED_LEVELS] if text != MISSING]
         return f"{column.name!r}: category, such as {', '.join(map(repr, common))}"
     if kind == "date":
         return f"{column.name!r}: date, as a number of days"

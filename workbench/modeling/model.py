@@ -12,6 +12,7 @@ from msgspec import Struct, field
 
 from workbench.errors import InputError
 from workbench.limits import cores
+from workbench.messages.message import Message, message
 from workbench.modeling import learners
 from workbench.modeling.drift import Outline, differences
 from workbench.modeling.encoding import Encoder
@@ -19,7 +20,7 @@ from workbench.modeling.expressions import derive
 from workbench.modeling.fitting import Fitted, Scale
 from workbench.modeling.frames import Floats, empty
 from workbench.modeling.metrics import sharpened
-from workbench.modeling.records import MODEL_FILE, Heading
+from workbench.modeling.records import MODEL_FILE, ModelHeader
 
 BLOCK_ROWS = 20_000  # encoded at once, so that memory does not grow with the table
 
@@ -34,7 +35,7 @@ class Part(Struct):
     sha256: str = ""
 
 
-class Card(Heading):
+class Card(ModelHeader):
     """All of `model.json`."""
 
     features: list[str]
@@ -62,13 +63,13 @@ class Model:
             blocks = pool.map(self._predict, (frame.iloc[at : at + size] for at in range(0, len(frame), size)))
             return np.vstack(list(blocks))
 
-    def warnings(self, frame: pd.DataFrame) -> list[str]:
+    def warnings(self, frame: pd.DataFrame) -> list[Message]:
         card = self.card
         known = {category.column: category.levels for category in card.encoder.categories}
         return [
             note
             for place, (name, kind) in enumerate(card.inputs.items())
-            for note in differences(name, kind, frame[name], card.outlines[name], known.get(place, []), card.japanese)
+            for note in differences(name, kind, frame[name], card.outlines[name], known.get(place, []))
         ]
 
     def save(self, folder: Path) -> None:
@@ -85,13 +86,14 @@ class Model:
         try:
             card, members = msgspec.json.decode(Path(files[MODEL_FILE]).read_bytes(), type=Card), []
             for part in card.parts:
+                if part.file not in files:
+                    raise InputError("prediction-damaged", cause=message("prediction-file-missing", name=part.file))
                 content = Path(files[part.file]).read_bytes()
                 if hashlib.sha256(content).hexdigest() != part.sha256:
-                    raise ValueError(f"{part.file} has been changed")
+                    raise InputError("prediction-damaged", cause=message("prediction-file-changed", name=part.file))
                 members.append(Fitted(learners.load(part.family, content, len(card.classes)), part.scale))
         except (KeyError, ValueError, TypeError) as error:
-            cause = f"{error} is missing" if isinstance(error, KeyError) else error
-            raise InputError(f"The model's folder is damaged ({cause}). Copy it again, whole.") from None
+            raise InputError("prediction-damaged", cause=str(error)) from None
         return cls(card, members)
 
     def _predict(self, frame: pd.DataFrame) -> Floats:

@@ -7,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 
 from workbench.errors import InputError
+from workbench.messages.message import Message, listed, message
 from workbench.modeling.frames import MISSING, distinct, level, to_column
-from workbench.modeling.records import REGRESSION_METRICS, Metric, Order, Plan, Split, Task
-from workbench.modeling.wording import say
+from workbench.modeling.records import REGRESSION_METRICS, Metric, Plan, Reason, Settled, Split, Task
 
 MOST_CLASSES = 100
 FEW_CODES = 10  # a column of whole numbers with so few values holds classes
@@ -26,21 +26,28 @@ _TIME_NAME = re.compile(r"(?i)date|timestamp|year|period|日付|年月|年度|�
 _BIRTH = re.compile(r"(?i)birth|born|dob|生年|誕生")
 
 
-def decide(order: Order, table: pa.Table) -> tuple[Plan, list[str]]:
+def decide(settled: Settled, table: pa.Table) -> tuple[Plan, list[Reason]]:
     """The plan, without its counts of rows, and notes. Raises `InputError` for a target that cannot be learnt."""
-    wishes, japanese, target = order.wishes, order.japanese, str(order.wishes.target)
-    classify, task_reason = _classifies(order, table[target])
-    counts, notes = _classes(order, table) if classify else (pd.Series(), [])
+    options, target = settled.options, str(settled.options.target)
+    classify, task_reason = _classifies(settled, table[target])
+    counts, notes = _classes(settled, table) if classify else (pd.Series(), [])
     task: Task = "regression" if not classify else "binary" if len(counts) == 2 else "multiclass"
-    metric, metric_reason = (wishes.metric, say("chosen", japanese)) if wishes.metric else _metric(counts, japanese)
+    metric, metric_reason = (options.metric, message("training-chosen")) if options.metric else _metric(counts)
     if (metric in REGRESSION_METRICS) == classify:
-        raise InputError(f"The metric {metric} does not suit the task, which is {task}. Leave out one of the two.")
-    split, by, split_reason = _split(order, table)
+        raise InputError("modeling-unsuited-metric", metric=metric, task=message(f"training-task-{task}"))
+    split, by, split_reason = _split(settled, table)
     if split == "random" and classify:
-        split, split_reason = "stratified", say("stratified", japanese)
-    reasons = {"target": order.target_reason, "task": task_reason, "metric": metric_reason, "split": split_reason}
+        split, split_reason = "stratified", message("training-stratified")
+    reasons: dict[str, Reason] = {
+        "target": settled.target_reason,
+        "task": task_reason,
+        "metric": metric_reason,
+        "split": split_reason,
+    }
     positive = int(counts.iloc[1] <= counts.iloc[0] * 1.5) if task == "binary" else 0
-    plan = Plan(target, task, metric, split, by, reasons, list(counts.index), positive, wishes.test_share, wishes.seed)
+    plan = Plan(
+        target, task, metric, split, by, reasons, list(counts.index), positive, options.test_share, options.seed
+    )
     return plan, notes
 
 
@@ -55,55 +62,56 @@ def labels(cells: pa.ChunkedArray) -> pd.Categorical:
     return pd.Categorical.from_codes(merged[codes], found)
 
 
-def _classifies(order: Order, cells: pa.ChunkedArray) -> tuple[bool, str]:
-    wishes, japanese = order.wishes, order.japanese
-    kind = order.source.kinds[str(wishes.target)]
+def _classifies(settled: Settled, cells: pa.ChunkedArray) -> tuple[bool, Message]:
+    options = settled.options
+    target = str(options.target)
+    kind = settled.source.kinds[target]
     if kind not in ("number", "category", "mixed"):
-        raise InputError(f"{wishes.target!r} holds neither numbers nor classes. Name another target.")
-    asked = wishes.task or (wishes.metric and ("regression" if wishes.metric in REGRESSION_METRICS else "classes"))
+        raise InputError("modeling-target-kind", name=target)
+    asked = options.task or (options.metric and ("regression" if options.metric in REGRESSION_METRICS else "classes"))
     if kind == "category" and asked == "regression":
-        raise InputError(f"{wishes.target!r} holds text, so it cannot be predicted as a number. Name another metric.")
+        raise InputError("modeling-target-text", name=target)
     if asked:
-        return asked != "regression", say("chosen" if wishes.task else "by metric", japanese)
+        return asked != "regression", message("training-chosen" if options.task else "training-by-metric")
     if kind == "category" or pa.types.is_boolean(cells.type):
-        return True, say("labels", japanese)
+        return True, message("training-labels")
     numbers = np.asarray(to_column(cells, kind, ""))
     values = np.unique(numbers[~np.isnan(numbers)])
     # Many programs write 0 and 1 as 0.0 and 1.0 once a cell is empty.
     if (pa.types.is_integer(cells.type) and len(values) <= FEW_CODES) or values.tolist() == [0, 1]:
-        return True, say("codes", japanese, count=len(values))
-    return False, say("quantity", japanese)
+        return True, message("training-codes", count=len(values))
+    return False, message("training-quantity")
 
 
-def _classes(order: Order, table: pa.Table) -> tuple[pd.Series, list[str]]:
+def _classes(settled: Settled, table: pa.Table) -> tuple[pd.Series, list[Reason]]:
     """The rows of each class that has enough, in the order of their names."""
-    counts = pd.Series(labels(table[str(order.wishes.target)])).value_counts().drop(MISSING, errors="ignore")
-    target = order.wishes.target
+    target = str(settled.options.target)
+    counts = pd.Series(labels(table[target])).value_counts().drop(MISSING, errors="ignore")
     if len(counts) > MOST_CLASSES:
-        raise InputError(f"{target!r} has {len(counts):,} classes; the most is {MOST_CLASSES}. Merge some of them.")
+        raise InputError("modeling-many-classes", name=target, count=len(counts), most=MOST_CLASSES)
     rare, counts = counts[counts < LEAST_CLASS_ROWS], counts[counts >= LEAST_CLASS_ROWS]
     if len(counts) < 2:
-        raise InputError(f"{target!r} needs two classes with at least {LEAST_CLASS_ROWS} rows each. Give more rows.")
+        raise InputError("modeling-few-classes", name=target, least=LEAST_CLASS_ROWS)
     names = sorted(counts.index, key=lambda name: (float(name) if re.fullmatch(r"-?\d+(\.\d+)?", name) else 0, name))
-    note = say("rare classes", order.japanese, names=", ".join(rare.index), least=LEAST_CLASS_ROWS)
+    note = message("training-rare-classes", names=listed(rare.index, 20), least=LEAST_CLASS_ROWS)
     return pd.Series([counts[name] for name in names], names), [note] if len(rare) else []
 
 
-def _metric(counts: pd.Series, japanese: bool) -> tuple[Metric, str]:
+def _metric(counts: pd.Series) -> tuple[Metric, Message]:
     if counts.empty:
-        return "rmse", say("rmse", japanese)
+        return "rmse", message("training-rmse")
     share = counts.min() / counts.sum()
     uneven = share < 0.2 / len(counts)
     metrics: tuple[Metric, Metric] = ("roc_auc", "pr_auc") if len(counts) == 2 else ("log_loss", "f1_macro")
-    return metrics[int(uneven)], say("uneven" if uneven else "even", japanese, share=share)
+    return metrics[int(uneven)], message("training-uneven" if uneven else "training-even", share=f"{share:.1%}")
 
 
-def _split(order: Order, table: pa.Table) -> tuple[Split, str | None, str]:
-    wishes, japanese = order.wishes, order.japanese
-    if wishes.time or wishes.group or wishes.split:
-        split: Split = "time" if wishes.time else "group" if wishes.group else "random"
-        return split, wishes.time or wishes.group, say("chosen", japanese)
-    kinds = {name: kind for name, kind in order.source.kinds.items() if name not in (wishes.target, *wishes.drop)}
+def _split(settled: Settled, table: pa.Table) -> tuple[Split, str | None, Message]:
+    options = settled.options
+    if options.time or options.group or options.split:
+        split: Split = "time" if options.time else "group" if options.group else "random"
+        return split, options.time or options.group, message("training-chosen")
+    kinds = {name: kind for name, kind in settled.source.kinds.items() if name not in (options.target, *options.drop)}
     times = {
         name: np.asarray(to_column(table[name], kind, name))
         for name, kind in kinds.items()
@@ -113,7 +121,7 @@ def _split(order: Order, table: pa.Table) -> tuple[Split, str | None, str]:
     steps = {name: len(pd.unique(days)) for name, days in times.items() if not np.isnan(days).any()}
     if steps := {name: count for name, count in steps.items() if count >= LEAST_TIMES}:
         name = max(steps, key=lambda name: (kinds[name] == "date", kinds[name] == "number" and steps[name]))
-        return "time", name, say("time", japanese, name=name)
+        return "time", name, message("training-ordered", name=name)
     head = table.slice(0, LOOKED_AT).select([name for name, kind in kinds.items() if kind])
     codes = {
         name: head[name].combine_chunks().dictionary_encode("encode").indices.to_numpy() for name in head.schema.names
@@ -121,8 +129,8 @@ def _split(order: Order, table: pa.Table) -> tuple[Split, str | None, str]:
     for name in codes:
         whole = kinds[name] == "category" or pa.types.is_integer(table[name].type)
         if whole and table[name].null_count <= len(table) / 10 and _is_entity(name, table[name], codes):
-            return "group", name, say("group", japanese, name=name)
-    return "random", None, say("random", japanese)
+            return "group", name, message("training-grouped", name=name)
+    return "random", None, message("training-random")
 
 
 def _is_entity(name: str, cells: pa.ChunkedArray, codes: dict[str, np.ndarray]) -> bool:

@@ -47,12 +47,12 @@ def portfolio(plan: Plan, y: Floats) -> list[Candidate]:
         Candidate(BASELINE, "baseline", "dense", {"median": absolute}),
         light(LIGHTGBM, "native"),
         Candidate(LINEAR, "linear", "dense", {"C": 1.0}),
-        *[Candidate("linear, light penalty", "linear", "dense", {"C": 50.0})] * bool(classes),
+        Candidate("linear, light penalty", "linear", "dense", {"C": 50.0}) if classes else None,
         logged(Candidate("linear with splines", "linear", "curves", {"C": 0.3})),
         extreme(XGBOOST, max_depth=6, colsample_bynode=0.5),
         logged(kernel("kernel with splines", "curves", waves=False, mixing=0.8)),
         # Waves know nothing of what lies beyond the rows that they saw, as the future does.
-        *[logged(kernel("kernel, smooth", "dense", waves=True, mixing=0.8))] * (plan.split != "time"),
+        logged(kernel("kernel, smooth", "dense", waves=True, mixing=0.8)) if plan.split != "time" else None,
         logged(network("neural network with splines", "curves", 0.01)),
         forest("extra trees", extra=True, features=0.5, leaf=1),
         kernel("kernel", "dense", waves=False, mixing=0.5),
@@ -68,4 +68,4 @@ def portfolio(plan: Plan, y: Floats) -> list[Candidate]:
     # A kernel's probabilities are calibrated on its own rows. On few, it is sure where it should not be.
     # On many, it would win on the search's sample, and then gain less than the others from the rest.
     suits_kernels = (not classes or len(y) >= 250) and plan.rows <= 25_000
-    return [each for each in candidates if each.family != "kernel" or suits_kernels]
+    return [each for each in candidates if each and (each.family != "kernel" or suits_kernels)]

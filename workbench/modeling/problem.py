@@ -9,7 +9,7 @@ import pyarrow as pa
 from workbench.errors import InputError
 from workbench.modeling import planning
 from workbench.modeling.frames import Floats, Rows, distinct, read_table, to_column, to_frame
-from workbench.modeling.records import Kind, Order, Plan
+from workbench.modeling.records import Kind, Plan, Settled
 from workbench.modeling.splits import Splitter
 
 LEAST_ROWS = 20
@@ -41,27 +41,27 @@ class Problem:
         return self.train[np.random.default_rng(self.plan.seed).random(len(chance)) < chance]
 
 
-def seal(order: Order, plan: Plan, table: pa.Table | None = None) -> Problem:
-    table = read_table(order.source.paths) if table is None else table
+def seal(settled: Settled, plan: Plan, table: pa.Table | None = None) -> Problem:
+    table = read_table(settled.source.parts) if table is None else table
     if plan.classes:
         y = planning.labels(table[plan.target]).set_categories(plan.classes).codes.astype(float)
         y[y < 0] = np.nan
     else:
         y = np.asarray(to_column(table[plan.target], "mixed", plan.target))
-    keys = _keys(order, plan, table) if plan.by else y if plan.classes else np.zeros(len(y))
+    keys = _keys(settled, plan, table) if plan.by else y if plan.classes else np.zeros(len(y))
     rows: Rows = np.flatnonzero(~np.isnan(y) & ~np.isnan(keys))
     if plan.twins != 0 and not plan.by:
-        sought = plan.twins or len(_twins(table.slice(0, TWINS_SOUGHT_IN), order))
-        single = np.setdiff1d(rows, _twins(table, order) if sought else [])
+        sought = plan.twins or len(_twins(table.slice(0, TWINS_SOUGHT_IN), settled))
+        single = np.setdiff1d(rows, _twins(table, settled) if sought else [])
         plan.twins, rows = len(rows) - len(single), single
     if len(rows) < LEAST_ROWS:
-        raise InputError(f"Only {len(rows)} rows have a value of {plan.target!r}. A model needs at least {LEAST_ROWS}.")
+        raise InputError("modeling-few-rows", count=len(rows), name=plan.target, least=LEAST_ROWS)
     if plan.by and len(np.unique(keys[rows])) < 4:
-        raise InputError(f"{plan.by!r} has under 4 different values, too few to split by. Name another column.")
+        raise InputError("modeling-few-keys", name=plan.by)
     splitter = Splitter(plan.split, keys)
     train, test = splitter.cut(rows, plan.test_share, plan.seed)
     if np.ptp(y[train]) == 0:
-        raise InputError(f"{plan.target!r} has one value in all training rows, so there is nothing to learn.")
+        raise InputError("modeling-target-constant", name=plan.target)
     return Problem(plan, table, y, splitter, train, test)
 
 
@@ -71,13 +71,13 @@ def fold_count(problem: Problem) -> int:
         count = min(count, int(np.unique(problem.y[problem.train], return_counts=True)[1].min()))
     made = len(problem.splitter.folds(problem.train, max(count, 2), problem.plan.seed))
     if not made:
-        raise InputError(f"Nearly all rows have the same {problem.plan.by!r}, so it cannot split them. Name another.")
+        raise InputError("modeling-one-key", name=str(problem.plan.by))
     return made
 
 
-def _twins(table: pa.Table, order: Order) -> Rows:
+def _twins(table: pa.Table, settled: Settled) -> Rows:
     """Rows that repeat an earlier one in all but an ID. Where no column has many values, that is chance."""
-    kinds = {name: kind for name, kind in order.source.kinds.items() if kind and name not in order.wishes.drop}
+    kinds = {name: kind for name, kind in settled.source.kinds.items() if kind and name not in settled.options.drop}
     counts = {name: len(table[name].unique()) for name in kinds}
     told = [name for name in kinds if counts[name] < len(table) or pa.types.is_floating(table[name].type)]
     rows = pd.util.hash_pandas_object(table.select(told).to_pandas(), index=False) if told else pd.Series()
@@ -87,15 +87,15 @@ def _twins(table: pa.Table, order: Order) -> Rows:
     return np.flatnonzero(rows.duplicated() & (rows.map(rows.value_counts()) <= MOST_TWINS))
 
 
-def _keys(order: Order, plan: Plan, table: pa.Table) -> Floats:
+def _keys(settled: Settled, plan: Plan, table: pa.Table) -> Floats:
     name = str(plan.by)
-    if plan.split == "time" and (kind := order.source.kinds[name]) in ("date", "number"):
+    if plan.split == "time" and (kind := settled.source.kinds[name]) in ("date", "number"):
         return np.asarray(to_column(table[name], kind, name))
     codes, texts = distinct(table[name])
     if plan.split == "time":
         # Such as 2024-03 or 2024Q1, which sort as they pass.
         if len({len(text) for text in texts if text}) > 1 or not all(text[:4].isdecimal() for text in texts if text):
-            raise InputError(f"{name!r} holds neither dates nor numbers, so it cannot order the rows. Name another.")
+            raise InputError("modeling-unordered", name=name)
         return np.where(np.array(texts) == "", np.nan, np.argsort(np.argsort(texts)))[codes]
     # A row with no group is a group of its own.
     return np.where(np.array(texts)[codes] == "", -1.0 - np.arange(len(codes)), codes)

@@ -4,16 +4,20 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from workbench.messages.language import Language, language_of
+from workbench.messages.message import Message
+
 Task = Literal["binary", "multiclass", "regression"]
 Metric = Literal["roc_auc", "pr_auc", "log_loss", "f1_macro", "f1_weighted", "accuracy", "rmse", "mae", "r2"]
 Split = Literal["random", "stratified", "time", "group"]
 Kind = Literal["number", "mixed", "date", "category"]  # `mixed` is text that mostly holds numbers
+Reason = Message | str  # the journal of a training that an earlier release began holds sentences
 
 REGRESSION_METRICS: tuple[Metric, ...] = ("rmse", "mae", "r2")
 CLASS_METRICS: tuple[Metric, ...] = ("roc_auc", "pr_auc", "log_loss", "f1_macro", "f1_weighted", "accuracy")
 LOWER_IS_BETTER: tuple[Metric, ...] = ("log_loss", "rmse", "mae")
 MODEL_VERSION = 1
-MODEL_FILE, REPORT_FILE, PREDICTIONS_FILE = "model.json", "report.html", "predictions.csv"
+MODEL_FILE, REPORT_FILE, PREDICTIONS_FILE = "model.json", "report.html", "predictions"
 
 
 class TrainingOptions(Struct):
@@ -33,13 +37,25 @@ class TrainingOptions(Struct):
     seed: int = 0
     budget: float = 60
     llm: bool = True
-    language: Literal["en", "ja"] | None = None
+    language: Language | None = None
+
+    @property
+    def report_language(self) -> Language:
+        return self.language or language_of(self.goal or self.target or "")
+
+
+class TableFile(Struct):
+    """An Arrow file of the catalog: a table, or one part of it."""
+
+    path: str
+    renames: dict[str, str] = {}  # the table's name for each column that this part spells otherwise
 
 
 class TrainingTable(Struct):
     """A table as the catalog stored it."""
 
-    paths: list[str]
+    name: str
+    parts: list[TableFile]
     kinds: dict[str, Kind | None]  # None for what no model can use, such as lists
 
 
@@ -49,7 +65,7 @@ class Plan(Struct):
     metric: Metric
     split: Split
     by: str | None  # the column of times or groups
-    reasons: dict[str, str]  # for `target`, `task`, `metric` and `split`
+    reasons: dict[str, Reason]  # for `target`, `task`, `metric` and `split`
     classes: list[str]
     positive: int  # the class that a binary curve is about
     test_share: float
@@ -64,7 +80,7 @@ class Plan(Struct):
 class LeftOut(Struct):
     column: str
     why: Literal["leak", "id", "text", "constant", "type", "group", "user"]
-    detail: str
+    detail: Reason
 
 
 class Survey(Struct):
@@ -73,14 +89,14 @@ class Survey(Struct):
     plan: Plan
     inputs: dict[str, Kind]
     left_out: list[LeftOut]
-    notes: list[str]
+    notes: list[Reason]
     profile: list[str]  # a line for each input, which a language model may be told
 
 
 class Feature(Struct):
     expression: str
     kept: bool = False
-    detail: str = ""
+    detail: Reason = ""
 
 
 class Candidate(Struct):
@@ -146,26 +162,36 @@ class Test(Struct):
     importance_rows: int
     curves: dict[str, list[tuple[float, float]]]  # roc, pr and calibration; or fit and residuals
     confusion: list[list[int]]
+    fitted: bool = True  # whether its outputs vary as much as the outcomes that go with them
+    decides: bool = True  # whether the classes that it names are clearly better than a guess
+    refitted: bool = True  # else the fit on all rows was worse, and the tested model is the one that is saved
 
 
-class Heading(Struct):
+class ModelHeader(Struct):
     """The start of `model.json`: enough to read a file for the model."""
 
     version: int  # of the format
     target: str
     classes: list[str]
     inputs: dict[str, Kind]
-    japanese: bool
+    japanese: bool  # as version 1 stores the language
 
 
-class Order(Struct):
+class Settled(Struct):
     """A step's input: all that the steps before it settled."""
 
     source: TrainingTable
-    wishes: TrainingOptions
-    japanese: bool
-    ends: float = 0  # when its time is up, on the machine's monotonic clock
-    target_reason: str = ""
+    options: TrainingOptions
+    target_reason: Reason = ""
     survey: Survey | None = None
     features: list[Feature] = []
     search: Search | None = None
+
+
+class PredictionJob(Struct):
+    files: dict[str, str]  # the path of each file of the model's folder, by name
+    typed: list[TableFile]  # the table, with its columns typed
+    written: list[TableFile]  # the same table, with its cells as they were written
+    names: list[str]  # the table's name for each of the model's inputs; empty for one that it may lack
+    gaps: list[int]  # for each row of empty cells, which the catalog leaves out, how many rows come before it
+    format: Literal["csv", "json"]

@@ -1,18 +1,30 @@
-"""What came of a training: in sentences, as JSON, and as one HTML file. Fixed code writes every number."""
+"""What came of a training: as messages, as JSON, and as one HTML file. Fixed code writes every number."""
 
-import functools
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 
-from workbench.modeling.records import Feature, Plan, Search, Survey, Test
-from workbench.modeling.wording import METRICS, candidate_name, figure, say
+from workbench.messages.message import Message, message, sentences
+from workbench.messages.voice import Voice
+from workbench.modeling.records import Feature, Plan, Reason, Search, Survey, Test
 from workbench.pages import render_page
 from workbench.pages.plots import plot
 
 NAMED_COLUMNS = 3
 MOST_LEFT_OUT = 30  # that are named in notes
+METRICS = {
+    "roc_auc": "ROC-AUC",
+    "pr_auc": "PR-AUC",
+    "log_loss": "log loss",
+    "f1_macro": "macro F1",
+    "f1_weighted": "weighted F1",
+    "accuracy": "accuracy",
+    "rmse": "RMSE",
+    "mae": "MAE",
+    "r2": "R²",
+}
 
 
 @dataclass
@@ -21,76 +33,151 @@ class Results:
     features: list[Feature]
     search: Search
     test: Test
-    japanese: bool
+    doubts: list[Message] = field(default_factory=list)  # the reader's
 
     @property
-    def useful(self) -> bool:
-        """Whether it beats the baseline on the test rows and on the folds. Noise can pass one of them by luck."""
+    def beats_baseline(self) -> bool:
+        """On the test rows and on the folds. Noise can pass one of them by luck."""
         return self.test.beats_baseline and self.search.promising
 
     @property
-    def summary(self) -> list[str]:
-        plan, japanese, test = self.survey.plan, self.japanese, self.test
-        facts: dict[str, object] = {"metric": METRICS[plan.metric], "rows": plan.test_rows, "target": plan.target}
-        if score := test.scores.get(plan.metric):
-            facts |= {name: figure(number) for name, number in msgspec.structs.asdict(score).items()}
-            facts |= {"baseline": figure(test.baseline), "name": candidate_name(self.search.chosen, japanese)}
-        leading = [each for each in test.importance[:NAMED_COLUMNS] if each.loss > test.importance[0].loss / 10 > 0]
-        return [
-            say("score" if score else "unscored", japanese, **facts),
-            say("better" if self.useful else "no better", japanese),
-            *[say("leans", japanese, names=", ".join(each.column for each in leading))] * bool(self.useful and leading),
-            say("refitted", japanese, rows=plan.rows),
-        ]
+    def faults(self) -> dict[str, Message | None]:
+        """For each check, why the model fails it. One that has learnt nothing is not asked how well it is fitted."""
+        faults = {"beats_baseline": None if self.beats_baseline else message("training-no-better")}
+        if self.beats_baseline:
+            faults["fitted"] = None if self.test.fitted else message("training-unfitted")
+            faults["predictions"] = None if self.test.decides else self._undecided()
+        return faults | {"inputs_whole": sentences(*self.doubts) if self.doubts else None}
 
     @property
-    def notes(self) -> list[str]:
-        survey, search, japanese = self.survey, self.search, self.japanese
-        shuffled = len(self.test.importance)
-        untried = ("、" if japanese else "; ").join(candidate_name(name, japanese) for name in search.untried)
-        return [
-            *survey.notes,
-            *[say("sampled", japanese, rows=search.rows)] * (search.rows < survey.plan.rows - survey.plan.test_rows),
-            *[say("untried", japanese, names=untried)] * bool(untried),
-            *[say("unshuffled", japanese, count=shuffled)] * (0 < shuffled < len(survey.inputs)),
-            *[say("tilted", japanese)] * bool(search.recipe.tilt),
-        ]
+    def summary(self) -> list[Message]:
+        importance = self.test.importance
+        lines = [self._score()]
+        if faults := [fault for fault in self.faults.values() if fault]:
+            lines += faults
+        else:
+            lines.append(message("training-better"))
+            if leading := [each for each in importance[:NAMED_COLUMNS] if each.loss > importance[0].loss / 10 > 0]:
+                lines.append(message("training-leans", names=tuple(each.column for each in leading)))
+        saved = "training-refitted" if self.test.refitted else "training-not-refitted"
+        return [*lines, message(saved, rows=self.survey.plan.rows)]
 
     @property
-    def omissions(self) -> list[str]:
+    def notes(self) -> list[Message]:
+        survey, search = self.survey, self.search
+        notes = list(map(_as_message, survey.notes))
+        if search.rows < survey.plan.rows - survey.plan.test_rows:
+            notes.append(message("training-sampled", rows=search.rows))
+        if search.untried:
+            families = dict.fromkeys(name.partition(", ")[0] for name in search.untried)
+            notes.append(message("training-untried", count=len(search.untried), names=tuple(map(candidate, families))))
+        if 0 < len(self.test.importance) < len(survey.inputs):
+            notes.append(message("training-unshuffled", count=len(self.test.importance)))
+        if search.recipe.tilt:
+            notes.append(message("training-tilted"))
+        return notes
+
+    @property
+    def omissions(self) -> list[Message]:
         left_out = self.survey.left_out[:MOST_LEFT_OUT]
-        return [say("left out", self.japanese, name=each.column, detail=each.detail) for each in left_out]
+        return [message("training-left-out", name=each.column, detail=each.detail) for each in left_out]
 
-    def document(self) -> dict[str, Any]:
-        """A training's `value`."""
+    def document(self, voice: Voice) -> dict[str, Any]:
+        """A training's `value`, in which each reason is a sentence."""
         survey, search, test = self.survey, self.search, self.test
-        found: dict[str, object] = {"inputs": survey.inputs, "left_out": survey.left_out, "features": self.features}
-        found |= {"chosen": search.chosen, "leaderboard": search.leaderboard, "trials": search.trials}
-        scored = {"test": test.scores, "baseline": test.baseline, "beats_baseline": self.useful}
-        plan = msgspec.structs.asdict(survey.plan)
-        return dict(msgspec.to_builtins(plan | found | scored | {"importance": test.importance}))
+
+        def worded(reason: Reason) -> str:
+            return voice.say(_as_message(reason))
+
+        document = msgspec.structs.asdict(survey.plan) | {
+            "reasons": {part: worded(reason) for part, reason in survey.plan.reasons.items()},
+            "inputs": survey.inputs,
+            "left_out": [msgspec.structs.replace(each, detail=worded(each.detail)) for each in survey.left_out],
+            "features": [msgspec.structs.replace(each, detail=worded(each.detail)) for each in self.features],
+            "chosen": search.chosen,
+            "leaderboard": search.leaderboard,
+            "trials": search.trials,
+            "test": test.scores,
+            "baseline": test.baseline,
+            "beats_baseline": self.beats_baseline,
+            "importance": test.importance,
+        }
+        return dict(msgspec.to_builtins(document))
+
+    def _score(self) -> Message:
+        plan = self.survey.plan
+        if not (score := self.test.scores.get(plan.metric)):
+            return message("training-unscored", metric=METRICS[plan.metric])
+        return message(
+            "training-score",
+            rows=plan.test_rows,
+            name=candidate(self.search.chosen),
+            target=plan.target,
+            metric=METRICS[plan.metric],
+            value=figure(score.value),
+            low=figure(score.low),
+            high=figure(score.high),
+            baseline=figure(self.test.baseline),
+        )
+
+    def _undecided(self) -> Message:
+        plan = self.survey.plan
+        named = dict(zip(plan.classes, map(sum, zip(*self.test.confusion, strict=True)), strict=True))
+        usual = max(named, key=lambda name: named[name])
+        fault = message("training-one-class", name=usual, share=f"{named[usual] / plan.test_rows:.1%}")
+        has_remedy = self.test.fitted and plan.metric != "f1_macro"
+        return sentences(fault, message("training-favour-rare") if has_remedy else None)
 
 
-def plan_lines(plan: Plan, japanese: bool) -> list[str]:
-    facts = msgspec.structs.asdict(plan) | {
-        "task": say(f"task {plan.task}", japanese),
-        "metric": METRICS[plan.metric],
-        "split": say(f"split {plan.split}", japanese, by=plan.by),
-    }
-    return [say(f"plan {part}", japanese, **facts, reason=reason) for part, reason in plan.reasons.items()]
+def plan_lines(plan: Plan) -> list[Message]:
+    reasons, task = plan.reasons, message(f"training-task-{plan.task}")
+    return [
+        message("training-plan-target", target=plan.target, reason=reasons["target"]),
+        message("training-plan-task", task=task, reason=reasons["task"]),
+        message("training-plan-metric", metric=METRICS[plan.metric], reason=reasons["metric"]),
+        message(
+            "training-plan-split",
+            split=message(f"training-split-{plan.split}", by=plan.by or ""),
+            test_rows=plan.test_rows,
+            rows=plan.rows,
+            folds=plan.folds,
+            reason=reasons["split"],
+        ),
+    ]
 
 
-def page(results: Results, title: str, prose: str, notes: list[str]) -> str:
+def page(results: Results, voice: Voice, title: str, prose: str, notes: list[Message]) -> str:
     return render_page(
         "model",
-        japanese=results.japanese,
+        voice,
         results=results,
+        document=results.document(voice),
         title=title,
         prose=prose,
         notes=notes,
-        plan_lines=plan_lines(results.survey.plan, results.japanese),
+        plan_lines=plan_lines(results.survey.plan),
         metrics=METRICS,
         figure=figure,
         plot=plot,
-        named=functools.partial(candidate_name, japanese=results.japanese),
+        chart_words=lambda kind: [voice(f"scorecard-chart-{kind}{part}") for part in ("", "-x", "-y", "-caption")],
+        candidate=candidate,
     )
+
+
+def candidate(name: str) -> Message:
+    """Its stored name is a family and its variants, as in `LightGBM, shallow, tuned`."""
+    family, *variants = (message(f"training-candidate-{part.lower().replace(' ', '-')}") for part in name.split(", "))
+    return message("training-with-variant", name=family, variant=tuple(variants)) if variants else family
+
+
+def figure(number: float | None, beside: float | None = None) -> str:
+    """A score with as many digits as mean something; or with as many decimals as the score `beside` it."""
+    if number is None:
+        return "—"
+    size = abs(beside or number) or 1
+    decimals = 3 if 0.01 <= size < 10 else max(0, 3 - math.floor(math.log10(size)))
+    return f"{number:z,.{decimals}f}"
+
+
+def _as_message(reason: Reason) -> Message:
+    return reason if isinstance(reason, Message) else message("common-verbatim", text=reason)

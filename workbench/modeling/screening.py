@@ -2,17 +2,18 @@
 
 import itertools
 from collections.abc import Iterator
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 from sklearn.tree import DecisionTreeRegressor
 
 from workbench.errors import InputError
+from workbench.messages.message import message, sentences
 from workbench.modeling.frames import MISSING, Floats
 from workbench.modeling.planning import ID_NAME
 from workbench.modeling.problem import Problem
-from workbench.modeling.records import Kind, LeftOut, Order
-from workbench.modeling.wording import say
+from workbench.modeling.records import Kind, LeftOut, Reason, Settled
 
 SAMPLE = 6_000
 # The share of the target's variance that one column explains, on rows that it was not fitted to.
@@ -22,27 +23,25 @@ SAME_ORDER = 0.999  # a correlation of ranks
 PAIRED = 60  # columns that are tried in formulas
 
 
-def screen(order: Order, problem: Problem) -> tuple[dict[str, Kind], list[LeftOut], list[str]]:
+def screen(settled: Settled, problem: Problem) -> tuple[dict[str, Kind], list[LeftOut], list[Reason]]:
     """The inputs, what was left out, and notes."""
-    wishes, plan, japanese = order.wishes, problem.plan, order.japanese
-    kinds = {name: kind for name, kind in order.source.kinds.items() if name != plan.target}
-    out = [LeftOut(name, "user", say("user", japanese)) for name in kinds if name in wishes.drop]
-    out += [
-        LeftOut(name, "type", say("type", japanese)) for name in kinds if not kinds[name] and name not in wishes.drop
-    ]
-    inputs = {name: kind for name, kind in kinds.items() if kind and name not in wishes.drop}
+    options, plan = settled.options, problem.plan
+    kinds = {name: kind for name, kind in settled.source.kinds.items() if name != plan.target}
+    out = [_left_out(name, "user") for name in kinds if name in options.drop]
+    out += [_left_out(name, "type") for name in kinds if not kinds[name] and name not in options.drop]
+    inputs = {name: kind for name, kind in kinds.items() if kind and name not in options.drop}
     rows = problem.sample(max(600, SAMPLE * 100 // max(100, len(inputs))))
     whole, frame, y = problem.frame(problem.train, inputs), problem.frame(rows, inputs), problem.y[rows]
 
     def leave_out(found: LeftOut) -> None:
-        if found.column in inputs and found.column not in wishes.keep:
+        if found.column in inputs and found.column not in options.keep:
             out.append(found)
             del inputs[found.column]
 
     if plan.split == "group":
-        leave_out(LeftOut(str(plan.by), "group", say("group column", japanese)))
+        leave_out(_left_out(str(plan.by), "group"))
     for name in list(inputs):
-        if name != plan.by and (found := _useless(name, whole[name], inputs[name], japanese)):
+        if name != plan.by and (found := _useless(name, whole[name], inputs[name])):
             leave_out(found)
     targets = np.eye(len(plan.classes))[y.astype(int)] if plan.classes else y[:, None]
     units = problem.splitter.units(rows) if plan.split == "group" else np.arange(len(rows))
@@ -50,33 +49,33 @@ def screen(order: Order, problem: Problem) -> tuple[dict[str, Kind], list[LeftOu
     shares = {name: _explained(frame[name], targets, half) for name in inputs}
     for name, share in shares.items():
         if share >= (LEAK_OF_CLASSES if plan.classes else LEAK_OF_NUMBERS) and name != plan.by:
-            leave_out(LeftOut(name, "leak", say("leak", japanese, share=share)))
+            leave_out(LeftOut(name, "leak", message("training-leak", share=f"{share:.1%}")))
     numbers = sorted((name for name in inputs if inputs[name] in ("number", "mixed")), key=lambda name: -shares[name])
     for name, formula in [] if plan.classes else _formulas(frame[numbers[:PAIRED]], y):
-        leave_out(LeftOut(name, "leak", say("formula", japanese, formula=f"{plan.target} ≈ {formula}")))
+        leave_out(LeftOut(name, "leak", message("training-formula", formula=f"{plan.target} ≈ {formula}")))
     if not inputs:
-        why = " ".join(f"{each.column!r}: {each.detail}" for each in out[:10])
-        raise InputError(f"No column is left to predict from. {why} Put one back with --keep (HTTP: keep).")
-    suspects = [say("suspect", japanese, name=name, share=shares[name]) for name in inputs if shares[name] >= SUSPECT]
-    return inputs, out, suspects
+        why = sentences(*(message("common-about", subject=repr(each.column), text=each.detail) for each in out[:10]))
+        raise InputError("modeling-no-inputs", why=why, remedy=message("training-put-back"))
+    suspects = [name for name in inputs if shares[name] >= SUSPECT]
+    return inputs, out, [message("training-suspect", name=name, share=f"{shares[name]:.0%}") for name in suspects]
 
 
-def _useless(name: str, column: pd.Series, kind: Kind, japanese: bool) -> LeftOut | None:
+def _left_out(name: str, why: Literal["id", "text", "constant", "type", "group", "user"]) -> LeftOut:
+    return LeftOut(name, why, message(f"training-column-{why}"))
+
+
+def _useless(name: str, column: pd.Series, kind: Kind) -> LeftOut | None:
     if column.nunique(dropna=False) < 2:
-        return LeftOut(name, "constant", say("constant", japanese))
+        return _left_out(name, "constant")
     values = column[column != MISSING] if kind == "category" else column.dropna()
     count = values.nunique()
     if kind == "date" or count < max(10, 0.9 * len(values)) or len(values) < len(column) / 2:
         return None
     if kind == "category":
         prose = np.median([len(text) for text in values.iloc[:200]]) > 40
-        return LeftOut(name, "text" if prose else "id", say("text" if prose else "id", japanese))
+        return _left_out(name, "text" if prose else "id")
     counted = count == len(values) and (np.ptp(values) < 2 * count or values.is_monotonic_increasing)
-    return (
-        LeftOut(name, "id", say("id", japanese))
-        if (values % 1 == 0).all() and (counted or ID_NAME.search(name))
-        else None
-    )
+    return _left_out(name, "id") if (values % 1 == 0).all() and (counted or ID_NAME.search(name)) else None
 
 
 def _explained(column: pd.Series, targets: Floats, half: np.ndarray) -> float:

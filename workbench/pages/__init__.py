@@ -5,6 +5,8 @@ from typing import Any
 
 import jinja2
 
+from workbench.messages.voice import Voice
+
 
 @functools.cache
 def _templates() -> jinja2.Environment:
@@ -17,7 +19,6 @@ def _templates() -> jinja2.Environment:
     )
 
 
-def render_page(name: str, *, japanese: bool, **variables: Any) -> str:
-    """In a template, `t(english, japanese)` is the text in the page's language."""
-    template = _templates().get_template(f"{name}.html")
-    return template.render(variables, language="ja" if japanese else "en", t=lambda *texts: texts[japanese])
+def render_page(name: str, voice: Voice, **variables: Any) -> str:
+    """A template words a code by `voice("code")`, and a message by `voice.say`."""
+    return _templates().get_template(f"{name}.html").render(variables, voice=voice)

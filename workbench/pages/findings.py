@@ -2,31 +2,20 @@
 
 import base64
 import re
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from operator import itemgetter
 from typing import Any
 from urllib.parse import quote
 
+from workbench.messages.message import listed
+from workbench.messages.voice import Voice
 from workbench.pages import render_page
 from workbench.pages.markdown import markdown_table, markdown_text
+from workbench.text.cells import cell_text, is_number
 from workbench.text.spreadsheets import Sheet, written
 
 SHOWN_ROWS = 40  # of a finding's table; claims rest on these alone
-WORDS = {
-    "summary": ("Summary", "要約"),
-    "findings": ("Findings", "分析結果"),
-    "notes": ("Notes on the data", "データについての注記"),
-    "verified": ("Verified", "検証済み"),
-    "unverified": ("Not verified", "未検証"),
-    "failed": ("No answer", "回答なし"),
-    "script": ("The script", "スクリプト"),
-    "run": ("The whole run", "実行の記録"),
-    "cut": (
-        "The first rows are shown, with the highest and the lowest. The run has them all.",
-        "先頭の行と、最大・最小の行を示します。全行は実行の記録にあります。",
-    ),
-    "ends": ("Highest: {} ({}). Lowest: {} ({}).", "最大は {}（{}）、最小は {}（{}）です。"),
-    "see": ("See the table.", "表を参照してください。"),
-}
 
 
 @dataclass
@@ -35,8 +24,8 @@ class Claim:
     findings: list[int]
     verified: bool
 
-    def line(self, japanese: bool) -> str:
-        mark = "" if self.verified else f" ({WORDS['unverified'][japanese]})"
+    def line(self, voice: Voice) -> str:
+        mark = "" if self.verified else f" ({voice('report-status-unverified')})"
         return f"{self.text} {''.join(f'[{number}]' for number in self.findings)}{mark}"
 
 
@@ -50,7 +39,7 @@ class Finding:
     cut: bool
     reasons: list[str]
     code: str
-    figures: str  # the numbers outside its tables that a claim may use
+    assumptions: list[str]
     charts: list[str] = field(default_factory=list)
 
     @property
@@ -61,30 +50,24 @@ class Finding:
     def series(self) -> Sheet | None:
         """Its table, if that is one number for each label."""
         sheet = self.sheets[0] if len(self.sheets) == 1 else Sheet("", [], [])
-        numeric = len(sheet.columns) == 2 and all(type(row[1]) in (int, float) for row in sheet.rows)
+        numeric = len(sheet.columns) == 2 and all(is_number(row[1]) for row in sheet.rows)
         return sheet if numeric and len(sheet.rows) > 1 else None
 
-    def told(self) -> str:
-        """For the writer. The ends of a series are named, since a small model finds them badly."""
-        lines = [self.single] if self.single else []
-        for sheet in self.sheets:
-            lines += [" | ".join(map(cell, row)) for row in ([sheet.name], sheet.columns, *sheet.rows) if any(row)]
-        return "\n".join([*[_ends(self, False)] * bool(self.series), *["Only some rows:"] * self.cut, *lines])
+
+def shortened(sheet: Sheet) -> Sheet:
+    """Its first rows, and those further down with the highest or the lowest of a column."""
+    rows = sheet.rows[:SHOWN_ROWS]
+    for place in range(len(sheet.columns)):
+        if numeric := [row for row in sheet.rows if is_number(row[place])]:
+            for row in (max(numeric, key=itemgetter(place)), min(numeric, key=itemgetter(place))):
+                if row not in rows:
+                    rows.append(row)
+    return Sheet(sheet.name, sheet.columns, rows)
 
 
-def cell(value: Any) -> str:
-    if isinstance(value, float):
-        return (
-            f"{value:.4g}"
-            if abs(value) < 1
-            else f"{value:{',' * (abs(value) >= 1e4)}.{0 if value.is_integer() else 2}f}"
-        )
-    return f"{value:,}" if type(value) is int and abs(value) >= 10_000 else written(value)
-
-
-def plain_claim(finding: Finding, japanese: bool) -> Claim:
-    """For a finding that the writer said nothing supported about."""
-    told = finding.single or (_ends(finding, japanese) if finding.series else WORDS["see"][japanese])
+def plain_claim(finding: Finding, voice: Voice) -> Claim:
+    """For a finding that no sentence of the writer's stands for."""
+    told = finding.single or (_ends(finding.series, voice) if finding.series else voice("report-see-table"))
     return Claim(f"{finding.question} {told}", [finding.number], finding.status == "verified")
 
 
@@ -106,43 +89,63 @@ def chart_script(finding: Finding) -> str | None:
 
 def document(claims: list[Claim], findings: list[Finding]) -> dict[str, Any]:
     """A report's `value`."""
-    kept = [{name: value for name, value in asdict(each).items() if name != "figures"} for each in findings]
-    return {"claims": list(map(asdict, claims)), "findings": kept}
+    return {"claims": list(map(asdict, claims)), "findings": list(map(asdict, findings))}
 
 
-def report_files(
-    title: str, claims: list[Claim], findings: list[Finding], notes: list[str], pictures: dict[str, bytes], ja: bool
-) -> dict[str, str]:
-    words = {name: texts[ja] for name, texts in WORDS.items()}
+@dataclass
+class Report:
+    title: str
+    claims: list[Claim]
+    findings: list[Finding]
+    failure: str  # of the writer, or of the check of its sentences; else empty
+    notes: list[str]
+
+
+def report_files(report: Report, pictures: dict[str, bytes], voice: Voice) -> dict[str, str]:
     inline = {name: f"data:image/png;base64,{base64.b64encode(data).decode()}" for name, data in pictures.items()}
-    parts = {"title": title, "claims": claims, "findings": findings, "notes": notes, "words": words}
     return {
-        "report.md": _markdown(title, claims, findings, notes, words),
-        "report.html": render_page("report", japanese=ja, pictures=inline, cell=cell, **parts),
+        "report.md": "\n\n".join(filter(None, _markdown(report, voice))) + "\n",
+        "report.html": render_page("report", voice, pictures=inline, cell=cell_text, **vars(report)),
     }
 
 
-def _markdown(title: str, claims: list[Claim], findings: list[Finding], notes: list[str], words: dict[str, str]) -> str:
+def _markdown(report: Report, voice: Voice) -> Iterator[str]:
+    """Its paragraphs, some of which may be empty."""
+
     def claimed(claim: Claim) -> str:
         links = " ".join(f"[\\[{number}\\]](runs/{number}/run.json)" for number in claim.findings)
-        return f"- {markdown_text(claim.text)} {links}" + ("" if claim.verified else f" **{words['unverified']}**")
+        mark = "" if claim.verified else f" **{voice('report-status-unverified')}**"
+        return f"- {markdown_text(claim.text)} {links}{mark}"
 
-    parts = [f"# {markdown_text(title)}", f"## {words['summary']}", "\n".join(map(claimed, claims))]
-    parts.append(f"## {words['findings']}")
-    for each in findings:
-        parts.append(f"### \\[{each.number}\\] {markdown_text(each.question)}")
-        parts.append(f"**{words[each.status]}** · [{words['run']}](runs/{each.number}/run.json)")
-        parts += [markdown_text(each.single), *(f"![{markdown_text(each.question)}]({quote(c)})" for c in each.charts)]
+    yield f"# {markdown_text(report.title)}"
+    yield f"## {voice('report-summary')}"
+    if report.failure:
+        yield f"**{markdown_text(report.failure)}**"
+    yield "\n".join(map(claimed, report.claims))
+    yield _list([f"{text} [{each.number}]" for each in report.findings for text in each.assumptions])
+    yield f"## {voice('report-findings')}"
+    for each in report.findings:
+        status = voice(f"report-status-{each.status}")
+        yield f"### \\[{each.number}\\] {markdown_text(each.question)}"
+        yield f"**{status}** · [{voice('report-run')}](runs/{each.number}/run.json)"
+        yield _list([*each.reasons, *each.assumptions])
+        yield markdown_text(each.single)
+        yield from (f"![{markdown_text(each.question)}]({quote(chart)})" for chart in each.charts)
         for sheet in each.sheets:
-            parts += [
-                markdown_text(sheet.name),
-                markdown_table(sheet.columns, [list(map(cell, r)) for r in sheet.rows]),
-            ]
-        parts += [words["cut"] * each.cut, "\n".join(f"- {markdown_text(reason)}" for reason in each.reasons)]
-    parts += [f"## {words['notes']}", "\n".join(f"- {markdown_text(note)}" for note in notes)] * bool(notes)
-    return "\n\n".join(filter(None, parts)) + "\n"
+            yield markdown_text(sheet.name)
+            yield markdown_table(sheet.columns, [list(map(cell_text, row)) for row in sheet.rows])
+        if each.cut:
+            yield voice("report-cut")
+    if report.notes:
+        yield f"## {voice('report-notes')}"
+        yield _list(report.notes)
 
 
-def _ends(finding: Finding, japanese: bool) -> str:
-    rows = finding.series.rows if finding.series else [["", 0]]
-    return WORDS["ends"][japanese].format(*(cell(c) for pick in (max, min) for c in pick(rows, key=lambda row: row[1])))
+def _list(items: list[str]) -> str:
+    return "\n".join(f"- {markdown_text(item)}" for item in items)
+
+
+def _ends(series: Sheet, voice: Voice) -> str:
+    most, least = max(row[1] for row in series.rows), min(row[1] for row in series.rows)
+    highest, lowest = (listed(written(row[0]) for row in series.rows if row[1] == end) for end in (most, least))
+    return voice("report-ends", highest=highest, most=cell_text(most), lowest=lowest, least=cell_text(least))

@@ -47,7 +47,8 @@ def predict(dsstar, trained, tmp_path):
     def predict(frame, name="rows.csv", **dialect):
         frame.to_csv(tmp_path / name, index=False, **dialect)
         done = dsstar("predict", trained[0], name, "--out", "out.csv", "--json")
-        return (pd.read_csv(tmp_path / "out.csv") if done.returncode == 0 else done.returncode), json.loads(done.stdout)
+        made = pd.read_csv(tmp_path / "out.csv").iloc[:, :3] if done.returncode == 0 else done.returncode
+        return made, json.loads(done.stdout)
 
     return predict
 
@@ -73,7 +74,7 @@ def test_order_extra_columns_dialect_and_neighbours_do_not_matter(predict, train
     assert (batch["prediction"] == frame["left"]).mean() > 0.75 and not any("drift" in note for note in told["notes"])
     other = frame.iloc[:, ::-1].drop(columns="left").assign(備考="先月から利用しているお客様です")
     pd.testing.assert_frame_equal(predict(other, sep=";", decimal=",", encoding="cp932")[0], batch)
-    assert "--encoding" in predict(frame, encoding="cp932")[1]["error"]  # one word is too little to tell it by
+    pd.testing.assert_frame_equal(predict(frame, encoding="cp932")[0], batch)  # with one word to tell it by
     row = frame.index[frame["fee"].isna() & (frame["code"] == "7")][0]
     assert predict(frame.loc[[row]])[0].iloc[0].tolist() == batch.loc[row].tolist()
 
@@ -82,6 +83,26 @@ def test_a_row_of_empty_cells_keeps_its_place(predict, trained):
     frame = trained[2].head(6)
     gapped = predict(frame.mask(pd.Series(frame.index == 2), axis=0))[0]
     pd.testing.assert_frame_equal(gapped.drop(2), predict(frame)[0].drop(2))
+
+
+def test_each_prediction_is_followed_by_its_row_as_it_was_written(dsstar, trained, tmp_path):
+    rows = ['0042,3,BASIC,"1,030.50",0.10,007,03/04/2024,=1+1', "0043,58,plus,NA,-1.50,x,,old"]
+    (tmp_path / "rows.csv").write_text("id,months,plan,fee,shoe,code,seen,prediction\n" + "\n\n".join(rows))
+    assert dsstar("predict", trained[0], "rows.csv", "--out", "out.csv").returncode == 0
+    header, *lines = (line.split(",", 3) for line in (tmp_path / "out.csv").read_text().splitlines())
+    assert header[3] == "id,months,plan,fee,shoe,code,seen,input_prediction"
+    assert [(line[0], line[3]) for line in lines] == [("yes", rows[0].replace("=", "'=")), ("no", rows[1])]
+
+
+def test_a_readers_doubt_keeps_a_training_from_verified_and_comes_first_in_a_prediction(dsstar, tmp_path):
+    lines = customers().to_json(orient="records", lines=True).splitlines()
+    (tmp_path / "c.jsonl").write_text("\n".join([*lines[:200], '{"months": 3, "pl', *lines[200:]]))
+    done = dsstar("train", "c.jsonl", "--target", "left", "--out", "m", "--budget", 3, "--no-llm", "--json")
+    run = json.loads(done.stdout)
+    assert [check["name"] for check in run["checks"] if not check["passed"]] == ["inputs_whole"]
+    assert run["status"] == "unverified" and run["reasons"][0].startswith("c.jsonl: ")
+    told = dsstar("predict", "m", "c.jsonl", "--out", "out.csv").stderr
+    assert told.startswith(f"Doubt: {run['reasons'][0]}") and told.count(run["reasons"][0]) == 1
 
 
 def test_a_missing_column_is_an_error_that_names_it(predict, trained, tmp_path):
@@ -103,7 +124,8 @@ def test_unseen_categories_and_drift_are_reported(predict, trained):
 def test_a_model_of_format_1_still_predicts_the_same(dsstar, tmp_path):
     stored = Path(__file__).with_name("model_v1")
     assert dsstar("predict", stored, stored / "rows.csv", "--out", "out.csv").returncode == 0
-    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "out.csv"), pd.read_csv(stored / "expected.csv"), atol=1e-6)
+    expected = pd.read_csv(stored / "expected.csv").join(pd.read_csv(stored / "rows.csv"))
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "out.csv"), expected, atol=1e-6)
 
 
 def test_a_target_that_does_not_exist_is_never_replaced(dsstar, model, tmp_path):

@@ -17,7 +17,7 @@ def test_a_model_is_built_used_and_removed(alice, bob):
     rows = [{"months": 2, "plan": "basic"}, {"months": 58, "plan": "gold"}, {"months": None, "plan": None}]
     told = alice.post(f"{address}/predictions", json={"rows": rows}).json()
     assert [row["prediction"] for row in told["predictions"]][:2] == ["yes", "no"] and "'gold'" in told["notes"][0]
-    assert len(told["predictions"]) == 3
+    assert [{name: row[name] for name in rows[0]} for row in told["predictions"]] == rows
     assert (
         alice.post(f"{address}/predictions", json={"rows": rows[:1]}).json()["predictions"] == told["predictions"][:1]
     )
@@ -25,6 +25,7 @@ def test_a_model_is_built_used_and_removed(alice, bob):
         response = alice.post(f"{address}/predictions", json={"rows": lacking})
         assert response.status_code == 422 and "'months'" in response.json()["detail"]
     as_csv = alice.upload(table, to=f"{address}/predictions?format=csv")
+    assert [line.split(",", 3)[3] for line in as_csv.text.splitlines()] == table[1].decode().splitlines()
     assert len(as_csv.text.splitlines()) == 401 and isinstance(json.loads(as_csv.headers["X-DSStar-Notes"]), list)
 
     assert "Leaderboard" in alice.get(f"{address}/report").text

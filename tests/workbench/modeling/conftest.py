@@ -9,7 +9,7 @@ import pytest
 from workbench.errors import InputError
 from workbench.modeling import jobs
 from workbench.modeling.problem import seal
-from workbench.modeling.records import Order, TrainingOptions, TrainingTable
+from workbench.modeling.records import Settled, TableFile, TrainingOptions, TrainingTable
 
 
 def kind_of(column):
@@ -20,24 +20,25 @@ def kind_of(column):
 
 @pytest.fixture
 def survey(tmp_path):
-    """Plan and seal a frame in this process. The outcome has the order, its survey and the sealed problem."""
+    """Plan and seal a frame in this process. The outcome has the survey and the sealed problem."""
 
-    def survey(frame, target, **wishes):
+    def survey(frame, target, **options):
         table, path = pa.Table.from_pandas(frame, preserve_index=False), tmp_path / f"{time.monotonic_ns()}.arrow"
         with pa.ipc.new_file(path, table.schema) as writer:
             writer.write_table(table)
-        order = Order(
-            TrainingTable([str(path)], {name: kind_of(frame[name]) for name in frame}),
-            TrainingOptions(target, **wishes),
-            False,
-        )
-        outcome = jobs.survey(msgspec.to_builtins(order))
+        source = TrainingTable("t", [TableFile(str(path))], {name: kind_of(frame[name]) for name in frame})
+        settled = Settled(source, TrainingOptions(target, **options))
+        outcome = jobs.survey(msgspec.to_builtins((settled, 60)))
         if "refused" in outcome:
             raise InputError(outcome["refused"])
-        found = outcome["value"]
+        found, _ = outcome["value"]
         left_out = {each.column: each.why for each in found.left_out}
         return SimpleNamespace(
-            plan=found.plan, inputs=found.inputs, notes=found.notes, left_out=left_out, problem=seal(order, found.plan)
+            plan=found.plan,
+            inputs=found.inputs,
+            notes=list(map(str, found.notes)),
+            left_out=left_out,
+            problem=seal(settled, found.plan),
         )
 
     return survey

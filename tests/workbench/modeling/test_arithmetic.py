@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics
 
+from workbench.errors import InputError
 from workbench.modeling.expressions import evaluate
 from workbench.modeling.metrics import Scorer
 from workbench.modeling.records import Plan
@@ -64,7 +65,7 @@ def test_an_expression_is_arithmetic_on_one_row():
     ],
 )
 def test_anything_else_is_refused(text):
-    with pytest.raises(ValueError, match=r"\.$"):
+    with pytest.raises(InputError, match=r"\.$"):
         evaluate(text, FRAME)
 
 
@@ -79,7 +80,7 @@ def test_anything_else_is_refused(text):
 )
 def test_whatever_evaluates_gives_a_row_the_same_value_alone(parts):
     whole = None
-    with contextlib.suppress(ValueError):
+    with contextlib.suppress(InputError):
         whole = evaluate(" ".join(parts), FRAME)
     if whole is not None:
         np.testing.assert_array_equal(whole, [evaluate(" ".join(parts), FRAME.iloc[[row]])[0] for row in range(4)])

@@ -63,7 +63,7 @@ def test_the_search_never_reads_a_test_row(survey):
     problem.y = problem.y.copy()
     problem.y[problem.test] = np.nan  # any use of one would spoil a score
     outcome = search(problem, found.inputs, [], time.monotonic() + 2)
-    try_features(problem, found.inputs, [Feature("months / fee")], time.monotonic() + 2, False)
+    try_features(problem, found.inputs, [Feature("months / fee")], time.monotonic() + 2)
     assert set(seen) == set(problem.train) and all(np.isfinite(entry.score) for entry in outcome.leaderboard)
 
 
@@ -86,19 +86,19 @@ def test_on_noise_no_candidate_beats_chance_beyond_its_error(survey, classes):
         assert score - error <= (0.5 if classes else 0), one.candidate.name
     outcome = search(found.problem, found.inputs, [], time.monotonic() + 4)
     assert all(entry.score - entry.error <= (0.5 if classes else 0) for entry in outcome.leaderboard)
-    _, test = conclude(found.problem, found.inputs, [], outcome.recipe, time.monotonic() + 2, False)
+    _, test = conclude(found.problem, found.inputs, [], outcome.recipe, time.monotonic() + 2)
     test.beats_baseline = True  # as it does by luck, now and then
-    assert not Results(found, [], outcome, test, False).useful
+    assert not Results(found, [], outcome, test).beats_baseline
 
 
-@pytest.mark.parametrize("wishes", [{"metric": "f1_macro"}, {"group": "site"}])
-def test_neither_f1_nor_few_groups_make_noise_look_good(survey, wishes):
+@pytest.mark.parametrize("options", [{"metric": "f1_macro"}, {"group": "site"}])
+def test_neither_f1_nor_few_groups_make_noise_look_good(survey, options):
     for seed in range(3):
         random = np.random.default_rng(seed)
         frame = pd.DataFrame(random.normal(size=(800, 5))).add_prefix("x").assign(site=random.integers(0, 4, 800))
-        found = survey(frame.assign(y=random.choice(list("abc"), 800, p=[0.48, 0.48, 0.04])), "y", **wishes)
+        found = survey(frame.assign(y=random.choice(list("abc"), 800, p=[0.48, 0.48, 0.04])), "y", **options)
         recipe = Recipe([Member(portfolio(found.plan, found.problem.y)[1], 1, 30, 1)])
-        test = conclude(found.problem, found.inputs, [], recipe, time.monotonic() + 2, False)[1]
+        test = conclude(found.problem, found.inputs, [], recipe, time.monotonic() + 2)[1]
         assert not test.beats_baseline and all(score.high - score.low > 0.05 for score in test.scores.values())
 
 
@@ -106,7 +106,7 @@ def test_importance_is_measured_on_held_out_rows(survey):
     """A forest learns `shoe` by heart, so on its own rows that column would look important."""
     found = survey(customers(1_200), "left")
     forest = next(each for each in portfolio(found.plan, found.problem.y) if each.name == "random forest")
-    _, test = conclude(found.problem, found.inputs, [], Recipe([Member(forest, 1, 1, 1)]), time.monotonic() + 60, False)
+    _, test = conclude(found.problem, found.inputs, [], Recipe([Member(forest, 1, 1, 1)]), time.monotonic() + 60)
     loss = {each.column: each.loss for each in test.importance}
     assert loss["months"] > 0.2 and abs(loss["shoe"]) < 0.015 and test.importance_rows == found.plan.test_rows
     assert test.scores["roc_auc"].low < test.scores["roc_auc"].value < test.scores["roc_auc"].high < 0.99
@@ -118,9 +118,9 @@ def test_a_feature_is_kept_only_if_it_gains(survey):
     frame = pd.DataFrame(random.uniform(1, 9, (500, 3)), columns=["a", "b", "c"])
     found = survey(frame.assign(y=np.sign(frame["a"] - frame["b"]) + random.normal(0, 0.3, 500)), "y")
     proposed = [Feature(text) for text in ("c ** 2", "df['a'] > df['b']", "a - a.mean()", "y * 2")]
-    try_features(found.problem, found.inputs, proposed, time.monotonic() + 600, False)
+    try_features(found.problem, found.inputs, proposed, time.monotonic() + 600)
     assert [each.kept for each in proposed] == [False, True, False, False]
-    assert "one row" in proposed[2].detail and "not one of the inputs" in proposed[3].detail
+    assert "one row" in str(proposed[2].detail) and "not one of the inputs" in str(proposed[3].detail)
 
 
 @pytest.mark.parametrize("target", ["left", "plan", "shoe"])
@@ -129,7 +129,7 @@ def test_every_family_is_stored_without_pickle_and_predicts_a_row_alone_as_in_a_
     candidates = one_of_each_family(found)
     assert {each.family for each in candidates} == set(learners.FAMILIES)
     recipe = Recipe([Member(each, 1 / len(candidates), 10, 1) for each in candidates])
-    model, _ = conclude(found.problem, found.inputs, ["months / fee"], recipe, time.monotonic() + 3, False)
+    model, _ = conclude(found.problem, found.inputs, ["months / fee"], recipe, time.monotonic() + 3)
     (folder := tmp_path / "model").mkdir()
     model.save(folder)
     assert not any(path.read_bytes().startswith(b"\x80") for path in folder.iterdir())
@@ -147,6 +147,6 @@ def test_a_row_that_lacks_what_was_always_there_gets_no_sure_answer(survey):
     x = np.random.default_rng(0).normal(size=(300, 2))
     found = survey(pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "kind": np.where(x.sum(axis=1) > 0.8, "p", "q")}), "kind")
     recipe = Recipe([Member(Candidate("linear", "linear", "dense", {"C": 50}), 1, 1, 1)])
-    model, _ = conclude(found.problem, found.inputs, [], recipe, time.monotonic() + 3, False)
+    model, _ = conclude(found.problem, found.inputs, [], recipe, time.monotonic() + 3)
     usual, blank = model.predict(pd.DataFrame({"a": [0, np.nan], "b": [0, np.nan]}))[:, 0]
     assert usual < 0.01 and blank == pytest.approx((x.sum(axis=1) > 0.8).mean())

@@ -14,8 +14,11 @@ MOST_LEAVES = 2_500  # about; a tree of more makes the model's folder large, and
 
 
 def fit(settings: dict[str, Any], lesson: Lesson) -> Estimator:
-    kinds = (ExtraTreesRegressor, ExtraTreesClassifier, RandomForestRegressor, RandomForestClassifier)
-    model = kinds[2 * (not settings["extra"]) + bool(lesson.classes)](
+    if settings["extra"]:
+        kind = ExtraTreesClassifier if lesson.classes else ExtraTreesRegressor
+    else:
+        kind = RandomForestClassifier if lesson.classes else RandomForestRegressor
+    model = kind(
         criterion="log_loss" if lesson.classes else "squared_error",
         max_features=settings["features"],
         min_samples_leaf=max(settings["leaf"], len(lesson.y) // (MOST_LEAVES * (4 if lesson.classes else 1))),
