@@ -65,7 +65,6 @@ def page(results: Results, comparison: dict[str, Any] | None, voice: Voice) -> s
         tasks = [task for task in tasks if task.id in changed]
     title = voice("eval-title", suite=results.setup["suite"].rpartition(" ")[0])
     shown = {"summary": _rows(summaries, voice), "tasks": tasks, "differences": differences}
-
     return render_page("evaluation", voice, title=title, results=results, **shown)
 
 
