@@ -121,7 +121,3 @@ def _made(folder: Path) -> Path:
 def _check_writable(path: Path) -> None:
     if not os.access(path, os.W_OK):
         raise InputError("cli-output-not-writable", path=str(path))
-
-
-def check_outputs(files: list[Path | None], inputs: list[Path | None], folder: Path | None) -> None:  # TRANSITIONAL
-    Outputs(Settings(), *inputs).check(*files, folder=folder)

@@ -7,6 +7,12 @@ import { table, written } from "./table.js";
 export const isPicture = (name) => /\.(png|jpe?g)$/i.test(name);
 export const picture = (path, alt, query) => later(async () => h("img.chart", { src: localAddress(await (await request(path, { query })).blob()), alt }));
 
+/** From the run's whole request, on its data set as that is now. */
+export function askAgain(run) {
+  const label = run.kind === "model" ? t("Train again", "もう一度学習する") : t("Ask again", "もう一度質問する");
+  return button(label, async () => go("runs", await start(`runs/${run.id}/again`)));
+}
+
 /** A result that is no table. */
 export function single(run) {
   if (run.sheets.length || (run.value === null && run.artifacts.length)) return null;
@@ -86,7 +92,7 @@ export function analysis(run, verdict, again) {
       run.explanation && h("p.text", run.explanation),
       names.filter(isPicture).slice(0, 12).map((name) => picture(artifactPath(run.id, name), described(name))),
       run.sheets.map((sheet, number) => sheetView(run, sheet, number)),
-      h("div.row", run.dataset && button(t("Save to the board", "ボードに保存"), pin), names.slice(0, 30).map((name) => button(`↓ ${name}`, () => download(artifactPath(run.id, name), name), "quiet"))),
+      h("div.row", run.dataset && button(t("Save to the board", "ボードに保存"), pin), run.status === "unverified" && askAgain(run), names.slice(0, 30).map((name) => button(`↓ ${name}`, () => download(artifactPath(run.id, name), name), "quiet"))),
     ),
     h("section.card", form(followUp, h("div.inline", field(t("Follow up", "続けて質問"), box), h("button.primary", t("Ask", "質問する"))))),
     checks(run),

@@ -15,8 +15,10 @@ function doubts(data) {
 
 /** The data set's own word on its files, which every later question takes. */
 function readingOptions(data) {
-  async function submit({ encoding = null, date_order = null, decimal = null }, element) {
+  const shown = JSON.stringify(data.reading.recipe ?? data.recipe, null, 2);
+  async function submit({ encoding = null, date_order = null, decimal = null, recipe = null }, element) {
     const body = { encoding, date_order, decimal, hide_columns: new FormData(element).getAll("hide_columns") };
+    if (recipe !== shown) body.recipe = recipe; // one that is left as shown would fix what the reader now finds afresh
     await call(`datasets/${data.id}`, { method: "PATCH", body });
     session.redraw();
   }
@@ -27,7 +29,9 @@ function readingOptions(data) {
     for (const option of hidden.options) option.selected = data.hide_columns.includes(option.value);
     const fields = h("div.fields", encoding(), dateOrder(), decimalMark(), field(t("Columns to hide from a hosted model", "ホスト型モデルに値を見せない列"), hidden));
     for (const name of ["encoding", "date_order", "decimal"]) fields.querySelector(`[name=${name}]`).value = data.reading[name] ?? "";
-    return form(submit, fields, h("button", t("Apply", "適用")));
+    const recipe = h("textarea.code", { name: "recipe", rows: 8, spellcheck: "false" }, shown);
+    const hint = t("Header rows, the roles of rows, and columns' types. Empty it to have them found again.", "見出し行、各行の役割、列の型です。空にすると自動で判定し直します。");
+    return form(submit, fields, field(t("Recipe", "レシピ"), recipe, hint), h("button", t("Apply", "適用")));
   }
   return h("section.card", folded(t("Reading options", "読み込みオプション"), build));
 }

@@ -17,8 +17,8 @@ const stages = (kind) =>
       [t("Read", "読み込み"), "analyze_files analyzer process_analysis"],
       [t("Split", "分解"), "split_question splitter process_questions"],
       [t("Analyse", "分析"), "answer_questions", [t("↺ Find gaps", "↺ 不足の確認"), "review reviewer"]],
-      [t("Write", "執筆"), "write_report writer"],
-      [t("Check claims", "記述の検証"), "check_claims"],
+      [t("Write", "執筆"), "write_report writer fill_claims"],
+      [t("Check claims", "記述の検証"), "check_claims verifier"],
       [t("Report", "レポート"), "finalize"],
     ],
     model: [

@@ -1,7 +1,7 @@
 // A run of any kind, at its own address: live while it goes, then its outcome.
 
-import { analysis } from "./answer.js";
-import { follow, get, remove, request, start } from "./api.js";
+import { analysis, askAgain } from "./answer.js";
+import { follow, get, remove, request } from "./api.js";
 import { badge, button, count, fill, folded, go, h, heading, later, link, list, problem, removal, t } from "./dom.js";
 import { model } from "./model.js";
 import { progress } from "./progress.js";
@@ -47,12 +47,7 @@ function finished(run, moving) {
   moving.finish(run);
   const verdict = [h("p.verdict", badge(run.status), h("span", advice(run))), run.status !== "cancelled" && run.reasons.length > 0 && h(`div.notice.${run.status}`, list(run.reasons))];
   const answered = ["verified", "unverified"].includes(run.status);
-  const retry = run.kind === "model" ? t("Train again", "もう一度学習する") : t("Ask again", "もう一度質問する");
-  const again = h(
-    "div.row",
-    button(retry, async () => go("runs", await start(`runs/${run.id}/again`))),
-    run.dataset && link(t("Back to the data set", "データセットに戻る"), "data", run.dataset),
-  );
+  const again = h("div.row", askAgain(run), run.dataset && link(t("Back to the data set", "データセットに戻る"), "data", run.dataset));
   const sure = t("Delete this run, and all that it made?", "この実行と、作成したものをすべて削除しますか？");
   return [
     answered || run.kind === "analysis" ? { analysis, report, model }[run.kind](run, verdict, again) : h("section.card", verdict, again),

@@ -195,6 +195,15 @@ def test_a_doubt_is_settled_on_the_page_and_a_follow_up_names_its_version(page, 
     expect(page.locator(".figure")).to_have_text("4,020")
     expect(page.locator(".crumbs")).to_contain_text("Version 2; the run before had version 1")
 
+    page.goto(data)
+    page.get_by_text("Reading options", exact=True).click()
+    page.get_by_label("Recipe").fill("{")
+    press(page, "Apply")
+    expect(page.get_by_role("alert")).to_contain_text("The recipe is not valid")
+    page.get_by_label("Recipe").fill('{"version": 1, "tables": [{"columns": [{"name": "amount", "type": "text"}]}]}')
+    press(page, "Apply")
+    expect(page.get_by_role("columnheader").nth(1)).to_contain_text("amounttext")
+
 
 def test_the_answer_shows_while_it_is_checked_and_then_its_assumptions(page, hold):
     verifier = hold("Yes")

@@ -9,7 +9,7 @@ from app.service.jobs import Job
 from app.store.database import SQLITE_FILE
 from app.store.runs import Lease
 from tests.app.cli.test_requests import DATES, JANUARY
-from tests.app.service.conftest import UNITS
+from tests.app.service.conftest import KEYS, UNITS
 from tests.conftest import SALES
 from tests.tables import customers
 
@@ -160,3 +160,20 @@ def test_a_job_of_version_1_is_read_without_what_it_had_recalled():
     request = Job.of(Lease("id", 1, "alice", "analysis", QUERY, "shared", 0, json.dumps(job), {}, [])).request
     assert (request.knowledge, request.memory, request.effort, request.script) == ("Mine.", True, "fast", "result = 1")
     assert (request.whole_reading.date_order, request.max_seconds, request.max_tokens) == ("dmy", 60, 500)
+
+
+def test_the_command_sends_its_whole_request_and_gets_its_own_next_steps(dsstar, team, tmp_path):
+    (tmp_path / "days.csv").write_text(DATES)
+    recipe = {"version": 1, "tables": [{"columns": [{"name": "day", "date_order": "dmy"}]}]}
+    (tmp_path / "recipe.json").write_text(json.dumps(recipe))
+
+    def send(*arguments):
+        done = dsstar("ask", *arguments, "--server", team.url, "--json", DSSTAR_API_KEY=KEYS["alice"])
+        return json.loads(done.stdout)
+
+    first = send(QUERY, "days.csv", "--recipe", "recipe.json", "--no-memory", "--effort", "fast", "--out", "first")
+    later = send("once more", "days.csv", "--parent", "first")
+    assert (later["value"], later["parent"], later["effort"]) == (4020, first["id"], "fast")
+    assert (later["request"]["way"], later["request"]["memory"]) == ("cli", False)
+    team.model.script("result = int(df['amount'].sum())")
+    assert "--date-order" in " ".join(send("The amount?", "days.csv")["notes"])
