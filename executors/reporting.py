@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from executors import budget
@@ -28,6 +29,14 @@ MOST_SINGLE_TOKENS = 300  # of a result that is no table
 @dataclass(frozen=True)
 class Answered:
     run: Run
+
+    @cached_property
+    def sheets(self) -> list[Sheet]:
+        return sheets_of(self.run.value, self.run.headings)
+
+    @cached_property
+    def shown(self) -> list[Sheet]:
+        return list(map(shortened, self.sheets))
 
     def __deepcopy__(self, memo: object) -> "Answered":
         return self  # never changed once made
@@ -87,14 +96,14 @@ def findings(ctx: NodeContext) -> list[Finding]:
     """As the report shows them."""
     found = []
     for number, each in enumerate(ctx.kept(Reporting).answered, 1):
-        run, sheets = each.run, sheets_of(each.run.value, each.run.headings)
+        run, sheets = each.run, each.sheets
         is_single = not sheets and run.value is not None
         finding = Finding(
             number=number,
             question=run.query,
             status=run.status,
             single=clip(write_answer(run.value, ctx.voice, run.query), MOST_SINGLE_TOKENS) if is_single else "",
-            sheets=list(map(shortened, sheets)),
+            sheets=each.shown,
             cut=any(len(sheet.rows) > SHOWN_ROWS for sheet in sheets),
             reasons=run.reasons,
             code=run.code,
@@ -111,7 +120,7 @@ def evidence(ctx: NodeContext) -> dict[int, Evidence]:
         run = each.run
         filters = sorted(set(foreign_numbers(run.query)) - set(foreign_numbers(run.query, run.code)))
         if finding.sheets:
-            sizes = [len(sheet.rows) for sheet in sheets_of(run.value, run.headings)]
+            sizes = [len(sheet.rows) for sheet in each.sheets]
             found[finding.number] = Evidence(run.query, finding.sheets, sizes, filters)
         elif finding.single:
             cell = run.value if is_number(run.value) else finding.single

@@ -43,7 +43,7 @@ class Results:
     @property
     def faults(self) -> dict[str, Message | None]:
         """For each check, why the model fails it. One that has learnt nothing is not asked how well it is fitted."""
-        faults = {"beats_baseline": None if self.beats_baseline else message("training-no-better")}
+        faults = {"beats_baseline": None if self.beats_baseline else self._no_better()}
         if self.beats_baseline:
             faults["fitted"] = None if self.test.fitted else message("training-unfitted")
             faults["predictions"] = None if self.test.decides else self._undecided()
@@ -119,6 +119,10 @@ class Results:
             high=figure(score.high),
             baseline=figure(self.test.baseline),
         )
+
+    def _no_better(self) -> Message:
+        is_hurried = len(self.search.untried) > len(self.search.leaderboard)
+        return sentences(message("training-no-better"), message("training-hurried") if is_hurried else None)
 
     def _undecided(self) -> Message:
         plan = self.survey.plan

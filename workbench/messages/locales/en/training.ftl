@@ -77,6 +77,11 @@ training-unfitted = The model is not fully fitted: its outputs vary far less tha
     [http] a larger `budget`.
     [page] more seconds.
 }
+training-hurried = Time ran out before most candidates were fitted. Train again with { $way ->
+   *[cli] a larger --budget.
+    [http] a larger `budget`.
+    [page] more seconds.
+}
 training-one-class = The model's `prediction` is '{ $name }' for { $share } of the test rows, and tells the classes apart hardly better than a guess.
 training-favour-rare = Rank rows by their probabilities, or have rare classes favoured: train again with { $way ->
    *[cli] --metric f1_macro.

@@ -77,6 +77,11 @@ training-unfitted = モデルの学習が足りません。時間切れのとき
     [http] `budget` 
     [page] 学習の秒数
 }を増やして学習し直してください。
+training-hurried = 大半の候補を学習する前に時間切れになりました。{ $way ->
+   *[cli] --budget 
+    [http] `budget` 
+    [page] 学習の秒数
+}を増やして学習し直してください。
 training-one-class = モデルの `prediction` はテスト用の行の { $share } で「{ $name }」となり、当て推量とほとんど変わりません。
 training-favour-rare = 確率の順に行を並べて使うか、少数のクラスを優先するよう、{ $way ->
    *[cli] --metric f1_macro を付けて
