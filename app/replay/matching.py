@@ -177,6 +177,9 @@ class Matching:
         needed, self.parts[place] = self._inputs[place], parts
         for (file, table), spellings in zip(parts, respellings(parts), strict=True):
             self._check(needed, file, table, spellings if needed.use == "group" else {})
+        present = _names(combine(needed.label, parts))
+        lost = [name for name in needed.other_columns if name not in present]
+        self.lost += [message("unfit-no-column", where=parts[0][0].name, column=name) for name in lost]
 
     def _check(self, needed: SavedInput, file: File, table: Table, spellings: dict[str, str]) -> None:
         where = f"{file.name} ({table.sheet})" if table.sheet and len(file.tables) > 1 else file.name
@@ -192,8 +195,6 @@ class Matching:
                 self._problems.append(message("unfit-type", where=where, column=name, now=now, was=before))
             elif column.unit and column.unit != (unit := needed.units.get(name, column.unit)):
                 self._problems.append(message("unfit-unit", where=where, column=name, now=column.unit, was=unit))
-        lost = [name for name in needed.other_columns if name not in columns]
-        self.lost += [message("unfit-no-column", where=where, column=name) for name in lost]
 
     def _rename(self, file: File, name: str) -> File:
         self.real_names[name] = file.name
