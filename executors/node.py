@@ -74,10 +74,6 @@ class NodeContext:
     def voice(self) -> Voice:
         return self.question.voice
 
-    @property
-    def japanese(self) -> bool:  # TRANSITIONAL
-        return self.voice.language == "ja"
-
     @cached_property
     def limits(self) -> Limits:
         return self.strategy.bounded(self.seams.limits)
