@@ -161,7 +161,9 @@ def _candidates(
         if is_open(name, values, stated, saved.get(name)):
             values, stated = values.cast(pa.large_string()), msgspec.structs.replace(stated, decimal=".")
         if pa.types.is_timestamp(values.type):
-            columns[index] = Candidate(name, values, ColumnRecipe(name, "date" if stated.type else None), None)
+            columns[index] = Candidate(
+                name, values, ColumnRecipe(name, stated.type and "date", missing=stated.missing), None
+            )
         elif native.is_text(values.type):
             columns[index] = Candidate(name, values, stated, saved.get(name))
     return columns

@@ -8,7 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from workbench.catalog import store
+from workbench.catalog.pieces import Typed
 from workbench.catalog.recipe import ColumnRecipe, Recipe, TableRecipe
+from workbench.catalog.schema import ReadOptions
 from workbench.catalog.values import survey
 from workbench.catalog.values.cells import meaning
 
@@ -301,6 +304,7 @@ def test_times_keep_their_clocks_within_one_zone(read, texts, latest):
         (["1", "2", "about 4"], {"type": "number"}, [1, 2, None], 1),
         (["1", "M", "-999"], {"missing": ("M", "-999")}, [1, None, None], 0),
         (["45365", "45385"], {"type": "date"}, [MARCH, APRIL], 0),
+        (["14/03/2024", "01/01/1900"], {"missing": ("1900-01-01",)}, [MARCH, None], 0),
         (["20240314"], {"type": "date"}, [MARCH], 0),
     ],
 )
@@ -338,3 +342,22 @@ def test_an_encoding_with_too_little_evidence_is_a_doubt_until_it_is_named(read)
     content = "k,v\n1,円\n".encode("cp932")
     assert "too few words" in read(content, "a.md").doubts[0]
     assert read(content, "a.md", encoding="cp932").doubts == []
+
+
+ODD_CELLS = st.sampled_from(["Pending", "9999-12-31", "0000-00-00", "14/03/2024", "20240314", "5 Cr", '="1"', "t", "f"])
+
+
+@quick
+@given(
+    st.lists(st.lists(SPELLINGS | ODD_CELLS, min_size=1, max_size=3), min_size=1, max_size=3),
+    st.sampled_from([None, "number", "date", "boolean", "text"]),
+)
+def test_no_cell_is_lost_unsaid_however_the_batches_fall(tmp_path_factory, parts, stated):
+    batches = [pa.record_batch({"date": pa.array(part * 9, pa.large_string())}) for part in parts]
+    source = Typed(lambda: iter(batches), columns={"date": ColumnRecipe("date", stated)})
+    path = tmp_path_factory.getbasetemp() / "typed.arrow"
+    with mock.patch.object(store, "_joined", iter):
+        store.store(source, path, ReadOptions())
+    stored = pa.ipc.open_file(path).read_all().to_pylist()
+    for text, row in zip((text for part in parts for text in part * 9), stored, strict=True):
+        assert text in (None, "0") or meaning(text).missing or any(value is not None for value in row.values())

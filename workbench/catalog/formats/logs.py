@@ -28,12 +28,13 @@ _SYSLOG = re.compile(
     r"(?P<message>.*)"
 )
 _HAS_TIME = re.compile(r"(?=\S).{0,40}?(?<![\d:])\d\d?:\d\d:\d\d")  # as an entry in another layout would
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _BATCH_ROWS = 20_000
 
 
 def layout_of(lines: list[str]) -> re.Pattern[str] | None:
     """The layout that the first lines of a file follow, if any. Indented lines continue an entry."""
-    starts = [line for line in lines if not line[0].isspace()]
+    starts = [_plain(line) for line in lines if not line[0].isspace()]
     for layout in (_WEB_ACCESS, _TIMESTAMPED, _SYSLOG):
         if sum(layout.match(line) is not None for line in starts) * 2 >= max(len(starts), 3):
             return layout
@@ -44,7 +45,7 @@ def is_log(text: str) -> bool:
     """Whether text is plainly a log. Time stamps alone do not tell one from a table of readings."""
     lines = [line for line in text.splitlines()[:100] if line.strip()]
     layout = layout_of(lines)
-    first = layout.match(lines[0]) if layout else None
+    first = layout.match(_plain(lines[0])) if layout else None
     return first is not None and (layout is not _TIMESTAMPED or first["level"] is not None)
 
 
@@ -61,7 +62,7 @@ def log_table(path: Path, encoding: str, layout: re.Pattern[str]) -> Iterator[Pi
         entry: dict[str, str | None] = {}
         lines: list[str] = []
         with open_text(path, encoding) as file:
-            for number, line in enumerate(file, 1):
+            for number, line in enumerate(map(_plain, file), 1):
                 if found := layout.match(line):
                     if entry:
                         yield entry | {"message": "\n".join(lines).strip() or None}
@@ -85,6 +86,11 @@ def log_table(path: Path, encoding: str, layout: re.Pattern[str]) -> Iterator[Pi
         yield Note(message("records-log-continued", count=continued))
     if unparsed:
         yield Note(message("records-log-unparsed", lines=listed(unparsed)), doubt=True)
+
+
+def _plain(line: str) -> str:
+    """Without a terminal's colours."""
+    return _COLOUR.sub("", line) if "\x1b" in line else line
 
 
 def _iso(time: str, layout: re.Pattern[str]) -> str:

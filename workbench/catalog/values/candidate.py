@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from datetime import date
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,6 +11,7 @@ from workbench.catalog.recipe import ColumnRecipe
 from workbench.catalog.values import native
 from workbench.catalog.values.cells import ALL_WAYS, DATE_WAYS, NUMBER_WAYS, SPACES, meaning
 from workbench.catalog.values.names import holds_compact_dates, names_day
+from workbench.catalog.values.placeholders import without_placeholders
 from workbench.catalog.values.survey import Evidence, Readings, respelled_dates, sample, survey, without_marks
 
 _WAYS_OF = {"number": NUMBER_WAYS, "date": DATE_WAYS, "boolean": frozenset({"boolean"}), "text": frozenset[str]()}
@@ -37,6 +39,8 @@ class Candidate:
             cells, marks = without_marks(pc.utf8_trim(cells, SPACES), self.stated.missing)
         cells = respelled_dates(cells) if self._compact else cells
         evidence, readings = survey(cells, self.evidence.ways, stated=bool(self.stated.type))
+        if evidence.ways <= DATE_WAYS:
+            _drop_placeholders(evidence, readings, self.stated.missing)
         evidence.marks.update(marks)
         if cells.null_count:
             evidence.traits.add("gaps")
@@ -46,6 +50,19 @@ class Candidate:
         """Whether some amounts have neither Dr nor Cr."""
         cells = map(meaning, self.sample)
         return any(any(cell.values.values()) and not cell.traits & {"Dr", "Cr"} for cell in cells)
+
+
+def _drop_placeholders(evidence: Evidence, readings: Readings, marks: tuple[str, ...]) -> None:
+    days = [day for mark in marks if isinstance(day := meaning(mark).values.get("ymd"), date)]
+    distinct = {id(values): values for values in readings.values()}
+    cleaned = {key: without_placeholders(values, days) for key, values in distinct.items()}
+    for way, values in readings.items():
+        readings[way], span, evidence.far_date = cleaned[id(values)]
+        evidence.values = len(values) - values.null_count
+        if span:
+            evidence.spans[way] = span
+        if readings[way].null_count > values.null_count:
+            evidence.traits.add("placeholders")
 
 
 def _is_serial(text: str) -> bool:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 DATE_NAME = re.compile(
     r"(^|[ _])(?<!to[ _])(?<!per[ _])(?i:date|datum|datetime|timestamp)$|[a-z]Date$|^date[ _]of|日付|年月日|日時"
+    r"|^(?i:day|\w+ed[ _](at|on))$"
 )
 # Eight digits that spell a day are strong evidence, so they need less of a name than a serial number does.
 _DAY_NAME = re.compile(r"(date|datum|\b(day|dt|ymd|yyyymmdd|fecha|dob|timestamp|on|at))\b|日$|日[付時期]|年月日")

@@ -20,15 +20,16 @@ _SUSPECTS = [day_number(*day) for day in ((1753, 1, 1), (1899, 12, 30), (1900, 1
 _FAR_DAYS = 25 * 365
 
 
-def without_placeholders(moments: pa.Array) -> tuple[pa.Array, tuple[int, int] | None, str | None]:
-    """The timestamps with placeholders missing, their first and last day, and a suspect day far from all others."""
+def without_placeholders(moments: pa.Array, more: list[date]) -> tuple[pa.Array, tuple[int, int] | None, str | None]:
+    """The timestamps without placeholders or `more` days, their first and last day, and a suspect far from all."""
     ticks, per_day = moments.view(pa.int64()), 86_400 * _PER_SECOND[moments.type.unit]
     span = _span(ticks, per_day)
-    if span is None or _ORDINARY[0] <= span[0] <= span[1] <= _ORDINARY[1]:
+    if span is None or (_ORDINARY[0] <= span[0] <= span[1] <= _ORDINARY[1] and not more):
         return moments, span, None
     days = pc.floor(pc.divide(ticks.cast(pa.float64(), safe=False), per_day)).cast(pa.int64())
     beyond = pc.or_(pc.less_equal(days, _BEFORE_TIME), pc.greater_equal(days, _AFTER_TIME))
-    never = pc.or_(beyond, pc.is_in(days, pa.array(_NEVER)))
+    listed = [*_NEVER, *(day_number(day.year, day.month, day.day) for day in more)]
+    never = pc.or_(beyond, pc.is_in(days, pa.array(listed)))
     days = pc.if_else(never, None, days)
     span = _span(days, 1)
     others = _span(days.filter(pc.invert(pc.is_in(days, pa.array(_SUSPECTS)))), 1)

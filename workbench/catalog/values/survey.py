@@ -14,11 +14,11 @@ import pyarrow.compute as pc
 
 from workbench.catalog.values.cells import ALL_WAYS, DATE_WAYS, NUMBER_WAYS, SPACES, Meaning, meaning
 from workbench.catalog.values.numerals import DIGITS, EXACT_IN_FLOAT, GROUPING
-from workbench.catalog.values.placeholders import without_placeholders
 
 _SAMPLE = 40
 _FEW = 16  # cells that Python reads sooner than Arrow starts
 _ODD_SHOWN = 4
+_MOST_ODD = 1_000
 _ODD_AT_FIRST = 8  # distinct cells that are no dates, before a column is taken not to be of dates
 _LETTERS = {letter: Meaning({"boolean": letter in "tT"}, frozenset({letter.lower()})) for letter in "tfTF"}
 _COMMON_MARKS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "\\N", "#N/A", "-", ".", "?")
@@ -84,8 +84,8 @@ def survey(cells: pa.Array, ways: frozenset[str] = ALL_WAYS, stated: bool = Fals
         misfit = evidence.misfit
         evidence, readings = _leniently(cells, ways if stated else ways & DATE_WAYS)
         evidence.misfit = evidence.misfit or misfit
-    if evidence.ways <= DATE_WAYS:
-        _drop_placeholders(evidence, readings)
+        if not stated and evidence.odd > max(_MOST_ODD, len(cells) // 2) and len(evidence.odd_cells) == _ODD_SHOWN:
+            return Evidence(frozenset(), misfit=misfit), {}  # prose, with a date here and there
     return evidence, readings
 
 
@@ -122,18 +122,6 @@ def _leniently(cells: pa.Array, ways: frozenset[str]) -> tuple[Evidence, Reading
             both = {way: pc.coalesce(shortcut[1][way], values) for way, values in readings.items()}
             return evidence | shortcut[0], both
     return _by_value(cells, ways, lenient=True)
-
-
-def _drop_placeholders(evidence: Evidence, readings: Readings) -> None:
-    distinct = {id(values): values for values in readings.values()}
-    cleaned = {key: without_placeholders(values) for key, values in distinct.items()}
-    for way, values in readings.items():
-        readings[way], span, evidence.far_date = cleaned[id(values)]
-        evidence.values = len(values) - values.null_count
-        if span:
-            evidence.spans[way] = span
-        if readings[way].null_count > values.null_count:
-            evidence.traits.add("placeholders")
 
 
 def _meaning(cell: str) -> Meaning:

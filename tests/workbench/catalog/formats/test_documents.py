@@ -118,7 +118,7 @@ def test_logs_become_tables(read_all, rows):
 
 def test_a_log_line_in_another_layout_is_a_doubt_but_a_stack_trace_is_not(read):
     log = "2024-03-14 09:00:00 ERROR failed\n" * 4 + "Traceback (most recent call last):\n  at 09:00:00\n"
-    assert read("a.log", log).doubts == []
+    assert read("a.log", log + "\x1b[31m2024-03-14 09:00:00 ERROR\x1b[0m again\n").doubts == []
     assert "line 7." in read("b.log", log + "14/03/2024 09:00:01 ERROR failed\n").doubts[0]
 
 
