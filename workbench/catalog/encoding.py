@@ -87,11 +87,11 @@ def undecodable(encoding: str) -> InputError:
     return InputError("file-undecodable", encoding=encoding)
 
 
-def encoding_notes(encoding: str, source: Path | None = None, options: ReadOptions | None = None) -> list[Note]:
+def encoding_notes(encoding: str, source: Path, options: ReadOptions) -> list[Note]:
     """States the encoding, unless it is the usual one. It is a doubt where the source's bytes fit another as well."""
     if encoding.startswith("utf-8"):
         return []
-    if source and options and not options.encoding and (rival := _guess(source, options)[1]):
+    if not options.encoding and (rival := _guess(source, options)[1]):
         return [Note(message("file-unsure-encoding", encoding=encoding, rival=rival), doubt=True)]
     return [Note(message("file-encoding", encoding=encoding))]
 

@@ -57,7 +57,7 @@ class Typed:
     context: Sequence[str] = ()
     units: dict[str, str] = field(default_factory=dict)  # by column name
     recipe: dict[str, Any] = field(default_factory=dict)
-    notes: Sequence[Note | str] = ()  # on this table alone
+    notes: Sequence[Note] = ()  # on this table alone
     columns: dict[str, ColumnRecipe] = field(default_factory=dict)  # what a recipe says of them, by name
     layout: TableRecipe | None = None
     totals: SetAside | None = None

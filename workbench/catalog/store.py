@@ -48,7 +48,7 @@ class _Batch:
     profiles: list[Profile] | None = None  # set once every column has been converted
 
 
-def store(source: Typed, path: Path, options: ReadOptions) -> tuple[Table, list[Note | str]]:
+def store(source: Typed, path: Path, options: ReadOptions) -> tuple[Table, list[Note]]:
     """The table's description, still without a name, and notes on every conversion."""
     spool = path.with_suffix(".spool")
     stream = _restartable(source, spool)

@@ -42,14 +42,13 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
 
 
 def _pieces(path: Path, limits: Limits) -> Iterator[Piece]:
-    zipped = zipfile.is_zipfile(path)
-    if zipped:
+    if zipfile.is_zipfile(path):
         _check_expansion(path, limits)
     calculated = functools.cache(lambda: _calculate(path, markups.result()))
     empty = []
     # Opened as a stream, so that its content and not its extension decides the format.
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book, ThreadPoolExecutor(1) as pool:
-        markups = pool.submit(lambda: sheet_markup(path) if zipped else {})
+        markups = pool.submit(sheet_markup, path)
         for about in (about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
             sheet, merged = _open(book, about.name)
             markup = markups.result().get(about.name, Markup())

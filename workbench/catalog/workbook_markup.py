@@ -1,5 +1,6 @@
-"""What a zipped workbook's markup says beyond its cells' values: hidden rows, and formulas never calculated."""
+"""What a workbook says beyond its cells' values: hidden rows, and formulas never calculated."""
 
+import io
 import re
 import zipfile
 from collections.abc import Iterator
@@ -39,6 +40,8 @@ class Markup:
 
 def sheet_markup(path: Path) -> dict[str, Markup]:
     """By the sheets' names."""
+    if not zipfile.is_zipfile(path):
+        return _excel_97(path)
     with zipfile.ZipFile(path) as archive:
         names = set(archive.namelist())
         if "content.xml" in names:
@@ -108,4 +111,20 @@ def _opendocument(archive: zipfile.ZipFile) -> dict[str, Markup]:
                     markup.hidden.append(rows)
                 first = rows.stop
             element.clear()
+    return sheets
+
+
+def _excel_97(path: Path) -> dict[str, Markup]:
+    import xlrd  # few workbooks are this old
+
+    sheets = {}
+    try:
+        with xlrd.open_workbook(path, logfile=io.StringIO(), formatting_info=True, on_demand=True) as book:
+            for name in book.sheet_names():
+                rows = book.sheet_by_name(name).rowinfo_map
+                hidden = sorted(index for index, row in rows.items() if row.hidden and not row.outline_level)
+                sheets[name] = Markup(hidden=[range(index, index + 1) for index in hidden])
+                book.unload_sheet(name)
+    except Exception:  # it is stricter about formats than calamine, which has read the cells
+        return sheets
     return sheets

@@ -4,6 +4,7 @@ import re
 import zipfile
 from datetime import date, datetime, time
 from decimal import Decimal
+from pathlib import Path
 
 import openpyxl
 import pyarrow as pa
@@ -11,6 +12,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from workbench.catalog.export import export
+
+TABLES = 'xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0"'
 
 
 def workbook(merged=(), **sheets):
@@ -113,6 +116,12 @@ def test_a_hidden_row_is_a_doubt_unless_it_is_empty_or_folded_up(read, cells, ro
     assert [doubt.startswith("Table s:") and "row 3." in doubt for doubt in file.doubts] == ([True] if doubted else [])
 
 
+def test_a_hidden_row_of_an_old_workbook(read, cells):
+    file = read(Path(__file__).with_name("hidden_row.xls").read_bytes(), "book.xls")  # written with xlwt
+    assert cells(file)["x"] == [1, 900, 5]
+    assert "row 3." in file.doubts[0]
+
+
 def test_stored_dates_and_numbers_are_typed_as_text_is(read, cells):
     source = pa.table({"ends": [date(9999, 12, 31), date(2024, 3, 14)], "order_date": [20240314, None]})
     assert cells(read(lambda path: pq.write_table(source, path), "data.parquet")) == {
@@ -132,16 +141,19 @@ def test_opendocument(read, cells):
         text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
         number = '<table:table-cell office:value-type="float" office:value="2.5"/>'
         rows = "".join(
-            f"<table:table-row>{row}</table:table-row>" for row in (text("k") + text("x"), text("a") + number)
+            f'<table:table-row table:visibility="filter">{row}</table:table-row>'
+            for row in (text("k") + text("x"), text("a") + number)
         )
         with zipfile.ZipFile(path, "w") as archive:
             archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
             archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
             archive.writestr(
-                "content.xml", f'<office:body><table:table table:name="s">{rows}</table:table></office:body>'
+                "content.xml", f'<office:body {TABLES}><table:table table:name="s">{rows}</table:table></office:body>'
             )
 
-    assert cells(read(save, "book.ods")) == {"k": ["a"], "x": [2.5]}
+    file = read(save, "book.ods")
+    assert cells(file) == {"k": ["a"], "x": [2.5]}
+    assert "row 1, 2." in file.doubts[0]
 
 
 def test_a_workbook_under_another_name(read, cells):

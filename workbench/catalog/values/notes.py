@@ -1,7 +1,7 @@
 """Says what typing did to a table: one note for each kind of conversion, naming the columns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from workbench.catalog.schema import Note
@@ -10,8 +10,7 @@ from workbench.catalog.values.cells import DATE_WAYS, NUMBER_WAYS, SPACES, SPREA
 from workbench.catalog.values.placeholders import day_number
 from workbench.catalog.values.rules import COMPOSED, TRIMMED, UNGUARDED, Rule
 from workbench.catalog.values.zones import zone_name
-from workbench.messages import message as messages
-from workbench.messages.message import Message, message
+from workbench.messages.message import Message, listed, message
 
 Said = tuple[str, str | Message | None]  # a note's code, and a detail on one column
 
@@ -61,17 +60,12 @@ def typing_notes(columns: Sequence[Candidate], rules: Sequence[Rule], lost: Sequ
             name = column.name
             subjects[code][name] = message("typing-detail", column=name, detail=detail) if detail else name
     return [
-        Note(message(code, columns=messages.listed(named.values(), _NAMED)), code in _DOUBTS, tuple(named))
+        Note(message(code, columns=listed(named.values(), _NAMED)), code in _DOUBTS, tuple(named))
         for code, named in subjects.items()
     ]
 
 
-def listed(items: Iterable[object], most: int = _NAMED) -> str:
-    names = [str(item) for item in items]
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
-def quoted(text: str) -> str:
+def _quoted(text: str) -> str:
     text = " ".join(text.strip(SPACES).split())
     return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
 
@@ -81,12 +75,12 @@ def _said_of(column: Candidate, rule: Rule, lost: Counter[str]) -> Iterator[Said
     marks = evidence.marks if rule.way else {mark: count for mark, count in lost.items() if mark not in _TIDIED}
     counted: dict[str, list[str]] = defaultdict(list)
     for mark in sorted(marks, key=lambda mark: (-marks[mark], mark)):
-        counted[_code_of_mark(mark, column)].append(f"{marks[mark]:,} × {quoted(mark)}")
-    yield from ((code, messages.listed(counts, 4)) for code, counts in counted.items())
+        counted[_code_of_mark(mark, column)].append(f"{marks[mark]:,} × {_quoted(mark)}")
+    yield from ((code, listed(counts, 4)) for code, counts in counted.items())
     yield from ((code, None) for change, code in _TIDIED.items() if lost[change])
     if rule.doubt:
         cell = evidence.misfit or evidence.example or next(iter(column.sample), "")
-        yield _KEPT_AS_TEXT[rule.doubt], quoted(cell) if _KEPT_AS_TEXT[rule.doubt] in _DOUBTS else None
+        yield _KEPT_AS_TEXT[rule.doubt], _quoted(cell) if _KEPT_AS_TEXT[rule.doubt] in _DOUBTS else None
     if rule.way:
         yield from ((code, None) for trait, code in _BY_TRAIT.items() if trait in evidence.traits)
         yield from _of_odd_cells(column, rule)
@@ -107,7 +101,7 @@ def _of_odd_cells(column: Candidate, rule: Rule) -> Iterator[Said]:
     if evidence.odd:
         # A word among dates says that there is none yet. Anything else may be a value that was not understood.
         words = rule.way in DATE_WAYS and "odd digits" not in evidence.traits
-        cells = messages.listed(map(quoted, evidence.odd_cells), 3)
+        cells = listed(map(_quoted, evidence.odd_cells), 3)
         detail = message("typing-odd-detail", count=evidence.odd, cells=cells, kept=column.text_name)
         yield "typing-words-among-dates" if words else "typing-misfits", detail
     if "placeholders" in evidence.traits:
@@ -123,7 +117,7 @@ def _of_numbers(column: Candidate, rule: Rule) -> Iterator[Said]:
     if rule.way == "," and rule.fraction:
         yield "typing-decimal-comma", None
     if rule.assumed:
-        yield "typing-inferred-decimal", f"{quoted(example)} = {meaning(example).values.get(rule.way or '')}"
+        yield "typing-inferred-decimal", f"{_quoted(example)} = {meaning(example).values.get(rule.way or '')}"
     if rule.credits_negative:
         yield "typing-credits", None
     elif {"Dr", "Cr"} <= traits and column.has_unsided() and not column.stated.type:
