@@ -14,7 +14,7 @@ from typing import Any
 import pyarrow as pa
 
 from workbench.catalog.recipe import ColumnRecipe, TableRecipe
-from workbench.catalog.schema import Note, ReadOptions
+from workbench.catalog.schema import Note, RawRow, ReadOptions
 from workbench.limits import Limits
 
 Cell = str | int | float | bool | date | datetime | time | timedelta | None
@@ -60,6 +60,7 @@ class Typed:
     notes: Sequence[Note] = ()  # on this table alone
     columns: dict[str, ColumnRecipe] = field(default_factory=dict)  # what a recipe says of them, by name
     layout: TableRecipe | None = None
+    excerpt: Sequence[RawRow] = ()
     totals: SetAside | None = None
     # Given the table as it was stored, what is to be stored in its place, if anything.
     review: "Callable[[pa.Table], Typed | None] | None" = None

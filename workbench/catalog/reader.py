@@ -97,7 +97,7 @@ def _store(piece: Typed, path: Path, options: ReadOptions) -> tuple[Table, Seque
     if piece.review and (again := piece.review(pa.ipc.open_file(pa.memory_map(str(path))).read_all())):
         path.unlink()  # it is still mapped
         return _store(again, path, options)
-    table.layout = piece.layout
+    table.layout, table.excerpt = piece.layout, list(piece.excerpt)
     if piece.totals:
         table.totals = store_totals(piece.totals, table, pa.ipc.open_file(str(path)).schema)
     return table, notes

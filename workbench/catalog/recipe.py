@@ -20,6 +20,18 @@ MOST_BYTES = 1_000_000
 Role = Literal["data", "total", "memo", "heading", "note", "continuation"]
 RowNumber = Annotated[int, Meta(ge=1)]
 
+# The doubts that a better recipe can settle, as opposed to faults of the file.
+LAYOUT_DOUBTS = (
+    "layout-totals-kept",
+    "layout-totals-disagree",
+    "layout-broken-down-twice",
+    "layout-blank-labels",
+    "layout-header-unsure",
+    "layout-header-among-rows",
+    "layout-figures-set-aside",
+    "layout-recipe-misfits",
+)
+
 _PERIOD = re.compile(
     r"\d+|(?<![a-z])(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
     r"|nov(ember)?|dec(ember)?)(?![a-z])"

@@ -64,6 +64,12 @@ class Totals(Struct):
     labels: list[str]  # the distinct text cells that only these rows have, up to `MOST_TOTAL_LABELS`
 
 
+class RawRow(Struct, array_like=True):
+    number: int  # as a recipe counts it
+    role: str  # as it was read
+    cells: list[str]
+
+
 class Table(Struct, omit_defaults=True):
     name: str  # what `load` takes; unique in a data set
     path: str  # an uncompressed Arrow IPC file, ready to be mapped
@@ -78,6 +84,7 @@ class Table(Struct, omit_defaults=True):
     recipe: dict[str, Any] = {}  # each decision of the reader, enough to read another file the same way
     layout: TableRecipe | None = None  # the decisions on its rows, as a user may correct them
     totals: Totals | None = None
+    excerpt: list[RawRow] = []  # where its layout is in doubt: a bounded sample of its rows, for the analyzer
 
     @property
     def totals_path(self) -> str:

@@ -6,12 +6,13 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
-from workbench.catalog.layout.doubts import header_doubts, row_numbers, stray_headers
+from workbench.catalog.layout.doubts import figures_above, header_doubts, row_numbers, stray_headers
+from workbench.catalog.layout.excerpt import excerpt
 from workbench.catalog.layout.frames import Frame
 from workbench.catalog.layout.sheet import line
 from workbench.catalog.layout.structure import Structure
 from workbench.catalog.pieces import Typed
-from workbench.catalog.recipe import Role, TableRecipe
+from workbench.catalog.recipe import LAYOUT_DOUBTS, Role, TableRecipe
 from workbench.catalog.schema import Note, unique
 from workbench.messages.message import Message, listed, message
 
@@ -60,6 +61,10 @@ def account(
     typed = Typed(data, None, _context(frame, structure), frame.units, recipe, notes)
     typed.columns = {column.name: column for column in frame.entry.columns}
     typed.layout = _layout(frame, structure, number)
+    if any(note.message.code in LAYOUT_DOUBTS for note in notes):
+        typed.excerpt = excerpt(frame, structure, streamed)
+    if unchecked := figures_above(frame) + (structure.unchecked if structure else 0):
+        typed.recipe["unchecked_rows"] = unchecked
     if structure:
         typed.totals = structure.set_aside()
         typed.recipe["set_aside"] |= {"blanks under labels": len(structure.filled)} if structure.filled else {}

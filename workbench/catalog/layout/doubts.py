@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-import numpy as np
-
 from workbench.catalog.layout.frames import Frame
 from workbench.catalog.layout.sheet import filled, is_year, kind, text
 from workbench.catalog.layout.structure import Structure, examples
@@ -45,6 +43,19 @@ def header_doubts(frame: Frame) -> Iterator[Note]:
         yield Note(message("layout-figures-set-aside", rows=row_numbers(lost)), doubt=True)
 
 
+def figures_above(frame: Frame) -> int:
+    """How many rows that look like data the recipe has put above the table or into its header."""
+    if frame.entry.first_row is None and frame.header.naming == frame.guessed:
+        return 0
+    rows = (
+        frame.sheet.rows[index]
+        for index in {*frame.details, *frame.above, *frame.header.naming}
+        if index >= frame.guessed_start
+    )
+    fitting = (row for row in rows if row[frame.shape.left] != "" and not frame.shape.numbered(row))
+    return sum(fits > 0 and not misfits for fits, misfits in map(frame.shape.fit, fitting)) + (not frame.body)
+
+
 def _is_like_data(frame: Frame, row: list[Cell]) -> bool:
     """Whether a row has numbers in most columns of numbers, and they are not such as name columns."""
     numbers = [column for column in frame.shape.values if frame.shape.kinds[column] == "number"]
@@ -69,11 +80,9 @@ def stray_headers(structure: Structure) -> Iterator[Note]:
     cells = rows.cells(worded, rows.amounts)
     names = [{cell for cell in row if kind(cell) == "text"} for row in cells]
     found = [row for row, words in zip(worded.tolist(), names, strict=True) if len(words) > 1]
-    years = (rows.figures[kept] >= 1900) & (rows.figures[kept] <= 2100) & (rows.figures[kept] % 1 == 0)
-    if len(rows.amounts) > 1 and years.mean() < 0.4:
-        steps = np.abs(np.diff(rows.figures[kept], axis=1))
-        found += kept[years.all(axis=1) & (steps == 1).all(axis=1)].tolist()
+    found += kept[rows.years[kept]].tolist()
     if found:
+        structure.doubted += found
         yield Note(message("layout-header-among-rows", rows=examples(rows, sorted(found))), doubt=True)
 
 

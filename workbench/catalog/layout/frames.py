@@ -38,6 +38,7 @@ class Frame:
     rules: list[int]  # ruled lines
     headings: list[int]
     details: list[int] = field(default_factory=list)  # of the file, in blocks of their own above
+    guessed_start: int = 0  # the first row of data, had the recipe said nothing
     merged_down: bool = False
     columns: list[int] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
@@ -84,6 +85,8 @@ def locate(sheet: Sheet, known: bool, entries: Mapping[int, TableRecipe], number
     ]
     if details:
         frames[0].details = details
+        if stated and not is_preamble(sheet, details):
+            frames[0].guessed_start = 0
     return frames
 
 
@@ -102,6 +105,7 @@ def _frame(sheet: Sheet, rows: list[int], known: bool, entry: TableRecipe, top: 
     headings = [index for index in _headings(sheet, body, shape) if not _has_role(sheet, index, entry, top, "data")]
     body = _without(body, headings)
     frame = Frame(sheet, entry, top, shape, header, guessed.naming, above, body, below, repeats, rules, headings)
+    frame.guessed_start = rows[guessed.body - 1] + 1 if guessed.body else 0
     frame.merged_down = _repeat_merged(sheet, body, shape)
     frame.name_columns(body)
     return frame

@@ -157,6 +157,14 @@ class Rows:
         return np.logical_or.reduce([np.zeros(self.count, bool), *dates])  # type: ignore[no-any-return]
 
     @cached_property
+    def years(self) -> Mask:
+        """The rows whose figures are consecutive years, in a table whose figures are not years otherwise."""
+        like = (self.figures >= 1900) & (self.figures <= 2100) & (self.figures % 1 == 0)
+        if len(self.amounts) < 2 or like.mean() >= 0.4:
+            return np.zeros(self.count, bool)
+        return np.asarray(like.all(axis=1) & (np.abs(np.diff(self.figures, axis=1)) == 1).all(axis=1))
+
+    @cached_property
     def is_calculation(self) -> bool:
         """Whether rows are steps that are added and subtracted, with `=` before each result."""
         return any(pc.starts_with(self.text(column), "= ").to_numpy().any() for column in self.words)

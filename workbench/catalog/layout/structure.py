@@ -36,6 +36,8 @@ class Structure:
     parents: dict[str, pa.Array] = field(default_factory=dict)  # further columns, of the kept rows
     fill_down: list[str] = field(default_factory=list)  # the columns whose blank cells were filled
     notes: list[Note] = field(default_factory=list)
+    doubted: list[int] = field(default_factory=list)  # the rows that the doubts among them are about
+    unchecked: int = 0  # rows with figures whose role rests on the recipe's word alone
 
     @property
     def changes(self) -> bool:
@@ -121,6 +123,8 @@ def find_structure(table: pa.Table, entry: TableRecipe, numbers: Places) -> Stru
 
     if not rows.count or not rows.kinds:
         return Structure(rows, roles, np.flatnonzero(undecided()))
+    discarded = roles["heading"] | roles["note"] | roles["continuation"]
+    stated_memos = roles["memo"].copy()
     roles["memo"] |= _memos(rows) & undecided() & ~data & ~declared
     roles["continuation"] |= groups.continuations(rows, undecided() & ~data & ~declared)
     totals = Totals(rows, undecided(), declared, data)
@@ -137,12 +141,23 @@ def find_structure(table: pa.Table, entry: TableRecipe, numbers: Places) -> Stru
         if not rows.blank(column)[roles["continuation"]].all():
             structure.rewritten[column] = groups.joined(rows, column, roles["continuation"]).take(structure.kept)
     structure.notes += _doubts(rows, totals, entry)
+    structure.doubted = [*totals.suspects, *totals.twice, *totals.disagreeing]
+    unchecked = discarded | (declared & ~totals.proven) | (data & (rows.says == Says.CERTAIN))
+    if stated_memos.any():
+        # Memo rows are shown to be such by a total that adds up without them, and they are no totals themselves.
+        unchecked |= stated_memos & ((rows.says >= Says.LIKELY) | (not totals.proven.any()))
+    structure.unchecked = int((unchecked & rows.has_figures & ~rows.years).sum())
     return structure
 
 
 def examples(rows: Rows, places: list[int]) -> Message:
-    shown = [f'"{rows.line(place)[:_LONGEST_EXAMPLE]}"' for place in places[:_EXAMPLES]]
+    shown = [f'"{_start(rows.line(place))}"' for place in places[:_EXAMPLES]]
     return listed([*shown, *[""] * (len(places) - len(shown))], _EXAMPLES)
+
+
+def _start(line: str) -> str:
+    """Whole cells only, since half of an address would escape the mask."""
+    return line if len(line) <= _LONGEST_EXAMPLE else line[: _LONGEST_EXAMPLE + 3].rpartition(" | ")[0] + " …"
 
 
 def _stated_roles(rows: Rows, entry: TableRecipe, numbers: Places) -> dict[Role, Mask]:

@@ -49,6 +49,7 @@ class Totals:
                 break
         self._second_breakdowns()
         self._result_lines()
+        self.proven = self.found.copy()  # by arithmetic
         self._check_groups()
         self._by_label()
         self._statistics()
@@ -299,7 +300,7 @@ class Totals:
                     coarser[0].first : coarser[0].last + 1
                 ]
                 self.groups[self.groups.index(group)] = finest._replace(whole=True)
-            elif not self._data[group.first : group.last + 1].any():
+            else:
                 # No breakdown is less worth keeping, so no choice of rows makes a plain sum right.
                 self.groups.remove(group)
                 self.found[group.row] = self._says[group.row] >= Says.LIKELY
