@@ -85,7 +85,6 @@ def classify(files: Sequence[File], policy: Policy) -> Columns:
     prose: list[str] = []
     hide, show = ({_folded(mark) for mark in marks} for marks in (policy.hide, policy.show))
     for table in (table for file in files for table in file.tables):
-        names.add(_folded(table.name))
         for place, column in enumerate(table.columns):
             called = {_folded(column.name), _folded(f"{table.name}.{column.name}")}
             names |= called
@@ -102,6 +101,7 @@ def classify(files: Sequence[File], policy: Policy) -> Columns:
     if unknown := [mark for mark in policy.expected if _folded(mark) not in names]:
         every = dict.fromkeys(column.name for file in files for table in file.tables for column in table.columns)
         raise InputError("privacy-unknown-column", marks=listed(unknown), columns=listed(every, 20))
+    names |= {_folded(table.name) for file in files for table in file.tables}
     searched = [Searched(name, kind, each) for (name, kind), each in paths.items()]
     private = [column for column in searched if column.kind != SHOWN]
     shown = [column for column in searched if column.kind == SHOWN]

@@ -105,9 +105,10 @@ def test_a_mark_shows_a_column_unless_it_is_hidden_too(hide):
     assert hide(text, show=("contact",), hide=("contact",))[0].count("EMAIL_") == 2
 
 
-def test_a_mark_that_names_no_column_is_refused(hide):
-    with pytest.raises(InputError, match="no column nmae"):
-        hide("Ann Lee", hide=("nmae",), expected=("nmae",))
+@pytest.mark.parametrize("mark", ["nmae", "people"])
+def test_a_mark_that_names_no_column_is_refused(hide, mark):
+    with pytest.raises(InputError, match=f"no column {mark}"):
+        hide("Ann Lee", hide=(mark,), expected=(mark,))
 
 
 def test_a_labelled_value_stays_hidden_without_its_label(workspace):
