@@ -3,11 +3,12 @@
     python benchmarks/fixed_checks.py
 
 The cases are in fixed_checks_cases/, model-written and model-labelled: a question after "? ", then its script. A sound
-case has a second script after "--", which must confirm the first. The checks were tuned on these cases.
+case has a second script after "--", which must agree with the first. The checks were tuned on these cases.
 """
 
 import asyncio
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +16,12 @@ import pandas as pd
 
 from app.data.workspaces import Workspaces
 from app.settings import Settings
-from executors.outcome import checked
-from workbench.checks.agreement import confirms
+from workbench.checks.comparison import compare
+from workbench.checks.review import checked
 from workbench.runner.workspace import Workspace
 
 CASES = Path(__file__).with_name("fixed_checks_cases")
+OUTCOMES = ("veto", "differ", "suspicion", "pass")
 LOAD = 'o, c, p, t = map(load, ["orders", "customers", "products", "tags"])\n'
 
 
@@ -48,27 +50,30 @@ def make_shop(folder: Path) -> None:
     (folder / "rules.md").write_text("# Fees\nThe fee is 2% of the amount for Furniture and 5% for Stationery.\n")
 
 
-async def objection(workspace: Workspace, question: str, scripts: list[str]) -> str | None:
-    """What would keep the first script's answer from being verified."""
-    runs = [checked(question, code, await workspace.runner.execute(workspace.source, code), None) for code in scripts]
-    for run in runs:
-        if run.error:
-            raise RuntimeError(f"{question}\n{run.error}")
-        if run.findings:
-            return run.findings[0].message
-    return None if len(runs) == 1 or confirms(runs[1], scripts[1], runs[0], scripts[0]) else "The scripts disagree."
+async def outcome(workspace: Workspace, question: str, scripts: list[str]) -> tuple[str, str]:
+    """The gravest thing that fixed code has against the scripts, as one of `OUTCOMES`, and in words."""
+    lake = await workspace.source.lake()
+    runs = [await workspace.runner.execute(workspace.source, code, question) for code in scripts]
+    runs = [checked(question, code, run, None, lake) for code, run in zip(scripts, runs, strict=True)]
+    if error := next((run.error for run in runs if run.error), None):
+        raise RuntimeError(f"{question}\n{error}")
+    findings = sorted((finding for run in runs for finding in run.findings), key=lambda finding: finding.suspicion)
+    if findings and not findings[0].suspicion:
+        return "veto", str(findings[0].message)
+    if len(runs) > 1 and (compared := compare(runs[0], scripts[0], runs[1], scripts[1])).verdict == "differ":
+        return "differ", str(compared.differences)
+    return ("suspicion", str(findings[0].message)) if findings else ("pass", "")
 
 
-async def measure(workspace: Workspace, kind: str, title: str) -> None:
-    cases = (CASES / f"{kind}.txt").read_text().strip().split("\n\n")
-    raised = 0
-    for case in cases:
+async def measure(workspace: Workspace, kind: str) -> None:
+    counts: Counter[str] = Counter()
+    for case in (CASES / f"{kind}.txt").read_text().strip().split("\n\n"):
         question, scripts = case.removeprefix("? ").split("\n", 1)
-        problem = await objection(workspace, question, (LOAD + scripts).split("\n--\n"))
-        raised += problem is not None
-        if (problem is None) == (kind == "faulty"):
-            print(f"  {question} {problem or 'Missed: ' + scripts.splitlines()[-1]}")
-    print(f"{title}: {raised} of {len(cases)} ({raised / len(cases):.0%})")
+        found, words = await outcome(workspace, question, [LOAD + code for code in scripts.split("\n--\n")])
+        counts[found] += 1
+        if (found == "pass") == (kind == "faulty"):
+            print(f"  {found}: {question} {words}")
+    print(f"Of {counts.total()} {kind} cases:", ", ".join(f"{name} {counts[name]}" for name in OUTCOMES))
 
 
 async def main(folder: Path) -> None:
@@ -77,8 +82,8 @@ async def main(folder: Path) -> None:
     workspaces = Workspaces(Settings(dsstar_home=folder / "home"), long_lived=True)
     try:
         workspace = workspaces.open([shop])
-        await measure(workspace, "sound", "False alarms on sound pairs of scripts")
-        await measure(workspace, "faulty", "Faulty scripts caught")
+        await measure(workspace, "sound")
+        await measure(workspace, "faulty")
     finally:
         workspaces.close()
 

@@ -25,8 +25,11 @@ def confirms(other: Execution, other_code: str, claim: Execution, claim_code: st
         return True
     ours, theirs = meaning(claim.value, claim_code), meaning(other.value, other_code)
     if not drawn:
-        alike = same(ours, theirs) or same(cells_of(ours), theirs) or same(ours, cells_of(theirs))
-        return alike and ranks_alike(ours, theirs, (claim_code, other_code), ranked=claim.ranked or other.ranked)
+        forms = [(ours, theirs), (cells_of(ours), theirs), (ours, cells_of(theirs))]
+        if claim.share or other.share:
+            forms += [(_in_percent(ours), theirs), (ours, _in_percent(theirs))]
+        codes, ranked = (claim_code, other_code), claim.ranked or other.ranked
+        return any(same(*form) and ranks_alike(*form, codes, ranked=ranked) for form in forms)
     numbers, stated = [number for series in drawn for number in series], numbers_in(ours)
     if redrawn:
         told_alike = not (stated and numbers_in(theirs)) or same(stated, numbers) or same(ours, theirs)
@@ -35,6 +38,14 @@ def confirms(other: Execution, other_code: str, claim: Execution, claim_code: st
     if same(numbers, numbers_in(theirs)):
         return _labelled_alike(_points(claim), theirs)
     return bool(stated) and same(ours, theirs)
+
+
+def _in_percent(value: Any) -> Any:
+    if isinstance(value, Record):
+        return Record({label: _in_percent(item) for label, item in value.fields.items()})
+    if isinstance(value, list):
+        return list(map(_in_percent, value))
+    return round(value * 100, 10) if isinstance(value, float) and abs(value) <= 1 else value
 
 
 def _same_contents(claim: Execution, other: Execution) -> bool:

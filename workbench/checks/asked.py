@@ -22,9 +22,11 @@ _EITHER += (
 )
 _EITHER += "|stable|reliable|accurate|punctual|similar|rare|un(?!it|iq|iv|ion)[a-z]{4,20}|closest"
 _EITHER += "|減|下落|低下|落ち|赤字|損失|手頃|安定"
+_END = r"(?:\w{2,20}est|most|least|high|low|best|worst)"
 _ORDER = (
     r"\b(?:rank(?:s|ed|ing)?|sort(?:ed)?(?! of)|order(?:ed)? (?:by|from)|in (?:\w{1,20} )?order)\b"
-    r"|ascending|descending|^order\b|\b(?:\w{2,20}est|most|least|high|low|best|worst) (?:to|first)\b|順|ランキング|並べ"
+    r"|ascending|descending|^order\b|順|ランキング|並べ"
+    rf"|\b{_END} (?:first\b|(?:\w{{1,20}} )?to (?:the )?{_END}\b)"
 )
 _CHART = r"""(?<!each )(?<!per )plot(?!["'])|chart|histogram|heatmap|visuali[sz]e|draw|a graph"""
 _CHART += "|グラフ|図示|可視化|ヒストグラム|散布図"
@@ -81,6 +83,11 @@ def read_question(question: str) -> Asked:
 
 def asks_for_order(question: str) -> bool:
     return re.search(_ORDER, unicodedata.normalize("NFKC", question).lower().strip()) is not None
+
+
+def asks_for_share(question: str) -> bool:
+    text = unicodedata.normalize("NFKC", question).lower()
+    return _has("shares?|proportions?|rates?|割合|率", text) and not re.search(r"percent|%|パーセント|between 0", text)
 
 
 def _kind(text: str, *, grouped: bool) -> Kind | None:

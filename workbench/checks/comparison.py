@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from workbench.checks.agreement import confirms
-from workbench.checks.likeness import MOST_PAIRED, each_has_a_match, end_of, rows_of, same
-from workbench.checks.meaning import Record, flat, meaning, numbers_in
+from workbench.checks.likeness import MOST_PAIRED, each_has_a_match, rows_of, same
+from workbench.checks.meaning import Record, end_of, flat, meaning, numbers_in
 from workbench.checks.order import ranks_alike
 from workbench.messages.message import Message, message, sentences
 from workbench.sandbox.script import Execution
@@ -29,15 +29,14 @@ def compare(first: Execution, first_code: str, second: Execution, second_code: s
     if confirmed and confirming:
         return Comparison("same", True)
     ours, theirs = meaning(first.value, first_code), meaning(second.value, second_code)
+    ranked = first.ranked or second.ranked
+    if not confirmed and not ranks_alike(ours, theirs, (first_code, second_code), ranked=ranked):
+        return Comparison("differ", False, message("comparison-other-order"))
     if confirmed or confirming:
         return Comparison("part", confirmed, _described(ours, theirs))
-    if any(each.declined or each.contents or each.value == "null" for each in (first, second)):
+    has_no_value = any(each.declined or each.contents or each.value == "null" for each in (first, second))
+    if has_no_value or same(ours, theirs) or same(theirs, ours):
         return Comparison("differ", False, message("comparison-other-outputs"))
-    if same(ours, theirs) or same(theirs, ours):
-        ranked = first.ranked or second.ranked
-        if ranks_alike(ours, theirs, (first_code, second_code), ranked=ranked):
-            return Comparison("differ", False, message("comparison-other-outputs"))
-        return Comparison("differ", False, message("comparison-other-order"))
     inside = _is_within(ours, theirs)
     verdict: Literal["part", "differ"] = "part" if inside or _is_within(theirs, ours) else "differ"
     return Comparison(verdict, inside and _has_no_more_columns(ours, theirs), _described(ours, theirs))

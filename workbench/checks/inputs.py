@@ -14,25 +14,37 @@ from workbench.sandbox.finding import Finding
 from workbench.sandbox.script import Execution
 
 MOST_FINDINGS = 5
+ABOUT_ADDING_UP = ("layout-totals-kept", "layout-totals-disagree", "layout-broken-down-twice")
+# It errs towards yes: whatever may look at more than one row.
+_COMBINES_ROWS = re.compile(
+    r"(?i)sum|mean|avg|average|max|min|count|len\(|size|shape|group|sort|order|largest|smallest|rank|median|quantile|std"
+    r"|var|mode|unique|distinct|agg|pivot|describe|corr|prod\(|dot|any\(|all\(|tail|-1|for |while |import |[<>@]|np\."
+)
 SETTLED_BY = {"ambiguous dates": "--date-order", "ambiguous numbers": "--decimal"}  # TRANSITIONAL
 
 
 def check_inputs(lake: Lake, code: str, execution: Execution) -> list[Finding]:
     files, used = lake.files, execution.used
-    doubts = doubts_about(lake, used, execution.loaded, lambda table: _columns_used(table, code, execution))
+    is_one_cell = not (execution.artifacts or execution.value.startswith(("[", "{")) or _COMBINES_ROWS.search(code))
+    harmless = ABOUT_ADDING_UP if is_one_cell else ()
+    doubts = doubts_about(lake, used, execution.loaded, lambda table: _columns_used(table, code, execution), harmless)
     findings = [Finding("inputs_whole", doubt, repairable=False) for doubt in doubts]
     return [*_unread_siblings(files, used), *findings][:MOST_FINDINGS]
 
 
 def doubts_about(
-    lake: Lake, files: Sequence[str], tables: Sequence[str], columns: Callable[[Table], set[str]]
+    lake: Lake,
+    files: Sequence[str],
+    tables: Sequence[str],
+    columns: Callable[[Table], set[str]],
+    harmless: Sequence[str] = (),
 ) -> list[Message]:
     """The readers' doubts that touch what was used: `files`, the `tables` loaded of them, and the `columns` of each."""
     loaded, opened = {table.name for name in tables for _, table in lake.tables[name]}, set(files)
     doubts = []
     for file in (file for file in lake.files if file.name in opened):
         places = [place for place, table in enumerate(file.tables) if table.name in loaded]
-        for note in (note for note in file.notes if note.doubt):
+        for note in (note for note in file.notes if note.doubt and note.message.code not in harmless):
             # A file that was opened raw may have been used in any part.
             about = [place for place in places or range(len(file.tables)) if place in note.tables or not note.tables]
             touched = any(not note.columns or columns(file.tables[place]) & set(note.columns) for place in about)

@@ -1,19 +1,16 @@
 """Whether two meanings are the same, whatever their rounding, order and labels."""
 
 import calendar
-import functools
 import math
 import re
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from workbench.checks.meaning import Record, flat, kind_of, numbers_in, scalar
+from workbench.checks.meaning import Record, end_of, flat, kind_of, numbers_in, scalar
 
 MOST_PAIRED = 300  # items that are matched each against each; longer lists are sorted
 FEW = 8  # items that are quicker to match each against each than to sort
-_HIGH = re.compile(r"(?<![a-z])(?:top|best|max|most|high|larg|bigg|rose|increas|up\b)|最[大高多]|上位|増")
-_LOW = re.compile(r"(?<![a-z])(?:bottom|worst|min(?!ute)|least|low|small|fell|decreas|down\b)|最[小低少]|下位|減")
 
 
 def same(claim: Any, other: Any) -> bool:
@@ -49,12 +46,6 @@ def _same_fields(ours: list[tuple[str, Any]], theirs: list[tuple[str, Any]]) -> 
         return each_has_a_match(ours, theirs, lambda a, b: end_of(a[0]) * end_of(b[0]) >= 0 and same(a[1], b[1]))
     claims, others = [value for _, value in ours], [value for _, value in theirs]
     return paired(claims, others, exact=False) or paired(flat(claims), flat(others), exact=False)
-
-
-@functools.lru_cache(maxsize=256)
-def end_of(label: str) -> int:
-    """1 for a label of the high end of a ranking, -1 for one of the low end, else 0."""
-    return bool(_HIGH.search(label.lower())) - bool(_LOW.search(label.lower()))
 
 
 def _is_month_of(month: str, day: str) -> bool:

@@ -13,6 +13,8 @@ from workbench.checks.fields import parse_fields
 
 MOST_READ_CHARS = 5_000  # of a text that is read for the values in it
 MOST_PHRASES = 100
+_HIGH = re.compile(r"(?<![a-z])(?:top|best|max|most|high|larg|bigg|rose|increas|up\b)|最[大高多]|上位|増")
+_LOW = re.compile(r"(?<![a-z])(?:bottom|worst|min(?!ute)|least|low|small|fell|decreas|down\b)|最[小低少]|下位|減")
 
 
 @dataclass
@@ -52,7 +54,8 @@ def _filled_in(text: str, nodes: list[ast.AST]) -> Any:
     # A lone letter or comma may as well be part of a value.
     phrases = [line for text in texts for line in text.split("\n") if re.search(r"[^\W\d]{2}|[^\0-~]|: | \(", line)]
     phrases = sorted((phrase for phrase in phrases if phrase in text), key=len, reverse=True)[:MOST_PHRASES]
-    if not phrases:
+    # Where the script chooses between "rose by" and "fell by", the words are part of the answer.
+    if not phrases or {end_of(phrase[:200]) for phrase in texts if phrase not in text} & {1, -1}:
         return None
     rows = []
     for line in text.split("\n"):
@@ -101,6 +104,12 @@ def _text(value: str) -> Any:
     text = re.sub(r"^([月火水木金土日])曜日?$", r"\1", text)
     words = {"true": True, "yes": True, "はい": True, "false": False, "no": False, "いいえ": False}
     return words.get(text, re.sub(r"[t ]00:00:00$", "", text))
+
+
+@functools.lru_cache(maxsize=256)
+def end_of(label: str) -> int:
+    """1 for a label of the high end of a ranking, -1 for one of the low end, else 0."""
+    return bool(_HIGH.search(label.lower())) - bool(_LOW.search(label.lower()))
 
 
 def flat(values: list[Any]) -> list[Any]:

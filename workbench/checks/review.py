@@ -2,7 +2,7 @@
 
 import msgspec
 
-from workbench.checks.asked import asks_for_order
+from workbench.checks.asked import asks_for_order, asks_for_share
 from workbench.checks.inputs import check_inputs
 from workbench.checks.result import check_result
 from workbench.lake.lake import Lake
@@ -18,5 +18,7 @@ def checked(query: str, code: str, execution: Execution, answer_format: str | No
         *check_inputs(lake, code, execution),
         *check_result(query, code, execution),
     ]
-    ranked = asks_for_order(f"{query} {answer_format or ''}")
-    return msgspec.structs.replace(execution, findings=findings, ranked=ranked)
+    asked = f"{query} {answer_format or ''}"
+    return msgspec.structs.replace(
+        execution, findings=findings, ranked=asks_for_order(asked), share=asks_for_share(asked)
+    )

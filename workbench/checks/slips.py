@@ -21,7 +21,7 @@ _QUANTITY = re.compile(
     r"\b(?:average|mean|median|total|sum of|maximum|minimum|highest|lowest|standard deviation of) (?:the )?"
     r"((?:[a-z]{3,30} ){0,2}?[a-z]{3,30})(?=[?.,]| (?:of|in|for|by|per|among|across|is|was|and)\b|$)"
 )
-_NO_QUANTITY = re.compile(r"number|count|value|amount|frequen|occur|percent|share|proportion|differen|rows|entries")
+_NO_QUANTITY = re.compile(r"number|count|sum|value|amount|frequen|occur|percent|share|proportion|differen|rows|entries")
 
 
 def checked_for_slips(query: str, code: str, execution: Execution, answer_format: str | None, lake: Lake) -> Execution:
@@ -69,8 +69,20 @@ def lacking_quantity(question: str, columns: list[Column]) -> str | None:
     if not found or _NO_QUANTITY.search(found[1]) or not all(column.name.isascii() for column in columns):
         return None
     known = " ".join(text.lower() for column in columns for text in (column.name, *column.frequent))
-    short = tuple(word for column in columns for word in _words(column.name))  # as "temp" is for "temperature"
-    return None if any(word[:4] in known or word.startswith(short) for word in found[1].split()) else found[1]
+    words = found[1].split()
+    if any(word[:4] in known for word in words):
+        return None
+    initials = "".join(word[0] for word in words)
+    for name in {word for column in columns for word in _words(column.name)}:
+        if (len(words) > 1 and initials in name) or any(_abbreviates(name, word) for word in words):
+            return None
+    return found[1]
+
+
+def _abbreviates(short: str, word: str) -> bool:
+    """As "qty" does "quantity"."""
+    letters = iter(word)
+    return short[0] == word[0] and all(letter in letters for letter in short)
 
 
 def _words(name: str) -> list[str]:

@@ -22,7 +22,7 @@ def write_loaders(payload: Any) -> list[list[str] | None]:
     warnings.simplefilter("ignore")
     loaders = []
     for wanted in msgspec.convert(payload, list[Wanted]):
-        table = Tables({"": wanted.source}, None, 0).load("")
+        table = Tables({"": wanted.source}, None, 0, wanted.code).load("", wanted.totals)
         loaders.append(next((lines for lines in _ways(wanted, table) if _gives(lines, table)), None))
     return loaders
 

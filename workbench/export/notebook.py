@@ -7,9 +7,7 @@ from workbench.messages.voice import Voice
 from workbench.pages.markdown import markdown_text
 
 
-def notebook(program: Program, status: str, plan: list[str], files: list[str], voice: Voice | bool) -> str:
-    if isinstance(voice, bool):  # TRANSITIONAL
-        voice = Voice("ja" if voice else "en")
+def notebook(program: Program, status: str, plan: list[str], files: list[str], voice: Voice) -> str:
     guide = voice("program-notebook-guide", status=status, files=markdown_text(", ".join(files)))
     sources = [("markdown", f"# {markdown_text(program.question)}\n\n{guide}"), ("code", program.setup)]
     if plan:

@@ -80,7 +80,7 @@ async def export(
     lake, tree = await workspace.source.lake(), ast.parse(code)
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     texts = {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str)}
-    parts = [await _load_function(workspace, tables, texts)] if tables else []
+    parts = [await _load_function(workspace, tables, code, texts)] if tables else []
     if "document" in used:
         parts.append(_document_function(lake, code))
     imports = ["from pathlib import Path", "", "import numpy as np", "import pandas as pd"]
@@ -145,25 +145,28 @@ def _sql_function(tables: list[str], main: str | None) -> str:
     return f"def _make_sql():\n{body}\n\n\nsql = _make_sql()"
 
 
-async def _load_function(workspace: Workspace, tables: list[str], texts: set[str]) -> str:
-    lake, wanted = await workspace.source.lake(), []
+async def _load_function(workspace: Workspace, tables: list[str], code: str, texts: set[str]) -> str:
+    lake, wanted = await workspace.source.lake(), {}
+    forms = [True, False] if re.search(r"totals ?=|, True\)", code) else [False]
     sources, digests = loadables(lake), {file.name: file.digest for file in lake.files}
     for name in tables:
         if sum(table.bytes for _, table in lake.tables[name]) > workspace.runner.limits.loadable_bytes:
             raise _refusal(message("program-table-too-large", table=name))
         file, table = lake.tables[name][0]
-        wanted.append(Wanted(sources[name], file.kind, table.sheet, table.recipe))
+        for totals in forms:
+            wanted[name, totals] = Wanted(sources[name], file.kind, table.sheet, table.recipe, code, totals)
     loaders = await workspace.runner.call(
-        workspace.source, "workbench.export.loaders:write_loaders", msgspec.to_builtins(wanted)
+        workspace.source, "workbench.export.loaders:write_loaders", msgspec.to_builtins(list(wanted.values()))
     )
-    lines = ["def load(name):"]
-    for name, loader in zip(tables, loaders, strict=True):
+    lines = ["def load(name, totals=False):"]
+    for (name, totals), loader in zip(wanted, loaders, strict=True):
         if loader is None:
             raise _refusal(message("program-table-unreadable", table=name))
         files = list(dict.fromkeys(sources[name].files))
         aliases = sorted({name} | {text for text in texts if [text.removeprefix("data/")] == files})
         guards = [f"unchanged({file!r}, {digests[file]!r})" for file in files if loader[0].startswith("packed")]
-        lines += [f"    if name in {aliases!r}:", *(f"        {line}" for line in [*guards, *loader, "return table"])]
+        lines.append(f"    if name in {aliases!r}{' and totals' if totals else ''}:")
+        lines += [f"        {line}" for line in [*guards, *loader, "return table"]]
     return "\n".join([*lines, '    raise LookupError(f"This program has no table {name!r}.")'])
 
 

@@ -12,3 +12,5 @@ class Wanted(Struct):
     kind: str  # of its file
     sheet: str | None
     recipe: dict[str, Any]
+    code: str  # it decides which total rows the table has
+    totals: bool  # all of them

@@ -114,7 +114,7 @@ class LocalRunner:
             limits.script_output_mb,
             limits.script_result_mb,
         )
-        stored = {path for table in tables.values() for path in table.paths}
+        stored = {path for table in tables.values() for path in (*table.paths, *table.totals) if path}
         readable = [*(file.path for file in lake.files), *stored, *documents.values()]
         sandbox = self.lean if self.lean and not _LIBRARIES.search(code) else self.sandbox
         async with self.turns:
@@ -127,6 +127,7 @@ class LocalRunner:
         """Fixed code, with all that a script may read. Raises `InputError` if it does not finish."""
         lake, limits = await source.lake(), self.limits
         readable = [path for file in lake.files for path in (file.path, *(table.path for table in file.tables))]
+        readable += [table.totals_path for file in lake.files for table in file.tables if table.totals]
         budget = Budget(limits.script_timeout, 2 * limits.script_memory_mb, limits.script_disk_mb, limits.script_files)
         async with self.turns:
             with folders.with_inputs(lake.files, self.scratch) as (data, folder):
@@ -167,6 +168,7 @@ def loadables(lake: Lake) -> dict[str, Loadable]:
             label_column=lake.source_column(name) if len(parts) > 1 else None,
             rows=sum(table.rows for _, table in parts),
             renames=respellings(parts) if len(parts) > 1 else [],
+            totals=[table.totals_path if table.totals else None for _, table in parts],
         )
         for name, parts in lake.tables.items()
     }

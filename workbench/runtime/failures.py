@@ -67,10 +67,6 @@ def environment_problem(error: BaseException) -> Message | None:
     return None
 
 
-def is_illegal_instruction(text: str) -> bool:  # TRANSITIONAL: `Outcome.is_for_another_processor`
-    return "illegal instruction" in text
-
-
 def _clipped(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[:most]}…"
 

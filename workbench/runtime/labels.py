@@ -43,7 +43,7 @@ class Labels:
         for made, of_labels in reversed(self._made):
             known = made if isinstance(made, pd.Index) else made.result_index
             if pd.api.types.is_integer_dtype(known.dtype) and index.isin(known).all():
-                return of_labels
+                return bool(of_labels)
         return len(index) > 1 and index.min() in YEARS and index.max() in YEARS
 
     def _are_rows_of_a_table(self, data: pd.Series | pd.DataFrame) -> bool:

@@ -1,4 +1,4 @@
-"""Values that are used as another type than they have, and raw reads that take titles or totals for rows."""
+"""Values that are used as another type than they have, and titles or totals that are taken for rows."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from pandas.core.groupby.groupby import GroupBy
 
 from workbench.messages.message import message
 from workbench.runtime.hooks import EXPRESSIONS, Hooks
+from workbench.runtime.queries import Query
 from workbench.runtime.tables import Tables
 
 NUMBER = re.compile(r"\s*+[$€£¥]?\s*+(-?\d[\d,]*+(?:\.\d++)?)\s*+[^\d\s]{0,5}\s*+")
@@ -23,6 +24,7 @@ class Misuse:
     def watch(self) -> None:
         after = self._hooks.after
         after(pd.Series, "sum cumsum", self._summed, EXPRESSIONS)
+        after(pd.Series, "sum mean", self._totalled, EXPRESSIONS)
         after(GroupBy, "sum", self._summed, EXPRESSIONS)
         after(pd.Series, "sort_values max min idxmax idxmin", self._ordered, EXPRESSIONS)
         after(GroupBy, "max min", self._ordered, EXPRESSIONS)
@@ -36,6 +38,16 @@ class Misuse:
         column = _sole_column(data)
         if _numbers_in(column):
             self._hooks.report("types", message("type-text-summed", column=repr(column.name)))
+
+    def queried(self, query: Query) -> None:
+        for name, table in self._tables.used.items():
+            if len(table) > self._tables.sources[name].rows:
+                for column in query.totalled_whole(table):
+                    self._hooks.report("inputs_whole", message("script-totals-summed", column=repr(column)))
+
+    def _totalled(self, outcome: Any, column: pd.Series, *arguments: Any, **options: Any) -> None:
+        if any(column.name in frame and column.equals(frame[column.name]) for frame in self._tables.with_total_rows()):
+            self._hooks.report("inputs_whole", message("script-totals-summed", column=repr(column.name)))
 
     def _sorted_frame(self, outcome: Any, frame: pd.DataFrame, by: Any, **options: Any) -> None:
         self._ordered(outcome, frame[by[0] if isinstance(by, list) else by], **options)

@@ -18,6 +18,9 @@ from workbench.sandbox.finding import Finding
 from workbench.sandbox.script import Absent, Execution, Script
 
 MOST_NAMES, MOST_LITERALS, MOST_CHARS = 10, 50, 60
+FEW = 3  # values in a column, or letters in a value
+_ASKING = {*["what", "which", "how", "many", "much", "the", "are", "was", "were", "there", "all", "for", "and", "total", "sum", "number", "average", "mean"]}
+_ASKING |= {"合計", "平均", "件数"}
 _WORD = r"[A-ZÀ-Þ][a-zß-ÿ]{2,30}"
 _NAME = re.compile(
     rf"\b[a-z]{{2,20}} (?:the )?({_WORD}(?: {_WORD}){{0,3}})\b"
@@ -56,12 +59,14 @@ def check_names(script: Script, tree: ast.Module, tables: Tables, execution: Exe
 
     unasked = [text for text in literals if not _is_meant(text, stated)]
     filters = [(name, found) for name, column in cells if unasked and (found := _held(column, unasked))]
-    if not filters:
+    if not filters or script.documents.keys() & set(execution.used):  # a document's rules may name any value
         return
     column, values = filters[0]
     # A name that the script itself deals with, as in an assumption or a second filter, was not passed over.
     dealt_with = " ".join([*literals, *(assumption.text for assumption in execution.assumptions)])
     names = [name for name in _names(script.question) if not is_mentioned(name, dealt_with)]
+    if values[0].isascii():  # then a word in kanji may well be its translation
+        names = [name for name in names if not re.search(r"[一-鿿]", name)]
     if name := next(filter(is_lacking, names), None):
         said = message("filter-other-name", name=name, value=values[0], column=repr(column))
         plain = len(filters) == len(values) == 1 and not _STATE.search(column) and _are_alike(name, values[0])
@@ -69,6 +74,9 @@ def check_names(script: Script, tree: ast.Module, tables: Tables, execution: Exe
         if plain:
             execution.absent.append(Absent(column, name))
     elif script.question.isascii() == values[0].isascii() and not _is_meant(column, stated):
+        is_terse = len(values[0]) <= FEW or any(len(c.unique()) <= FEW for name, c in cells if name == column)
+        if is_terse and _has_other_words(script.question, " ".join([headings, *literals])):
+            return  # as "women" is for 'F', or "left" for 'Yes'
         said = message("filter-unasked", value=values[0], column=repr(column))
         execution.findings.append(Finding("filters", said, suspicion=True))
 
@@ -89,6 +97,8 @@ def _literals(tree: ast.Module) -> list[str]:
             skipped.update(part for part in (*node.keys, *node.values) if isinstance(part, ast.Constant | ast.List))
         elif isinstance(node, ast.keyword) and isinstance(node.value, ast.Constant):
             skipped.add(node.value)
+        elif isinstance(node, ast.Assign) and getattr(node.targets[0], "id", "") == "result":
+            skipped.add(node.value if isinstance(node.value, ast.Constant) else None)
         elif isinstance(node, ast.IfExp):
             skipped.update(part for part in (node.body, node.orelse) if isinstance(part, ast.Constant))
         elif isinstance(node, ast.Call) and _called(node) in ("assume", "fillna", "replace", "split", "strip", "load"):
@@ -109,6 +119,11 @@ def _is_meant(text: str, question: str) -> bool:
         return True
     initials = "".join(word[0] for word in words)
     return len(words) > 1 and is_mentioned(initials, question)
+
+
+def _has_other_words(question: str, known: str) -> bool:
+    words = set(re.findall(r"[a-z]{3,}|[一-鿿ァ-ー]{2,}", question.casefold())) - _ASKING
+    return any(word[:4] not in known.casefold() for word in words)
 
 
 def _are_alike(name: str, value: str) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from workbench.runtime.sql import Database
 
@@ -70,6 +71,16 @@ class Query:
 
     def joins_itself(self, select: Node) -> bool:
         return len({leaf.get("table_name", id(leaf)) for leaf in _leaves(select["from_table"])}) == 1
+
+    def totalled_whole(self, table: pa.Table) -> Iterator[str]:
+        """The columns of which a total is taken over every row of `table`, or of a frame as long."""
+        for select in self.selects:
+            source = self._database.seen.get(select["from_table"].get("table_name", "").casefold())
+            is_split = select["group_expressions"] or select["aggregate_handling"] == "FORCE_AGGREGATES"
+            if source and len(source) == len(table) and not (select["where_clause"] or is_split):
+                for call in _walk(select["select_list"], inner=False):
+                    if call.get("function_name") in TOTALS and not call["filter"]:
+                        yield from set(_operands(call)[0].get("column_names", [])[-1:]) & set(table.column_names)
 
     def repeats(self, select: Node) -> Iterator[Repeat]:
         for call in _walk([select["select_list"], select["having"]], inner=False):

@@ -47,7 +47,7 @@ class Namespace(dict[str, Any]):
     """A script's globals. `df` is read when it is first used."""
 
     def __init__(self, script: Script) -> None:
-        self.tables = Tables(script.sources, script.main_table, script.memory_mb)
+        self.tables = Tables(script.sources, script.main_table, script.memory_mb, script.code)
         self.watch = Watch(script, self.tables)
         self.remarks = Remarks(self.watch.labels.are_labels)
         self.opened = _record_opened_inputs()

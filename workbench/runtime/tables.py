@@ -7,7 +7,9 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from workbench.catalog.schema import TOTAL_LABEL
 from workbench.runtime.sql import Database
+from workbench.runtime.totals import with_totals
 from workbench.runtime.values import to_json
 from workbench.sandbox.script import Loadable
 
@@ -15,25 +17,35 @@ LARGE_ROWS = 2_000_000
 
 
 class Tables:
-    def __init__(self, sources: dict[str, Loadable], main: str | None, memory_mb: int) -> None:
+    def __init__(self, sources: dict[str, Loadable], main: str | None, memory_mb: int, code: str = "") -> None:
+        """A table has those of its total rows that `code` asks for by their labels."""
         self.main = main
         self.sources = sources
         self.frames: dict[str, pd.DataFrame] = {}  # as loaded: a script changes only its own copies
         self.used: dict[str, pa.Table] = {}
+        self._with_totals: dict[str, pd.DataFrame] = {}
         self._memory_mb = memory_mb
+        self._code = code
 
     @property
     def columns(self) -> list[str]:
         """Of the tables that are used."""
         return [name for table in self.used.values() for name in table.column_names]
 
-    def load(self, name: str) -> pd.DataFrame:
-        """The table `name` as a DataFrame."""
+    def load(self, name: str, totals: bool = False) -> pd.DataFrame:
+        """The table `name` as a DataFrame. With `totals`, also every total row, and a last column of their labels."""
         name = self._resolve(str(name))
-        if name not in self.frames:
-            self.frames[name] = self._arrow(name).to_pandas(split_blocks=True, date_as_object=False, use_threads=False)
+        frames, table = (self._with_totals if totals else self.frames), self._arrow(name)
+        if name not in frames:
+            table = _read(self.sources[name], self._code, every_total=True) if totals else table
+            frames[name] = table.to_pandas(split_blocks=True, date_as_object=False, use_threads=False)
         # Mapped memory is read-only; pandas copies a column on the first write only while another frame shares it.
-        return self.frames[name].copy(deep=False)
+        return frames[name].copy(deep=False)
+
+    def with_total_rows(self) -> list[pd.DataFrame]:
+        """The loaded tables that have total rows among the others, since the script asked for them."""
+        frames = [*self.frames.items(), *self._with_totals.items()]
+        return [frame for name, frame in frames if len(frame) > self.sources[name].rows]
 
     @functools.cached_property
     def database(self) -> Database:
@@ -66,12 +78,17 @@ class Tables:
 
     def _arrow(self, name: str) -> pa.Table:
         if name not in self.used:
-            self.used[name] = _read(self.sources[name])
+            self.used[name] = _read(self.sources[name], self._code)
         return self.used[name]
 
 
-def _read(source: Loadable) -> pa.Table:
+def _read(source: Loadable, code: str, every_total: bool = False) -> pa.Table:
     parts = [pa.ipc.open_file(pa.memory_map(path)).read_all() for path in source.paths]
+    for place, path in enumerate(source.totals):
+        if path:
+            parts[place] = with_totals(parts[place], path, code, every_total)
+        elif every_total:
+            parts[place] = parts[place].append_column(TOTAL_LABEL, pa.nulls(len(parts[place]), pa.large_string()))
     if source.label_column is None:
         return parts[0]
     for place, names in enumerate(source.renames):

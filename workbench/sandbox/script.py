@@ -17,6 +17,7 @@ class Loadable(Struct):
     label_column: str | None  # None for a plain table
     rows: int
     renames: list[dict[str, str]] = []  # for each part, the group's name for a column that it spells otherwise
+    totals: list[str | None] = []  # for each part, where the total rows are that were set aside
 
 
 class Script(Struct):
@@ -94,4 +95,5 @@ class Execution(Struct):
     assumptions: list[Assumption] = []
     corrections: list[str] = []  # of what the question presumes, in the script's words
     ranked: bool = False  # the question asks for an order, so the order of the result is part of the answer
+    share: bool = False  # it asks for a share and names no scale, so 0.25 and 25 (percent) are one answer
     flow: list[Message] = []  # the rows that each filter and join kept, in order

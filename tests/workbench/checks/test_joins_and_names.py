@@ -124,6 +124,7 @@ PARIS = "What is the total freight in Paris?"
         ("suspicion", [], "What is the freight in Euros?", "o[o.status == 'Completed'].freight.sum()"),
         ("suspicion", [], "What is the freight in France?", "o[o.city.isin(['Lyon', 'Nice'])].freight.sum()"),
         ("pass", [], "Freight in Lugdunum?", "assume('Lugdunum is Lyon.') or o[o.city == 'Lyon'].freight.sum()"),
+        ("pass", [], "What is the freight of unfinished orders?", "o[o.status == 'Open'].freight.sum()"),
         ("suspicion", [], "What is the total freight?", "o[o.status == 'Open'].freight.sum()"),
         ("suspicion", [], "How many cost over 700 cents?", "(o.freight > 700).sum()"),
         ("suspicion", [], "How many cost over 700 cents?", "sql('select count(*) from o where freight > 700.5')"),

@@ -62,3 +62,24 @@ def test_an_exported_program_gives_the_same(warm_workspaces, table, tmp_path):
     done = subprocess.run([sys.executable, "-I", "-c", program.text()], cwd=tmp_path, capture_output=True, text=True)
     values = [str(value) for _, value in CASES[:-1]]
     assert done.stdout == f"Assumed: All.\nOtherwise: 1\nNo.\n{values}\n", done.stderr
+
+
+@pytest.mark.parametrize(
+    ("code", "value", "vetoed"),
+    [
+        ("df.n.sum()", "41", False),
+        ("df.loc[df.sex == 'Total', 'n'].item()", "41", False),
+        ("sql(\"select n from df where sex = 'Total'\").iloc[0, 0]", "41", False),
+        ("len(load('people', totals=True).total_row.dropna())", "1", False),
+        ("df.n.sum() - df[df.sex == 'Total'].n.sum()", "41", True),
+        ("sql(\"select sum(n) - max(n) filter (sex = 'Total') from df\").iloc[0, 0]", "41", True),
+    ],
+)
+def test_a_total_row_is_there_only_when_asked_for(execute, warm_workspaces, tmp_path, code, value, vetoed):
+    (tmp_path / "data").mkdir()
+    (path := tmp_path / "data/people.csv").write_text("sex,n\nMale,19\nFemale,22\nTotal,41\n")
+    execution = execute(f"result = {code}", path)
+    assert (execution.value, bool(execution.findings)) == (value, vetoed)
+    program = asyncio.run(export(warm_workspaces.open([path]), "Q", f"result = {code}", ["people"], []))
+    done = subprocess.run([sys.executable, "-I", "-c", program.text()], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout == f"{value}\n", done.stderr

@@ -20,3 +20,4 @@ script-raw-read = pandas read { $read } rows from { $file }, but its table has {
 script-random-column = The column { $column } is filled with random numbers. If the files lack it, call cannot_answer.
 script-added-rows = The script adds rows of its own to the data. Use only the rows of the files.
 script-unread-sibling = { $file } may belong in the answer, but could not be read: { $error }
+script-totals-summed = The script asks for a total row, so the table has it, and { $column } was then added up over all rows, that one too. Leave the total rows out first.

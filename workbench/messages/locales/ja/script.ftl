@@ -20,3 +20,4 @@ script-raw-read = pandas は { $file } から { $read } 行を読みましたが
 script-random-column = 列 { $column } は乱数で埋められています。ファイルにないなら cannot_answer を呼んでください。
 script-added-rows = スクリプトがデータに独自の行を加えています。ファイルの行だけを使ってください。
 script-unread-sibling = { $file } は回答に含めるべきかもしれませんが、読めませんでした: { $error }
+script-totals-summed = スクリプトが合計行を参照しているため表に合計行が含まれ、その行も含めて { $column } が集計されました。先に合計行を除いてください。
