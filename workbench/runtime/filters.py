@@ -18,7 +18,6 @@ from workbench.sandbox.script import Absent
 
 FEW_VALUES = 15  # so few are listed
 MOST_LISTED = 20  # values in one `isin`
-MOST_MISSES = 200  # that are looked into; a loop may have any number
 FAR = 10  # times a column's largest value, or that much below its smallest
 
 
@@ -26,7 +25,6 @@ class Filters:
     def __init__(self, hooks: Hooks, tables: Tables) -> None:
         self.absent: dict[str, Absent] = {}
         self._hooks, self._tables = hooks, tables
-        self._misses: set[tuple[Any, Any]] = set()
 
     def watch(self) -> None:
         after = self._hooks.after
@@ -84,9 +82,8 @@ class Filters:
 
     def _missed(self, value: str | float, column: pd.Series, *, wanted: bool) -> None:
         """`wanted`: the filter kept no row for lack of `value`. Otherwise it may only have been a precaution."""
-        if column.empty or (column.name, value) in self._misses or len(self._misses) > MOST_MISSES:
+        if column.empty:
             return
-        self._misses.add((column.name, value))
         if any(whole.dtype == column.dtype and (whole == value).any() for whole in self._wholes(column)):
             return  # the value exists, though not in these rows: a true zero
         lead = message("filter-no-row", column=repr(column.name), value=self._hooks.quoted(value))

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import sys
+from collections import Counter
 from collections.abc import Callable
 from types import FrameType
 from typing import Any
@@ -15,6 +16,7 @@ from workbench.sandbox.script import Script
 MOST_FINDINGS = 5  # vetoes, and as many suspicions
 MOST_STEPS = 12  # of the flow
 MOST_QUOTED_CHARS = 80
+MOST_LOOKS = 50  # at one call in a loop
 EXPRESSIONS = ("query", "eval", "aggregate")  # pandas' functions that make a call on the script's behalf
 
 
@@ -65,10 +67,14 @@ class Hooks(contextlib.ExitStack):
         return text if len(text) <= MOST_QUOTED_CHARS else f"{text[:MOST_QUOTED_CHARS]}…"
 
     def _watched(self, original: Any, look: Callable[..., None], through: tuple[str, ...]) -> Any:
+        looks: Counter[tuple[int, int]] = Counter()
+
         @functools.wraps(original)
         def watched(*arguments: Any, **options: Any) -> Any:
             outcome = original(*arguments, **options)
-            if not self.paused and _is_script(sys._getframe(1), through):
+            place = None if self.paused else _place_in_script(sys._getframe(1), through)
+            if place and looks[place] < MOST_LOOKS:
+                looks[place] += 1
                 # A script may call these with anything; what a check cannot make sense of is not its business.
                 with contextlib.suppress(TypeError, ValueError, LookupError, AttributeError, NotImplementedError):
                     self.aside(look, outcome, *arguments, **options)
@@ -77,13 +83,14 @@ class Hooks(contextlib.ExitStack):
         return watched
 
 
-def _is_script(caller: FrameType | None, through: tuple[str, ...]) -> bool:
+def _place_in_script(caller: FrameType | None, through: tuple[str, ...]) -> tuple[int, int] | None:
+    """None where a library makes the call for its own ends."""
     entry = None  # the library's function that the script called
     while caller and caller.f_code.co_filename != SCRIPT_FILE:
         module = caller.f_globals.get("__name__", "")
         if module != __name__:
             if not (through and module.startswith(("pandas.", "numpy."))):
-                return False
+                return None
             entry = caller.f_code.co_name
         caller = caller.f_back
-    return caller is not None and (entry is None or entry in through)
+    return (caller.f_code.co_firstlineno, caller.f_lasti) if caller and (entry is None or entry in through) else None

@@ -19,8 +19,7 @@ from workbench.sandbox.script import Absent, Execution, Script
 
 MOST_NAMES, MOST_LITERALS, MOST_CHARS = 10, 50, 60
 FEW = 3  # values in a column, or letters in a value
-_ASKING = {*["what", "which", "how", "many", "much", "the", "are", "was", "were", "there", "all", "for", "and", "total", "sum", "number", "average", "mean"]}
-_ASKING |= {"合計", "平均", "件数"}
+_ASKING = re.compile(r"what|which|how|many|much|the|are|was|were|all|for|and|total|sum|number|average|mean|合計|平均")
 _WORD = r"[A-ZÀ-Þ][a-zß-ÿ]{2,30}"
 _NAME = re.compile(
     rf"\b[a-z]{{2,20}} (?:the )?({_WORD}(?: {_WORD}){{0,3}})\b"
@@ -122,8 +121,8 @@ def _is_meant(text: str, question: str) -> bool:
 
 
 def _has_other_words(question: str, known: str) -> bool:
-    words = set(re.findall(r"[a-z]{3,}|[一-鿿ァ-ー]{2,}", question.casefold())) - _ASKING
-    return any(word[:4] not in known.casefold() for word in words)
+    words = set(re.findall(r"[a-z]{3,}|[一-鿿ァ-ー]{2,}", question.casefold()))
+    return any(word[:4] not in known.casefold() for word in words if not _ASKING.fullmatch(word))
 
 
 def _are_alike(name: str, value: str) -> bool:

@@ -75,13 +75,13 @@ def test_it_reads_its_input_and_writes_its_folder(run, tmp_path):
     ],
 )
 def test_the_kernel_refuses(run, tmp_path, code):
-    assert run(code).message.startswith("PermissionError")
+    assert str(run(code).message).startswith("PermissionError")
     assert (tmp_path / "given").read_text() == "given"
 
 
 def test_it_cannot_reach_a_server_on_loopback(run):
     with socket.create_server(("127.0.0.1", 0)) as server:
-        assert run(f"socket.socket().connect({server.getsockname()})").message.startswith("PermissionError")
+        assert str(run(f"socket.socket().connect({server.getsockname()})").message).startswith("PermissionError")
 
 
 def test_it_cannot_change_a_files_mode_or_times(run, tmp_path):
