@@ -21,7 +21,7 @@ from workbench.catalog.sniff import true_format
 from workbench.catalog.store import store
 from workbench.errors import InputError
 from workbench.limits import Limits
-from workbench.messages.message import Message, message
+from workbench.messages.message import message
 
 
 class _NoPandas(MetaPathFinder):
@@ -78,7 +78,7 @@ def _collect(
             case Typed():
                 table, notes = _store(piece, Path(table_file(key, len(file.tables))), options)
                 for note in notes:
-                    about_tables[Note(Message(note)) if isinstance(note, str) else note].append(len(file.tables))
+                    about_tables[note].append(len(file.tables))
                 file.tables.append(table)
             case Text():
                 with open(text_file(key), "a" if file.text_path else "w", encoding="utf-8", errors="replace") as text:
@@ -90,7 +90,7 @@ def _collect(
                 file.notes.append(piece)
 
 
-def _store(piece: Typed, path: Path, options: ReadOptions) -> tuple[Table, Sequence[Note | str]]:
+def _store(piece: Typed, path: Path, options: ReadOptions) -> tuple[Table, Sequence[Note]]:
     if not piece.layout and (entry := options.recipe and options.recipe.of_sheet(piece.sheet).get(1)):
         piece.columns = {column.name: column for column in entry.columns}
     table, notes = store(piece, path, options)

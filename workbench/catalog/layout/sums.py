@@ -50,7 +50,8 @@ class Ledger:
 
     def slack(self, totals: Figures, counts: Places | Figures, column: int | slice = slice(None)) -> Figures:
         """By how much a total may miss the sum of `counts` rounded figures."""
-        rounding = np.minimum(self.steps[column] * (counts + 1) / 2, ROUNDING * np.abs(totals))
+        steps = np.minimum((counts + 1) / 2, 25 + 1.2 * np.sqrt(np.abs(counts)))  # over many rows, the errors cancel
+        rounding = np.minimum(self.steps[column] * steps, ROUNDING * np.abs(totals))
         return np.asarray(rounding + _NEGLIGIBLE * np.abs(totals))
 
     def conflicts(self, totals: Figures, parts: Figures) -> Mask:
@@ -63,24 +64,27 @@ class Ledger:
 
 
 class Runs:
-    """The runs among `leaves`, the rows that are taken to be ordinary."""
+    """The runs among `leaves`, the rows that are taken to be ordinary. A group is likely to end at `breaks`."""
 
-    def __init__(self, ledger: Ledger, leaves: Mask) -> None:
+    def __init__(self, ledger: Ledger, leaves: Mask, breaks: Places) -> None:
         self._ledger, self._is_leaf = ledger, leaves
         self.leaves = np.flatnonzero(leaves)
+        self._fences = np.concatenate([[-1], breaks, [len(leaves)]])
+        self._fenced = np.zeros(len(self.leaves) + 1, bool)
+        self._fenced[np.searchsorted(self.leaves, self._fences)] = True
         parts = ledger.values[leaves]
         zeros = np.zeros((1, parts.shape[1]), np.int32)
         self._running = np.concatenate([zeros, parts.cumsum(axis=0)])
         self._counts = np.concatenate([zeros, (parts != 0).cumsum(axis=0, dtype=np.int32)])
 
-    def sums(self, rows: Places, marked: Mask, breaks: Places) -> list[Sum]:
+    def sums(self, rows: Places, marked: Mask) -> list[Sum]:
         """The best run above and the best below each of `rows`, where there is any.
 
-        A `marked` row is also tried against all rows, and against those up to the nearest of `breaks`.
+        A `marked` row is also tried against all rows, and against those up to the nearest break.
         """
         if not len(self.leaves) or not len(rows) or not self._running.shape[1]:
             return []
-        tries = np.concatenate([*self._bounded(rows[marked[rows]], breaks), *self._sought(rows, marked)], axis=1)
+        tries = np.concatenate([*self._bounded(rows[marked[rows]]), *self._sought(rows, marked)], axis=1)
         tries = tries[:, tries[1] < tries[2]]
         best: dict[tuple[int, bool], Sum] = {}
         for start in range(0, tries.shape[1], _TESTED_AT_ONCE):
@@ -95,10 +99,10 @@ class Runs:
         above = np.searchsorted(self.leaves, rows)
         return above, above + self._is_leaf[rows]
 
-    def _bounded(self, rows: Places, breaks: Places) -> list[Places]:
+    def _bounded(self, rows: Places) -> list[Places]:
         """Each try is three rows of numbers: the row, and where its run of leaves starts and stops."""
         above, below = self._around(rows)
-        fences = np.concatenate([[-1], breaks, [len(self._is_leaf)]])
+        fences = self._fences
         before = np.searchsorted(self.leaves, fences[np.searchsorted(fences, rows) - 1], "right")
         after = np.searchsorted(self.leaves, fences[np.searchsorted(fences, rows, "right")])
         top, bottom = np.zeros_like(rows), np.full_like(rows, len(self.leaves))
@@ -146,7 +150,9 @@ class Runs:
         parts = stops - starts
         whole = parts == len(self.leaves) - self._is_leaf[rows]
         odds = (np.log10(choices) * (telling & (choices >= _SMALL))).sum(axis=1)
-        odds -= np.log10(np.where(whole, 1, parts))  # a run that was sought had as many chances as it has rows
+        # A run that ends anywhere had as many chances as it has rows.
+        fenced = self._fenced[np.where(self.leaves[starts] < rows, starts, stops)]
+        odds -= np.log10(np.where(whole, 1, np.where(fenced, 2, parts)))
         odds -= np.minimum(0.3 * (valued & ~matched).sum(axis=1), 0.6 * matched.sum(axis=1))
         fields = (rows, self.leaves[starts], self.leaves[stops - 1], parts)
         tallies = (matched.sum(axis=1), telling.sum(axis=1), valued.sum(axis=1), odds, whole)

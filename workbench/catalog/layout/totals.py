@@ -34,8 +34,10 @@ class Totals:
         self._ledger = Ledger.of(rows.figures)
         self._says = np.where(declared, Says.CERTAIN, np.where(data | ~open_rows, Says.NOTHING, rows.says))
         self._sure = _SURE + math.log10(max(1, rows.count / 10))
+        self._sure_with_gap = 2 + math.log10(max(1, rows.gaps.sum()))
         self._inside = np.zeros(rows.count + 1, bool)  # whether the line above each row runs through a group
         self._both_ways: dict[int, tuple[Sum, Sum]] = {}
+        self._tiled: list[int] = []  # rows that would divide the table into groups, but too possibly by chance
         self.found = np.zeros(rows.count, bool)
         self.groups: list[Sum] = []
         self.suspects: list[int] = []  # rows that look like totals, and are kept
@@ -67,7 +69,7 @@ class Totals:
         if not rows.words and not rows.kinds.keys() - rows.amounts:
             tried &= self._says >= Says.POSSIBLE  # nothing could tell a total from data, for a person either
         breaks = np.flatnonzero(self.found | hidden | rows.lone | (self._says >= Says.POSSIBLE))
-        return Runs(self._ledger, self._leaves(hidden)).sums(np.flatnonzero(tried), marked, breaks)
+        return Runs(self._ledger, self._leaves(hidden), breaks).sums(np.flatnonzero(tried), marked)
 
     def _search(self, hidden: Mask) -> list[Sum]:
         """Accepts all the sums that it can, and returns the rest."""
@@ -80,7 +82,10 @@ class Totals:
             if self._rows.is_calculation:
                 sure = [each for each in sure if self._says[each.row] >= Says.LIKELY]
             chains = [self._chain(sums, hidden, leading) for leading in (True, False)]
-            tiling = [each for chain in chains if self._tiles(chain, hidden) for each in chain]
+            odds = [self._tiling_odds(chain, hidden) for chain in chains]
+            best = chains[odds.index(max(odds))]
+            tiling = best if max(odds) >= _SURE else []
+            self._tiled = [each.row for each in best if max(odds) >= 2 and not tiling]
             if not (
                 self._accept(tiling) or self._accept(self._by_merit(sure)) or self._reconcile(sums, chains, hidden)
             ):
@@ -100,7 +105,8 @@ class Totals:
     def _by_merit(self, sums: list[Sum]) -> list[Sum]:
         """Where a row fits both ways, it goes the way of the others. Inner totals come first."""
         leading = Counter(each.first > each.row for each in sums if each.parts > 1)
-        return sorted(sums, key=lambda s: (s.parts == 1, -s.matched, -leading[s.first > s.row], s.parts))
+        worst_first = sorted(sums, key=lambda each: (each.parts > 1, each.matched, leading[each.first > each.row]))
+        return sorted({each.row: each for each in worst_first}.values(), key=lambda each: each.span[1] - each.span[0])
 
     def _is_sure(self, found: Sum, in_company: bool) -> bool:
         """`in_company` says that the table has other totals."""
@@ -128,12 +134,14 @@ class Totals:
             return bool(found.odds >= 2 or (found.independent and not rows.label(found.row)))
         if found.independent > 1:
             weighty = found.independent > 2 or gap or found.parts >= min(_MANY_PARTS, rows.count / 4)
-            return bool(weighty and found.odds >= self._sure - 2 * gap - self._closes_groups(found))
+            return bool(
+                weighty and found.odds + self._closes_groups(found) >= (self._sure_with_gap if gap else self._sure)
+            )
         if rows.dated[found.row] and not gap:
             return False
         if self._closes_groups(found):
-            return found.odds >= 1
-        return found.parts >= _MANY_PARTS and found.odds >= self._sure - 1 - 2 * gap
+            return found.odds >= self._sure - 3
+        return found.parts >= _MANY_PARTS and found.odds >= (self._sure_with_gap + 1 if gap else self._sure - 1)
 
     def _is_of_its_group(self, found: Sum) -> bool:
         """Whether the total names the heading or the first row of its run, as `Total Income` under `Income` does."""
@@ -143,7 +151,8 @@ class Totals:
 
     def _closes_groups(self, found: Sum) -> bool:
         """Whether the run begins and ends with groups that are known."""
-        return bool(self._inside[found.first + 1] and self._inside[found.last] and self._extent(found))
+        ends = all(self._inside[row] or self._inside[row + 1] for row in (found.first, found.last))
+        return bool(ends and not self._ends_group(found) and self._extent(found))
 
     def _extent(self, found: Sum) -> tuple[int, int] | None:
         """The rows of the group with its total, and with the totals of its own groups; None if it cuts one."""
@@ -189,20 +198,25 @@ class Totals:
                 chain.append(each)
         return chain
 
-    def _tiles(self, chain: list[Sum], hidden: Mask) -> bool:
-        """Whether the groups make up the table, so that their odds multiply."""
-        groups = [each for each in chain if each.parts > 1]
-        if len(groups) < 2 or 2 * len(groups) < len(chain) or not self._rows.words:
-            return False
-        if any(
-            self._rows.dated[each.row] and not self._rows.gaps[each.row] and each.independent < 2 for each in groups
-        ):
-            return False
-        covered = sum(each.parts + 1 for each in chain)
+    def _tiling_odds(self, chain: list[Sum], hidden: Mask) -> float:
+        """Where the groups make up the table, their odds multiply. Otherwise there are none."""
+        rows, groups = self._rows, [each for each in chain if each.parts > 1]
+        if len(groups) < 2 or 2 * len(groups) < len(chain) or not rows.words or rows.is_calculation:
+            return 0
         leaves = self._leaves(hidden).sum()
         outer = len(groups) // 2 + 1  # totals of totals, which add up only once these are left out
-        odds = sum(each.odds for each in groups)
-        return bool(covered >= max(leaves - outer, 0.8 * leaves) and odds >= max(_SURE, 1.2 * len(groups)))
+        if sum(each.parts + 1 for each in chain) < max(leaves - outer, 0.8 * leaves):
+            return 0
+        if any(rows.dated[each.row] and not rows.gaps[each.row] and each.independent < 2 for each in groups):
+            return 0
+        # It counts, too, if totals leave other cells blank than their parts, or if the groups have the same parts.
+        totals, firsts = (rows.cells([getattr(each, end) for each in groups], rows.keys) for end in ("row", "first"))
+        outlined = sum(
+            list(map(bool, ours)) != list(map(bool, theirs)) for ours, theirs in zip(totals, firsts, strict=True)
+        )
+        alike = len(groups) if len({cells[-1] for cells in firsts}) == 1 and len(set(totals)) > 1 else 0
+        odds = sum(each.odds for each in groups) + 1.5 * max(outlined, alike)
+        return odds if odds >= 0.8 * len(groups) else 0
 
     def _reconcile(self, sums: list[Sum], chains: list[list[Sum]], hidden: Mask) -> bool:
         """Accepts sums that might be chance, if a labelled total adds up once they are left out."""
@@ -317,6 +331,8 @@ class Totals:
         if len(beyond) < 2 or matched[1:].max() < max(1, group.matched - 1, min(2, group.matched)):
             return None
         run = beyond[: int(matched[1:].argmax()) + 2]
+        if len(run) < len(beyond) and (matched.max() < 2 or len(run) > _LONGEST_STATEMENT) and len(beyond) > 20:
+            return None  # among many rows, some run comes near to any sum
         if any((other.first, other.last) == (run.min(), run.max()) for other in self.groups):
             return None  # it has a total of its own, as liabilities have beside assets
         return group._replace(first=int(run.min()), last=int(run.max()), parts=len(run))
@@ -342,14 +358,17 @@ class Totals:
         for group in [group for group in self.groups if group.matched < group.valued][:_MOST_CHECKED]:
             run = slice(group.first, group.last + 1)
             self._compare(group.row, self._ledger.values[run][leaves[run]])
-        bare = [group for group in self.groups if self._says[group.row] >= Says.LIKELY]
-        if (
-            not self.twice
-            and len(bare) == 1 == len(self.groups)
-            and self._at_edge()[bare[0].row]
-            and bare[0].parts < leaves.sum()
-        ):
-            self._compare(bare[0].row, self._ledger.values[leaves])  # it leaves rows out
+        if len(self.groups) == 1 and not self.twice:
+            [group] = self.groups
+            if self._says[group.row] >= Says.LIKELY and self._at_edge()[group.row] and self._leaves_out(group, leaves):
+                self.disagreeing[group.row] = self._ledger.values[group.row] != 0
+
+    def _leaves_out(self, group: Sum, leaves: Mask) -> bool:
+        """Whether rows outside the run have figures in the columns that the total sums."""
+        outside = leaves.copy()
+        outside[group.first : group.last + 1] = False
+        summed = self._ledger.values[group.row] != 0
+        return bool((self._ledger.values[outside][:, summed].sum(axis=0) != 0).sum() > summed.sum() - group.matched)
 
     def _compare(self, row: int, parts: np.ndarray) -> None:
         if (conflicts := self._ledger.conflicts(self._ledger.values[row], parts)).any():
@@ -434,7 +453,11 @@ class Totals:
     def _suspect(self, sums: list[Sum]) -> None:
         rows = self._rows
         likely = {each.row for each in sums if not self.found[each.row] and self._is_likely(each)}
-        self.suspects = sorted(likely.union(self._worded_suspects()).difference(self.twice))
+        self.suspects = sorted(
+            likely.union(self._worded_suspects(), (row for row in self._tiled if not self.found[row])).difference(
+                self.twice
+            )
+        )
         if not rows.amounts:
             self.suspects = []
 
@@ -445,7 +468,7 @@ class Totals:
             return found.odds >= 1 or (self._rows.count < 50 and found.matched == found.valued)
         if found.whole:
             return found.odds >= 2.5 or (found.parts > 3 and found.odds >= 1.5)
-        if self._closes_groups(found):
+        if self._closes_groups(found) and found.odds >= self._sure - _SURE:
             return True
         return (found.independent > 1 or found.parts >= _MANY_PARTS) and found.odds >= self._sure - 1
 
