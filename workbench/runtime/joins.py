@@ -51,13 +51,17 @@ class Joins:
 
     def queried(self, query: Query) -> None:
         for place, select in enumerate(query.selects):
-            for repeat in query.repeats(select):
+            for repeat in query.repeats(select, self._first_rows):
                 self._repeated(repeat)
             for part, (left, right, matched, matching, pairs) in enumerate(query.joined(select)):
                 self._flow(left, right, matched, matching, pairs, 100 * place + part)
                 multiplied = pairs > max(matched, matching) and query.kept(select)[0] > max(matched, matching)
                 if multiplied and not query.joins_itself(select):
                     self._multiplied(left, right, pairs)
+
+    def _first_rows(self, column: pd.Series) -> tuple[np.ndarray, bool] | None:
+        traced = self._find(column)
+        return (traced.rows, traced.looked_up) if traced and not traced.written else None
 
     def _joined(self, outcome: pd.DataFrame, join: Any, _: Any, *indexers: Any) -> None:
         """`indexers` give each side's row for each row of `outcome`: -1 for none, and None for all as they are."""

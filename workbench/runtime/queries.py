@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ import pyarrow as pa
 from workbench.runtime.sql import Database
 
 Node = dict[str, Any]
+Earlier = Callable[[pd.Series], tuple[Any, bool] | None]  # a column's first rows, and `Repeat.looked_up`
 EQUALITIES = {"COMPARE_EQUAL": True, "COMPARE_IN": True, "COMPARE_NOTEQUAL": False, "COMPARE_NOT_IN": False}
 BOUNDS = ("COMPARE_GREATERTHAN", "COMPARE_LESSTHAN", "COMPARE_GREATERTHANOREQUALTO", "COMPARE_LESSTHANOREQUALTO")
 TOTALS = {"sum": "sum", "fsum": "sum", "avg": "mean", "mean": "mean"}
@@ -82,16 +83,30 @@ class Query:
                     if call.get("function_name") in TOTALS and not call["filter"]:
                         yield from set(_operands(call)[0].get("column_names", [])[-1:]) & set(table.column_names)
 
-    def repeats(self, select: Node) -> Iterator[Repeat]:
+    def repeats(self, select: Node, earlier: Earlier) -> Iterator[Repeat]:
+        """`earlier` knows the columns that a join in pandas repeated."""
         for call in _walk([select["select_list"], select["having"]], inner=False):
             way = TOTALS.get(call.get("function_name", "")) if call.get("class") == "FUNCTION" else None
             column = _bare_column(_operands(call)[0]) if way and not call["distinct"] else None
-            if way and column and (traced := self._traced(select["from_table"], column, MOST_SELECTS)):
+            if way and column and (known := self._from_pandas(select["from_table"], column[-1], earlier)):
+                rows, distinct, uneven = self._repetitions(select, known[0], call)
+                if rows > distinct and (way == "sum" or uneven):
+                    yield Repeat(column[-1], way, rows, distinct, known[1])
+            elif way and column and (traced := self._traced(select["from_table"], column, MOST_SELECTS)):
                 source, joins, is_first = traced
                 rows, distinct, uneven = self._repetitions(select, source, call) if joins else (0, 0, 0)
                 if rows > distinct and (way == "sum" or uneven):
                     fanned = any(self._count(join) > self._count(join["left"]) for join in joins)
                     yield Repeat(column[-1], way, rows, distinct, not is_first and not fanned)
+
+    def _from_pandas(self, source: Node, name: str, earlier: Earlier) -> tuple[Node, bool] | None:
+        """`source` with `__row`, where it is a frame whose column `name` a join has repeated."""
+        table = self._database.seen.get(source.get("table_name", "").casefold())
+        known = table and name in table.column_names and earlier(table[name].to_pandas().rename(name))
+        if not (table and known):
+            return None
+        self._database.connection.register("__numbered", table.append_column("__row", pa.array(known[0])))
+        return self._parsed("FROM __numbered")["from_table"] | {"alias": _alias(source)}, known[1]
 
     def _repetitions(self, select: Node, source: Node, call: Node) -> tuple[int, int, int]:
         """Within the groups of `select`: the values that `call` took, their rows, and whether weights differ."""

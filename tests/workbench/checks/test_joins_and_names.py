@@ -63,6 +63,8 @@ def verdict(execution):
         ("veto", "sql('select city, round(avg(freight), 2) from o join l using (id) group by all')"),
         ("veto", "sql('with j as (select o.*, qty from o join l using (id)) select sum(freight) from j')"),
         ("veto", "sql('select sum(f) from (select freight as f from o left join l on o.id = l.id)')"),
+        ("veto", "(lambda m: sql('select city, sum(freight) from m group by 1'))(o.merge(l))"),
+        ("pass", "(lambda m: sql('select item, sum(freight) from m group by 1'))(o.merge(l))"),
         ("suspicion", "l.merge(t).groupby('tag').qty.sum()"),
         ("suspicion", "len(a.merge(b, on='dept'))"),
         ("suspicion", "l.merge(i).price.sum()"),

@@ -118,7 +118,7 @@ def test_a_limit_stops_it_and_the_server_goes_on(run, tmp_path, code, fault):
 
 def test_threads_are_bounded(run):
     code = "import threading, time\nwhile True: threading.Thread(target=time.sleep, args=(9,)).start()"
-    assert "can't start new thread" in run(code).message
+    assert "can't start new thread" in str(run(code).message)
 
 
 def test_a_timeout_ends_the_process(run):
