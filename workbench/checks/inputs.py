@@ -20,7 +20,6 @@ _COMBINES_ROWS = re.compile(
     r"(?i)sum|mean|avg|average|max|min|count|len\(|size|shape|group|sort|order|largest|smallest|rank|median|quantile|std"
     r"|var|mode|unique|distinct|agg|pivot|describe|corr|prod\(|dot|any\(|all\(|tail|-1|for |while |import |[<>@]|np\."
 )
-SETTLED_BY = {"ambiguous dates": "--date-order", "ambiguous numbers": "--decimal"}  # TRANSITIONAL
 
 
 def check_inputs(lake: Lake, code: str, execution: Execution) -> list[Finding]:

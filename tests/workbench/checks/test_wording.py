@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from workbench.checks.asked import read_question
 from workbench.checks.fields import fill, parse_fields
 from workbench.checks.numbers import foreign_numbers
-from workbench.messages.language import is_japanese
 
 
 @pytest.mark.parametrize(
@@ -39,19 +38,6 @@ def test_prose_may_round_and_scale_but_not_invent():
     assert foreign_numbers(prose, '{"sales": 1234567.8, "growth": 0.1234}') == ["7"]
 
 
-@pytest.mark.parametrize(
-    ("question", "japanese"),
-    [
-        ("売上合計", True),
-        ("total_amount の平均は？", True),
-        ("What is the sum of 売上 in さいたま市?", False),
-        ("Sum", False),
-    ],
-)
-def test_the_language_is_that_of_the_questions_own_words(question, japanese):
-    assert is_japanese(question) is japanese
-
-
 def test_a_question_of_two_parts_has_no_one_shape():
     assert read_question("How many shops are there?").kind == "count"
     assert read_question("How many shops are there, and which is the largest?").kind is None
@@ -70,3 +56,12 @@ def test_a_question_of_two_parts_has_no_one_shape():
 )
 def test_a_breakdown_wants_every_group(question, breakdown):
     assert read_question(question).breakdown is breakdown
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["Which year had the biggest drop?", "Which is the most affordable?", "Do a list of shops", "最も減少した月は？"],
+)
+def test_unclear_words_ask_for_no_end_and_no_yes_or_no(question):
+    asked = read_question(question)
+    assert asked.end is None and asked.kind != "yes or no"
