@@ -128,8 +128,9 @@ async def download_run(service: TheService, owner: Owner, run_id: str) -> Respon
 
 @router.delete("/analyses/{analysis_id}", summary="Remove a saved analysis", status_code=204, responses=documented(404))
 async def delete(service: TheService, owner: Owner, analysis_id: str) -> None:
-    await service.database.write(analyses.delete, owner, analysis_id)
-    await service.database.scrub()
+    with service.reserve.spent():
+        await service.database.write(analyses.delete, owner, analysis_id)
+        await service.database.scrub()
 
 
 @router.get(

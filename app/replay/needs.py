@@ -12,12 +12,14 @@ from workbench.checks.usage import named_columns, uses_whole_table
 from workbench.lake.groups import Part
 from workbench.lake.parts import combine, in_every_part
 from workbench.runner.workspace import Workspace
+from workbench.source.layouts import reuse_all
 
 
 async def save(run: Run, workspace: Workspace, reading: Reading, answer_format: str | None) -> Saved | None:
     """None for a run that has no answer. It reads no cell, so every run can afford it; `with_facts` does."""
     if run.status != "verified" and run.status != "unverified":
         return None
+    await reuse_all(workspace.source)  # a recovered run's workspace lacks the recipes that the analyzer gave
     lake, inputs = await workspace.source.lake(), []
     for name in run.tables:
         parts = lake.tables[name]

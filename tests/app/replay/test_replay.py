@@ -1,3 +1,4 @@
+import asyncio
 import json
 import subprocess
 import sys
@@ -7,8 +8,9 @@ import pandas as pd
 import pytest
 
 from app.replay import summaries
+from app.replay.run import replay
 from app.replay.saved import Saved, parse_saved
-from executors.record import Check, Run
+from executors.record import Check, Reading, Run
 from tests.conftest import SALES
 from workbench.errors import InputError
 from workbench.text.spreadsheets import as_rows, csv_text
@@ -157,7 +159,7 @@ def test_an_empty_result_verifies_only_if_it_was_empty_when_saved(replayed, leas
 
 
 def test_a_recipe_is_kept_and_used_again(dsstar, model, tmp_path):
-    recipe = {"version": 1, "tables": [{"rows": [{"role": "note", "labels": ["North | Pad"]}]}]}
+    recipe = {"version": 1, "tables": [{"rows": [{"role": "note", "labels": ["North"]}]}]}
     (tmp_path / "recipe.json").write_text(json.dumps(recipe))
     (tmp_path / "jan.csv").write_text(SALES)
     (tmp_path / "feb.csv").write_text(f"{SALES}East,Pad,2,3.0\n")
@@ -239,3 +241,18 @@ def test_the_command_is_a_gate_that_loads_no_model(dsstar, model, sales, environ
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert (done.returncode, json.loads(done.stdout)["value"], model.requests) == (0, 25, [])
     assert imported & {"yaml", "agent_framework", "openai", "dbos", "sqlalchemy", "llama_cpp", "pandas"} == {"yaml"}
+
+
+def test_version_one_gives_its_value_or_says_what_is_now_read_otherwise(warm_workspaces, tmp_path):
+    def replayed(code, columns, rows):
+        needed = {"use": "table", "table": "a", "file": "a.csv", "kind": "csv", "columns": columns}
+        saved = Saved(version=1, question="What is it?", status="verified", plan=[], script=code, inputs=[needed])
+        (tmp_path / "a.csv").write_text(rows)
+        return asyncio.run(replay(saved, warm_workspaces.open([tmp_path / "a.csv"]), Reading(), "cli"))
+
+    run = replayed("result = int((df['paid'] == 't').sum())", {"paid": "text"}, "paid,n\nt,1\nf,5\nt,2\n")
+    assert (run.status, run.value) == ("verified", 2)
+    run = replayed(
+        "result = str(df['until'].max())", {"until": "date"}, "until,n\n2024-01-31,1\n9999-12-31,5\n2024-03-01,2\n"
+    )
+    assert (run.status, "now read otherwise" in " ".join(run.reasons)) == ("unverified", True)
