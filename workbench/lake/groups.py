@@ -67,58 +67,60 @@ class _Candidate:
         return f"{self.stem} {self.sheet}"
 
     @property
+    def sheet_of_file(self) -> tuple[str, str]:
+        return self.part[0].name, self.place
+
+    @property
     def series(self) -> Hashable:
         """What tables share whose names differ only by numbers or months."""
         return self.folder, self.label, self.roles, self.editions
 
 
-def find_groups(files: list[File]) -> dict[str, list[Part]]:
-    """Each group's parts, in the order of the files, under a name that no table has."""
+class Groups:
+    """`parts` has each group's, in the order of the files, under a name that no table has."""
+
+    def __init__(self, files: list[File]) -> None:
+        self._tables = {table.name: _Candidate.of(file, table) for file in files for table in file.tables}
+        order = {name: at for at, name in enumerate(self._tables)}
+        self.parts: dict[str, list[Part]] = {}
+        for members in _families(list(self._tables.values())):
+            if len(members) > 1:
+                parts = sorted((member.part for member in members), key=lambda part: order[part[1].name])
+                name = "*".join(_pattern(parts))
+                while name in self._tables or name in self.parts:
+                    name += "*"
+                self.parts[name] = parts
+        self._grouped = {table.name for parts in self.parts.values() for _, table in parts}
+
+    def left_out(self, parts: list[Part]) -> list[Part]:
+        """The tables that by their names may be further parts of this group, but are not."""
+        members = [_Candidate.of(*part) for part in parts]
+        family, places = {member.series for member in members}, {member.place for member in members}
+        contents = {(file.digest, table.sheet) for file, table in parts}
+        pattern, first = _pattern(parts), members[0]
+        found = []
+        for other in self._tables.values():
+            file, table = other.part
+            is_there = other.place in places or (file.digest, table.sheet) in contents
+            if is_there or not table.rows or other.roles != first.roles:
+                continue
+            another_subject = table.name in self._grouped and other.editions == first.editions
+            alike = not another_subject and 2 * len(other.schema & first.schema) >= len(first.schema)
+            if other.series in family or (alike and _fits(other, pattern, first)):
+                found.append(other.part)
+        return found
+
+
+def _families(candidates: list[_Candidate]) -> list[list[_Candidate]]:
+    """Tables on one sheet or in one document were kept apart on purpose, and stay so."""
     alike: dict[Hashable, list[_Candidate]] = defaultdict(list)
-    crowded = set()  # tables on one sheet or in one document were kept apart on purpose
-    for file in files:
-        repeats: Counter[Hashable] = Counter()
-        candidates = [_Candidate.of(file, table) for table in file.tables]
-        sheets = Counter(candidate.place for candidate in candidates)
-        for candidate in candidates:
-            repeats[candidate.schema, candidate.place] += 1
-            turn = repeats[candidate.schema, candidate.place]
-            alike[candidate.schema, candidate.roles, candidate.editions, turn].append(candidate)
-            if sheets[candidate.place] > 1:
-                crowded.add(candidate.part[1].name)
-
-    heaps = [members for candidates in alike.values() for members in _by_folder(candidates)]
-    order = {table.name: at for at, table in enumerate(table for file in files for table in file.tables)}
-    taken = set(order)
-    groups = {}
-    for members in _with_changed_columns(heaps, crowded):
-        if len(members) > 1:
-            parts = sorted((member.part for member in members), key=lambda part: order[part[1].name])
-            name = "*".join(_pattern(parts))
-            while name in taken:
-                name += "*"
-            taken.add(name)
-            groups[name] = parts
-    return groups
-
-
-def left_out(parts: list[Part], files: list[File], groups: dict[str, list[Part]]) -> list[Part]:
-    """The tables that by their names may be further parts of this group, but are not."""
-    members = [_Candidate.of(*part) for part in parts]
-    family, places = {member.series for member in members}, {member.place for member in members}
-    contents = {(file.digest, table.sheet) for file, table in parts}
-    grouped = {table.name for group in groups.values() for _, table in group}
-    pattern, first = _pattern(parts), members[0]
-    found = []
-    for other in (_Candidate.of(file, table) for file in files for table in file.tables if table.rows):
-        file, table = other.part
-        if other.place in places or (file.digest, table.sheet) in contents or other.roles != first.roles:
-            continue
-        another_subject = table.name in grouped and other.editions == first.editions
-        named_alike = _fits(other, pattern, first) and not another_subject
-        if other.series in family or (named_alike and 2 * len(other.schema & first.schema) >= len(first.schema)):
-            found.append(other.part)
-    return found
+    turns: Counter[Hashable] = Counter()
+    for each in candidates:
+        turns[each.schema, each.sheet_of_file] += 1
+        alike[each.schema, each.roles, each.editions, turns[each.schema, each.sheet_of_file]].append(each)
+    sheets = Counter(each.sheet_of_file for each in candidates)
+    crowded = {each.part[1].name for each in candidates if sheets[each.sheet_of_file] > 1}
+    return _with_changed_columns([members for same in alike.values() for members in _by_folder(same)], crowded)
 
 
 def roles(part: Part) -> frozenset[str]:

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from workbench.catalog.schema import File, Table
 from workbench.lake import render
-from workbench.lake.groups import Part, find_groups, left_out
+from workbench.lake.groups import Groups, Part
 from workbench.lake.joins import Key, find_joins
 from workbench.lake.parts import column_doubts, combine, respellings
 from workbench.lake.ranking import Ranking
@@ -39,9 +39,9 @@ class Lake:
     def __init__(self, files: list[File], limits: Limits | None = None) -> None:
         self.files = files
         self._limits = limits or Limits()
-        self._groups = find_groups(files)
+        self._groups = Groups(files)
         plain = {table.name: [(file, table)] for file in files for table in file.tables}
-        self.tables: dict[str, list[Part]] = plain | self._groups
+        self.tables: dict[str, list[Part]] = plain | self._groups.parts
 
     @cached_property
     def main_table(self) -> str | None:
@@ -80,7 +80,7 @@ class Lake:
         return doubts
 
     def left_out(self, group: str) -> list[Part]:
-        return left_out(self.tables[group], self.files, self._groups)
+        return self._groups.left_out(self.tables[group])
 
     def describe(
         self,
@@ -177,7 +177,7 @@ class Lake:
     @cached_property
     def _subjects(self) -> list[Subject]:
         group_of = {}
-        for name, parts in self._groups.items():
+        for name, parts in self._groups.parts.items():
             group = self._table_subject(name)
             group_of.update({table.name: group for _, table in parts})
         documents = sum(file.text_path is not None for file in self.files)
