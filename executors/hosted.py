@@ -7,6 +7,7 @@ import msgspec
 
 from executors import budget, examining
 from executors.analysis import study_unknown_formats
+from executors.layouts import study_layouts
 from executors.node import NodeContext
 from executors.prompting import in_context, usual_variables
 from executors.record import Check, Run
@@ -24,7 +25,7 @@ USED_TOKENS = 1_000
 
 
 class Hosted:
-    studies = (study_unknown_formats,)
+    studies = (study_layouts, study_unknown_formats)
     reports = reporting.HOSTED
 
     def bounded(self, limits: Limits) -> Limits:

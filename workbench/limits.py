@@ -30,7 +30,7 @@ class Limits:
     max_knowledge_chars: int = 200_000  # a manual of some 60 pages
     description_tokens: int = 2_500  # file descriptions in one prompt
     embedded_description_tokens: int = 2_500  # the same for the embedded model, which reads slowly
-    max_analyzed_files: int = 8  # files of unknown formats that get an analyzer call each
+    max_analyzed_files: int = 8  # files of unknown formats, and tables of doubtful layout, that get the analyzer
     max_report_questions: int = 6  # in a report's first round; a further round has half as many
     max_report_rounds: int = 2  # the second fills the gaps of the first
     searched_chars: int = 8_000_000  # of document text, shared among the documents; indexing takes seconds
