@@ -136,14 +136,18 @@ class Data:
     async def turn_to_read(self, workspace: Workspace) -> AsyncIterator[None]:
         """Files that are new are read a few uploads at a time, and only once however many requests bring them."""
         folder = workspace.source.learnt.folder.parent
+        turn = self._turns.of(folder.parents[1].name)  # the folder of the owner
         if first := self._first_readings.get(folder):
             await first.wait()
         if first or _changed(folder):
-            yield
+            # Options of the caller's own may have the files read afresh.
+            is_cached = workspace.source.options == self._settings.read_options()
+            async with contextlib.nullcontext() if is_cached else turn:
+                yield
             return
         self._first_readings[folder] = asyncio.Event()
         try:
-            async with self._turns.of(folder.parents[1].name):
+            async with turn:
                 yield
         finally:
             self._first_readings.pop(folder).set()

@@ -52,7 +52,7 @@ class Tables:
                 if kept.exists():  # it may have been trimmed just now
                     return await self._call(Order(wanted, None, str(kept.absolute()), out), [kept], folder)
         stored, lines = folder / "run.json", folder / LINES
-        await asyncio.to_thread(stored.write_text, await self._database.read(runs.read, owner, run), "utf-8")
+        await asyncio.to_thread(stored.write_bytes, await self._database.read(runs.result_bytes, run))
         outcome = await self._call(Order(wanted, str(stored), str(lines), out), [], folder)
         if stored.stat().st_size > CACHED_BYTES:
             await asyncio.to_thread(_keep, lines, kept)

@@ -200,6 +200,14 @@ def read(connection: Connection, owner: str, run: str, *, brief: bool = False) -
     return str(row.body) if row.body else _so_far(connection, row, events).model_dump_json()
 
 
+def result_bytes(connection: Connection, run: str) -> bytes:
+    """A finished run's JSON, undecoded: as text, a large one would take several times its size."""
+    body = "convert_to(body, 'UTF8')" if connection.dialect.name == "postgresql" else "CAST(body AS BLOB)"
+    if (found := sql(connection, f"SELECT {body} FROM results WHERE run = :run", run=run).scalar()) is None:
+        raise NotFound("missing-run")
+    return bytes(found)
+
+
 def progress(connection: Connection, owner: str, run: str, after: int, brief: bool) -> tuple[list[str], str | None]:
     """The events after the first `after` while the run is unfinished; then its result, whose trace has them all."""
     events = _events(connection, run, after) if ids.is_id(run) else []

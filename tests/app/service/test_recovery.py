@@ -287,6 +287,9 @@ def test_half_characters_nul_and_deep_nesting_are_stored_and_served(database, st
         assert answer.status_code == 200 and "server failed" not in answer.json()["answer"], code
         for part in ("", "?brief=true", "/events?brief=true", "/tables/0"):
             assert caller.get(answer.headers["location"] + part).status_code in (200, 404), (code, part)
+    model.script("result = ['東京', len(df)]")
+    address = caller.ask(*numbered(1), effort="fast").headers["location"]
+    assert caller.get(f"{address}/tables/0").json()["rows"] == [["東京"], [2]]
 
 
 def test_sigterm_finishes_what_it_can_and_keeps_the_rest(start, model, hold, environment):
