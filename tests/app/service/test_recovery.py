@@ -21,6 +21,8 @@ from tests.servers import require, until
 from tests.standin import python
 
 ROLES = ["analyzer", "planner", "coder", "checker", "debugger", "verifier", "router", "finalizer"]
+# The calls that a run has stored once the branch beside the stopped one has gone as far as it can.
+BESIDE = {"planner": 2, "coder": 3, "debugger": 4, "checker": 10}
 
 
 def numbered(number):
@@ -90,7 +92,8 @@ def test_kill_at_each_node_repeats_only_the_calls_in_flight(database, start, mod
     assert (whole["status"], set(long_run.calls("whole"))) == ("verified", set(ROLES))
     runs = {role: long_run.start(caller, role, units) for units, role in enumerate(ROLES, 1)}
     until(lambda: long_run.stopped == set(ROLES))
-    until(lambda: all(caller.get(f"/v1/runs/{runs[r]}").json()["usage"]["calls"] == 3 for r in ("coder", "checker")))
+    for role, calls in BESIDE.items():
+        until(lambda role=role, calls=calls: caller.get(f"/v1/runs/{runs[role]}").json()["usage"]["calls"] == calls)
 
     waits = "import time\ngate = lambda: open('data/gate.txt').read()\n"
     waits += "while gate() != 'open':\n    time.sleep(0.05)\nresult = gate()"
