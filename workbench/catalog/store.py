@@ -82,10 +82,10 @@ def store(source: Typed, path: Path, options: ReadOptions) -> tuple[Table, list[
     described = [
         profile.column(name, writing.rows) for name, profile in zip(writing.names, writing.profiles, strict=True)
     ]
-    for index, column in enumerate(described):
-        column.unit = source.units.get(column.name)
+    for index, about in enumerate(described):
+        about.unit = source.units.get(about.name)
         if index in rules:
-            _annotate(column, rules[index], columns[index])
+            _annotate(about, rules[index], columns[index])
     notes = typing_notes(list(columns.values()), list(rules.values()), [writing.lost[index] for index in rules])
     doubted = {name for note in notes if note.doubt for name in note.columns}
     steps = {

@@ -61,7 +61,8 @@ def _pieces(path: Path, limits: Limits) -> Iterator[Piece]:
                 raise InputError("workbook-too-many-cells", sheet=about.name, most=limits.max_sheet_cells)
             if about.visible != SheetVisibleEnum.Visible:
                 yield Note(message("workbook-hidden-sheet", sheet=about.name))
-            rows, notes = _rows(sheet, markup.errors), []
+            rows = _rows(sheet, markup.errors)
+            notes: list[Note] = []
             if markup.uncalculated:
                 rows += [[] for _ in range(height - len(rows))]
                 rows = [row + [""] * (width - len(row)) for row in rows]

@@ -64,7 +64,7 @@ CONVERTED = [
         [MARCH, APRIL, APRIL],
         "dates",
     ),
-    (["1,200.00 Dr", "30.50 CR"], [-1200, 30.5], "Debits"),
+    (["1,200.00 Dr", "30.50 (CR)", "Dr 2"], [-1200, 30.5, -2], "Debits"),
     (["12.00", "30.50CR"], [12, -30.5], "Credits"),
     (["2024-03-14T09:00+09:00", "2024-03-14T00:00:00Z"], [MARCH.replace(tzinfo=UTC)] * 2, "UTC"),
 ]
@@ -232,6 +232,7 @@ DOUBTED = [
     (["Jan 5, 2024 1:02 AM XYZT", "Mar 5, 2024 1:02 AM XYZT"], "does not sort"),
     (["2024-03-14", "2024-03-15", "2024-03-16", "2024-02-30"], "2024-02-30"),
     (["2024-03-14", "1900-01-01", "2023-01-05"], "1900-01-01"),
+    (["2024-03-14", "2199-12-31", "2023-01-05"], "2199-12-31"),
     (["25/03/66", "14/03/81"], "last century"),
     (["1", "#REF!"], "broken formulas"),
     (["5.00 Dr", "6.00 Cr", "7.00"], "neither"),
@@ -254,6 +255,8 @@ def test_a_column_that_may_mislead_is_a_doubt(read, texts, said):
         ("date_key", ["20240314", "20240403"], [20240314, 20240403]),
         ("appVersion", ["2.0", "2.5"], ["2.0", "2.5"]),
         ("release", ["1.9", "1.10"], ["1.9", "1.10"]),
+        ("python", ["3.9", "3.10", "3.11"], ["3.9", "3.10", "3.11"]),
+        ("created", ["20240314.0", "20240403.0"], [MARCH, APRIL]),
         ("price", ["1.9", "1.10"], [1.9, 1.1]),
         ("customer_id", ["1.0", "2.0"], [1, 2]),
         ("invoice no", ["536365", "536366", "C536379"], ["536365", "536366", "C536379"]),
@@ -287,6 +290,8 @@ def test_odd_cells_among_dates_keep_their_text(read, cells, rows):
         (["Jan 5, 2024 1:02:03 AM PST", "Apr 2, 2024 3:00:00 PM PDT"], "2024-04-02T15:00:00-07:00"),
         (["2024/04/15 9:05:12 午前 GMT+9", "2024/04/15 1:15:40 午後 GMT+9"], "2024-04-15T13:15:40+09:00"),
         (["2024-01-05 23:00 Europe/Paris", "2024-07-05 23:00 Europe/Paris"], "2024-07-05T23:00:00+02:00"),
+        (["1/5/2024 9 AM ET", "4/15/2024 - 9:05pm ET"], "2024-04-15T21:05:00-04:00"),
+        (["15/Apr/2024:09:05:12 +0900"], "2024-04-15T09:05:12+09:00"),
         (["2024-01-05 23:00 EST", "2024-01-06 01:00 CET"], "2024-01-06T04:00:00+00:00"),
     ],
 )
@@ -361,3 +366,16 @@ def test_no_cell_is_lost_unsaid_however_the_batches_fall(tmp_path_factory, parts
     stored = pa.ipc.open_file(path).read_all().to_pylist()
     for text, row in zip((text for part in parts for text in part * 9), stored, strict=True):
         assert text in (None, "0") or meaning(text).missing or any(value is not None for value in row.values())
+
+
+def test_identifiers_that_a_spreadsheet_rounded_are_a_doubt(read):
+    assert "lost digits" in read(named("card id", "1.23457E+15", "1.23457E+15")).doubts[0]
+
+
+@pytest.mark.parametrize(
+    ("texts", "said"),
+    [(["Jan 2024", "Feb 2024"], True), (["9:05 AM", "1:15 PM"], True), (["2024年4月"], True), (["2024-04"], False)],
+)
+def test_periods_that_do_not_sort_as_text_get_a_remark(read, texts, said):
+    file = read(column(*texts))
+    assert (any("does not sort" in note for note in file.notes), file.doubts) == (said, [])

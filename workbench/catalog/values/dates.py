@@ -44,7 +44,12 @@ _CLOCK = re.compile(
     re.ASCII,
 )
 _RESPELLED = [
-    (re.compile(r"  +"), " "),
+    (re.compile(r"  +| - (?=\d\d?:)|(?<=/\d{4}):(?=\d\d:)"), " "),
+    (re.compile(r"( \d\d?)(?= ?[AaPp][Mm]\b)"), r"\1:00"),
+    (re.compile(r"(?:Z|[-+]\d\d:\d\d)\[(\w+/[\w/]+)\]$"), r" \1"),
+    (re.compile(r" ([ECMP])(?:astern|entral|ountain|acific) ([SD])(?:tandard|aylight) Time$"), r" \1\2T"),
+    (re.compile(r" ET$"), " America/New_York"),
+    (re.compile(r" PT$"), " America/Los_Angeles"),
     (re.compile(r"^(\d{4})(?:년|\.) ?(\d\d?)(?:월|\.) ?(\d\d?)[일.](?= |$)"), r"\1-\2-\3"),
     (re.compile(r"^(Mo|Di|Mi|Do|Fr|Sa|So)\.?,? | Uhr$"), ""),
     (re.compile(r"(\d時)$"), r"\g<1>0分"),
@@ -76,7 +81,7 @@ def parse_date(text: str) -> Date | None:
     """Reads text that is stripped and in NFKC form. `03/04/2024` has two values, and its column decides."""
     traits: set[str] = set()
     text = _WEEKDAY.sub("", text)
-    for pattern, usual in _RESPELLED:
+    for pattern, usual in _RESPELLED if not _NUMERIC.fullmatch(text) else ():
         text = pattern.sub(usual, text)
     since_midnight, zone = timedelta(), None
     if clock := _CLOCK.search(text):

@@ -31,7 +31,7 @@ _CLOSING_DASH = re.compile(r"^([¥\\] ?[0-9,]+)-$|(?<=[0-9])[.,]--?(?= ?[^-0-9]*
 _DIGITS = {mark: re.compile(pattern) for mark, pattern in DIGITS.items()}
 _PLAIN = {mark: str.maketrans({**dict.fromkeys(GROUPING[mark]), mark: "."}) for mark in DIGITS}
 _LOOK_ALIKES = str.maketrans("−–‐’", "---'")
-_SIDE = re.compile(r"(?i)(?<![a-z])(dr|cr)\.?$")
+_SIDE = re.compile(r"(?i)^(dr|cr)\.? |(?<![a-z])\(?(dr|cr)\.?\)?$")
 _INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
 
 
@@ -45,8 +45,8 @@ def parse_number(text: str) -> Number | None:
     """Reads text that is stripped and in NFKC form. `1.234` has two values, and its column decides between them."""
     traits = set()
     text = text.translate(_LOOK_ALIKES) if not text.isascii() else text
-    if side := text[-1] in "rR." and _SIDE.search(text):
-        return _sided(text[: side.start()].strip(), side[1].title())
+    if side := ("r" in text or "R" in text) and _SIDE.search(text):
+        return _sided(_SIDE.sub("", text, 1).strip(), (side[1] or side[2]).title())
     if "-" in text[1:]:
         text = _CLOSING_DASH.sub(lambda closed: closed[1] or "", text)
     if bracketed := "(" in text and _BRACKETED.fullmatch(text):
@@ -76,7 +76,7 @@ def parse_number(text: str) -> Number | None:
     traits |= _digit_traits(digits, sign, values)
     if sign in ("▲", "△") or match["minus"]:
         traits.add("accounting")
-    if (match["exponent"] or "")[1:].isdigit() and digits.isdigit() and len(digits) > 1:
+    if (match["exponent"] or "")[1:].isdigit() and digits.isdigit() and (len(digits) > 1 or "E" in text):
         traits.add("odd exponent")  # no program writes 12E3 for a number
     if scale:
         traits.add("scaled")

@@ -16,7 +16,8 @@ _ORDINARY = day_number(1970, 1, 2), day_number(2099, 1, 1)
 _BEFORE_TIME, _AFTER_TIME = day_number(1, 1, 2), day_number(9000, 1, 1)
 _NEVER = day_number(2999, 12, 31), day_number(3000, 1, 1), day_number(4712, 12, 31)
 # Programs write these for no date, but they are real days too.
-_SUSPECTS = [day_number(*day) for day in ((1753, 1, 1), (1899, 12, 30), (1900, 1, 1), (1970, 1, 1), (2099, 12, 31))]
+_SUSPECTS = [day_number(*day) for day in ((1753, 1, 1), (1899, 12, 30), (1900, 1, 1), (1970, 1, 1))]
+_ANCIENT = day_number(1000, 1, 1)
 _FAR_DAYS = 25 * 365
 
 
@@ -32,7 +33,8 @@ def without_placeholders(moments: pa.Array, more: list[date]) -> tuple[pa.Array,
     never = pc.or_(beyond, pc.is_in(days, pa.array(listed)))
     days = pc.if_else(never, None, days)
     span = _span(days, 1)
-    others = _span(days.filter(pc.invert(pc.is_in(days, pa.array(_SUSPECTS)))), 1)
+    remote = pc.or_(pc.less(days, _ANCIENT), pc.greater(days, _ORDINARY[1]))
+    others = _span(days.filter(pc.invert(pc.or_(remote, pc.is_in(days, pa.array(_SUSPECTS))))), 1)
     far = [end for end, other in zip(span or (), others or (), strict=False) if abs(end - other) > _FAR_DAYS]
     suspect = date.fromordinal(far[0] + date(1970, 1, 1).toordinal()).isoformat() if far else None
     return pc.if_else(never, pa.scalar(None, moments.type), moments), span, suspect

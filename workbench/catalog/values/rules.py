@@ -13,22 +13,24 @@ import pyarrow.compute as pc
 from workbench.catalog.schema import ReadOptions
 from workbench.catalog.values.candidate import Candidate
 from workbench.catalog.values.cells import DATE_WAYS, GUARDED, NUMBER_WAYS, SPACES, meaning
-from workbench.catalog.values.names import (
-    DATE_NAME,
-    holds_identifiers,
-    names_identifier,
-)
+from workbench.catalog.values.names import DATE_NAME, holds_identifiers, names_day, names_identifier
 from workbench.catalog.values.numerals import CURRENCY
-from workbench.catalog.values.survey import (
-    Evidence,
-    Readings,
-    end_bytes,
-    without_marks,
-)
+from workbench.catalog.values.survey import Evidence, Readings, end_bytes, without_marks
+from workbench.catalog.values.unsorted import is_period, looks_like_date, sorts_as_text
 from workbench.catalog.values.zones import common_zone
 
 Doubt = Literal[
-    "ambiguous dates", "ambiguous numbers", "unread dates", "codes", "identifiers", "long", "units", "zones", "mixed"
+    "ambiguous dates",
+    "ambiguous numbers",
+    "unread dates",
+    "periods",
+    "codes",
+    "identifiers",
+    "rounded",
+    "long",
+    "units",
+    "zones",
+    "mixed",
 ]
 
 # Counted among the marks that text lost, where its cells were tidied.
@@ -37,12 +39,7 @@ TRIMMED, COMPOSED, UNGUARDED = "trimmed", "composed", "unguarded"
 _COMBINING = "[\u0300-\u036f\u3099\u309a]"
 _NO_TEXT = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "\\N", "#N/A")  # what programs write for missing text
 _CODE = re.compile(r"[A-Z]{2,5}")  # among these, NA is Namibia or North America
-# A day with its year, in some spelling that does not sort as text.
-_DATE_LIKE = re.compile(
-    r"(?!\d{4}\D\d\d\D\d\d(\D\d\d:\d\d[\d:.]*)?$)(\w{2,9}\.?,? )?"
-    r"(\d\d?(\.? (de )?[^\W\d]{3,12}\.?,? (de )?|[-/.]\d\d?[-/.])(19|20)\d\d"
-    r"|[^\W\d]{3,12}\.? \d\d?,? (19|20)\d\d|(19|20)\d\d[-/.年]\d\d?[-/.月]\d\d?日?)($|.{1,6}\d[:.h時]\d\d.{0,30}$)"
-)
+_ROUNDED = re.compile(r"\d[.,]\d{1,5}E\+[12]\d")  # as a spreadsheet saves a long ID
 _SERIAL_DAYS = (18_264, 55_153)  # 1950 to 2050
 _SERIAL_1970 = 25_569
 
@@ -66,7 +63,7 @@ class Rule:
 
 def choose(columns: Sequence[Candidate], options: ReadOptions, delimiter: str | None) -> list[Rule]:
     # A column whose cells fit only one way speaks for those beside it.
-    free = [column for column in columns if not names_identifier(column.name)]
+    free = [column for column in columns if _few_are_odd(column) and not names_identifier(column.name)]
     proven = {way for column in free if len(ways := _likely(column.evidence)) == 1 for way in ways}
     if delimiter == ";" and not proven & NUMBER_WAYS and any(map(_groups_by_points, columns)):
         proven.add(",")
@@ -139,7 +136,7 @@ def _choose(column: Candidate, proven: set[str], options: ReadOptions, delimiter
         return Rule()
     if "stored" in evidence.traits:
         return Rule("ymd")
-    if not evidence.ways or not (stated.type or _few_are_odd(evidence)):
+    if not evidence.ways or not (stated.type or _few_are_odd(column)):
         return Rule(doubt=_why_text(column))
     if not evidence.units and stated.type:
         return Rule(max(evidence.ways), fraction=stated.type == "number")
@@ -157,22 +154,27 @@ def _choose(column: Candidate, proven: set[str], options: ReadOptions, delimiter
     return Rule() if one_letter and not stated.type else Rule("boolean")
 
 
-def _few_are_odd(evidence: Evidence) -> bool:
+def _few_are_odd(column: Candidate) -> bool:
     """A word or two, such as `Pending`, may be in any number of rows."""
-    statuses = len(evidence.odd_cells) <= 2 and "odd digits" not in evidence.traits and evidence.values > 1
-    return statuses or 3 * evidence.odd <= evidence.values
+    evidence = column.evidence
+    if 3 * evidence.odd <= evidence.values:
+        return True
+    statuses = len(evidence.odd_cells) <= 2 and "odd digits" not in evidence.traits
+    return statuses and evidence.values > (0 if names_day(column.name) else 1)
 
 
 def _why_text(column: Candidate) -> Doubt | None:
     """Of a column that no way fits. The first cell may have ruled all out, so the sample decides."""
     texts = column.sample
     values = [text for text in texts if meaning(text).values]
-    if column.stated.type or len(values) >= 0.6 * len(texts) > 0:
+    share = 0.2 if column.evidence.odd and names_day(column.name) else 0.6
+    if column.stated.type or len(values) >= share * len(texts) > 0:
         codes = {text for text in texts if text not in values and re.search(r"[A-Z]", text) and re.search(r"\d", text)}
         coded = names_identifier(column.name) or (len(codes) > 1 and all(map(str.isdigit, values)))
         return "identifiers" if coded and not column.stated.type else "mixed"
-    dates = sum(_DATE_LIKE.match(text) is not None for text in texts)
-    return "unread dates" if dates >= 0.6 * len(texts) > 0 else None
+    if sum(map(looks_like_date, texts)) >= 0.6 * len(texts) > 0:
+        return "unread dates"
+    return "periods" if texts and all(map(is_period, texts)) and not sorts_as_text(texts) else None
 
 
 def _labels(column: Candidate) -> Rule | None:
@@ -182,11 +184,17 @@ def _labels(column: Candidate) -> Rule | None:
         return Rule(doubt="codes")
     if "accounting" in traits and all(re.fullmatch(r"[(（]\d\d?[)）]", text) for text in texts):
         return Rule()  # (1), (2), (3) number things; they are not debts
-    if "fraction ." not in traits or column.saved == "number":
+    if not traits & {"fraction .", "fraction ,"} or column.saved == "number":
         return None
-    if "odd exponent" in traits and not any("." in text for text in texts):
+    if any(map(_ROUNDED.fullmatch, texts)) and names_identifier(column.name):
+        return Rule(doubt="rounded")
+    if "odd exponent" in traits and not any("." in text or "," in text for text in texts):
         return Rule(doubt="identifiers")
-    return Rule(doubt="identifiers") if texts and holds_identifiers(column.name, texts) else None
+    return (
+        Rule(doubt="identifiers")
+        if "fraction ." in traits and texts and holds_identifiers(column.name, texts)
+        else None
+    )
 
 
 def _number(column: Candidate, proven: set[str], chosen: str | None, delimiter: str | None) -> Rule:
@@ -258,7 +266,7 @@ def _date(evidence: Evidence, proven: set[str], chosen: str | None) -> Rule:
 
 def _likely(evidence: Evidence) -> frozenset[str]:
     """The ways that fit, less those that nobody means. A column of codes or of blanks has none."""
-    ways = evidence.ways if evidence.units and _few_are_odd(evidence) and "code" not in evidence.traits else frozenset()
+    ways = evidence.ways if evidence.units and "code" not in evidence.traits else frozenset()
     if len(ways) > 1 and "ordered" in evidence.traits and ways <= evidence.spans.keys():
         if "dotted" in evidence.traits and "dmy" in ways:
             ways -= {"mdy"}  # no country writes the month first with points

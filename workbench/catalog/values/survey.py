@@ -24,6 +24,7 @@ _LETTERS = {letter: Meaning({"boolean": letter in "tT"}, frozenset({letter.lower
 _COMMON_MARKS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "\\N", "#N/A", "-", ".", "?")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[-+]\d\d:?\d\d)?)?")
 _COMPACT = (
+    (r"^(\d+)\.0$", r"\1"),
     ("^0+$", "0000-00-00"),
     ("^9{8}$", "9999-12-31"),
     (r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3"),

@@ -86,3 +86,5 @@ typing-order-mdy = Dates were read month first in { $columns }.
 typing-assumed-mdy = Dates were taken to be month first, from their form or neighbours, in { $columns }; { typing-by-date-order } sets it.
 typing-order-ymd = Dates were read year first in { $columns }.
 typing-assumed-ymd = Dates were taken to be year first, from their form or neighbours, in { $columns }; { typing-by-date-order } sets it.
+typing-periods = Months or times of day are text, which does not sort in order of time until it is parsed, in { $columns }.
+typing-rounded-identifiers = Identifiers have lost digits in a spreadsheet, so different ones may now be equal, in { $columns }. Export them again as text.

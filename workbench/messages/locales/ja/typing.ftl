@@ -86,3 +86,5 @@ typing-order-mdy = 日付を月・日・年の順で読んだ列: { $columns }
 typing-assumed-mdy = 日付を月・日・年の順と推定した列: { $columns }（{ typing-by-date-order } で指定できます）
 typing-order-ymd = 日付を年・月・日の順で読んだ列: { $columns }
 typing-assumed-ymd = 日付を年・月・日の順と推定した列: { $columns }（{ typing-by-date-order } で指定できます）
+typing-periods = 月や時刻が文字列のため、変換しないと時間順に並ばない列: { $columns }
+typing-rounded-identifiers = 表計算ソフトで桁が失われ、別々の ID が同じ値になったおそれのある列: { $columns }。文字列として出力し直してください。
