@@ -31,11 +31,9 @@ class Passages:
         lines = []
         for number in sorted(chosen):
             follows = number == 0 or number - 1 in chosen
-            lines += (
-                [self._passages[number][1]]
-                if follows and len(chosen) > 1
-                else [_GAP] * (not follows) + [chosen[number]]
-            )
+            if not follows:
+                lines.append(_GAP)
+            lines.append(self._passages[number][1] if follows and len(chosen) > 1 else chosen[number])
         if len(self._passages) - 1 not in chosen:
             lines.append(_GAP)
         return "\n".join(lines)

@@ -37,6 +37,7 @@ _TELLING_REMARKS = {
     "typing-placeholders",
     "typing-percent",
     "typing-flags",
+    "typing-periods",
     "typing-utc",
     "records-inner-list",
 }
