@@ -13,6 +13,7 @@ from workbench.runtime.queries import Query
 from workbench.runtime.tables import Tables
 
 NUMBER = re.compile(r"\s*+[$€£¥]?\s*+(-?\d[\d,]*+(?:\.\d++)?)\s*+[^\d\s]{0,5}\s*+")
+PERIOD = re.compile(r"[A-Za-z]{3,9}\.?[ -]\d{4}|\d{4}年\d\d?月|\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?")
 SAMPLE = 500  # values that decide what a text column holds
 LISTS_ARE_MEANT = re.compile(r"(?i)combination|\bsets? of|\blists\b|組み?合わ?せ")
 
@@ -57,6 +58,8 @@ class Misuse:
         numbers = {} if options.get("key") else _numbers_in(column)
         if sorted(numbers.values()) != [numbers[text] for text in sorted(numbers)]:
             self._hooks.report("types", message("type-text-ordered", column=repr(column.name)))
+        elif not options.get("key") and not _times_in(column).is_monotonic_increasing:
+            self._hooks.report("types", message("type-times-ordered", column=repr(column.name)))
 
     def _added(self, outcome: pd.Series, left: pd.Series, right: Any) -> None:
         if outcome.dtype == bool and (left & right).any():
@@ -97,6 +100,14 @@ def _sole_column(data: Any) -> pd.Series:
     data = data._obj_with_exclusions if isinstance(data, GroupBy) else data
     [column] = [data] if isinstance(data, pd.Series) else [column for _, column in data.items()]
     return column
+
+
+def _times_in(column: pd.Series) -> pd.Index:
+    """What the sampled texts stand for, in the order of the texts, if all are months or times of day."""
+    texts = sorted(column.head(10 * SAMPLE).dropna().unique()[:SAMPLE]) if is_text(column) else []
+    if not all(map(PERIOD.fullmatch, texts)):
+        return pd.Index([])
+    return pd.to_datetime([text.replace("年", "-").removesuffix("月") for text in texts], format="mixed")
 
 
 def _numbers_in(column: pd.Series) -> dict[str, float]:

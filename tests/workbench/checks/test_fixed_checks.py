@@ -56,6 +56,8 @@ def findings(execute, tmp_path):
         ("types", "summed", "Total?", LOAD + "result = o.groupby('customer').weight.sum()"),
         ("types", "ordered as text", "Which?", LOAD + "result = o.sort_values('weight').id"),
         ("types", "ordered as text", "Which?", LOAD + "result = o.weight.max()"),
+        ("types", "to_datetime", "Last?", LOAD + "result = o.assign(m=['Jan 2024', 'Apr 2024'] * 2).m.max()"),
+        ("types", "to_datetime", "Last?", LOAD + "result = pd.Series(['2024年9月', '2024年10月']).max() * len(o)"),
         ("types", "'9 or so'", "Mean?", LOAD + "result = pd.to_numeric(o.weight, errors='coerce').mean()"),
         ("result", "median", "What is the median amount?", LOAD + "result = o.amount.mean()"),
         ("result", "yes or no", "Is any order above 25?", LOAD + "result = o[o.amount > 25].any()"),
