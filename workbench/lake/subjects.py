@@ -35,7 +35,6 @@ _TELLING_REMARKS = {
     "typing-credits",
     "typing-words-among-dates",
     "typing-placeholders",
-    "typing-percent",
     "typing-flags",
     "typing-periods",
     "typing-utc",
