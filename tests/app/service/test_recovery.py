@@ -1,5 +1,6 @@
 """Real processes that are killed, stalled, stopped and starved, on SQLite and on PostgreSQL."""
 
+import io
 import json
 import os
 import re
@@ -326,14 +327,15 @@ def test_a_model_that_stumbles_mixes_no_runs(alice, team, monkeypatch):
         return (role, prompt) not in stumbled and not stumbled.add((role, prompt))
 
     def half_a_reply(handler):
-        if handler.headers["X-DSStar-Role"] != "verifier" or handler.headers["X-Stainless-Retry-Count"] != "0":
+        stream, request = handler.rfile, handler.rfile.read(int(handler.headers["Content-Length"]))
+        if handler.headers["X-DSStar-Role"] != "verifier" or not first_time("verifier", request):
+            handler.rfile = io.BytesIO(request)
             whole_reply(handler)
+            handler.rfile = stream
             return
-        handler.rfile.read(int(handler.headers["Content-Length"]))
         body = json.dumps({"choices": [{"message": {"content": "No"}}]}).encode()
         handler.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body[:20]))
         handler.close_connection = True
-        stumbled.add(("verifier", len(stumbled)))
 
     monkeypatch.setattr(standin._Handler, "do_POST", half_a_reply)
     team.model.replies["planner"] = lambda prompt: 429 if first_time("planner", prompt) else "Compute it."
