@@ -49,7 +49,7 @@ def _ways(wanted: Wanted, table: pd.DataFrame) -> Iterator[list[str]]:
             yield [*lines, f"table[{source.label_column!r}] = table.pop({source.label_column!r})"]
     cells = {name: column.astype(object).where(column.notna(), None).tolist() for name, column in table.items()}
     packed = base64.b64encode(zlib.compress(json.dumps(cells, default=str).encode())).decode()
-    types = {name: str(kind) for name, kind in table.dtypes.items() if kind.kind != "O"}
+    types = {name: str(kind) for name, kind in table.dtypes.items() if kind.kind != "O" or kind == "str"}
     lines = [f"    {line!r}" for line in textwrap.wrap(packed, 100)] if len(packed) < 10**5 else [f"    {packed!r}"]
     yield ["packed = (", *lines, ")", f"table = pd.DataFrame(json.loads(unpack(packed))).astype({types!r})"]
 

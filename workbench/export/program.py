@@ -147,7 +147,7 @@ def _sql_function(tables: list[str], main: str | None) -> str:
 
 async def _load_function(workspace: Workspace, tables: list[str], code: str, texts: set[str]) -> str:
     lake, wanted = await workspace.source.lake(), {}
-    forms = [True, False] if re.search(r"totals ?=|, True\)", code) else [False]
+    forms = [True, False] if any(map(_loads_totals, ast.walk(ast.parse(code)))) else [False]
     sources, digests = loadables(lake), {file.name: file.digest for file in lake.files}
     for name in tables:
         if sum(table.bytes for _, table in lake.tables[name]) > workspace.runner.limits.loadable_bytes:
@@ -168,6 +168,12 @@ async def _load_function(workspace: Workspace, tables: list[str], code: str, tex
         lines.append(f"    if name in {aliases!r}{' and totals' if totals else ''}:")
         lines += [f"        {line}" for line in [*guards, *loader, "return table"]]
     return "\n".join([*lines, '    raise LookupError(f"This program has no table {name!r}.")'])
+
+
+def _loads_totals(node: ast.AST) -> bool:
+    return (
+        isinstance(node, ast.Call) and getattr(node.func, "id", "") == "load" and bool(node.args[1:] or node.keywords)
+    )
 
 
 def _document_function(lake: Lake, code: str) -> str:
