@@ -29,6 +29,7 @@ LAYOUT_DOUBTS = (
     "layout-header-unsure",
     "layout-header-among-rows",
     "layout-figures-set-aside",
+    "layout-several-tables",
     "layout-recipe-misfits",
 )
 

@@ -1,5 +1,6 @@
 """Checks a table as it was read for signs that it was read wrongly, whoever chose how."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -37,10 +38,19 @@ def header_doubts(frame: Frame) -> Iterator[Note]:
     ):
         # As when next month's file has a line more or less above its header.
         yield Note(message("layout-recipe-misfits", rows=row_numbers(frame.guessed or frame.body[:1])), doubt=True)
+    if frame.repeats and (titles := _titles_of_repeats(frame)):
+        yield Note(message("layout-several-tables", rows=row_numbers(titles)), doubt=True)
     stated = entry.first_row is not None or (entry.header_rows is not None and frame.header.naming != frame.guessed)
     lost = [index for index in ([] if stated else frame.above) + frame.below if _is_entry(frame, sheet.rows[index])]
     if lost:
         yield Note(message("layout-figures-set-aside", rows=row_numbers(lost)), doubt=True)
+
+
+def _titles_of_repeats(frame: Frame) -> list[int]:
+    """Rows of words that were kept as data, though the header is repeated under them."""
+    before = (frame.body[at - 1] for repeat in frame.repeats if (at := bisect(frame.body, repeat)))
+    titles = [index for index in before if frame.shape.values and not frame.shape.fit(frame.sheet.rows[index])[0]]
+    return [index for index in titles if not frame.has_role(index)]
 
 
 def figures_above(frame: Frame) -> int:

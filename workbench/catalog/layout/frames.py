@@ -11,7 +11,8 @@ from workbench.catalog.layout import header as headers
 from workbench.catalog.layout import names as naming
 from workbench.catalog.layout.labels import Says, says
 from workbench.catalog.layout.sections import footer_start, is_preamble, stacked
-from workbench.catalog.layout.sheet import Row, Shape, Sheet, filled, kind, text
+from workbench.catalog.layout.sheet import Row, Shape, Sheet, filled, is_year, kind, text
+from workbench.catalog.pieces import Cell
 from workbench.catalog.recipe import TableRecipe
 from workbench.catalog.schema import unique
 
@@ -44,6 +45,9 @@ class Frame:
     names: list[str] = field(default_factory=list)
     renamed: list[str] = field(default_factory=list)
     units: dict[str, str] = field(default_factory=dict)
+
+    def has_role(self, index: int) -> bool:
+        return _has_role(self.sheet, index, self.entry, self.top)
 
     def name_columns(self, rows: list[int], also: Sequence[int] = ()) -> None:
         """Takes the columns that have a heading of their own or a cell in `rows`, and `also`."""
@@ -163,17 +167,30 @@ def _headings(sheet: Sheet, body: list[int], shape: Shape) -> list[int]:
         return []
     columns = {filled(sheet.rows[index])[0] for index in lone}
     column = min(columns)
-    if len(columns) > 1 or any(kind(sheet.rows[index][column]) != "text" for index in lone):
+    if len(columns) > 1 or not all(_may_head(sheet.rows[index][column]) for index in lone):
         return []
     leading = lone[0] == body[0]
     cells = [sheet.rows[index][column] for index in _without(body, lone)]
     if column in shape.values:
         cells = [cell for cell in cells if says(text(cell)) < Says.POSSIBLE]
         set_off = leading or not any(sheet.counts[index - 1] for index in lone)
-        return lone if set_off and all(kind(cell) != "text" for cell in cells) else []
+        return (
+            lone
+            if set_off
+            and all(kind(cell) != "text" for cell in cells)
+            and not any(is_year(sheet.rows[i][column]) for i in lone)
+            else []
+        )
     firsts = {sheet.rows[body[bisect(body, index)]][column] for index in lone}
     groups_alike = len(firsts) == 1 and len(lone) > 1 and all(b - a > 2 for a, b in pairwise(lone))
+    # Where every other row is full of figures, one without any is no row like them.
+    full = len(shape.values) > 2 and all(sheet.counts[index] >= shape.typical - 1 for index in _without(body, lone))
+    groups_alike |= full and 3 * len(lone) <= len(body) and all(b - a > 1 for a, b in pairwise(lone)) and len(lone) > 1
     return lone if leading and groups_alike and {sheet.rows[index][column] for index in lone}.isdisjoint(cells) else []
+
+
+def _may_head(cell: Cell) -> bool:
+    return kind(cell) == "text" or is_year(cell)
 
 
 def _repeat_merged(sheet: Sheet, body: list[int], shape: Shape) -> bool:

@@ -39,7 +39,7 @@ def written_once(rows: Rows, kept: Places, groups: Sequence[Sum]) -> Iterator[tu
         written = ~rows.blank(column)[kept]
         if not written.any():
             continue
-        codes = _codes(rows, column, kept)
+        codes = rows.codes(column)[kept]
         changes = np.concatenate([[True], codes[1:] != codes[:-1]])
         if written.all():
             if changes.sum() > 1:
@@ -59,7 +59,7 @@ def written_once(rows: Rows, kept: Places, groups: Sequence[Sum]) -> Iterator[tu
         starts = np.searchsorted(kept, [group.first for group in groups if not group.whole]).clip(0, len(kept) - 1)
         grouped = len(starts) > 0 and np.isin(np.flatnonzero(written), starts).all()
         with_outer = outer is not None and (outer == written).all()
-        if grouped or with_outer or _cycles(_codes(rows, inner[0], kept), written):
+        if grouped or with_outer or _cycles(rows.codes(inner[0])[kept], written):
             yield column, "sure"
         elif not rows.amounts or written.mean() > 0.75 or (outer is None and _recurs(labels_in_order)):
             return
@@ -67,10 +67,6 @@ def written_once(rows: Rows, kept: Places, groups: Sequence[Sum]) -> Iterator[tu
             long_groups = (written[:-1] & ~written[1:]).sum()
             yield column, "sure" if written.mean() <= 0.6 and (long_groups > 1 or written.sum() == 1) else "maybe"
         outer = written
-
-
-def _codes(rows: Rows, column: int, kept: Places) -> Places:
-    return rows.text(column).take(kept).combine_chunks().dictionary_encode().indices.to_numpy().astype(np.int64)  # type: ignore[no-any-return]
 
 
 def _recurs(codes: Places) -> bool:

@@ -10,18 +10,19 @@ class Says(IntEnum):
 
     NOTHING = 0
     STATISTIC = 1
-    BALANCE = 2
-    MEMO = 3
-    POSSIBLE = 4
-    LIKELY = 5
-    CERTAIN = 6
+    RATIO = 2  # or a median: a figure about other rows
+    BALANCE = 3
+    MEMO = 4
+    POSSIBLE = 5
+    LIKELY = 6
+    CERTAIN = 7
 
 
 LONGEST = 120
 # A quick test for Arrow, which every label below passes.
 HINT = (
     r"tota|sum|\ball\b|overall|gesamt|zusammen|[計计総全]|합계|итого|^\*+$|balance|saldo|solde|forward|\b[bc]/[fd]\b"
-    r"|繰越|残高|再掲|うち|of which|thereof|davon|darunter|dont"
+    r"|繰越|残高|再掲|うち|of which|thereof|davon|darunter|change|margin|median|中央値|前[年月期]|構成比|増減率"
 )
 # How a total's label ends in delimited text, in lower case.
 ENDS = tuple(re.compile(f'{word}[:" ]*[,;\t|]'.encode()) for word in ("total", "計", "総数", "全国", "gesamt", "summe"))
@@ -39,7 +40,7 @@ _STATISTIC = re.compile(
     r"|最[大小高低]値?|中央値|標準偏差|(対?前[年月期]度?(同[月期])?[比差]|構成比|割合|増減[率数]|share|change|anteil)%?"
 )
 _BALANCE = re.compile(
-    r"(opening|closing|beginning|starting|ending|previous)balance(as(of|at).*|on.*)?|balance[bc]/[fd]"
+    r"(opening|closing|beginning|starting|ending|previous)(cash|account|ledger)?balance((as)?(of|at|on).*)?|balance[bc]/[fd]"
     r"|(balance)?(brought|carried)forward|balanceforward|(anfangs|end|schluss)saldo|(ancien|nouveau)solde"
     r"|[前次翌][月期年頁葉]度?(より|へ)?繰越金?|繰越(残高)?|(期首|期末|月初|月末)残高"
 )
@@ -51,8 +52,10 @@ _WORDED = (
     re.compile(r"((?:all |合計|総数|総計).+)", re.I),
 )
 _MEMO = re.compile(r".*再掲.*|\W*(うち[ 、,)一-鿿].*|(of which|thereof|davon|darunter)\b.*)", re.I)
-_RESULT = re.compile(
-    r"\b(net|gross|income|profit|loss|earnings|ebit\w*|surplus|result)\b|利益|損益|差引|収支|ergebnis", re.I
+RESULT = r"\b(net|gross|income|profit|loss|earnings|ebit\w*|surplus|result)\b|利益|損益|差引|収支|ergebnis"
+_RATIO = re.compile(
+    r"(percent(age)?|%)change.{0,40}|.{0,40}margin\(?%\)?|対?前[年月期]度?(同[月期])?[比差].{0,9}|構成比.{0,9}|増減率.{0,9}"
+    r"|median|中央値"
 )
 _TURNOVER = re.compile(r"turnover|umsatz|umsätze|movements?")
 _DECORATION = re.compile(r"\[note ?\d+\]|[⁰¹²³⁴-⁹⁾\s:：.…*％()（）【】〔〕<>\[\]]|\d\)")
@@ -72,6 +75,8 @@ def says(label: str) -> Says:
         return Says.MEMO
     if any(pattern.fullmatch(_plain(label)) for pattern in _WORDED):
         return Says.POSSIBLE
+    if _RATIO.fullmatch(bare):
+        return Says.RATIO
     return Says.STATISTIC if _STATISTIC.fullmatch(bare) else Says.NOTHING
 
 
@@ -100,7 +105,7 @@ def is_mean(label: str) -> bool:
 
 
 def is_result(label: str) -> bool:
-    return bool(_RESULT.search(label))
+    return bool(re.search(RESULT, label, re.IGNORECASE))
 
 
 def is_turnover(label: str) -> bool:

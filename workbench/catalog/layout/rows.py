@@ -44,6 +44,7 @@ class Rows:
         self.words = [column for column in self.keys if self.kinds[column] in ("text", "period")]
         cells = [cell for column in numbers for cell in self._samples[column] if isinstance(cell, str)]
         self.mark = "," if any(set(meaning(cell).values) == {","} for cell in cells) else "."
+        self._codes: dict[int, Places] = {}
         self._texts: dict[int, pa.ChunkedArray] = {}
 
     def _is_key(self, column: int) -> bool:
@@ -64,6 +65,12 @@ class Rows:
     def blank(self, column: int) -> Mask:
         cells = self.table.column(column)
         return mask(pc.equal(self.text(column), "") if _is_text(cells) else cells.is_null())
+
+    def codes(self, column: int) -> Places:
+        """A number for each distinct cell, in the order in which they first come."""
+        if column not in self._codes:
+            self._codes[column] = self.text(column).combine_chunks().dictionary_encode().indices.to_numpy().astype(int)
+        return self._codes[column]
 
     def cells(self, places: Sequence[int] | Places, columns: Sequence[int]) -> list[tuple[str, ...]]:
         taken = [self.text(column).take(pa.array(places, pa.int64())).to_pylist() for column in columns]
@@ -147,7 +154,7 @@ class Rows:
                 gaps |= lacking
         for column, found in self.said.items():
             if self.kinds[column] != "text":
-                gaps |= found >= Says.POSSIBLE
+                gaps |= found >= Says.RATIO
         return gaps
 
     @cached_property
@@ -163,6 +170,17 @@ class Rows:
         if len(self.amounts) < 2 or like.mean() >= 0.4:
             return np.zeros(self.count, bool)
         return np.asarray(like.all(axis=1) & (np.abs(np.diff(self.figures, axis=1)) == 1).all(axis=1))
+
+    @cached_property
+    def is_statement(self) -> bool:
+        """Whether several rows are named as results are, each once or twice."""
+        if self.count > _SAMPLED_ROWS or self.dated.any():
+            return False
+        for cells in map(self.text, self.words):
+            named = Counter(cells.filter(pc.match_substring_regex(cells, labels.RESULT, ignore_case=True)).to_pylist())
+            if len(named) > 1 and max(named.values()) <= 2 and max(map(len, named)) <= 2 * labels.LONGEST:
+                return True
+        return False
 
     @cached_property
     def is_calculation(self) -> bool:
@@ -212,7 +230,7 @@ def _sample(cells: pa.ChunkedArray) -> list[str | int | float]:
 
 
 def _kind_of(cells: Sequence[str | int | float]) -> Kind:
-    found = Counter(kind(cell) for cell in cells if not isinstance(cell, str) or labels.says(cell) < Says.POSSIBLE)
+    found = Counter(kind(cell) for cell in cells if not isinstance(cell, str) or labels.says(cell) < Says.RATIO)
     found.pop("mark", None)
     found.pop("blank", None)
     return max(found, key=lambda each: (found[each], each != "text")) if found else "text"

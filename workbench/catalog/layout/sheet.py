@@ -101,6 +101,10 @@ class Sheet:
         self.rows[index:index] = rows  # type: ignore[assignment]
         self.counts[index:index] = [self.width] * len(rows)
 
+    def band(self, top: int, stop: int) -> "Sheet":
+        """Only the rows from `top` up to `stop`, in their places."""
+        return Sheet([*[()] * top, *self.rows[top:stop]], self.merged)
+
     def part(self, left: int, right: int) -> "Sheet":
         """The columns from `left` up to `right`."""
         merged = [((top, a - left), (bottom, b - left)) for (top, a), (bottom, b) in self.merged]
@@ -149,8 +153,8 @@ class Shape:
         cells = [row[column] for column in columns]
         if not cells:
             return False
-        if all(map(is_year, cells)):
-            years = [text(cell) for cell in cells]
+        years = [text(cell).rstrip(" *†") for cell in cells]
+        if all(map(is_year, years)):
             like_years = sum(1800 <= (number(other[column]) or 0) < 2200 for other in self.sample for column in columns)
             ordered = years in (sorted(years), sorted(years, reverse=True)) or len(set(years)) * 2 <= len(years)
             return ordered and 2 * like_years <= len(self.sample) * len(columns) - 1

@@ -10,15 +10,17 @@ import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from workbench.catalog.layout import groups, labels
+from workbench.catalog.layout.findings import Findings
 from workbench.catalog.layout.labels import Says
 from workbench.catalog.layout.rows import Mask, Places, Rows
 from workbench.catalog.layout.sheet import kind
-from workbench.catalog.layout.totals import Totals
+from workbench.catalog.layout.totals import find_totals
 from workbench.catalog.pieces import SetAside
 from workbench.catalog.recipe import Role, RowRule, TableRecipe
 from workbench.catalog.schema import MOST_TOTAL_LABELS, Note, unique
 from workbench.messages.message import Message, listed, message
 
+_FEW_ROWS = 4
 _EXAMPLES = 3
 _LONGEST_EXAMPLE = 60
 _MOST_LABELS_SHOWN = 30
@@ -127,7 +129,7 @@ def find_structure(table: pa.Table, entry: TableRecipe, numbers: Places) -> Stru
     stated_memos = roles["memo"].copy()
     roles["memo"] |= _memos(rows) & undecided() & ~data & ~declared
     roles["continuation"] |= groups.continuations(rows, undecided() & ~data & ~declared)
-    totals = Totals(rows, undecided(), declared, data)
+    totals = find_totals(rows, undecided(), declared, data)
     roles["total"] = totals.found
     heading_of = groups.headings(rows, (undecided() | roles["heading"]) & ~data & ~totals.found, totals.groups)
     loose_headings = roles["heading"].copy()
@@ -171,15 +173,19 @@ def _stated_roles(rows: Rows, entry: TableRecipe, numbers: Places) -> dict[Role,
 
 
 def _memos(rows: Rows) -> Mask:
-    """Rows that state again a part of others ("of which", 再掲), and a ledger's balances and turnovers."""
+    """Rows that state again a part of others ("of which", 再掲), ratios of others, and balances and turnovers."""
     memos = (rows.says == Says.MEMO) & bool(rows.amounts)
     for heading in np.flatnonzero(memos & rows.lone).tolist():  # it stands for the rows under it
         ends = np.flatnonzero((rows.lone | (rows.says >= Says.LIKELY))[heading + 1 :])
         memos[heading : heading + 1 + ends[0] if len(ends) else rows.count] = True
     if 2 * memos.sum() > rows.count:
         memos[:] = False
-    balances = rows.says == Says.BALANCE
-    if not balances.any() or 2 * rows.dated.sum() < rows.count - balances.sum() or 2 * balances.sum() > rows.count + 1:
+    # Where such labels recur in full rows, they name one of several measures, as in a long table.
+    ratios = (rows.says == Says.RATIO) & rows.has_figures
+    memos |= ratios & (rows.gaps | (ratios.sum() <= min(_FEW_ROWS, rows.count / 4))) & (2 * ratios.sum() < rows.count)
+    balances = (rows.says == Says.BALANCE) & bool(rows.amounts)
+    in_a_ledger = 2 * rows.dated.sum() >= rows.count - balances.sum()
+    if 2 * balances.sum() > rows.count + 1 or not (in_a_ledger or balances.sum() <= _FEW_ROWS):
         return np.asarray(memos)
     for row in np.flatnonzero(balances).tolist():
         while (row := row - 1) >= 0 and labels.is_turnover(rows.label(row)):
@@ -187,7 +193,7 @@ def _memos(rows: Rows) -> Mask:
     return np.asarray(memos | balances)
 
 
-def _fill_down(structure: Structure, entry: TableRecipe, totals: Totals) -> None:
+def _fill_down(structure: Structure, entry: TableRecipe, totals: Findings) -> None:
     rows, kept = structure.rows, structure.kept
     names = rows.table.column_names
     if entry.fill_down is None:
@@ -210,7 +216,7 @@ def _fill_down(structure: Structure, entry: TableRecipe, totals: Totals) -> None
         structure.notes.append(Note(message("layout-filled-down", columns=listed(filled)), columns=filled))
 
 
-def _add_parents(structure: Structure, totals: Totals, heading_of: dict[int, int], loose_headings: Mask) -> None:
+def _add_parents(structure: Structure, totals: Findings, heading_of: dict[int, int], loose_headings: Mask) -> None:
     rows, kept = structure.rows, structure.kept
     levels: list[tuple[int | None, pa.Array]] = []
     if loose_headings.any():
@@ -231,7 +237,7 @@ def _add_parents(structure: Structure, totals: Totals, heading_of: dict[int, int
         structure.notes.append(Note(message("layout-parents", columns=listed(names))))
 
 
-def _doubts(rows: Rows, totals: Totals, entry: TableRecipe) -> Iterator[Note]:
+def _doubts(rows: Rows, totals: Findings, entry: TableRecipe) -> Iterator[Note]:
     if totals.suspects:
         yield Note(message("layout-totals-kept", rows=examples(rows, totals.suspects)), doubt=True)
     if totals.twice and not entry.totals_differ:

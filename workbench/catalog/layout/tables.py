@@ -13,7 +13,7 @@ from workbench.catalog.layout.frames import EDGE_ROWS, Frame, locate
 from workbench.catalog.layout.labels import Says
 from workbench.catalog.layout.probe import FIRST_ROWS, may_have_structure
 from workbench.catalog.layout.rows import Rows
-from workbench.catalog.layout.sections import side_by_side
+from workbench.catalog.layout.sections import side_by_side, stacked
 from workbench.catalog.layout.sheet import Sheet, line
 from workbench.catalog.layout.structure import Structure, find_structure
 from workbench.catalog.pieces import Cell, Grid, Typed
@@ -22,6 +22,7 @@ from workbench.catalog.schema import Note, unique
 from workbench.messages.message import message
 
 _LONG = 20_000
+_DASHBOARD_ROWS, _DASHBOARD_COLUMNS, _DASHBOARD_BANDS = 1_000, 5, 20
 
 Lines = Sequence[Sequence[Cell]]
 
@@ -36,12 +37,22 @@ def find_tables(grid: Grid, recipe: Recipe | None = None) -> Iterator[Typed]:
         return
     sheet = Sheet(lines, grid.merged)
     whole = grid.has_header or (1 in entries and entries[1].whole_sheet)
-    parts = [sheet] if whole else side_by_side(sheet)
     number = 1
-    for part in parts:
+    for part in [sheet] if whole else _parts(sheet):
         for frame in locate(part, grid.has_header, entries, number):
-            yield _typed(frame, grid, lines if len(parts) == 1 else part.rows, number)
+            yield _typed(frame, grid, lines if part is sheet else part.rows, number)
             number += 1
+
+
+def _parts(sheet: Sheet) -> list[Sheet]:
+    """Cuts a sheet at empty columns. On a dashboard, each band of tables has its own."""
+    columns = side_by_side(sheet)
+    small = sheet.width >= _DASHBOARD_COLUMNS and len(sheet.rows) <= _DASHBOARD_ROWS
+    bands = list(stacked(sheet)) if small and 0 in sheet.counts else []
+    if not 1 < len(bands) <= _DASHBOARD_BANDS:
+        return columns
+    cut = [side_by_side(sheet.band(band[0], band[-1] + 1)) for band in bands]
+    return [part for parts in cut for part in parts] if max(map(len, cut)) > len(columns) else columns
 
 
 def locate_by_ends(head: Lines, tail: Lines, entries: Mapping[int, TableRecipe], known: bool = False) -> Frame | None:
@@ -97,7 +108,7 @@ def _typed(frame: Frame, grid: Grid, lines: Lines, number: int) -> Typed:
 def _needs_search(table: pa.Table, entry: TableRecipe) -> bool:
     if len(table) <= 2 * FIRST_ROWS or entry.rows or entry.fill_down:
         return True
-    return may_have_structure(table) or bool((Rows(table).says >= Says.BALANCE).any())
+    return may_have_structure(table) or bool((Rows(table).says >= Says.RATIO).any())
 
 
 def to_table(frame: Frame, indexes: list[int]) -> pa.Table:

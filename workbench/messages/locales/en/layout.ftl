@@ -42,6 +42,7 @@ layout-broken-down-twice = The rows break { $rows } down in more than one way, s
 layout-blank-labels = Blank cells in { $columns } may mean the label above them, and were left blank. { layout-settle } set "fill_down".
 layout-header-unsure = The header ({ $rows }) may be wrong: it names few columns, or holds figures. { layout-settle } set "header_rows".
 layout-header-among-rows = Rows such as { $rows } look like a header but were kept as data. { layout-settle } set "header_rows", or give them a role.
+layout-several-tables = The header is repeated under a title ({ $rows }), so this may be several tables in one. { layout-settle } give the titles the role "heading" or "note".
 layout-figures-set-aside = Figures like the table's were set aside with its titles or footnotes: { $rows }. { layout-settle } set "first_row", or give them a role.
 layout-recipe-misfits = The recipe's "header_rows" do not seem to fit this file, whose header looks to be at { $rows }. Correct them, or take them out.
 layout-more-cells = Some rows have more cells than most, so their values may be shifted: { $rows }.

@@ -36,6 +36,7 @@ layout-broken-down-twice = { $rows } の内訳が複数あるため、全行を�
 layout-blank-labels = { $columns } の空欄は上の行と同じ意味かもしれませんが、空欄のままにしました。{ layout-settle } "fill_down" を指定してください。
 layout-header-unsure = 見出し（{ $rows }）は、名前のある列が少ないか数値を含むため、誤りかもしれません。{ layout-settle } "header_rows" を指定してください。
 layout-header-among-rows = { $rows } などの行は見出しのようですが、データとして残しました。{ layout-settle }、"header_rows" か行の役割を指定してください。
+layout-several-tables = 表題（{ $rows }）の下で見出しが繰り返されており、複数の表を一つとして読んだかもしれません。{ layout-settle }、表題の役割を "heading" か "note" に指定してください。
 layout-figures-set-aside = 表と同じような数値のある行を、表題や脚注として除きました: { $rows }。{ layout-settle }、"first_row" か行の役割を指定してください。
 layout-recipe-misfits = レシピの "header_rows" がこのファイルに合わないようです。見出しは { $rows } にあると思われます。直すか、削除してください。
 layout-more-cells = セルが多く、値がずれているおそれのある行: { $rows }
