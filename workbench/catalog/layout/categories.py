@@ -1,6 +1,5 @@
 """Finds totals that are a category, like `Total` beside `Male` and `Female`, wherever their parts stand."""
 
-
 import numpy as np
 import pyarrow.compute as pc
 

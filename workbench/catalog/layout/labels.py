@@ -54,7 +54,7 @@ _WORDED = (
 _MEMO = re.compile(r".*再掲.*|\W*(うち[ 、,)一-鿿].*|(of which|thereof|davon|darunter)\b.*)", re.I)
 RESULT = r"\b(net|gross|income|profit|loss|earnings|ebit\w*|surplus|result)\b|利益|損益|差引|収支|ergebnis"
 _RATIO = re.compile(
-    r"(percent(age)?|%)change.{0,40}|.{0,40}margin\(?%\)?|対?前[年月期]度?(同[月期])?[比差].{0,9}|構成比.{0,9}|増減率.{0,9}"
+    r"(percent(age)?|%)change.{0,12}|.{0,40}margin\(?%\)?|対?前[年月期]度?(同[月期])?[比差].{0,9}|構成比.{0,9}|増減率.{0,9}"
     r"|median|中央値"
 )
 _TURNOVER = re.compile(r"turnover|umsatz|umsätze|movements?")

@@ -1,6 +1,6 @@
 """What is not a plain sum of parts: the result lines of a statement, and a total that is broken down twice."""
 
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 
@@ -79,6 +79,17 @@ def find_second_breakdowns(known: Findings) -> None:
             known.groups.remove(group)
             known.found[group.row] = known.says[group.row] >= Says.LIKELY
             known.twice.append(group.row)
+
+
+def find_repeated_totals(known: Findings) -> None:
+    """The same total under blocks of different rows: by fare, by mode and by day, say."""
+    members, rows = known.members(), known.rows
+    outer = [group for group in known.groups if not members[group.row] and group.independent > 1][:_MOST_OUTER]
+    for one, other in combinations(outer, 2):
+        alike = (known.ledger.values[one.row] == known.ledger.values[other.row]).all()
+        if alike and rows.label(one.row) == rows.label(other.row) and one.parts != other.parts:
+            known.twice.append(one.row)
+            return
 
 
 def _again(known: Findings, group: Sum) -> Sum | None:

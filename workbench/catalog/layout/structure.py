@@ -187,6 +187,8 @@ def _memos(rows: Rows) -> Mask:
     in_a_ledger = 2 * rows.dated.sum() >= rows.count - balances.sum()
     if 2 * balances.sum() > rows.count + 1 or not (in_a_ledger or balances.sum() <= _FEW_ROWS):
         return np.asarray(memos)
+    if len({rows.label(row) for row in np.flatnonzero(balances)[:_MOST_LABELS_SHOWN].tolist()}) == 1:
+        balances[1:-1] = False  # with no counterpart, it is the text of an entry
     for row in np.flatnonzero(balances).tolist():
         while (row := row - 1) >= 0 and labels.is_turnover(rows.label(row)):
             balances[row] = True

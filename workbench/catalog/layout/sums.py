@@ -58,7 +58,9 @@ class Ledger:
         """The columns in which a total is neither the sum of its parts nor, as a mean or a rate is, among them."""
         if not len(parts):
             return totals != 0
-        adds_up = np.abs(totals - parts.sum(axis=0)) <= self.slack(totals, (parts != 0).sum(axis=0))
+        counts, miss = (parts != 0).sum(axis=0), np.abs(totals - parts.sum(axis=0))
+        shares = np.isclose(self.steps, 0.1) & (miss <= 0.05 * (counts + 1))  # small ones round by much of themselves
+        adds_up = shares | (miss <= self.slack(totals, counts))
         among = (parts.min(axis=0) <= totals) & (totals <= parts.max(axis=0))
         return np.asarray((totals != 0) & ~adds_up & ~among)
 

@@ -11,7 +11,7 @@ from workbench.catalog.layout.findings import Findings
 from workbench.catalog.layout.labels import Says
 from workbench.catalog.layout.nesting import Nesting
 from workbench.catalog.layout.rows import Figures, Mask, Places, Rows
-from workbench.catalog.layout.statements import find_result_lines, find_second_breakdowns
+from workbench.catalog.layout.statements import find_repeated_totals, find_result_lines, find_second_breakdowns
 from workbench.catalog.layout.sums import Sum
 
 _EDGE_ROWS = 6
@@ -27,6 +27,7 @@ def find_totals(rows: Rows, open_rows: Mask, declared: Mask, data: Mask) -> Find
         if not (~known.found & (known.says == Says.LIKELY)).any():
             break
     find_second_breakdowns(known)
+    find_repeated_totals(known)
     _check_groups(known)
     find_result_lines(known)
     if rows.amounts:
