@@ -65,7 +65,8 @@ class LargeCsv:
         self._path, self._encoding = path, encoding
         with path.open("rb") as file:
             # Enough rows to tell a header from data, however long they are.
-            length = max(_END_BYTES, 30 * len(_line(file)))
+            line = len(_line(file))
+            length = max(_END_BYTES, min(30 * line, MB // 2), 6 * line)
             file.seek(0)
             head = _rows(file, length)
             self._start = len(head)

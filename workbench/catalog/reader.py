@@ -14,8 +14,10 @@ import pyarrow as pa
 from workbench.catalog.formats import format_of
 from workbench.catalog.jobs import Batch, Job, table_file, text_file
 from workbench.catalog.layout.aside import store_totals
+from workbench.catalog.layout.probe import hidden_totals
 from workbench.catalog.layout.tables import find_tables
 from workbench.catalog.pieces import Grid, Outline, Piece, Reader, Text, Typed
+from workbench.catalog.recipe import TableRecipe
 from workbench.catalog.schema import File, Note, ReadOptions, Table
 from workbench.catalog.sniff import true_format
 from workbench.catalog.store import store
@@ -91,12 +93,15 @@ def _collect(
 
 
 def _store(piece: Typed, path: Path, options: ReadOptions) -> tuple[Table, Sequence[Note]]:
-    if not piece.layout and (entry := options.recipe and options.recipe.of_sheet(piece.sheet).get(1)):
+    entry = options.recipe.of_sheet(piece.sheet).get(1) if options.recipe else None
+    if entry and not piece.layout:
         piece.columns = {column.name: column for column in entry.columns}
     table, notes = store(piece, path, options)
     if piece.review and (again := piece.review(pa.ipc.open_file(pa.memory_map(str(path))).read_all())):
         path.unlink()  # it is still mapped
         return _store(again, path, options)
+    if not piece.layout:
+        notes += hidden_totals(pa.ipc.open_file(pa.memory_map(str(path))).read_all(), entry or TableRecipe())
     table.layout, table.excerpt = piece.layout, list(piece.excerpt)
     if piece.totals:
         table.totals = store_totals(piece.totals, table, pa.ipc.open_file(str(path)).schema)

@@ -45,6 +45,15 @@ READINGS = {
         "sex,year,n\nTotal,2020,31\nTotal,2021,45\nTotal,2019,8\nF,2020,14\nF,2021,22\nM,2020,17\nM,2021,23\n",
         "Total,2019,8 F,2020,14 F,2021,22 M,2020,17 M,2021,23",
     ),
+    "a category with a name": (
+        "area,year,n\nRealm,2020,1154\nRealm,2021,1263\nRealm,2022,1309\nFen,2020,417\nFen,2021,452\nFen,2022,481\n"
+        "Moor,2020,737\nMoor,2021,811\nMoor,2022,828\n",
+        "Fen,2020,417 Fen,2021,452 Fen,2022,481 Moor,2020,737 Moor,2021,811 Moor,2022,828",
+    ),
+    "differences": (
+        "line,a,b\nSales,9041,8123\nCost,5210,4876\nGross profit,3831,3247\nRent,702,655\nNet profit,3129,2592\n",
+        "Sales,9041,8123 Cost,5210,4876 Rent,702,655",
+    ),
     "rounded figures": ("x,n\na,333.3\nb,333.3\nc,333.3\nTotal,1000.0\n", "a,333.3 b,333.3 c,333.3"),
     "memo rows": ("県,人口\n甲,310\n（再掲）一市,120\n乙,95\n合計,405\n", "甲,310 乙,95"),
     "balances": (
@@ -164,3 +173,8 @@ def test_totals_anywhere_in_a_streamed_file(read, cells, group, label):
 def test_a_streamed_file_is_checked_against_its_total(read):
     [doubt] = read(long_file(30_000, "Total", missing=9_000)[0], limits={"max_searched_mb": 0}).doubts
     assert "do not add up" in doubt
+
+
+def test_records_keep_their_totals_with_a_doubt(read):
+    file = read('[{"sex": "Male", "n": 20}, {"sex": "Female", "n": 21}, {"sex": "Total", "n": 41}]', "data.json")
+    assert (file.tables[0].rows, len(file.doubts)) == (3, 1)

@@ -17,6 +17,7 @@ from workbench.catalog.layout.rows import Mask
 from workbench.catalog.layout.sums import Runs, Sum
 
 _DEEPEST = 8
+_LONG = 20_000
 _MANY_PARTS = 8  # that one row is as large as so many together is no accident
 
 
@@ -31,7 +32,9 @@ class Nesting:
         known = self._known
         for _ in range(_DEEPEST):
             sums = self._sums(hidden)
-            worded = sum(known.says[each.row] >= Says.POSSIBLE for each in sums if each.parts > 1 and each.odds > 0.5)
+            worded = sum(
+                int(known.says[each.row]) >= Says.POSSIBLE for each in sums if each.parts > 1 and each.odds > 0.5
+            )
             sure = [each for each in sums if self._is_sure(each, worded > 1 or bool(known.groups))]
             sure += self._on_both_sides(sums, {each.row for each in sure})
             if known.rows.is_calculation:
@@ -55,6 +58,8 @@ class Nesting:
         marked[np.flatnonzero(known.leaves())[[0, -1]] if tried.any() else []] = True
         if not rows.words and not rows.kinds.keys() - rows.amounts:
             tried &= known.says >= Says.POSSIBLE  # nothing could tell a total from data, for a person either
+        if rows.count > _LONG and (known.says >= Says.LIKELY).sum() > 2:
+            tried &= marked  # the table labels its totals, and trying each of its other rows takes long
         breaks = np.flatnonzero(known.found | hidden | rows.lone | (known.says >= Says.POSSIBLE))
         sums = Runs(known.ledger, known.leaves(hidden), breaks).sums(np.flatnonzero(tried), marked)
         if rows.is_statement:  # sales are not the total of costs and profit
@@ -82,7 +87,7 @@ class Nesting:
     def _is_sure(self, found: Sum, in_company: bool) -> bool:
         """`in_company` says that the table has other totals."""
         known = self._known
-        rows, says = known.rows, known.says[found.row]
+        rows, says = known.rows, int(known.says[found.row])
         gap, several = rows.gaps[found.row], found.parts > 1
         if 3 * found.matched < found.valued and found.odds < 2:
             return False
@@ -124,7 +129,7 @@ class Nesting:
         known = self._known
         if found.parts < 2 or 2 * found.matched < found.valued:
             return False
-        if known.says[found.row] >= Says.POSSIBLE:
+        if int(known.says[found.row]) >= Says.POSSIBLE:
             return found.odds >= 1 or (known.rows.count < 50 and found.matched == found.valued)
         if found.whole:
             return found.odds >= 2.5 or (found.parts > 3 and found.odds >= 1.5)
@@ -170,7 +175,7 @@ class Nesting:
                     known.groups = [_grown(group, each) for group in known.groups]
                 self._inside[extent[0] + 1 : extent[1] + 1] = True
                 known.found[each.row] = True
-                fresh[each.row] = known.says[each.row] < Says.LIKELY
+                fresh[each.row] = int(known.says[each.row]) < Says.LIKELY
                 known.groups.append(each)
         return len(known.groups) > before
 

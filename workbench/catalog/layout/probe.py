@@ -7,10 +7,13 @@ import pyarrow as pa
 
 from workbench.catalog.layout.labels import Says, says
 from workbench.catalog.layout.rows import Rows, to_figures
-from workbench.catalog.layout.structure import find_structure
+from workbench.catalog.layout.structure import examples, find_structure
 from workbench.catalog.recipe import TableRecipe
+from workbench.catalog.schema import Note
+from workbench.messages.message import message
 
 FIRST_ROWS = 2_000
+_MOST_RECORDS = 20_000
 _COLUMNS = 3
 _PIECE_ROWS = 100_000
 _LONGEST_RUN = 2_000_000
@@ -33,6 +36,17 @@ def may_have_structure(table: pa.Table) -> bool:
         odd += outliers
     cells = (table.column(column)[row].as_py() for row in odd for column in rows.kinds)
     return any(isinstance(cell, str) and says(cell) >= Says.MEMO for cell in cells)
+
+
+def hidden_totals(table: pa.Table, entry: TableRecipe) -> list[Note]:
+    """A doubt on records, as of JSON or a database, among which are labelled totals. Records are never set aside."""
+    start = table.slice(0, _MOST_RECORDS)
+    rows = Rows(start)
+    if not rows.amounts or not (rows.says >= Says.POSSIBLE).any():
+        return []
+    structure = find_structure(start, TableRecipe(rows=entry.rows), np.arange(len(start)) + 1)
+    totals = np.flatnonzero(structure.roles["total"] & (rows.says >= Says.POSSIBLE)).tolist()
+    return [Note(message("layout-total-records", rows=examples(rows, totals)), doubt=True)] if totals else []
 
 
 def _gaps(rows: Rows) -> Iterator[int]:

@@ -21,6 +21,7 @@ Figures = NDArray[np.float64]
 
 _FIRST_COLUMNS, _LAST_COLUMNS = 24, 6  # of a wide table, only these are looked at
 _MOST_FIGURES = 12_000_000
+_LARGEST = 1e15  # a longer number is an ID, and loses its last digits as a float
 _SAMPLE = 24
 _SAMPLED_ROWS = 5_000
 _NO_LABEL = r"^([-‐–—―−ー.・…]*|n/?a)$"
@@ -201,10 +202,10 @@ def mask(truths: pa.ChunkedArray | pa.Array) -> Mask:
 
 
 def to_figures(cells: pa.ChunkedArray, mark: str) -> Figures:
-    """NaN where a cell holds no finite number."""
+    """NaN where a cell holds no number that can be added up."""
     if not _is_text(cells):
         figures = np.array(cells.cast(pa.float64(), safe=False).to_numpy(), np.float64)
-        return np.where(np.abs(figures) < 1e100, figures, np.nan)
+        return np.where(np.abs(figures) < _LARGEST, figures, np.nan)
     plain = pc.match_substring_regex(cells, _PLAIN[mark])
     digits = pc.replace_substring(cells.filter(plain), "," if mark == "." else ".", "")
     digits = pc.replace_substring(digits, ",", ".") if mark == "," else digits
@@ -214,7 +215,7 @@ def to_figures(cells: pa.ChunkedArray, mark: str) -> Figures:
     coded = cells.filter(others).combine_chunks().dictionary_encode()
     values = np.array([number(cell, mark) for cell in coded.dictionary.to_pylist()], np.float64)
     figures[mask(others)] = values[coded.indices.to_numpy()]
-    return np.where(np.abs(figures) < 1e100, figures, np.nan)
+    return np.where(np.abs(figures) < _LARGEST, figures, np.nan)
 
 
 def _is_text(cells: pa.ChunkedArray) -> bool:

@@ -18,6 +18,7 @@ Kind = Literal["blank", "mark", "number", "date", "period", "boolean", "text"]
 VALUES = ("number", "date", "period", "boolean")
 
 _SAMPLE_ROWS = 12
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,7}(\.[0-9]{1,17})?")
 # Times, months, quarters and fiscal or era years. They stay text, but no more make a header than dates do.
 _PERIOD = re.compile(
     r"\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[AP]M)?|(1[89]|20)\d\d([-/.]\d\d?|[- ]?[QM]\d\d?|[-/](19|20)\d\d"
@@ -37,6 +38,8 @@ def kind(cell: Cell) -> Kind:
 
 @lru_cache(maxsize=16_384)
 def _text_kind(text: str) -> Kind:
+    if _PLAIN_NUMBER.fullmatch(text):
+        return "number"
     found = meaning(text)
     if found.missing:
         return "mark"

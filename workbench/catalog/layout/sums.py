@@ -140,9 +140,12 @@ class Runs:
         matched = valued & (miss <= self._ledger.slack(values, counts))
         # A column tells nothing new if one part makes up its sum, or if it is in proportion to the first that tells.
         telling = matched & (counts > 1)
+        ends = self._ledger.values[self.leaves[starts]], self._ledger.values[self.leaves[stops - 1]]
+        for part in ends:
+            telling &= np.abs(part - values) > _NEGLIGIBLE * np.abs(values)
         each, lead = np.arange(len(rows)), telling.argmax(axis=1)
         follows = np.ones_like(telling)
-        for part in self._ledger.values[self.leaves[starts]], self._ledger.values[self.leaves[stops - 1]]:
+        for part in ends:
             share = part[each, lead] / np.where(valued[each, lead], values[each, lead], 1)
             follows &= np.abs(part - share[:, None] * values) < steps * 0.75
         follows[each, lead] = False
