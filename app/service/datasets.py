@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from app.data.description import describe_files
 from app.runs.exports import Rows
+from app.service.ahead import ReadingAhead
 from app.service.data import Data, DataVersion
 from app.service.purge import purge
 from app.service.runs import Runs
@@ -66,6 +67,7 @@ class Datasets:
     database: Database
     data: Data
     runs: Runs
+    ahead: ReadingAhead
 
     async def upload(self, owner: str, dataset: str | None, upload: Upload, chosen: Chosen, voice: Voice) -> Dataset:
         """A new data set, or the next version of one. Nothing is kept if no file can be read."""
@@ -89,6 +91,7 @@ class Datasets:
         async with self.data.kept(owner, version, upload):
             await self._read(owner, source)
             await self.database.write(store)
+        await self.ahead.start(owner, source, voice.language)
         stored = await self.database.read(datasets.versions, owner, dataset)
         return await self.describe(owner, dataset, next(each.number for each in stored if each.id == version), voice)
 
@@ -164,6 +167,7 @@ class Datasets:
             await self._forget(owner, [version])
 
     async def _forget(self, owner: str, versions: list[str]) -> None:
+        await self.ahead.stop()  # it may be about to add to their cache
         await self.data.release(*versions)
         await purge(self.runs, owner)
         await self.database.scrub()

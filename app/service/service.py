@@ -13,6 +13,7 @@ from agent_framework.observability import disable_instrumentation
 
 from app.data.workspaces import Workspaces
 from app.runs.analyst import Analyst
+from app.service.ahead import ReadingAhead
 from app.service.data import Data
 from app.service.datasets import Datasets
 from app.service.jobs import Jobs
@@ -58,13 +59,15 @@ class Service:
         )
         self._worker = Worker(limits, database, self.files, self._watch, self.jobs.perform, at_once)
         self.runs = Runs(limits, database, self.files, self.data, self._queue, self._worker, self._watch, self.reserve)
-        self.datasets = Datasets(database, self.data, self.runs)
+        self._ahead = ReadingAhead(self.analyst, self.data)
+        self.datasets = Datasets(database, self.data, self.runs, self._ahead)
         self.tables = Tables(limits, database, self.files, self.data, workspaces)
 
     @contextlib.asynccontextmanager
     async def running(self, *, takes_runs: bool = True) -> AsyncIterator[None]:
         """Do runs, those that an earlier process left unfinished among them."""
         _tune_process()
+        self._ahead.takes_runs = takes_runs
         with self.reserve.spent():
             await self._queue.start(self._worker.perform, self._worker.at_once if takes_runs else 0)
         chores = [
@@ -81,6 +84,7 @@ class Service:
         try:
             yield
         finally:
+            await self._ahead.stop()
             await self.drain()
             for chore in chores:
                 chore.cancel()

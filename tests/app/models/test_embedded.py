@@ -9,8 +9,12 @@ import pytest
 from app.models.embedded import EmbeddedModel
 from app.models.llama import Llama
 from app.models.request import ModelRequest, Turn
+from executors.record import Question
+from executors.seams import Seams
 from workbench.errors import ModelError, SettingsError
 from workbench.limits import Limits
+from workflows.ahead import read_ahead
+from workflows.run import run_analysis
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 RULES = "You are a careful assistant. Answer every question in one short sentence, and add nothing else."
@@ -215,3 +219,14 @@ def test_a_missing_extra_is_explained(build, monkeypatch):
     monkeypatch.setitem(sys.modules, "llama_cpp", None)
     with pytest.raises(SettingsError, match=r"dsstar\[local\]"):
         asyncio.run(build().load())
+
+
+def test_a_description_that_was_read_ahead_is_not_read_again(build, warm_workspaces, sales):
+    model = build(context_tokens=8192)
+    workspace = warm_workspaces.open([sales])
+    earlier, later = Seams(model, workspace), Seams(model, workspace)
+    asyncio.run(read_ahead(earlier, "en"))
+    asyncio.run(run_analysis(Question(query="What is the highest price?", effort="fast"), later))
+    read, asked = (next(event for event in seams.trace if event.node == "coder") for seams in (earlier, later))
+    assert (read.cached_tokens, read.output_tokens) == (0, 1)
+    assert read.input_tokens - asked.cached_tokens < 40
