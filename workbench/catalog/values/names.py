@@ -12,8 +12,8 @@ _DAY_NAME = re.compile(
     r"(date|datum|\b(day|dt|ymd|yyyymmdd|fecha|dob|birth|timestamp|on|at|due|start|end|expiry|\w{3,9}ed))\b"
     r"|日$|日[付時期]|年月日"
 )
-_ID_NAME = re.compile(r"(\b(id|sku|ref|zip|phone|(?<=\w )(no|nr))|code|コード|番号|品番|型番)\W{0,2}$")
-_LABEL_NAME = re.compile(r"(\w number|\b(class|grade|category|type|group)|区分|種別)$")
+_ID_NAME = re.compile(r"(\b(id|sku|(?<=\w )(no|nr))|code|コード|番号|品番|型番)\W{0,2}$")
+_LABEL_NAME = re.compile(r"(\w number|\b(ref|zip|phone|class|grade|category|type|group)|区分|種別)$")
 _VERSION_NAME = re.compile(r"\b(version|ver|firmware|wbs)\b|バージョン")
 _SECTION_NAME = re.compile(r"\b(release|build|revision|rev|section|chapter|clause|item|question)\b|版|項番")
 _MONEY_NAME = re.compile(r"price|amount|cost|fee|rate|total|金額|価|率")
