@@ -58,16 +58,15 @@ async def plan(ctx: NodeContext) -> Output:
     settled = ctx.kept(Training).settled
     options, names = settled.options, list(settled.source.kinds)
     if options.target:
-        settled.target_reason = message("training-chosen")
-    elif options.llm:
+        return Signal()
+    if options.llm:
         columns = "\n".join(f"{name}: {kind}" for name, kind in settled.source.kinds.items() if kind)
         return _ask(ctx, "planner", columns=columns, goal=options.goal)
-    else:
-        wanted = modeling.outcome_in(title(options))
-        named = [name for name in names if re.search(rf"(?i)(?<![a-z\d_]){re.escape(name)}(?![a-z\d_])", wanted)]
-        if len(named) != 1:
-            raise InputError("modeling-goal-names-none", hint=tables.hint(title(options), names))
-        options.target, settled.target_reason = named[0], message("training-named")
+    wanted = modeling.outcome_in(title(options))
+    named = [name for name in names if re.search(rf"(?i)(?<![a-z\d_]){re.escape(name)}(?![a-z\d_])", wanted)]
+    if len(named) != 1:
+        raise InputError("modeling-goal-names-none", hint=tables.hint(title(options), names))
+    options.target, settled.target_reason = named[0], message("training-named")
     return Signal()
 
 

@@ -43,8 +43,8 @@ def try_features(problem: Problem, inputs: dict[str, Kind], proposed: list[Featu
             continue
         after = before and judged([*kept, feature.expression])
         if not (before and after):
-            feature.detail = message("training-not-tried")
-        elif after[0].gains(before[1], after[1], ERRORS):
+            continue  # no time is left
+        if after[0].gains(before[1], after[1], ERRORS):
             feature.kept, feature.detail = True, message("training-gained")
             kept, before = [*kept, feature.expression], after
         else:

@@ -24,7 +24,7 @@ from workbench.modeling.splits import Splitter
 
 FIRST_FIT_SHARE, ASSESSING_SHARE, SAVING_SHARE = 0.33, 0.14, 0.04  # of the time that is left
 SELDOM = 0.01  # of the rows
-LARGE_RATE = 0.12  # a booster's least learning rate where the search was on a sample, and rounds are dear
+LARGE_RATE = 0.12  # a booster's least learning rate where the search was on a sample or cut short: rounds are dear
 
 
 def conclude(

@@ -9,7 +9,7 @@ import pyarrow as pa
 from workbench.errors import InputError
 from workbench.messages.message import Message, listed, message
 from workbench.modeling.frames import MISSING, distinct, level, to_column
-from workbench.modeling.records import REGRESSION_METRICS, Metric, Plan, Reason, Settled, Split, Task
+from workbench.modeling.records import REGRESSION_METRICS, Metric, Plan, Settled, Split, Task
 
 MOST_CLASSES = 100
 FEW_CODES = 10  # a column of whole numbers with so few values holds classes
@@ -26,7 +26,7 @@ _TIME_NAME = re.compile(r"(?i)date|timestamp|year|period|日付|年月|年度|�
 _BIRTH = re.compile(r"(?i)birth|born|dob|生年|誕生")
 
 
-def decide(settled: Settled, table: pa.Table) -> tuple[Plan, list[Reason]]:
+def decide(settled: Settled, table: pa.Table) -> tuple[Plan, list[Message]]:
     """The plan, without its counts of rows, and notes. Raises `InputError` for a target that cannot be learnt."""
     options, target = settled.options, str(settled.options.target)
     classify, task_reason = _classifies(settled, table[target])
@@ -38,7 +38,7 @@ def decide(settled: Settled, table: pa.Table) -> tuple[Plan, list[Reason]]:
     split, by, split_reason = _split(settled, table)
     if split == "random" and classify:
         split, split_reason = "stratified", message("training-stratified")
-    reasons: dict[str, Reason] = {
+    reasons = {
         "target": settled.target_reason,
         "task": task_reason,
         "metric": metric_reason,
@@ -83,7 +83,7 @@ def _classifies(settled: Settled, cells: pa.ChunkedArray) -> tuple[bool, Message
     return False, message("training-quantity")
 
 
-def _classes(settled: Settled, table: pa.Table) -> tuple[pd.Series, list[Reason]]:
+def _classes(settled: Settled, table: pa.Table) -> tuple[pd.Series, list[Message]]:
     """The rows of each class that has enough, in the order of their names."""
     target = str(settled.options.target)
     counts = pd.Series(labels(table[target])).value_counts().drop(MISSING, errors="ignore")

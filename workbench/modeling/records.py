@@ -5,13 +5,12 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from workbench.messages.language import Language, language_of
-from workbench.messages.message import Message
+from workbench.messages.message import Message, message
 
 Task = Literal["binary", "multiclass", "regression"]
 Metric = Literal["roc_auc", "pr_auc", "log_loss", "f1_macro", "f1_weighted", "accuracy", "rmse", "mae", "r2"]
 Split = Literal["random", "stratified", "time", "group"]
 Kind = Literal["number", "mixed", "date", "category"]  # `mixed` is text that mostly holds numbers
-Reason = Message | str  # the journal of a training that an earlier release began holds sentences
 
 REGRESSION_METRICS: tuple[Metric, ...] = ("rmse", "mae", "r2")
 CLASS_METRICS: tuple[Metric, ...] = ("roc_auc", "pr_auc", "log_loss", "f1_macro", "f1_weighted", "accuracy")
@@ -65,7 +64,7 @@ class Plan(Struct):
     metric: Metric
     split: Split
     by: str | None  # the column of times or groups
-    reasons: dict[str, Reason]  # for `target`, `task`, `metric` and `split`
+    reasons: dict[str, Message]  # for `target`, `task`, `metric` and `split`
     classes: list[str]
     positive: int  # the class that a binary curve is about
     test_share: float
@@ -80,7 +79,7 @@ class Plan(Struct):
 class LeftOut(Struct):
     column: str
     why: Literal["leak", "id", "text", "constant", "type", "group", "user"]
-    detail: Reason
+    detail: Message
 
 
 class Survey(Struct):
@@ -89,14 +88,14 @@ class Survey(Struct):
     plan: Plan
     inputs: dict[str, Kind]
     left_out: list[LeftOut]
-    notes: list[Reason]
+    notes: list[Message]
     profile: list[str]  # a line for each input, which a language model may be told
 
 
 class Feature(Struct):
     expression: str
     kept: bool = False
-    detail: Reason = ""
+    detail: Message = message("training-not-tried")
 
 
 class Candidate(Struct):
@@ -182,7 +181,7 @@ class Settled(Struct):
 
     source: TrainingTable
     options: TrainingOptions
-    target_reason: Reason = ""
+    target_reason: Message = message("training-chosen")
     survey: Survey | None = None
     features: list[Feature] = []
     search: Search | None = None

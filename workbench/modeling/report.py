@@ -8,7 +8,7 @@ import msgspec
 
 from workbench.messages.message import Message, message, sentences
 from workbench.messages.voice import Voice
-from workbench.modeling.records import Feature, Plan, Reason, Search, Survey, Test
+from workbench.modeling.records import Feature, Plan, Search, Survey, Test
 from workbench.pages import render_page
 from workbench.pages.plots import plot
 
@@ -65,7 +65,7 @@ class Results:
     @property
     def notes(self) -> list[Message]:
         survey, search = self.survey, self.search
-        notes = list(map(_as_message, survey.notes))
+        notes = list(survey.notes)
         if search.rows < survey.plan.rows - survey.plan.test_rows:
             notes.append(message("training-sampled", rows=search.rows))
         if search.untried:
@@ -85,15 +85,11 @@ class Results:
     def document(self, voice: Voice) -> dict[str, Any]:
         """A training's `value`, in which each reason is a sentence."""
         survey, search, test = self.survey, self.search, self.test
-
-        def worded(reason: Reason) -> str:
-            return voice.say(_as_message(reason))
-
         document = msgspec.structs.asdict(survey.plan) | {
-            "reasons": {part: worded(reason) for part, reason in survey.plan.reasons.items()},
+            "reasons": {part: voice.say(reason) for part, reason in survey.plan.reasons.items()},
             "inputs": survey.inputs,
-            "left_out": [msgspec.structs.replace(each, detail=worded(each.detail)) for each in survey.left_out],
-            "features": [msgspec.structs.replace(each, detail=worded(each.detail)) for each in self.features],
+            "left_out": [msgspec.structs.replace(each, detail=voice.say(each.detail)) for each in survey.left_out],
+            "features": [msgspec.structs.replace(each, detail=voice.say(each.detail)) for each in self.features],
             "chosen": search.chosen,
             "leaderboard": search.leaderboard,
             "trials": search.trials,
@@ -181,7 +177,3 @@ def figure(number: float | None, beside: float | None = None) -> str:
     size = abs(beside or number) or 1
     decimals = 3 if 0.01 <= size < 10 else max(0, 3 - math.floor(math.log10(size)))
     return f"{number:z,.{decimals}f}"
-
-
-def _as_message(reason: Reason) -> Message:
-    return reason if isinstance(reason, Message) else message("common-verbatim", text=reason)

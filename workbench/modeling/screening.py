@@ -9,11 +9,11 @@ import pandas as pd
 from sklearn.tree import DecisionTreeRegressor
 
 from workbench.errors import InputError
-from workbench.messages.message import message, sentences
+from workbench.messages.message import Message, message, sentences
 from workbench.modeling.frames import MISSING, Floats
 from workbench.modeling.planning import ID_NAME
 from workbench.modeling.problem import Problem
-from workbench.modeling.records import Kind, LeftOut, Reason, Settled
+from workbench.modeling.records import Kind, LeftOut, Settled
 
 SAMPLE = 6_000
 # The share of the target's variance that one column explains, on rows that it was not fitted to.
@@ -23,7 +23,7 @@ SAME_ORDER = 0.999  # a correlation of ranks
 PAIRED = 60  # columns that are tried in formulas
 
 
-def screen(settled: Settled, problem: Problem) -> tuple[dict[str, Kind], list[LeftOut], list[Reason]]:
+def screen(settled: Settled, problem: Problem) -> tuple[dict[str, Kind], list[LeftOut], list[Message]]:
     """The inputs, what was left out, and notes."""
     options, plan = settled.options, problem.plan
     kinds = {name: kind for name, kind in settled.source.kinds.items() if name != plan.target}

@@ -72,11 +72,12 @@ def search(problem: Problem, inputs: dict[str, Kind], expressions: list[str], en
                 tried.append(tuned)
                 chosen = choose()
 
-    members = [
-        Member(one.candidate, float(weight), None if sampled else round(one.rounds * MORE_ROUNDS), cost(one))
-        for one, weight in zip(tried, chosen.weights, strict=True)
-        if weight
-    ]
+    def member(one: Tried, weight: float) -> Member:
+        """Rounds that were counted on a sample, or until time ran out, say nothing of how many it needs."""
+        rounds = None if sampled or one.rounds is None else round(one.rounds * MORE_ROUNDS)
+        return Member(one.candidate, float(weight), rounds, cost(one))
+
+    members = [member(one, weight) for one, weight in zip(tried, chosen.weights, strict=True) if weight]
     members = _repeated(members, (ends - time.monotonic()) * FITTING_SHARE * cores() / 2)
     finished = {one.candidate.name for one in tried}
     baseline = next(one for one in tried if one.candidate.name == BASELINE)

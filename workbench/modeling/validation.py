@@ -22,7 +22,7 @@ from workbench.modeling.splits import Splitter
 class Tried:
     candidate: Candidate
     output: Floats  # for each scored row, from the fold that did not learn it
-    rounds: float  # the rest are means over the folds
+    rounds: float | None  # None if a fit ran out of time; this and the next two are means over the folds
     fit_seconds: float  # for one training row, on one core
     predict_seconds: float  # for one row
     seconds: float  # in all
@@ -46,18 +46,17 @@ class Folds:
         """Those that finish every fold. One fit gets `each` seconds. The first `least` begin however late it is."""
         threads = max(1, cores() // (self.count * len(candidates)))
 
-        def fit(place: int, number: int) -> tuple[Floats, int, float, float, float] | None:
+        def fit(place: int, number: int) -> tuple[Floats, float, float, float, float] | None:
             started, candidate, material = time.monotonic(), candidates[place], self._materials[number]
             if started > deadline and place >= least:
                 return None
-            fitted = material.fit(
-                candidate, started + each if place < least else min(deadline, started + each), threads
-            )
+            ends = started + each if place < least else min(deadline, started + each)
+            fitted = material.fit(candidate, ends, threads)
             learnt = time.monotonic()
             output = fitted.predict(material.encoder.matrix(self._scored[number], candidate.view), threads)
             ended = time.monotonic()
             costs = (learnt - started) * threads / len(material.y), (ended - learnt) * threads / len(output)
-            return output, fitted.learnt.rounds, *costs, ended - started
+            return output, fitted.learnt.rounds if learnt <= ends else np.nan, *costs, ended - started
 
         with ThreadPoolExecutor(cores()) as pool:
             futures = [[pool.submit(fit, place, n) for n in range(self.count)] for place in range(len(candidates))]
@@ -66,6 +65,7 @@ class Folds:
             done = [outcome for future in fits if (outcome := future.result())]
             if len(done) == self.count and np.isfinite(output := np.vstack([each[0] for each in done])).all():
                 rounds, fit_seconds, predict_seconds, seconds = np.mean([each[1:] for each in done], axis=0).tolist()
+                rounds = None if np.isnan(rounds) else rounds
                 tried.append(Tried(candidate, output, rounds, fit_seconds, predict_seconds, seconds * self.count))
         return tried
 

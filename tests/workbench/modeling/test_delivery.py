@@ -6,7 +6,6 @@ import time
 from datetime import datetime, timedelta
 from types import SimpleNamespace
 
-import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -15,9 +14,11 @@ import pytest
 from tests.tables import customers
 from workbench.messages.voice import Voice
 from workbench.modeling import final, output
+from workbench.modeling.expressions import derive
 from workbench.modeling.portfolio import portfolio
 from workbench.modeling.records import Member, Recipe, Search, Survey
 from workbench.modeling.report import Results, candidate
+from workbench.modeling.validation import Folds
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -66,14 +67,18 @@ def test_a_refit_that_is_cut_short_is_not_what_is_saved(survey, monkeypatch):
     assert "the one that was tested" in str(results.summary[-1])
 
 
-def test_the_sentences_in_an_earlier_releases_journal_still_read(survey):
+def test_a_booster_that_the_search_cut_short_finds_its_rounds_anew(survey):
     found = survey(customers(), "left")
-    _, results = boosted(found, 40)
-    stored = msgspec.to_builtins(results.survey) | {"notes": ["3 rows were dropped."]}
-    stored["plan"]["reasons"]["task"] = "The target holds labels."
-    results.survey = msgspec.convert(stored, Survey)
-    assert results.document(Voice())["reasons"]["task"] == "The target holds labels."
-    assert str(results.notes[0]) == "3 rows were dropped."
+    folds = Folds(
+        found.problem,
+        found.problem.train,
+        derive(found.problem.frame(found.problem.train, found.inputs), found.inputs, []),
+        3,
+        0,
+    )
+    booster = portfolio(found.plan, found.problem.y)[1:2]
+    [hurried], [whole] = (folds.run(booster, float("inf"), each) for each in (0, float("inf")))
+    assert hurried.rounds is None and whole.rounds > 10
 
 
 @pytest.mark.parametrize("target", ["left", "y"])
