@@ -12,7 +12,7 @@ from workflows.wiring import Graph
 
 def build(graph: Graph) -> Workflow:
     graph.begin(analyze_files)
-    graph.through(analyze_files, "analyzer", analyze_files)
+    graph.through(analyze_files, "analyzer", analyze_files, optional=True)
     graph.chain(analyze_files, process_analysis, reporting.split_question)
     graph.through(reporting.split_question, "splitter", reporting.process_questions)
     graph.chain(reporting.process_questions, reporting.answer_questions, reporting.review)
