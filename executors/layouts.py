@@ -62,13 +62,12 @@ async def _take_recipe(ctx: NodeContext, reply: Reply) -> Prompt | None:
     document = reply.text[reply.text.find("{") : reply.text.rfind("}") + 1]
     try:
         proposal = msgspec.json.decode(document, type=TableRecipe)
-    except msgspec.DecodeError as error:
-        proposal, fault = None, f"It is no recipe: {error}" if document else "It has no recipe."
-    else:
         fault = str(await layouts.propose(source, case, proposal) or "")
+        gave_up = proposal == TableRecipe()  # the analyzer finds nothing to correct
+    except msgspec.DecodeError as error:
+        fault, gave_up = f"It is no recipe: {error}", not document
     ctx.shown = {"file": case.file.name, "recipe": document, "error": fault}
-    # An empty recipe says that the analyzer finds nothing to correct.
-    state.retried = bool(fault and document) and proposal != TableRecipe() and not state.retried
+    state.retried = bool(fault) and not gave_up and not state.retried
     if state.retried:
         return _prompt(case, document, fault)
     if fault:

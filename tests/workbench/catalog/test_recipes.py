@@ -43,6 +43,11 @@ def test_a_recipe_settles_a_doubt(case, entry, rows):
     assert (len(typed.data), [note for note in typed.notes if note.doubt]) == (rows, [])
 
 
+def test_what_a_recipe_names_in_vain_is_said():
+    [typed] = tables("a,n\nAsh,1\nElm,4\n", recipe({"rows": [{"role": "note", "labels": ["Oak"]}], "fill_down": ["b"]}))
+    assert ["Oak, b" in str(note) for note in typed.notes] == [True]
+
+
 def test_a_recipe_places_the_header_and_the_first_row():
     text = "run,7,left\nname,low,high\nin,mm,mm\nchecked,by,Kim\nAsh,1,2\nElm,4,9\n"
     [typed] = tables(text, recipe({"header_rows": [2], "unit_row": 3, "first_row": 5}))

@@ -54,6 +54,10 @@ READINGS = {
         "line,a,b\nSales,9041,8123\nCost,5210,4876\nGross profit,3831,3247\nRent,702,655\nNet profit,3129,2592\n",
         "Sales,9041,8123 Cost,5210,4876 Rent,702,655",
     ),
+    "a rollup": (
+        "area,item,n\nN,tea,40\nN,rye,60\nN,,100\nS,tea,16\nS,rye,21\nS,,37\n,,137\n",
+        "N,tea,40 N,rye,60 S,tea,16 S,rye,21",
+    ),
     "rounded figures": ("x,n\na,333.3\nb,333.3\nc,333.3\nTotal,1000.0\n", "a,333.3 b,333.3 c,333.3"),
     "memo rows": ("県,人口\n甲,310\n（再掲）一市,120\n乙,95\n合計,405\n", "甲,310 乙,95"),
     "balances": (
@@ -97,6 +101,7 @@ DOUBTED = {
         "year,sex,n\n2020,F,10\n2020,M,20\n2020,Total,37\n2021,F,20\n2021,M,20\n2021,Total,49\n",
         "layout-totals-kept",
     ),
+    "a whole beside some of its parts": ("area,n\nWorld,1000\nA,260\nB,180\nC,42\n", "layout-totals-kept"),
     "two breakdowns": (
         "x,a,b\nTotal,911,467\nMen,402,251\nWomen,509,216\nYoung,333,108\nOld,578,359\n",
         "layout-broken-down-twice",

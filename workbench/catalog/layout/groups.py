@@ -108,15 +108,20 @@ def parents(
     """For each depth, from the outermost: the group of each kept row, and the empty column that was meant for it."""
     groups = sorted(groups, key=lambda group: -group.parts)
     firsts = np.searchsorted(kept, [group.first for group in groups]).clip(0, len(kept) - 1)
+    lasts = (np.searchsorted(kept, [group.last for group in groups], "right") - 1).clip(0)
     own = rows.cells([heading_of.get(group.row, group.row) for group in groups], rows.words)
-    below = [rows.text(column).take(filled.get(column, kept)[firsts]).to_pylist() for column in rows.words]
+    ends = [
+        [rows.text(column).take(filled.get(column, kept)[end]).to_pylist() for end in (firsts, lasts)]
+        for column in rows.words
+    ]
     depth = np.zeros(len(kept), np.int8)
     names: list[str] = []
     levels: list[tuple[set[int], Places]] = []
     for place, (group, cells) in enumerate(zip(groups, own, strict=True)):
         top = heading_of.get(group.row, group.span[0])
         run = slice(*np.searchsorted(kept, [top, group.span[1] + 1]))
-        has = {column[place].casefold() for column in below}
+        # What a column already says of all the group's rows needs no column of its own.
+        has = {top[place].casefold() for top, bottom in ends if top[place] == bottom[place] and len(ends) > 1}
         named = ((column, labels.group_name(cell)) for column, cell in zip(rows.words, cells, strict=True))
         column, name = next(((c, name) for c, name in named if kind(name) not in ("blank", "mark")), (0, ""))
         if not name or name.casefold() in has or run.stop - run.start in (0, len(kept)) or depth[run.start] >= _DEEPEST:

@@ -20,9 +20,11 @@ _UNIT = re.compile(
 )
 _ABOUT_COLUMNS = re.compile(r"(?i:\b(code|weight|cdid|source|frequency)\b)|コード|符号|ウエイト|ウェイト|単位")
 _CORNER_NOTE = re.compile(r"単\s*位|^(?i:units?)\s*:|現在|時点|^[(（].*[)）]$|^(?i:page|as (of|at)|stand:)")
-COMMENT = re.compile(r"(#+|//|%) (?!of )|#+\s*[^#:]+:")
+COMMENT = re.compile(r"(#+|//|%) (?!of )|#+[^#:]+:")
 _DETAIL = re.compile(r"^\d+件?$|\d{4}[-/年 ]\d|\d[-/., ]+\d{4}|\d{5}")
-_ADDRESS = re.compile(r"\S+@\S+\.\w+|https?://\S+|\+?\d+(-\d+){2,}|\d{3}-\d{4}|\d+(\.\d+){3}")  # never a column's name
+_ADDRESS = re.compile(
+    r"[^\s@]{1,64}@[^\s@]{1,255}\.\w{1,63}|https?://\S+|\+?\d+(-\d+){2,}|\d{3}-\d{4}|\d+(\.\d+){3}"
+)  # never a column's name
 
 
 @dataclass

@@ -21,7 +21,7 @@ class Says(IntEnum):
 LONGEST = 120
 # A quick test for Arrow, which every label below passes.
 HINT = (
-    r"tota|sum|\ball\b|overall|gesamt|zusammen|[計计総全]|합계|итого|^\*+$|balance|saldo|solde|forward|\b[bc]/[fd]\b"
+    r"tota|sum|\ball\b|overall|gesamt|zusammen|ensemble|^world$|[計计総全]|합계|итого|^\*+$|balance|saldo|solde|forward|\b[bc]/[fd]\b"
     r"|繰越|残高|再掲|うち|of which|thereof|davon|darunter|change|margin|median|中央値|前[年月期]|構成比|増減率"
 )
 # How a total's label ends in delimited text, in lower case.
@@ -33,7 +33,9 @@ _CERTAIN = re.compile(
     r"|\d*(全国|総数|合計|総計)[a-z]*"  # with a code before it, or its English or a footnote's letter after
     r"|gesamt(ergebnis)?|totalgénéral|totalgeneral|sous-total|合计|总计|小计|합계|итого"
 )
-_LIKELY = re.compile(r"totals?|totale|totaal|sum|all|overall|全体|([都道府県市区町村郡]|男女)計|\*{1,4}")
+_LIKELY = re.compile(
+    r"totals?|totale|totaal|sum|all|overall|全体|([都道府県市区町村郡日週月年]|男女)計|ensemble|\*{1,4}"
+)
 _MEAN = re.compile(r"average|avg|mean|平均値?|durchschnitt|mittelwert")
 _STATISTIC = re.compile(
     rf"{_MEAN.pattern}|median|min(imum)?|max(imum)?|s[de]m?|st(an)?d(ard)?(dev(iation)?|error)?|stdev|count|n"
@@ -49,9 +51,9 @@ _WORDED = (
     re.compile(r"(?:(?:sub-?|grand )?total[es]?|sum of|summe|合計|総数|総計|小計)(?: for| of|:)?[ (:](.+)", re.I),
     re.compile(r"(.+?)[ ,(:-]+(?:(?:sub-?)?totals?|insgesamt|zusammen|gesamt|summe)\)?", re.I),
     re.compile(r"(.+?) ?(?:[合小総]計|総数|(?<![時会設統家推温度圧量])計)"),
-    re.compile(r"((?:all |合計|総数|総計).+)", re.I),
+    re.compile(r"((?:all |合計|総数|総計).+|world)", re.I),
 )
-_MEMO = re.compile(r".*再掲.*|\W*(うち[ 、,)一-鿿].*|(of which|thereof|davon|darunter)\b.*)", re.I)
+_MEMO = re.compile(r".*再掲.*|累計|\W*(うち[ 、,)一-鿿].*|(of which|thereof|davon|darunter)\b.*)", re.I)
 RESULT = r"\b(net|gross|income|profit|loss|earnings|ebit\w*|surplus|result)\b|利益|損益|差引|収支|ergebnis"
 _RATIO = re.compile(
     r"(percent(age)?|%)change.{0,12}|.{0,40}margin\(?%\)?|対?前[年月期]度?(同[月期])?[比差].{0,9}|構成比.{0,9}|増減率.{0,9}"
@@ -97,7 +99,7 @@ def may_be_a_name(label: str) -> bool:
 
 def is_common_word(label: str) -> bool:
     """Whether a label that may name a total is as often an ordinary value."""
-    return _bare(label) in ("all", "sum", "overall", "全国", "")
+    return _bare(label) in ("all", "sum", "overall", "world", "ensemble", "全国", "")
 
 
 def is_mean(label: str) -> bool:

@@ -52,5 +52,5 @@ def _tidy(name: str) -> str:
     """Takes out what only laid the name out: line breaks, and the spaces of `総　数`."""
     if re.fullmatch(rf"[{CJK}\d](\s+[{CJK}])+", name):
         return "".join(name.split())
-    name = re.sub(rf"(?<=[{CJK}])\s*[\r\n]\s*(?=[{CJK}])", "", name)
-    return re.sub(r"\s*[\r\n]\s*", " ", name)
+    lines = "\n".join(filter(None, map(str.strip, re.split(r"[\r\n]", name))))
+    return re.sub(rf"(?<=[{CJK}])\n(?=[{CJK}])", "", lines).replace("\n", " ")

@@ -101,6 +101,8 @@ class Nesting:
             return False
         if found.whole and gap and not rows.dated[found.row]:
             return bool(found.odds >= 2 or (found.independent and not rows.label(found.row)))
+        if found.whole and found.parts > 2 and found.odds >= SURE - 0.5 and not rows.dated[found.row]:
+            return True
         if found.independent > 1:
             weighty = found.independent > 2 or gap or found.parts >= min(_MANY_PARTS, rows.count / 4)
             return bool(
@@ -183,6 +185,8 @@ class Nesting:
         """Groups that follow one another, each with its total first, or each with it last."""
         sums = [each for each in sums if 2 * each.matched >= each.valued or each.independent > 2]
         by_row = {each.row: each for each in sums if (each.first > each.row) == leading and not hidden[each.row]}
+        if sum(each.parts > 1 for each in by_row.values()) > 0.7 * self._known.rows.count:
+            return []  # a series in which each term is the sum of those before
         chain: list[Sum] = []
         for row in sorted(by_row, reverse=not leading):
             each = by_row[row]
@@ -211,13 +215,15 @@ class Nesting:
             list(map(bool, ours)) != list(map(bool, theirs)) for ours, theirs in zip(totals, firsts, strict=True)
         )
         alike = len(groups) if len({cells[-1] for cells in firsts}) == 1 and len(set(totals)) > 1 else 0
-        odds = sum(each.odds for each in groups) + 1.5 * max(outlined, alike)
+        odds = sum(max(0, each.odds) for each in groups) + 1.5 * max(outlined, alike)
         return odds if odds >= 0.8 * len(groups) else 0
 
     def _reconcile(self, sums: list[Sum], chains: list[list[Sum]], hidden: Mask) -> bool:
         """Accepts sums that might be chance, if a labelled total adds up once they are left out."""
         known = self._known
-        waiting = ~known.found & (known.says >= Says.POSSIBLE) & known.rows.has_figures
+        blank = [known.rows.blank(column) for column in known.rows.keys]
+        nameless = known.rows.gaps & np.logical_and.reduce(blank, initial=True)
+        waiting = known.leaves() & ((known.says >= Says.POSSIBLE) | nameless)
         if not waiting.any():
             return False
         weak = [each for each in sums if each.parts > 1 and not hidden[each.row]]

@@ -62,9 +62,10 @@ def find_second_breakdowns(known: Findings) -> None:
     for group in [group for group in known.groups if not members[group.row] and group.odds >= 1][:_MOST_OUTER]:
         sides = (side for side in known.both_ways.get(group.row, ()) if side.first != group.first)
         others = [side for side in sides if not (members | known.found)[side.first : side.last + 1].any()]
-        beyond = group
-        while beyond := _again(known, beyond):
+        beyond = _again(known, group)
+        while beyond:
             others.append(beyond)
+            beyond = _again(known, beyond)
         if not others:
             continue
         *coarser, finest = sorted([group, *others], key=lambda each: each.parts)

@@ -142,6 +142,7 @@ def find_structure(table: pa.Table, entry: TableRecipe, numbers: Places) -> Stru
     for column in rows.words if roles["continuation"].any() else ():
         if not rows.blank(column)[roles["continuation"]].all():
             structure.rewritten[column] = groups.joined(rows, column, roles["continuation"]).take(structure.kept)
+    structure.notes += _unused(rows, entry, numbers)
     structure.notes += _doubts(rows, totals, entry)
     structure.doubted = [*totals.suspects, *totals.twice, *totals.disagreeing]
     unchecked = discarded | (declared & ~totals.proven) | (data & (rows.says == Says.CERTAIN))
@@ -237,6 +238,15 @@ def _add_parents(structure: Structure, totals: Findings, heading_of: dict[int, i
             structure.rewritten[column] = cells
     if names := [*(rows.table.column_names[column] for column in structure.rewritten), *structure.parents]:
         structure.notes.append(Note(message("layout-parents", columns=listed(names))))
+
+
+def _unused(rows: Rows, entry: TableRecipe, numbers: Places) -> Iterator[Note]:
+    """What a recipe names in vain. It may be misspelt, or only absent this month."""
+    idle = [rule for rule in entry.rows if not (rows.labelled(rule.labels) | np.isin(numbers, rule.at)).any()]
+    names = [str(name) for rule in idle for name in (*rule.labels, *rule.at)]
+    names += [name for name in entry.fill_down or () if name not in rows.table.column_names]
+    if names:
+        yield Note(message("layout-recipe-unused", names=listed(names)))
 
 
 def _doubts(rows: Rows, totals: Findings, entry: TableRecipe) -> Iterator[Note]:

@@ -57,7 +57,7 @@ class Ledger:
     def conflicts(self, totals: Figures, parts: Figures) -> Mask:
         """The columns in which a total is neither the sum of its parts nor, as a mean or a rate is, among them."""
         if not len(parts):
-            return totals != 0
+            return np.asarray(totals != 0)
         counts, miss = (parts != 0).sum(axis=0), np.abs(totals - parts.sum(axis=0))
         shares = np.isclose(self.steps, 0.1) & (miss <= 0.05 * (counts + 1))  # small ones round by much of themselves
         adds_up = shares | (miss <= self.slack(totals, counts))

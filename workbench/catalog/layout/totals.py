@@ -156,7 +156,8 @@ def _worded_suspects(known: Findings) -> Iterator[int]:
     ordinary = known.leaves(known.says >= Says.POSSIBLE)
     cells = {row: known.rows.label(row) for row in worded[:_MOST_CHECKED].tolist()}
     uses = Counter(cells.values())
-    large = {row: _dwarfs(row, sizes, ordinary) for row in cells}
+    places = np.flatnonzero(ordinary)
+    large = {row: _dwarfs(row, sizes, places) for row in cells}
     larger = Counter(label for row, label in cells.items() if large[row])
     for row, label in cells.items():
         firm = known.says[row] >= Says.LIKELY and not labels.is_common_word(label)
@@ -169,10 +170,10 @@ def _worded_suspects(known: Findings) -> Iterator[int]:
             yield row
 
 
-def _dwarfs(row: int, sizes: Figures, ordinary: Mask) -> bool:
+def _dwarfs(row: int, sizes: Figures, ordinary: Places) -> bool:
     """Whether in most columns the row is larger than each of the few next to it, above or below."""
-    for near in slice(max(0, row - 3), row), slice(row + 1, row + 4):
-        others = sizes[near][ordinary[near]]
+    at = int(np.searchsorted(ordinary, row))
+    for others in sizes[ordinary[max(0, at - 3) : at]], sizes[ordinary[at : at + 3]]:
         if len(others) > 1 and 2 * (sizes[row] > others.max(axis=0)).sum() >= (sizes[row] != 0).sum() > 0:
             return True
     return False

@@ -28,6 +28,7 @@ layout-empty-rows = Empty rows within the table were left out: { $count }.
 layout-no-rows = The table has a header but no rows.
 layout-filled-down = Labels that were written once, or as ditto marks, were filled down in { $columns }.
 layout-parents = Each row's group is in { $columns }.
+layout-recipe-unused = The recipe names rows or columns that the table does not have: { $names }. A label is one whole cell.
 
 ## Doubts
 

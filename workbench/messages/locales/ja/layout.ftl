@@ -22,6 +22,7 @@ layout-empty-rows = 表の途中の空行を { $count } 行除きました。
 layout-no-rows = 見出しだけで、データ行がありません。
 layout-filled-down = 一度だけ書かれた項目名や「〃」を、下の行に補った列: { $columns }
 layout-parents = 各行が属する区分を { $columns } に入れました。
+layout-recipe-unused = レシピにある次の行や列は、この表にありません: { $names }。ラベルには 1 つのセルの全体を書きます。
 
 ## Doubts
 
