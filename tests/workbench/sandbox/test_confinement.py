@@ -59,14 +59,14 @@ def test_it_reads_its_input_and_writes_its_folder(run, tmp_path):
         "os.link('../private', 'mine')",
         "os.symlink('../private', 'mine')",
         "os.mkfifo('pipe')",
-        f"open('/proc/{os.getpid()}/environ').read()",
+        "open('/proc/OUR_PID/environ').read()",
         f"open({__file__!r}).read()",
         "open(os.path.dirname(os.__file__) + '/planted.py', 'w')",
         "os.fork()",
         "subprocess.run(['true'])",
         "os.execv('/bin/true', ['true'])",
-        f"os.kill({os.getpid()}, 0)",
-        f"fcntl.fcntl(1, fcntl.F_SETOWN, {os.getpid()})",
+        "os.kill(OUR_PID, 0)",
+        "fcntl.fcntl(1, fcntl.F_SETOWN, OUR_PID)",
         "resource.prlimit(0, resource.RLIMIT_DATA, (-1, -1))",
         "mmap.mmap(-1, 10**9)",
         "os.memfd_create('more')",
@@ -75,7 +75,7 @@ def test_it_reads_its_input_and_writes_its_folder(run, tmp_path):
     ],
 )
 def test_the_kernel_refuses(run, tmp_path, code):
-    assert str(run(code).message).startswith("PermissionError")
+    assert str(run(code.replace("OUR_PID", str(os.getpid()))).message).startswith("PermissionError")
     assert (tmp_path / "given").read_text() == "given"
 
 
