@@ -66,3 +66,10 @@ def test_a_failed_call_leaves_the_doubt_standing(ask, model, people):
     model.script(SUM, analyzer=400)
     run = ask("What is the sum of a?", people())
     assert (run.status != "verified", run.value) == (True, 1822)
+
+
+@pytest.mark.parametrize("code", [SUM, "result = df[df['group'] == 'Total']['a'].sum()"])
+def test_a_plain_sum_and_a_script_that_asks_for_the_total_are_both_right(ask, model, people, code):
+    model.script(code)
+    run = ask("What is the sum of a?", people("group,a\nMen,402\nWomen,509\nTotal,911\n"))
+    assert (run.status, run.value) == ("verified", 911)

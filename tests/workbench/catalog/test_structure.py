@@ -60,6 +60,10 @@ READINGS = {
     ),
     "rounded figures": ("x,n\na,333.3\nb,333.3\nc,333.3\nTotal,1000.0\n", "a,333.3 b,333.3 c,333.3"),
     "memo rows": ("県,人口\n甲,310\n（再掲）一市,120\n乙,95\n合計,405\n", "甲,310 乙,95"),
+    "parts of a row": (
+        "x,n\nstaff,90\nof which\nfamily,40\nhired,45\nland,700\nrent,12\n",
+        "staff,90 land,700 rent,12",
+    ),
     "balances": (
         "day,text,sum\n2024-05-01,Opening balance,70\n2024-05-02,Fee,-3\n2024-05-03,Pay,40\n"
         "2024-05-04,Closing balance,107\n",

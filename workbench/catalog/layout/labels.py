@@ -110,6 +110,11 @@ def is_result(label: str) -> bool:
     return bool(re.search(RESULT, label, re.IGNORECASE))
 
 
+def restates(label: str) -> bool:
+    """Whether memo rows under this label repeat rows from anywhere, and not parts of the one above."""
+    return "再掲" in label
+
+
 def is_turnover(label: str) -> bool:
     return bool(_TURNOVER.fullmatch(_bare(label)))
 

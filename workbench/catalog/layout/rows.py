@@ -44,7 +44,8 @@ class Rows:
         self.keys = [column for column in self.kinds if column not in amounts]
         self.words = [column for column in self.keys if self.kinds[column] in ("text", "period")]
         cells = [cell for column in numbers for cell in self._samples[column] if isinstance(cell, str)]
-        self.mark = "," if any(set(meaning(cell).values) == {","} for cell in cells) else "."
+        separated = (cell for cell in cells if "," in cell or cell.count(".") > 1)
+        self.mark = "," if any(set(meaning(cell).values) == {","} for cell in separated) else "."
         self._codes: dict[int, Places] = {}
         self._texts: dict[int, pa.ChunkedArray] = {}
 

@@ -14,6 +14,7 @@ from workbench.catalog.layout.findings import Findings
 from workbench.catalog.layout.labels import Says
 from workbench.catalog.layout.rows import Mask, Places, Rows
 from workbench.catalog.layout.sheet import kind
+from workbench.catalog.layout.sums import ROUNDING
 from workbench.catalog.layout.totals import find_totals
 from workbench.catalog.pieces import SetAside
 from workbench.catalog.recipe import Role, RowRule, TableRecipe
@@ -176,9 +177,8 @@ def _stated_roles(rows: Rows, entry: TableRecipe, numbers: Places) -> dict[Role,
 def _memos(rows: Rows) -> Mask:
     """Rows that state again a part of others ("of which", 再掲), ratios of others, and balances and turnovers."""
     memos = (rows.says == Says.MEMO) & bool(rows.amounts)
-    for heading in np.flatnonzero(memos & rows.lone).tolist():  # it stands for the rows under it
-        ends = np.flatnonzero((rows.lone | (rows.says >= Says.LIKELY))[heading + 1 :])
-        memos[heading : heading + 1 + ends[0] if len(ends) else rows.count] = True
+    for heading in np.flatnonzero(memos & rows.lone)[:_MOST_LABELS_SHOWN].tolist():
+        memos[heading : _end_of_memos(rows, heading)] = True
     if 2 * memos.sum() > rows.count:
         memos[:] = False
     # Where such labels recur in full rows, they name one of several measures, as in a long table.
@@ -191,9 +191,18 @@ def _memos(rows: Rows) -> Mask:
     if len({rows.label(row) for row in np.flatnonzero(balances)[:_MOST_LABELS_SHOWN].tolist()}) == 1:
         balances[1:-1] = False  # with no counterpart, it is the text of an entry
     for row in np.flatnonzero(balances).tolist():
-        while (row := row - 1) >= 0 and labels.is_turnover(rows.label(row)):
+        while (row := row - 1) >= 0 and any(map(labels.is_turnover, rows.cells([row], rows.words)[0])):
             balances[row] = True
     return np.asarray(memos | balances)
+
+
+def _end_of_memos(rows: Rows, heading: int) -> int:
+    """Memo rows run to the next heading or total; those that are parts of the row above, only while they fit in it."""
+    ends = (rows.lone | (rows.says >= Says.LIKELY))[heading + 1 :]
+    if heading and not labels.restates(rows.label(heading)):
+        parts = np.nan_to_num(rows.figures[heading + 1 :]).cumsum(axis=0)
+        ends = ends | ~(parts <= rows.figures[heading - 1] * (1 + ROUNDING)).any(axis=1)
+    return heading + 1 + int(ends.argmax()) if ends.any() else rows.count
 
 
 def _fill_down(structure: Structure, entry: TableRecipe, totals: Findings) -> None:
