@@ -7,7 +7,7 @@ from executors.node import NodeContext, Output, Signal
 from executors.record import Check, Run
 from executors.reporting import Reporting
 from prompts import reporting as replies
-from workbench.checks.claims import Unsupported, fill
+from workbench.checks.claims import Unfounded, fill
 from workbench.errors import ModelError
 from workbench.messages.message import Message, message, sentences
 from workbench.pages import findings as pages
@@ -48,7 +48,7 @@ async def fill_claims(ctx: NodeContext) -> Output:
     for draft, cited in drafted[: 3 * MOST_CLAIMS]:
         try:
             text, numbers = fill(draft, cited, evidence)
-        except Unsupported as reason:
+        except Unfounded as reason:
             summary.refused.append(f"{draft} ({reason})")
             continue
         if len(summary.unread) < MOST_CLAIMS and all(text != claim.text for claim in summary.unread):

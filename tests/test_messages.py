@@ -9,6 +9,8 @@ from fluent.syntax import FluentParser
 from fluent.syntax import ast as fluent
 from fluent.syntax.visitor import Visitor
 
+from app.store import errors as store_errors
+from workbench import errors
 from workbench.messages.language import language_named, language_of
 from workbench.messages.message import listed, message, sentences, verbatim
 from workbench.messages.voice import LOCALES, Voice
@@ -18,6 +20,7 @@ SUBJECTS = sorted({path.stem for path in LOCALES.glob("*/*.ftl")})
 SOURCE = [
     path for top in ("app", "workflows", "executors", "prompts", "workbench") for path in (ROOT / top).rglob("*.py")
 ]
+ERRORS = {name for module in (errors, store_errors) for name in vars(module) if name[0].isupper()}
 
 
 class Variables(Visitor):
@@ -66,6 +69,17 @@ def test_each_code_in_the_source_is_in_the_catalogue_with_its_values(catalogue, 
                     given = {keyword.arg for keyword in node.keywords}
                     if code not in catalogue or not (catalogue[code] <= given or None in given):
                         wrong.append(f"{path.relative_to(ROOT)}:{node.lineno} {code}")
+    assert wrong == []
+
+
+def test_no_sentence_stands_in_place_of_a_code(nodes):
+    ours = ("message", "Message", "voice", "verbatim", *ERRORS)
+    wrong = []
+    for path, node in nodes:
+        if isinstance(node, ast.Call) and node.args and ast.unparse(node.func).rpartition(".")[2] in ours:
+            parts = node.args[0].values if isinstance(node.args[0], ast.JoinedStr) else node.args[:1]
+            if any(isinstance(part, ast.Constant) and re.search(r"\w \w", str(part.value)) for part in parts):
+                wrong.append(f"{path.relative_to(ROOT)}:{node.lineno}")
     assert wrong == []
 
 

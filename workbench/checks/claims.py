@@ -29,7 +29,7 @@ _ENDS = (
 _NUMERALS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 
 
-class Unsupported(Exception):
+class Unfounded(Exception):
     """Why a sentence cannot stand, as the writer is told."""
 
 
@@ -59,15 +59,15 @@ class Evidence:
 
 
 def fill(draft: str, cited: Sequence[int], findings: Mapping[int, Evidence]) -> tuple[str, list[int]]:
-    """The sentence with its cells filled in, and the findings that it rests on. Raises `Unsupported`.
+    """The sentence with its cells filled in, and the findings that it rests on. Raises `Unfounded`.
 
     Those are the findings whose cells it names. Only where it names none does it matter which it says that it `cited`.
     """
     numbers = list(dict.fromkeys(int(match[1]) for match in _REFERENCE.finditer(draft))) or list(cited)
     if not numbers or not findings.keys() >= set(numbers):
-        raise Unsupported("It names no cell of a finding that has a result.")
+        raise Unfounded("It names no cell of a finding that has a result.")
     if re.search(r"\{\s*\d", _REFERENCE.sub("", draft)):
-        raise Unsupported("Braces must hold one cell and no arithmetic, as in {2.B3}.")
+        raise Unfounded("Braces must hold one cell and no arithmetic, as in {2.B3}.")
 
     def label(match: re.Match[str]) -> str:
         return "" if is_number(findings[int(match[1])].cell(match[2], int(match[3]))) else _filled(match, findings)
@@ -79,23 +79,23 @@ def fill(draft: str, cited: Sequence[int], findings: Mapping[int, Evidence]) -> 
     cells = [written(cell) for sheet in sheets for row in sheet.rows for cell in row]
     largest = max(size for each in evidence for size in each.sizes)
     if foreign := foreign_numbers(_with_digits(sentence, above=largest), *cells, *context):
-        raise Unsupported(f"{foreign[0]} is not in the result that it cites, with that sign and scale.")
+        raise Unfounded(f"{foreign[0]} is not in the result that it cites, with that sign and scale.")
     if ratio := _RATIO.search(draft):
-        raise Unsupported(f"{ratio[0]!r} is a ratio that no script computed.")
+        raise Unfounded(f"{ratio[0]!r} is a ratio that no script computed.")
     for clause, about in _clauses(_REFERENCE.sub(label, draft), sheets):
         named = [cell for sheet, rows in about for cell in _named_cells(clause, sheet, rows)]
         if foreign := foreign_numbers(clause, *map(written, named), *context):
-            raise Unsupported(f"{foreign[0]} belongs to another row or column.")
+            raise Unfounded(f"{foreign[0]} belongs to another row or column.")
         for pick, words in _ENDS if sentence == draft else ():
             if words.search(clause) and not any(_hold_an_end(rows, sheet, pick) for sheet, rows in about):
-                raise Unsupported("Another row is at that end. Name the cell that shows it.")
+                raise Unfounded("Another row is at that end. Name the cell that shows it.")
     return sentence, numbers
 
 
 def _filled(match: re.Match[str], findings: Mapping[int, Evidence]) -> str:
     cell = findings[int(match[1])].cell(match[2], int(match[3]))
     if cell is None or (match[4] and not is_number(cell)):
-        raise Unsupported(f"{match[0]} is not a cell with such a value.")
+        raise Unfounded(f"{match[0]} is not a cell with such a value.")
     if match[4]:
         return f"{cell:,.1%}" if abs(cell) >= 0.01 else f"{100 * cell:.2g}%"
     return _line(cell)

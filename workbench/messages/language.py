@@ -24,7 +24,3 @@ def language_of(text: str) -> Language:
 def language_named(tags: str) -> Language:
     """Of a locale such as `ja_JP.UTF-8`, or of the first choice of an Accept-Language header."""
     return "ja" if re.match(r"(?i)\s*ja(?![a-z])", tags) else "en"
-
-
-def is_japanese(text: str) -> bool:  # TRANSITIONAL: callers take a `Voice`
-    return language_of(text) == "ja"

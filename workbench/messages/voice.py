@@ -33,8 +33,6 @@ class Voice:
         return self.say(message(code, **values))
 
     def say(self, said: Message) -> str:
-        if " " in said.code:  # TRANSITIONAL: a sentence that is not in the catalogue yet
-            return said.code
         bundle = _bundle(self.language, said.code.partition("-")[0])
         values = {name: self._worded(value) for name, value in said.values}
         pattern = bundle.get_message(said.code).value

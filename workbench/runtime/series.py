@@ -23,7 +23,9 @@ MOST_POINTS = 100_000  # of one series
 def series_of(axes: Axes) -> list[Series]:
     if axes.get_label() == "<colorbar>":
         return []
-    found = list(_drawn(axes)) or [("other", "", [], [])] * axes.has_data()
+    found = list(_drawn(axes))
+    if not found and axes.has_data():
+        found = [("other", "", [], [])]
     return [
         Series(
             kind,

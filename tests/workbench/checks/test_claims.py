@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prompts import reporting
-from workbench.checks.claims import Evidence, Unsupported, fill
+from workbench.checks.claims import Evidence, Unfounded, fill
 from workbench.text.spreadsheets import Sheet
 
 REGIONS = [["East", 438479, 20150.5], ["West", 120000, -3541], ["North", 98000, 700], ["東京", 5500, 90]]
@@ -89,7 +89,7 @@ def test_typed_digits_stand_on_the_cited_result(draft, cited):
     ],
 )
 def test_what_the_cited_result_does_not_hold_is_refused(draft, cited, why):
-    with pytest.raises(Unsupported, match=why):
+    with pytest.raises(Unfounded, match=why):
         fill(draft, cited, FINDINGS)
 
 
@@ -119,6 +119,6 @@ def test_any_reply_gives_lines_that_stand_or_are_refused(reply):
     assert all(text and "\n" not in text for text in reporting.questions(reply))
     assert reporting.objections(reply, 2).keys() <= {1, 2}
     for draft, cited in reporting.claims(reply):
-        with contextlib.suppress(Unsupported):
+        with contextlib.suppress(Unfounded):
             sentence, findings = fill(draft, cited, FINDINGS)
             assert "\n" not in sentence and findings and set(findings) <= FINDINGS.keys()
