@@ -55,6 +55,8 @@ DRESSED = {
     "ruled lines": "tree,count,height\n----,-----,------\n" + BODY + "====,=====,======\nTotal,70,7.25\n",
     "raised footnote marks": CLEAN + "Insgesamt¹,70,7.25\n¹ Geschätzt.\n",
     "a total with a note": "tree,count,height\nTotal [note 2],70,2.4\n" + BODY,
+    "numbered footnotes": CLEAN
+    + "1 Counted in May by the volunteers of the park office.\n2 Heights were rounded to the nearest quarter metre.\n",
     "page number": CLEAN + "Page 1 of 1\n",
     "signatures": CLEAN + "\nPrepared by,Kim,\nApproved by,Lee,\n",
     "sections of settings": "[Setup]\nDevice,laser\nUser,Kim\n[Data]\n" + CLEAN,

@@ -15,7 +15,7 @@ _FOOTNOTE = re.compile(
     r"|last updated|copyright)\b ?(\d*\s*[:：.)]|$| (on|by|at)\b)"
     r"|[(（○●■◆・【<＜]?\s*(注|備\s*考|資\s*料|出\s*[典所])|[※©†＊]|\*+\s*\w|#\s"
     r"|[_=-]{4,}|\(?\d+ (rows?|records?)\b|[(（]?\d\d?[)）]\s*\S"
-    r"|[¹²³⁴-⁹]|page \d+( of \d+)?$|(prepared|approved|checked) by\b"
+    r"|[¹²³⁴-⁹]|\d\d? [^\d\s].{40}|page \d+( of \d+)?$|(prepared|approved|checked) by\b"
     r"|end of (report|file|data)|以\s*上$",
     re.IGNORECASE,
 )
