@@ -61,8 +61,10 @@ def without_samples(body: str, store: Path) -> str:
         "checks": [check | {"detail": ""} for check in field("checks")],
         "notes": [purged],
     }
-    if field("status") == "failed":  # it has no result, and an error may quote any cell
-        changes |= {"answer": purged, "reasons": [purged]}
+    if field("reasons"):  # a doubt, a finding or a verifier's words may quote any cell or note
+        changes["reasons"] = [purged]
+    if field("status") == "failed":  # it has no result, only an error
+        changes["answer"] = purged
     if field("kind") == "report":
         changes["artifacts"] = [_finding_without_samples(each, store) for each in field("artifacts")]
     return msgspec.json.encode(fields | changes).decode()

@@ -40,6 +40,9 @@ def test_no_byte_of_a_cell_or_a_note_is_left_and_results_stay(alice, team, hold)
     answered = alice.ask(dataset=dataset).json()
     assert cell in json.dumps(answered["trace"]) and note in json.dumps(answered["notes"])
     failed = alice.ask(dataset=dataset, script="result = float(df['who'][0])").json()
+    team.model.script(UNITS, verifier=f"No. {cell} is left out, and {note} means units.")
+    rejected = alice.ask(dataset=dataset, script=UNITS).json()
+    assert rejected["status"] == "unverified" and cell in rejected["reasons"][0]
     team.model.script("result = pd.DataFrame({'n': np.arange(200_000) + len(df)})")
     large = alice.ask("List the numbers.", dataset=dataset, effort="fast").json()["id"]
     team.model.script(UNITS, splitter="1. How many units were sold?", reviewer="None", writer="- [1] It sold.")
