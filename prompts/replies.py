@@ -15,8 +15,9 @@ _LEAD = r"[\s*_`#>\"'「\[(-]{0,20}"
 _FACT = re.compile(rf"(?im)^{_LEAD}fact[*]*[:：][*]*(.+)")
 # Alone, or before a colon: "Step 1 uses the wrong column" is a reason, and leaves the route to the router.
 _ROUTE = re.compile(
-    rf"(?im)(?:^|(?<=[.。]))(?:{_LEAD}route[*]*[:：])?{_LEAD}"
-    rf"(?:add step|step (?P<step>\d{{1,4}}))[*`]*(?:[:：.]|[ \t]*$)"
+    rf"(?im)(?:^|(?<=[.。;]))(?:{_LEAD}route[*\"]*[:：])?{_LEAD}"
+    rf"(?:add (?:a )?step|ステップを?追加|(?:replace )?(?:step|ステップ) ?(?P<step>\d{{1,4}}))"
+    rf"(?: \(\w+\))?[*`\"]*(?:[:：.。]|[ \t]*$| [–—-] )"
 )
 
 
@@ -50,7 +51,9 @@ def route_and_fix(reason: str, steps: int) -> tuple[int | None, str, str]:
     """What may follow a verifier's No: the first step to drop (one past the last adds a step), its words, a script."""
     words, script = _words(reason), code(reason) if _FENCE.search(reason) else ""
     if not (found := _ROUTE.search(words)):
-        return None, words, script
+        # A script that mends the step which the reason blames takes that step's place.
+        is_blamed = script and re.search(r"(?i)step \d{1,4} is (?:wrong|incorrect)", words)
+        return wrong_step(words, steps) if is_blamed else None, words, script
     route = int(found["step"]) if found["step"] and 1 <= int(found["step"]) <= steps else steps + 1
     return route, f"{words[: found.start()].strip()}\n{words[found.end() :].strip()}".strip(), script
 
@@ -86,12 +89,12 @@ def code(reply: str) -> str:
 
 def verdict(reply: str) -> tuple[bool | None, str]:
     """Yes, no or unreadable, and the words around it."""
-    text = prose(reply)
+    text = prose(reply).removeprefix("{").strip()  # some models answer in JSON, unasked
     label = rf"(?:(?:final )?(?:answer|verdict|sufficient|判定|回答)[*\"]*[:：]{_LEAD})?"
     word = r"(?:(yes|はい)|(no|いいえ))"
     # "No problems found" and "Yes or No" open with a word that is not the verdict.
     opening = re.match(
-        rf"(?i){_LEAD}{label}{word}(?=[*_`\"'」\])]*(?:\s*(?:$|[\n.,:;!、。：（(–—-])| (?:the|it|this)\b))", text
+        rf"(?i){_LEAD}{label}{word}(?=[*_`\"'」\])]*(?:\s*(?:$|[\n.,:;!、。：（(}}✅❌–—-])| (?:the|it|this)\b))", text
     )
     lines = list(re.finditer(rf"(?im)^{_LEAD}{label}{word}[*_`\"'」\]).!。 ]*$", text))
     said = {bool(match[1]) for match in (opening, *lines) if match}

@@ -17,6 +17,7 @@ from executors.model import Profile
 from workbench.limits import Limits
 
 LIGHT_ROLES = ("router", "finalizer", "splitter", "reviewer")  # they write no script, and pass no verdict on one
+MOST_LOOKS_AT_ONCE = 4  # the framework bounds an agent's turns, but runs all the calls of one
 
 log = logging.getLogger(__name__)
 
@@ -89,6 +90,10 @@ class _Call(ChatMiddleware):
             await self.process(context, call_next)
         else:
             faults.check_response(response_of(context), context.messages)
+            for message in response_of(context).messages:
+                calls = [content for content in message.contents if content.type == "function_call"]
+                others = [content for content in message.contents if content.type != "function_call"]
+                message.contents = others + calls[:MOST_LOOKS_AT_ONCE]
 
 
 def _with_parts(message: Any, contents: list[Content]) -> list[Content]:

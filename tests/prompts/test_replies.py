@@ -19,6 +19,9 @@ from workbench.messages.voice import ENGLISH
         ("```\nYes\n```", True),
         ("The sum is right.\n\nAnswer: Yes", True),
         ("はい、十分です。", True),
+        ("YES ✅", True),
+        ('{"verdict": "Yes"}', True),
+        ('{\n  "verdict": "No",\n  "reason": "It counts."\n}', False),
         ("No", False),
         ("No. Yes-or-no was asked.", False),
         ("いいえ。", False),
@@ -88,3 +91,22 @@ def test_a_table_lines_up_and_its_cells_stay_in_their_columns():
         "| a\\|b c | 12,345.678 |",
         "| 東京   |          — |",
     ]
+
+
+@pytest.mark.parametrize(
+    ("reason", "route"),
+    [
+        ("It counts.\nStep 1: Sum.", 1),
+        ("it counts; Step 2: Sum.", 2),
+        ("Step 1 - Sum.", 1),
+        ("Step 1 (replace): Sum.", 1),
+        ("Replace step 2: Sum.", 2),
+        ("件数です。ステップ1: 合計する", 1),
+        ("It counts. Add a step: Sum.", 3),
+        ("Step 1 is wrong.", None),
+        ("Step 1 is wrong.\n```python\nresult = 1\n```", 1),
+        ("Step 1 is fine.\n```python\nresult = 1\n```", None),
+    ],
+)
+def test_the_route_that_a_no_carries(reason, route):
+    assert replies.route_and_fix(reason, 2)[0] == route

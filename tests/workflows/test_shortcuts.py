@@ -92,6 +92,14 @@ def test_a_look_is_run_traced_and_bounded(ask, model, sales):
     assert ask(QUESTION, sales, effort="fast", limits={"max_looks": 2}).value == 25 and model.calls["planner"] == 3
 
 
+def test_few_of_the_looks_of_one_turn_are_run(ask, model, sales):
+    many = look("print(1)")
+    many["message"]["tool_calls"] = [many["message"]["tool_calls"][0] | {"id": f"call_{n}"} for n in range(30)]
+    model.script(planner=[many, PLANNED])
+    run = ask(QUESTION, sales, effort="fast")
+    assert (run.status, sum(event.kind == "tool" for event in run.trace)) == ("verified", 4)
+
+
 def test_what_looks_found_reaches_later_questions_but_no_answer_does(ask, model, sales):
     looks = [look("print('spelt', df['product'].str.len().max())"), look("print('sum', df.units.sum())")]
     model.script(TOTAL, planner=[*looks, PLANNED])
