@@ -17,6 +17,7 @@ from workbench.runtime.queries import Query, Repeat
 from workbench.runtime.tables import Tables
 
 MOST_TRACED = 200  # columns
+MOST_FOLLOWED_ROWS = 200_000  # of a query's result; it is run again for each column
 TOTALLED_THROUGH = ("aggregate", "pivot_table", "transform", "sum", "mean")
 # What is looked up so as to count once for each row that has it. This only softens a veto.
 PER_ROW = re.compile(
@@ -58,6 +59,12 @@ class Joins:
                 multiplied = pairs > max(matched, matching) and query.kept(select)[0] > max(matched, matching)
                 if multiplied and not query.joins_itself(select):
                     self._multiplied(left, right, pairs)
+
+    def follow(self, rows: pd.DataFrame, query: Query) -> None:
+        """Trace the columns that the script names from a query's `rows` into pandas."""
+        for name, column in _numeric(rows) if query.selects and len(rows) <= MOST_FOLLOWED_ROWS else []:
+            if name in self._hooks.script.code and (first := query.first_rows(name, rows)):
+                self._traced.append(_Traced(column, *first, written=False))
 
     def _first_rows(self, column: pd.Series) -> tuple[np.ndarray, bool] | None:
         traced = self._find(column)

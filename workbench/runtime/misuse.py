@@ -30,6 +30,8 @@ class Misuse:
         after(pd.Series, "sort_values max min idxmax idxmin", self._ordered, EXPRESSIONS)
         after(GroupBy, "max min", self._ordered, EXPRESSIONS)
         after(pd.DataFrame, "sort_values", self._sorted_frame)
+        for owner in (pd.Series, pd.DataFrame):
+            after(owner, "sort_index diff pct_change shift cumsum", self._in_sequence)
         after(pd.Series, "value_counts mode nunique", self._counted, EXPRESSIONS)
         after(pd.Series, "__add__", self._added, EXPRESSIONS)
         after(pd, "to_numeric", self._converted)
@@ -41,6 +43,8 @@ class Misuse:
             self._hooks.report("types", message("type-text-summed", column=repr(column.name)))
 
     def queried(self, query: Query) -> None:
+        for column in query.ordered():
+            self._ordered(None, column)
         for name, table in self._tables.used.items():
             if len(table) > self._tables.sources[name].rows:
                 for column in query.totalled_whole(table):
@@ -60,6 +64,12 @@ class Misuse:
             self._hooks.report("types", message("type-text-ordered", column=repr(column.name)))
         elif not options.get("key") and not _times_in(column).is_monotonic_increasing:
             self._hooks.report("types", message("type-times-ordered", column=repr(column.name)))
+
+    def _in_sequence(self, outcome: Any, data: Any, *arguments: Any, **options: Any) -> None:
+        """`groupby` sorts its labels unasked, and what follows may take that for the order of time."""
+        labels = outcome.index[:SAMPLE].to_series()
+        if is_text(labels) and labels.is_monotonic_increasing and not _times_in(labels).is_monotonic_increasing:
+            self._hooks.report("types", message("type-times-ordered", column=repr(labels.name)))
 
     def _added(self, outcome: pd.Series, left: pd.Series, right: Any) -> None:
         if outcome.dtype == bool and (left & right).any():

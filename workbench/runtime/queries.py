@@ -38,22 +38,45 @@ class Query:
         self._root = self._parsed(text)
         self._nodes = list(_walk(self._root))
         self._ctes = [entry for node in self._nodes for entry in node.get("cte_map", {}).get("map", [])]
+        self._computed = {node["alias"].casefold() for node in self._nodes if "class" in node and node.get("alias")}
         small = sum(map(len, database.seen.values())) <= MOST_COUNTED_ROWS
         selects = [node for node in self._nodes if node.get("type") == "SELECT_NODE"]
         self.selects = selects[:MOST_SELECTS][::-1] if small else []
 
     def tested(self, *kinds: str) -> list[tuple[pd.Series, list[Any]]]:
         """The values of each table's column that meets literals in a test of one of `kinds`, and those literals."""
-        computed = {node["alias"].casefold() for node in self._nodes if "class" in node and node.get("alias")}
         found: dict[str, list[Any]] = {}
         for node in self._nodes:
             if node.get("type") in kinds or node.get("function_name") in kinds:
                 operands = _operands(node)
                 names = [operand["column_names"][-1].casefold() for operand in operands if "column_names" in operand]
-                if len(names) == 1 and names[0] not in computed:
+                if len(names) == 1 and names[0] not in self._computed:
                     found.setdefault(names[0], []).extend(value for each in operands for value in _literal(each))
         columns = ((self._values(name), values) for name, values in found.items() if values)
         return [(pd.concat(parts, ignore_index=True), values) for parts, values in columns if parts]
+
+    def ordered(self) -> list[pd.Series]:
+        """The values of each table's text column that decides an order, a least or a greatest."""
+        keys = [node["orders"][0]["expression"] for node in self._nodes if node.get("orders")]
+        keys += [_operands(node)[0] for node in self._nodes if node.get("function_name") in ("min", "max")]
+        named = {key["column_names"][-1].casefold() for key in keys if "column_names" in key} - self._computed
+        fields = (field for table in self._database.seen.values() for field in table.schema)
+        texts = {field.name.casefold() for field in fields if "string" in str(field.type)}
+        return [values for name in sorted(named & texts) for values in self._values(name)]
+
+    def first_rows(self, name: str, given: pd.DataFrame) -> tuple[Any, bool] | None:
+        """As `Earlier`, for the column `name` of the rows that the query has `given`, if a join repeated it."""
+        traced = self._traced(self._subquery(self._root, "given"), [name], MOST_SELECTS)
+        if not (traced and traced[1]):
+            return None
+        source, joins, is_first = traced
+        again = self._database.connection.sql(self._text(self._parsed("SELECT *")["select_list"], source, None)).df()
+        # A query need not give its rows in the same order twice.
+        ours, theirs = (rows.sort_values(list(given.columns)) for rows in (given, again))
+        rows = theirs["__row"].set_axis(ours.index).sort_index()
+        if not rows.duplicated().any() or not ours[name].set_axis(theirs.index).equals(theirs[name]):
+            return None
+        return rows.to_numpy(), self._is_lookup(joins, is_first)
 
     def kept(self, select: Node) -> tuple[int, int]:
         """The rows that its WHERE kept, and those that it was given."""
@@ -96,8 +119,10 @@ class Query:
                 source, joins, is_first = traced
                 rows, distinct, uneven = self._repetitions(select, source, call) if joins else (0, 0, 0)
                 if rows > distinct and (way == "sum" or uneven):
-                    fanned = any(self._count(join) > self._count(join["left"]) for join in joins)
-                    yield Repeat(column[-1], way, rows, distinct, not is_first and not fanned)
+                    yield Repeat(column[-1], way, rows, distinct, self._is_lookup(joins, is_first))
+
+    def _is_lookup(self, joins: list[Node], is_first: bool) -> bool:
+        return not is_first and not any(self._count(join) > self._count(join["left"]) for join in joins)
 
     def _from_pandas(self, source: Node, name: str, earlier: Earlier) -> tuple[Node, bool] | None:
         """`source` with `__row`, where it is a frame whose column `name` a join has repeated."""

@@ -47,7 +47,8 @@ class Watch(Hooks):
         rows = self._tables.database.sql(query, sys._getframe(1))
         if not self.paused and self._queries < MOST_QUERIES:
             self._queries += 1
-            for check in (self.filters.queried, self._joins.queried, self._misuse.queried, self._queried):
+            follow = functools.partial(self._joins.follow, rows)
+            for check in (self.filters.queried, self._joins.queried, self._misuse.queried, self._queried, follow):
                 with contextlib.suppress(Exception):  # it has run; a check that cannot follow it must not fail it
                     self.aside(check, Query(query, self._tables.database))
             self.step(message("flow-queried", rows=len(rows)))

@@ -14,6 +14,7 @@ FILES = {
     "report.csv": "item,cost\npen,1\nink,2\npad,4\nTotal,7\n",
 }
 LOAD = "o, c = load('orders'), load('customers')\n"
+MONTHS = "o['m'] = ['Jan 2024', 'Apr 2024'] * 2\n"
 
 
 @pytest.fixture
@@ -58,6 +59,11 @@ def findings(execute, tmp_path):
         ("types", "ordered as text", "Which?", LOAD + "result = o.weight.max()"),
         ("types", "to_datetime", "Last?", LOAD + "result = o.assign(m=['Jan 2024', 'Apr 2024'] * 2).m.max()"),
         ("types", "to_datetime", "Last?", LOAD + "result = pd.Series(['2024年9月', '2024年10月']).max() * len(o)"),
+        ("types", "to_datetime", "Last?", LOAD + MONTHS + "result = sql('SELECT max(m) FROM o')"),
+        ("types", "to_datetime", "Last?", LOAD + MONTHS + "result = sql('SELECT id FROM o ORDER BY m DESC LIMIT 1')"),
+        ("types", "to_datetime", "Change?", LOAD + MONTHS + "result = o.groupby('m').amount.sum().diff()"),
+        ("types", "ordered as text", "Which?", "result = sql('SELECT max(weight) FROM orders')"),
+        ("joins", "repeated", "Total?", "result = sql('FROM orders JOIN visits USING (customer)').amount.sum()"),
         ("types", "'9 or so'", "Mean?", LOAD + "result = pd.to_numeric(o.weight, errors='coerce').mean()"),
         ("result", "median", "What is the median amount?", LOAD + "result = o.amount.mean()"),
         ("result", "yes or no", "Is any order above 25?", LOAD + "result = o[o.amount > 25].any()"),
