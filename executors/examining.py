@@ -51,20 +51,24 @@ async def compare(ctx: NodeContext) -> Prompt | None:
             pair = (trials[MAIN], trials[unexplained[0]])
             answers = [{"code": trial.code, "result": shown(ctx, trial)} for trial in pair]
             return await ctx.strategy.prompt(ctx, "examiner", answers=answers)
-        lacking = needed - (len(panel.agreeing) - 1)
+        # A column that two checks both leave out was not asked for, so together they confirm.
+        lacking = needed - (len(panel.agreeing) - 1) - len(panel.narrower) // 2
         if unexplained or lacking <= 0 or len(checks) + lacking > 2 * needed:
             break
         for _ in range(lacking):
             ctx.start_check(facts=facts.shareable(ctx, examined.facts), reading=examined.reading)
     panel.confirmed = lacking <= 0 and not unexplained
     panel.failure = next((check.stopped for check in checks if check.stopped), None)
+    if panel.confirmed and len(panel.agreeing) <= needed:
+        panel.notes.append(message("run-partly-confirmed"))
     if panel.leader != MAIN and panel.confirmed:
         panel.notes.append(message("run-replaced"))
     elif panel.leader != MAIN:  # only the main answer has passed the verifier
         panel.leader = MAIN
         await asyncio.to_thread(_sort, ctx, trials)
     if examined.reading:  # the other answer stands beside this one, as an assumption
-        panel.dissenting = unexplained
+        stated = trials[examined.explained[0]]
+        panel.dissenting = [name for name in unexplained if not await asyncio.to_thread(gives, trials[name], stated)]
     return None
 
 
@@ -72,7 +76,9 @@ def _sort(ctx: NodeContext, trials: dict[str, Trial]) -> None:
     """Who agrees with the leader, and who does not."""
     panel = ctx.panel
     panel.agreeing = [name for name, trial in trials.items() if _agrees(ctx, trial, trials[panel.leader])]
-    panel.dissenting = [name for name in trials if name not in panel.agreeing]
+    others = [name for name in trials if name not in panel.agreeing]
+    panel.narrower = [name for name in others if _compared(trials[panel.leader], trials[name]).lacks_columns]
+    panel.dissenting = [name for name in others if name not in panel.narrower]
 
 
 def _agrees(ctx: NodeContext, trial: Trial, leading: Trial) -> bool:

@@ -82,14 +82,16 @@ def _add_agreement(ctx: NodeContext, run: Run) -> None:
     detail = voice("run-unconfirmed", agreeing=len(panel.agreeing), total=len(panel.checks) + 1)
     if panel.dissenting and (dissent := ctx.attempt_of(panel.dissenting[0]).best):
         other = _other_answer(ctx, dissent)
-        brief = f"{' '.join(other.split())[:OTHER_ANSWER_CHARS]} {panel.examination}"
+        brief = " ".join(other.split())[:OTHER_ANSWER_CHARS]
+        brief += f" ({panel.examination})" if panel.examination else ""
         detail = voice("run-dissent", other=brief)
         if panel.confirmed:
             run.notes.append(voice("run-overruled", other=brief))
         elif not ctx.question.format:
-            run.answer += f"\n\n{voice('run-other-answer')}\n{other}"
+            assumed = [voice("run-assumed", text=each.text) for each in dissent.execution.assumptions]
+            run.answer += "\n".join(["\n", voice("run-other-answer"), other, *assumed])
         if panel.failure:
-            detail = f"{detail} {voice.say(panel.failure)}"
+            run.reasons.append(voice.say(panel.failure))
     elif panel.failure:
         detail = voice.say(panel.failure)
     run.checks.append(Check(name="agreement", passed=panel.confirmed, detail="" if panel.confirmed else detail))

@@ -112,6 +112,7 @@ class Panel:
     leader: str = MAIN  # whose answer the run gives
     agreeing: list[str] = field(default_factory=list)  # the leader among them
     dissenting: list[str] = field(default_factory=list)  # with another answer
+    narrower: list[str] = field(default_factory=list)  # with the leader's rows, and only some of its columns
     confirmed: bool = False
     examination: str = ""  # why they differ
     readings: list[Assumption] = field(default_factory=list)  # that only the comparison brought out

@@ -2,6 +2,8 @@
 
 import threading
 
+import xlsxwriter
+
 from tests.standin import python
 from tests.workflows.test_analysis import END, ROUND, START, TOTAL
 
@@ -31,7 +33,7 @@ def test_a_disagreement_that_stays_shows_both_answers(ask, model, sales):
     run = ask("How many units?", sales)
     assert (run.status, run.value, model.calls["examiner"]) == ("unverified", 25, 1)
     assert run.answer == "25\n\nAnother script gave a different answer:\n10"
-    assert run.reasons == ["Independent scripts disagree. Another gave: 10 It can be read both ways."]
+    assert run.reasons == ["Independent scripts disagree. Another gave: 10 (It can be read both ways.)"]
 
 
 def test_a_majority_is_not_enough_without_the_examiner(ask, model, sales):
@@ -95,3 +97,37 @@ def test_a_chart_is_compared_by_its_data(ask, model, sales):
     assert run.charts[0]["series"] == [
         {"kind": "bar", "label": "units", "x": ["East", "North", "West"], "y": [13, 7, 5]}
     ]
+
+
+def test_two_checks_that_leave_out_a_column_confirm_the_rest_and_never_replace_it(ask, model, sales):
+    table = "result = df.groupby('region', as_index=False).units.sum()"
+    model.script(f"{table}\nresult['share'] = result.units / 25", checker=python(table), examiner="Verdict: B")
+    run = ask("What are the units by region?", sales)
+    assert (run.status, list(run.value[0]), model.calls["checker"]) == ("verified", ["region", "units", "share"], 2)
+    assert "fewer figures" in run.notes[-1]
+    model.script(f"{table}\nresult['share'] = result.units / 25", checker=[python(table), WRONG])
+    assert ask("What are the units by region?", sales).status == "unverified"
+
+
+def test_years_are_labels_of_a_chart_and_a_gap_may_be_dropped(ask, model, sales):
+    by_year = "units = df.groupby(df.index // 2 + 2021).units.sum()\n"
+    for main, check, status in (
+        ("ax = units.plot.bar()", "result = units", "verified"),
+        ("ax = units.plot()", "result = units.reset_index()", "verified"),
+        ("ax = units.plot.bar()", "result = units.set_axis(units.index + 1)", "unverified"),
+        ("result = units.diff()", "result = units.diff().dropna()", "verified"),
+        ("result = units.diff()", "result = units.diff().fillna(1)", "unverified"),
+    ):
+        model.script(by_year + main, checker=python(by_year + check))
+        assert ask("Show it for each year.", sales).status == status, (main, check)
+
+
+def test_a_raw_read_of_uncalculated_formulas_is_repaired(ask, model, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        for place, row in enumerate([["item", "units", "cost"], ["a", 1, "=B2*100"], ["b", 2, "=B3*100"]]):
+            sheet.write_row(place, 0, row)
+    sound = python("result = df.cost.sum()")
+    model.script("result = pd.read_excel('data/book.xlsx').cost.sum()", debugger=sound, checker=sound)
+    run = ask("What is the cost?", path)
+    assert (run.status, run.value, model.calls["debugger"]) == ("verified", 300, 1)

@@ -54,7 +54,12 @@ def test_two_sound_scripts_give_both_readings_in_words(ask, model, sales):
             [("the fewest units. The other reading: the most money.", "East")],
         )
         assert "the fewest units" in model.prompts("checker")[1]
-        assert ("different answer" in run.answer) == (status == "unverified")
+        assert run.answer.count("East") == 1
+
+
+def test_a_dissent_that_is_not_examined_keeps_its_own_words(ask, model, sales):
+    model.script(f"result = {BY_UNITS}", checker=python(f"result = {BY_MONEY}\nassume('By money.')"))
+    assert ask(QUESTION, sales).answer == "West\n\nAnother script gave a different answer:\nEast\nAssumed: By money."
 
 
 def test_a_false_premise_is_corrected_first(ask, model, sales):

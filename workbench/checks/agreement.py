@@ -26,6 +26,8 @@ def confirms(other: Execution, other_code: str, claim: Execution, claim_code: st
     ours, theirs = meaning(claim.value, claim_code), meaning(other.value, other_code)
     if not drawn:
         forms = [(ours, theirs), (cells_of(ours), theirs), (ours, cells_of(theirs))]
+        if "null" in claim.value or "null" in other.value:
+            forms.append((_without_gaps(ours), _without_gaps(theirs)))
         if claim.share or other.share:
             forms += [(_in_percent(ours), theirs), (ours, _in_percent(theirs))]
         codes, ranked = (claim_code, other_code), claim.ranked or other.ranked
@@ -37,7 +39,22 @@ def confirms(other: Execution, other_code: str, claim: Execution, claim_code: st
     # The other script computed what the chart should show.
     if same(numbers, numbers_in(theirs)):
         return _labelled_alike(_points(claim), theirs)
+    points = [Record({"#key": scalar(x), "#": y}) for s in _series(claim) for x, y in zip(s.x, s.y, strict=False)]
+    if len(points) == len(numbers) and same(_without_gaps(points), _without_gaps(theirs)):  # labels may be numbers
+        return True
     return bool(stated) and same(ours, theirs)
+
+
+def _without_gaps(rows: Any) -> Any:
+    """Less the rows that have a label and no value, as the first year of a growth, which a script may drop."""
+
+    def is_gap(row: Any) -> bool:
+        return isinstance(row, Record) and all(value is None for value in list(row.fields.values())[1:])
+
+    if not isinstance(rows, list):
+        return rows
+    kept = [row for row in rows if not is_gap(row)] or rows
+    return kept[0] if len(kept) == 1 else kept
 
 
 def _in_percent(value: Any) -> Any:

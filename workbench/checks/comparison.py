@@ -21,6 +21,7 @@ class Comparison:
     verdict: Literal["same", "part", "differ"]
     first_is_confirmed: bool  # the second gives all that the first does
     differences: Message | None = None  # it quotes the results
+    lacks_columns: bool = False  # the second has every row of the first, with only some of its figures
 
 
 def compare(first: Execution, first_code: str, second: Execution, second_code: str) -> Comparison:
@@ -33,7 +34,8 @@ def compare(first: Execution, first_code: str, second: Execution, second_code: s
     if not confirmed and not ranks_alike(ours, theirs, (first_code, second_code), ranked=ranked):
         return Comparison("differ", False, message("comparison-other-order"))
     if confirmed or confirming:
-        return Comparison("part", confirmed, _described(ours, theirs))
+        is_table = isinstance(theirs, list) and bool(theirs) and all(map(_has_figure, theirs))
+        return Comparison("part", confirmed, _described(ours, theirs), lacks_columns=confirming and is_table)
     has_no_value = any(each.declined or each.contents or each.value == "null" for each in (first, second))
     if has_no_value or same(ours, theirs) or same(theirs, ours):
         return Comparison("differ", False, message("comparison-other-outputs"))
@@ -63,6 +65,11 @@ def _is_within(part: Any, whole: Any) -> bool:
 
 def _is_row(item: Any) -> bool:
     return isinstance(item, Record) and bool(numbers_in(item))
+
+
+def _has_figure(row: Any) -> bool:
+    """Beside its label, which may be a number too."""
+    return isinstance(row, Record) and bool(numbers_in(list(row.fields.values())[1:]))
 
 
 def _rows_are_among(rows: list[Record], whole: list[Any]) -> bool:

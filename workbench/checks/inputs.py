@@ -15,6 +15,7 @@ from workbench.sandbox.script import Execution
 
 MOST_FINDINGS = 5
 ABOUT_ADDING_UP = ("layout-totals-kept", "layout-totals-disagree", "layout-broken-down-twice")
+_READS_STORED_RESULTS = re.compile("read_excel|ExcelFile|data_only|calamine")
 # It errs towards yes: whatever may look at more than one row.
 _COMBINES_ROWS = re.compile(
     r"(?i)sum|mean|avg|average|max|min|count|len\(|size|shape|group|sort|order|largest|smallest|rank|median|quantile|std"
@@ -28,7 +29,7 @@ def check_inputs(lake: Lake, code: str, execution: Execution) -> list[Finding]:
     harmless = ABOUT_ADDING_UP if is_one_cell else ()
     doubts = doubts_about(lake, used, execution.loaded, lambda table: _columns_used(table, code, execution), harmless)
     findings = [Finding("inputs_whole", doubt, repairable=False) for doubt in doubts]
-    return [*_unread_siblings(files, used), *findings][:MOST_FINDINGS]
+    return [*_unread_siblings(files, used), *findings, *_raw_formulas(files, code, execution)][:MOST_FINDINGS]
 
 
 def doubts_about(
@@ -74,6 +75,20 @@ def _unread_siblings(files: list[File], used: list[str]) -> list[Finding]:
         Finding("inputs_whole", message("script-unread-sibling", file=file.name, error=file.error), repairable=False)
         for file in files
         if file.error and (families[family(file.name)] > 1 or pattern(file.name) in patterns)
+    ]
+
+
+def _raw_formulas(files: list[File], code: str, execution: Execution) -> list[Finding]:
+    """Formulas that only our reader calculated are zeros or gaps to any other."""
+    if not _READS_STORED_RESULTS.search(code):
+        return []
+    return [
+        Finding("inputs_whole", message("script-raw-formulas", file=file.name, table=repr(file.tables[0].name)))
+        for file in files
+        if file.name in execution.used
+        and file.tables
+        and not any(table.name in execution.loaded for table in file.tables)
+        and any(note.message.code == "workbook-calculated" for note in file.notes)
     ]
 
 

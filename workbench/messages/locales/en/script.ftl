@@ -17,6 +17,7 @@ script-written-answer = The answer does not depend on the inputs: it comes from 
 script-fell-back = The script caught an error and went on with values that are written in it. Catch no errors.
 script-use-the-data = Compute it from the given data, and make up no rows.
 script-raw-read = pandas read { $read } rows from { $file }, but its table has { $rows }: the rest are titles, totals or notes. Use load({ $table }).
+script-raw-formulas = { $file } has formulas with no stored result, which a raw read takes for zeros or gaps. Use load({ $table }), which calculates them.
 script-random-column = The column { $column } is filled with random numbers. If the files lack it, call cannot_answer.
 script-added-rows = The script adds rows of its own to the data. Use only the rows of the files.
 script-unread-sibling = { $file } may belong in the answer, but could not be read: { $error }

@@ -17,6 +17,7 @@ script-written-answer = 回答は入力に依存せず、スクリプトに書�
 script-fell-back = スクリプトはエラーを捕まえ、書かれた値で処理を続けました。エラーは捕まえないでください。
 script-use-the-data = 与えられたデータから計算し、行を作らないでください。
 script-raw-read = pandas は { $file } から { $read } 行を読みましたが、表は { $rows } 行です。残りは題名、合計、注記です。load({ $table }) を使ってください。
+script-raw-formulas = { $file } には計算結果が保存されていない数式があり、直接読むと 0 や空欄になります。数式を計算する load({ $table }) を使ってください。
 script-random-column = 列 { $column } は乱数で埋められています。ファイルにないなら cannot_answer を呼んでください。
 script-added-rows = スクリプトがデータに独自の行を加えています。ファイルの行だけを使ってください。
 script-unread-sibling = { $file } は回答に含めるべきかもしれませんが、読めませんでした: { $error }
