@@ -39,7 +39,6 @@ async def save(run: Run, workspace: Workspace, reading: Reading, answer_format: 
         question=run.asked,
         format=answer_format,
         status=run.status,
-        reasons=run.reasons,
         empty=sole(run.value) in ([], {}, ""),
         plan=run.plan,
         script=run.code,

@@ -3,10 +3,10 @@
 import ast
 import json
 from pathlib import Path
-from typing import Any, Final, Literal
+from typing import Annotated, Any, Final, Literal, TypeVar
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, FailFast, Field, NonNegativeInt, ValidationError, field_validator
 
 from executors.record import Reading
 from workbench.catalog.schema import ColumnType
@@ -17,6 +17,8 @@ from workbench.messages.message import verbatim
 VERSION: Final = 2
 MOST_BYTES = 4 * MB
 
+Item = TypeVar("Item")
+Items = Annotated[list[Item], FailFast()]  # a file can hold a million wrong ones, and listing them takes seconds
 Way = Literal["dmy", "mdy", "ymd", ".", ",", "text"]
 
 
@@ -50,12 +52,12 @@ class Facts(_Strict):
     """What held in an input when the analysis was saved."""
 
     rows: NonNegativeInt
-    keys: list[str] = Field(default=[], description="The columns that had no value twice")
+    keys: Items[str] = Field(default=[], description="The columns that had no value twice")
     repeated_rows: NonNegativeInt = 0
     has_gaps: bool = Field(default=False, description="Whether months or parts were missing or empty even then")
     columns: dict[str, ColumnFacts] = {}
-    joins: list[Join] = []
-    beside: list[str] = Field(default=[], description="The tables of its kind that the script did not read")
+    joins: Items[Join] = []
+    beside: Items[str] = Field(default=[], description="The tables of its kind that the script did not read")
 
 
 class SavedInput(_Strict):
@@ -95,12 +97,12 @@ class Saved(_Strict):
     question: str
     format: str | None = None
     status: Literal["verified", "unverified"]
-    reasons: list[str] = []
+    reasons: Items[str] = Field(default=[], description="Only in files of version 1; they may quote cells")
     empty: bool = Field(default=False, description="Whether the result was empty, so that it may be so again")
-    plan: list[str]
+    plan: Items[str]
     script: str
     reading: Reading = Reading()
-    inputs: list[SavedInput]
+    inputs: Items[SavedInput]
 
     @field_validator("script", mode="before")
     @classmethod

@@ -45,6 +45,7 @@ async def _purge_run(runs: Runs, due: Due) -> None:
         store = runs.files.artifacts(due.owner, due.run)
         bodies = {table: await asyncio.to_thread(without_samples, body, store) for table, body in stored.items()}
         await database.write(purges.replace, due.run, bodies)
+        await database.write(purges.drop_reasons, due.run)
         await asyncio.to_thread(_remove_unlisted, bodies["results"], store)
     await database.write(purges.finish, due)
 

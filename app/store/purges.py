@@ -3,6 +3,7 @@
 They are listed in the transaction that deletes the data, so a process that dies amid a purge leaves it to the next.
 """
 
+import json
 from typing import NamedTuple
 
 from app.store.database import Connection, sql
@@ -42,6 +43,13 @@ def forms(connection: Connection, run: str) -> dict[str, str]:
 def replace(connection: Connection, run: str, bodies: dict[str, str]) -> None:
     for table, body in bodies.items():
         sql(connection, f"UPDATE {table} SET body = :body WHERE run = :run", run=run, body=body)
+
+
+def drop_reasons(connection: Connection, run: str) -> None:
+    """From the run's analysis, as it would be saved. Version 1 of that format has them."""
+    if text := sql(connection, "SELECT analysis FROM results WHERE run = :run", run=run).scalar():
+        analysis = json.dumps(json.loads(text) | {"reasons": []}, ensure_ascii=False)
+        sql(connection, "UPDATE results SET analysis = :analysis WHERE run = :run", run=run, analysis=analysis)
 
 
 def finish(connection: Connection, done: Due) -> None:

@@ -43,6 +43,10 @@ def test_no_byte_of_a_cell_or_a_note_is_left_and_results_stay(alice, team, hold)
     team.model.script(UNITS, verifier=f"No. {cell} is left out, and {note} means units.")
     rejected = alice.ask(dataset=dataset, script=UNITS).json()
     assert rejected["status"] == "unverified" and cell in rejected["reasons"][0]
+    assert cell not in alice.get(f"/v1/runs/{rejected['id']}/analysis").text
+    with closing(sqlite3.connect(team.home / "dsstar.sqlite")) as database, database:  # as version 1 had it
+        statement = "UPDATE results SET analysis = json_set(analysis, '$.reasons', json_array(?)) WHERE run = ?"
+        database.execute(statement, (cell, rejected["id"]))
     team.model.script("result = pd.DataFrame({'n': np.arange(200_000) + len(df)})")
     large = alice.ask("List the numbers.", dataset=dataset, effort="fast").json()["id"]
     team.model.script(UNITS, splitter="1. How many units were sold?", reviewer="None", writer="- [1] It sold.")
