@@ -2,7 +2,7 @@
 
 import threading
 
-import xlsxwriter
+import openpyxl
 
 from tests.standin import python
 from tests.workflows.test_analysis import END, ROUND, START, TOTAL
@@ -123,10 +123,10 @@ def test_years_are_labels_of_a_chart_and_a_gap_may_be_dropped(ask, model, sales)
 
 
 def test_a_raw_read_of_uncalculated_formulas_is_repaired(ask, model, tmp_path):
-    with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
-        sheet = book.add_worksheet()
-        for place, row in enumerate([["item", "units", "cost"], ["a", 1, "=B2*100"], ["b", 2, "=B3*100"]]):
-            sheet.write_row(place, 0, row)
+    book = openpyxl.Workbook()
+    for row in (["item", "units", "cost"], ["a", 1, "=B2*100"], ["b", 2, "=B3*100"]):
+        book.active.append(row)
+    book.save(path := tmp_path / "book.xlsx")
     sound = python("result = df.cost.sum()")
     model.script("result = pd.read_excel('data/book.xlsx').cost.sum()", debugger=sound, checker=sound)
     run = ask("What is the cost?", path)

@@ -83,6 +83,7 @@ def test_a_chinese_question_is_not_answered_in_japanese(ask, model, sales):
 
 MONTHS = "month,revenue\n2024-01,90\n2024-02,120\n2024-03,70\n2024-04,60\n"
 SERIES = "result = df.groupby(df.month.astype(str).str[:7]).revenue.sum()"
+FORECAST = "\nresult = {'history': result, 'forecast': result.tail(2).mean()}"
 
 
 @pytest.mark.parametrize(
@@ -90,6 +91,10 @@ SERIES = "result = df.groupby(df.month.astype(str).str[:7]).revenue.sum()"
     [
         ("Why did revenue fall in March?", "[:3]", "", "verified"),
         ("Why did revenue fall in March?", "", "[:3]", "verified"),
+        ("What caused the fall in March?", "", "[:3]", "verified"),
+        ("3月に売上が減った原因は？", "", "[:3]", "verified"),
+        ("Forecast revenue.", f"[1:]{FORECAST}", FORECAST, "verified"),
+        ("Forecast revenue.", f"[:3]{FORECAST}", FORECAST, "unverified"),
         ("Show the trend of revenue.", "[:3]", "", "verified"),
         ("Show the trend of revenue.", "", "[:3]", "unverified"),
         ("Which months had revenue over 65?", "[:3]", "", "unverified"),

@@ -37,6 +37,10 @@ _BREAKDOWN = (
     r"|各|ごと|毎|(?<![性区種個特識])別|それぞれ|推移|内訳|比べて|比較して"
 )
 _ONE_THING = r"^(?:which|who|when|where)\b|どこ|どれ|どの|誰|いつ"
+_EXPLANATION = (
+    r"why|explain|interpret|what (?:explains|caused|drove|is behind)"
+    r"|なぜ|どうして|説明して|理由を|考察|解釈して|[たる](?:理由|原因|要因)"
+)
 _SECOND_PART = (
     r"[?？][^?？\n]*+[?？]"
     r"|\b(?:and|also|if so|if yes),? (?:what|which|who|how|is|are|by|list|give|name|tell|show|its|their)\b"
@@ -59,7 +63,7 @@ class Asked:
 def read_question(question: str) -> Asked:
     text = unicodedata.normalize("NFKC", question).lower().strip()
     chart = _has(_CHART, text)
-    explanation = _has(r"why|explain|interpret|なぜ|どうして|説明して|理由を|考察|解釈して", text)
+    explanation = _has(_EXPLANATION, text)
     several = re.search(_SECOND_PART, text) is not None
     if chart or explanation or several:
         return Asked(chart=chart, explanation=explanation, several=several)

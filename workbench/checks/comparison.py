@@ -84,7 +84,8 @@ def _rows_are_among(rows: list[Record], whole: list[Any]) -> bool:
 
 def _has_no_more_columns(part: Any, whole: Any) -> bool:
     if isinstance(part, Record) and isinstance(whole, Record):
-        return not any(isinstance(value, list) for value in part.fields.values())
+        pairs = [(rows, whole.fields.get(label)) for label, rows in part.fields.items() if isinstance(rows, list)]
+        return all(ours and theirs and _has_no_more_columns(ours, theirs) for ours, theirs in pairs)
     first, other = (value[0] if isinstance(value, list) else value for value in (part, whole))
     return len(flat([first])) <= len(flat([other]))
 

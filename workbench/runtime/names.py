@@ -26,6 +26,7 @@ _NAME = re.compile(
     r"""|(?<!\w)["'“「]([^"'“”「」\n]{2,60})["'”」]"""
     r"|(?<![一-鿿ァ-ー\d])([一-鿿ァ-ー]{2,20})(?=の|で|における)"
 )
+_PLACE = re.compile(r"\b(?:in|at|from) ([a-z]{3,30})[?.]?$")
 _NO_NAMES = {*calendar.month_name, *calendar.month_abbr, *calendar.day_name, "True", "False", "Yes"}
 _NO_NAME_JA = re.compile(r"[年月週日期]$|[全各別毎]|合計|平均|売上|金額|件数|データ")
 # Which rows count at all is often the team's rule, and goes without saying.
@@ -81,6 +82,8 @@ def check_names(script: Script, tree: ast.Module, tables: Tables, execution: Exe
 
 
 def _names(question: str) -> list[str]:
+    if question[1:].islower() and (place := _PLACE.search(question)) and not _ASKING.fullmatch(place[1]):
+        question = f"{question[: place.start(1)]}{place[1].title()}"  # typed without capitals
     found = ("".join(groups) for groups in _NAME.findall(unicodedata.normalize("NFKC", question)))
     return [name for name in dict.fromkeys(found) if not _NO_NAME_JA.search(name)][:MOST_NAMES]
 

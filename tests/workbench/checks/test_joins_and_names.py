@@ -122,6 +122,8 @@ PARIS = "What is the total freight in Paris?"
         ("veto", ["Paris"], PARIS, "o[o.city == 'Lyon'].freight.sum()"),
         ("veto", ["Paris"], PARIS, "sql(\"select sum(freight) from orders where city = 'Lyon'\")"),
         ("veto", ["Paris"], PARIS, "o.groupby('city').freight.sum()['Lyon']"),
+        ("veto", ["Paris"], PARIS.lower(), "o[o.city == 'Lyon'].freight.sum()"),
+        ("pass", [], "freight of lyon in total?", "o[o.city == 'Lyon'].freight.sum()"),
         ("veto", ["名古屋"], "名古屋の売上合計は？", "load('支店').query('支店 == \"東京\"').売上.sum()"),
         ("suspicion", [], "What is the freight in Euros?", "o[o.status == 'Completed'].freight.sum()"),
         ("suspicion", [], "What is the freight in France?", "o[o.city.isin(['Lyon', 'Nice'])].freight.sum()"),
