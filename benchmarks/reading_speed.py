@@ -1,9 +1,10 @@
 """Time and memory of `dsstar describe` beside pandas, on generated files.
 
-    python benchmarks/reading_speed.py [--scale 0.1] [--only csv workbook lake huge]
+    python benchmarks/reading_speed.py [--scale 0.1] [--only csv wide workbook lake huge]
 
-Each figure is of one new process from start to end. Memory is the peak of the proportional set size of that process
-and all its descendants together, so a page that a fork shares counts once. It needs 12 GB of temporary disk space.
+Each figure is of one new process with all its descendants, from start to end; for `dsstar ask`, to its first request
+to a stand-in model. Memory is the peak of their proportional set size, so a page that a fork shares counts once. It
+needs 12 GB of temporary disk space.
 """
 
 import argparse
@@ -11,6 +12,8 @@ import contextlib
 import json
 import os
 import select
+import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -30,10 +33,11 @@ PANDAS_EXCEL = "import sys, pandas; pandas.read_excel(sys.argv[1])"
 
 class Cost(NamedTuple):
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
     def __str__(self) -> str:
-        return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
+        return f"{self.seconds:.2f} s ({self.cpu_seconds:.2f} s of CPU), {self.megabytes:,.0f} MB"
 
 
 def orders(rows: int, seed: int) -> pd.DataFrame:
@@ -78,21 +82,55 @@ def resident(pid: int) -> int:
     return 1024 * sum(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
 
 
+def cpu_seconds(pid: int) -> float:
+    """Of the process, and of those of its children that have ended."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
+def peak_until(pid: int, descriptors: list[int]) -> float:
+    """The most megabytes that the process and its descendants hold before one of `descriptors` can be read."""
+    peak = 0
+    while not select.select(descriptors, [], [], 0.1)[0]:
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # a process has just ended
+            peak = max(peak, sum(map(resident, family(pid))))
+    return peak / MB
+
+
 def measure(*arguments: object, home: Path | None = None) -> tuple[Cost, bytes]:
     with tempfile.TemporaryFile() as output:
         environment = os.environ | ({"DSSTAR_HOME": str(home)} if home else {})
-        start, peak = time.perf_counter(), 0
+        start = time.perf_counter()
         process = subprocess.Popen([sys.executable, "-P", *map(str, arguments)], stdout=output, env=environment)
         ended = os.pidfd_open(process.pid)
-        while not select.select([ended], [], [], 0.1)[0]:
-            with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # a process has just ended
-                peak = max(peak, sum(map(resident, family(process.pid))))
-        cost = Cost(time.perf_counter() - start, peak / MB)
+        peak = peak_until(process.pid, [ended])
+        cost = Cost(time.perf_counter() - start, cpu_seconds(process.pid), peak)
         os.close(ended)
         if process.wait():
             raise SystemExit(f"Exit status {process.returncode} from {str(arguments)[:200]}")
         output.seek(0)
         return cost, output.read()
+
+
+def ask(path: Path) -> Cost:
+    """Until the model is first called, with nothing cached. The model is a port that listens and never answers."""
+    with socket.create_server(("127.0.0.1", 0)) as model, tempfile.TemporaryDirectory(dir=path.parent) as home:
+        address = f"http://127.0.0.1:{model.getsockname()[1]}/v1"
+        environment = os.environ | {"DSSTAR_HOME": home, "OPENAI_MODEL": "stand-in", "OPENAI_BASE_URL": address}
+        command = [sys.executable, "-P", "-m", "app.cli.main", "ask", "How many rows are there?", str(path)]
+        start = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment) as process:
+            ended = os.pidfd_open(process.pid)
+            peak = peak_until(process.pid, [ended, model.fileno()])
+            os.close(ended)
+            if process.poll() is not None:
+                raise SystemExit(f"No model was called: {process.communicate()[1].decode()}")
+            with model.accept()[0] as connection:
+                connection.recv(1)
+                cost = Cost(time.perf_counter() - start, sum(map(cpu_seconds, family(process.pid))), peak)
+                process.send_signal(signal.SIGINT)
+                process.communicate()
+    return cost
 
 
 def describe(path: Path, rows: int) -> Cost:
@@ -106,10 +144,22 @@ def describe(path: Path, rows: int) -> Cost:
 def large_csv(folder: Path, scale: float) -> Iterator[str]:
     path = folder / "orders.csv"
     ours = describe(path, write_csv(path, 500 * MB * scale))
-    theirs, _ = measure("-c", PANDAS_CSV, path)
+    asked, (theirs, _) = ask(path), measure("-c", PANDAS_CSV, path)
     yield f"CSV of {path.stat().st_size / MB:,.0f} MB: dsstar {ours}; pandas {theirs}"
-    yield f"  {theirs.seconds / ours.seconds:.1f}x as fast (goal 2x)"
+    yield f"  {theirs.seconds / ours.seconds:.1f}x as fast"
     yield f"  {ours.megabytes / theirs.megabytes:.2f} of the memory (goal 0.33)"
+    yield f"  ask, to its first model call: {asked}; {theirs.seconds / asked.seconds:.1f}x as fast (goal 2x)"
+
+
+def wide_csv(folder: Path, scale: float) -> Iterator[str]:
+    path, random, columns = folder / "wide.csv", np.random.default_rng(0), int(12_000 * scale)
+    for rows in (20, 300):
+        numbers = random.normal(10, 5, (rows, columns)).round(3)
+        words = random.choice(["north", "south", "east", "west"], (rows, columns))
+        for kind, cells in ("numbers", numbers), ("words", words):
+            pd.DataFrame(cells).add_prefix("probe_").to_csv(path, index=False)
+            ours, (theirs, _) = describe(path, rows), measure("-c", PANDAS_CSV, path)
+            yield f"{columns:,} columns of {rows} {kind}: dsstar {ours}; ask {ask(path)}; pandas {theirs}"
 
 
 def workbook(folder: Path, scale: float) -> Iterator[str]:
@@ -144,6 +194,7 @@ def huge_csv(folder: Path, scale: float) -> Iterator[str]:
 
 CASES: dict[str, Callable[[Path, float], Iterator[str]]] = {
     "csv": large_csv,
+    "wide": wide_csv,
     "workbook": workbook,
     "lake": lake,
     "huge": huge_csv,

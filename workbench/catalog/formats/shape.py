@@ -72,7 +72,9 @@ class Shape:
             forms = ["{…}" if self.objects else "[…]"]
         elif self.objects:
             fields = [f"{name}: {field.outline()}" for name, field in list(self.fields.items())[:_FIELDS_IN_OUTLINE]]
-            forms.append("{" + ", ".join(fields + ["…"] * (len(self.fields) > len(fields))) + "}")
+            if len(self.fields) > len(fields):
+                fields.append("…")
+            forms.append("{" + ", ".join(fields) + "}")
         form = " | ".join(forms)
         return f"[{form}]" if self.repeated else form or "null"
 
