@@ -17,7 +17,6 @@ from pyarrow import csv
 from workbench.catalog import dialect as dialects
 from workbench.catalog.dialect import detect, mend_header, unwrap
 from workbench.catalog.encoding import undecodable
-from workbench.catalog.layout import labels
 from workbench.catalog.layout.arrays import to_text
 from workbench.catalog.layout.frames import Frame
 from workbench.catalog.layout.streamed import Streamed
@@ -82,7 +81,7 @@ class LargeCsv:
         self._notes = list(mend_header(rows))
         self._head_rows = len(rows)
         rows += self._dialect.split(self._decode(tail).removesuffix("\x1a"))
-        self._lines, self._labelled = rows, False
+        self._lines = rows
         self._width = Counter(map(len, rows[: self._head_rows])).most_common(1)[0][0]
         self._plain = self._dialect.delimiter != dialects.SPACES and f'{self._dialect.delimiter} "' not in text
         self._boxed = declared == "|" and "\n|" in self._decode(head)
@@ -93,8 +92,7 @@ class LargeCsv:
         """Whether there may be headings or a further table, which only a search of the whole file tells from data."""
         with self._path.open("rb") as file:
             file.seek(self._start)
-            middle = file.read(self._stop - self._start).lower()
-        self._labelled = any(pattern.search(middle) for pattern in labels.ENDS)
+            middle = file.read(self._stop - self._start)
         return bool(frame.headings or self._boxed or _GAP.search(middle))
 
     def pieces(self, frame: Frame) -> Iterator[Piece]:
@@ -114,7 +112,7 @@ class LargeCsv:
                     yield chunk.batch
             yield self._batch([frame.sheet.rows[index] for index in body if index >= self._head_rows], frame)
 
-        streamed = Streamed(frame, batches, self._dialect.recipe(self._encoding), self._labelled)
+        streamed = Streamed(frame, batches, self._dialect.recipe(self._encoding))
         yield from self._notes
         yield streamed.typed()
         yield from streamed.notes
@@ -176,10 +174,12 @@ class LargeCsv:
             )
         except pa.ArrowInvalid:
             return None
-        columns = [column.combine_chunks() if column.num_chunks != 1 else column.chunk(0) for column in parsed.columns]
+        if not len(parsed):
+            return None
+        columns = parsed.combine_chunks().to_batches()[0].columns
         if max(frame.columns) >= len(columns) or (quoted and len(parsed) != data.count(b"\n")):
             return None  # Arrow lets a stray quote swallow lines
-        if any(columns[c].null_count < len(parsed) for c in range(len(columns)) if c not in frame.columns):
+        if any(columns[c].null_count < len(parsed) for c in set(range(len(columns))) - set(frame.columns)):
             return None
         if all(column.null_count for column in columns) and reduce(pc.and_, map(pc.is_null, columns)).true_count:
             return None
@@ -195,7 +195,8 @@ class LargeCsv:
 
     @staticmethod
     def _batch(rows: list[Any], frame: Frame) -> pa.RecordBatch:
-        return pa.record_batch([to_text([row[column] for row in rows]) for column in frame.columns], names=frame.names)
+        cells, count = to_text([row[column] for column in frame.columns for row in rows]), len(rows)
+        return pa.record_batch([cells.slice(at * count, count) for at in range(len(frame.columns))], names=frame.names)
 
     def _decode(self, data: bytes) -> str:
         try:

@@ -14,7 +14,7 @@ from typing import Any
 import pyarrow as pa
 
 from workbench.catalog.recipe import ColumnRecipe, TableRecipe
-from workbench.catalog.schema import Note, RawRow, ReadOptions
+from workbench.catalog.schema import Column, Note, RawRow, ReadOptions
 from workbench.limits import Limits
 
 Cell = str | int | float | bool | date | datetime | time | timedelta | None
@@ -62,8 +62,8 @@ class Typed:
     layout: TableRecipe | None = None
     excerpt: Sequence[RawRow] = ()
     totals: SetAside | None = None
-    # Given the table as it was stored, what is to be stored in its place, if anything.
-    review: "Callable[[pa.Table], Typed | None] | None" = None
+    # Given the table as it was stored and its columns, what is to be stored in its place, if anything.
+    review: "Callable[[pa.Table, list[Column]], Typed | None] | None" = None
 
 
 @dataclass

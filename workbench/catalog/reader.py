@@ -1,5 +1,6 @@
 """Runs in the sandbox: hands a file to its format's reader, and stores and describes what that yields."""
 
+import gc
 import pkgutil
 import sys
 from collections import defaultdict
@@ -37,6 +38,7 @@ class _NoPandas(MetaPathFinder):
 def read_batch(payload: Any) -> Any:
     """A `Batch` in, a `File` for each job out, both as JSON. Tables and text are left in the working folder."""
     sys.meta_path.insert(0, _NoPandas())
+    gc.set_threshold(100_000)  # readers make many objects and few cycles
     batch = msgspec.convert(payload, Batch)
     return msgspec.to_builtins([read_file(job, batch.options.of_file(job.name), batch.limits) for job in batch.jobs])
 
@@ -97,15 +99,19 @@ def _store(piece: Typed, path: Path, options: ReadOptions) -> tuple[Table, Seque
     if entry and not piece.layout:
         piece.columns = {column.name: column for column in entry.columns}
     table, notes = store(piece, path, options)
-    if piece.review and (again := piece.review(pa.ipc.open_file(pa.memory_map(str(path))).read_all())):
+    if piece.review and (again := piece.review(_mapped(path), table.columns)):
         path.unlink()  # it is still mapped
         return _store(again, path, options)
     if not piece.layout:
-        notes += hidden_totals(pa.ipc.open_file(pa.memory_map(str(path))).read_all(), entry or TableRecipe())
+        notes += hidden_totals(_mapped(path), entry or TableRecipe())
     table.layout, table.excerpt = piece.layout, list(piece.excerpt)
     if piece.totals:
         table.totals = store_totals(piece.totals, table, pa.ipc.open_file(str(path)).schema)
     return table, notes
+
+
+def _mapped(path: Path) -> pa.Table:
+    return pa.ipc.open_file(pa.memory_map(str(path))).read_all()
 
 
 def _table_notes(file: File, about_tables: dict[Note, list[int]]) -> Iterator[Note]:

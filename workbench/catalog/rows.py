@@ -25,11 +25,12 @@ def describe_rows(table: Table, path: Path, profiles: list[Profile]) -> None:
     """Set `sample`, `key`, `repeated_rows` and the columns' sketches. `path` is the table's Arrow file."""
     for column, profile in zip(table.columns[:_SKETCHED_COLUMNS], profiles, strict=False):
         if (column.integer or column.type == "text") and 0 < (column.distinct or 0) <= _SKETCHED_VALUES:
-            column.sketch = _sketch(profile.values)
+            column.sketch = _sketch(pa.array(profile.numbers) if column.integer else profile.values)
     data = pa.ipc.open_file(pa.memory_map(str(path))).read_all()
     is_small = table.rows <= _SMALL_ROWS and table.rows * len(table.columns) <= _SMALL_CELLS
     head = data.slice(0, table.rows if is_small else _SAMPLE_ROWS)
-    table.sample = [list(row) for row in zip(*(shown(cells.combine_chunks()) for cells in head.columns), strict=True)]
+    for batch in head.combine_chunks().to_batches():
+        table.sample += map(list, zip(*map(shown, batch.columns), strict=True))
     if _SMALL_ROWS < table.rows <= _MOST_ROWS:
         table.key = _key(table, data)
         if not table.key and not any(pa.types.is_nested(kind) for kind in data.schema.types):
@@ -64,7 +65,7 @@ def _key(table: Table, data: pa.Table) -> list[str]:
 
 def _repeated(data: pa.Table) -> int:
     kinds = np.zeros(data.num_rows, np.int64)
-    for cells in data.columns:
+    for cells in data.itercolumns():
         kinds = _codes(pa.chunked_array([kinds * data.num_rows + _codes(cells)]))
         if kinds.max() == data.num_rows - 1:
             break

@@ -21,10 +21,11 @@ from workbench.catalog.recipe import ColumnRecipe
 from workbench.catalog.rows import describe_rows
 from workbench.catalog.schema import Column, Note, ReadOptions, Table, unique
 from workbench.catalog.values import native
+from workbench.catalog.values.alike import survey_alike
 from workbench.catalog.values.candidate import Candidate, is_open
 from workbench.catalog.values.cells import GUARDED, NUMBER_WAYS, meaning
 from workbench.catalog.values.notes import typing_notes
-from workbench.catalog.values.rules import Rule, apply, choose, text_without_value
+from workbench.catalog.values.rules import Rule, apply, choose, is_tidy, text_without_value
 from workbench.catalog.values.survey import Evidence, Readings
 from workbench.limits import MB
 from workbench.messages.message import listed, message
@@ -34,6 +35,7 @@ Stream = Callable[[], Iterator[pa.RecordBatch]]
 _BATCH_BYTES = 4 * MB  # smaller batches of a stream are joined up to this
 # Each column of each batch has a fixed cost, so a wide table needs larger batches.
 _COLUMN_BYTES, _WIDE_BATCH_BYTES = 32 * 1024, 128 * MB
+_MANY_COLUMNS = 50
 _LONGEST_NAME = 1_000  # a survey's question fits; a whole file on one line does not
 
 
@@ -56,7 +58,8 @@ def store(source: Typed, path: Path, options: ReadOptions) -> tuple[Table, list[
     batches = _joined(stream())
     head = next(batches)
     taken: set[str] = set()
-    given = (re.sub(GUARDED, r"\1", name[:_LONGEST_NAME]) for name in head.schema.names)
+    guarded = re.compile(GUARDED)
+    given = (guarded.sub(r"\1", name[:_LONGEST_NAME]) for name in head.schema.names)
     names = [unique(name or f"column_{number}", taken) for number, name in enumerate(given, 1)]
     columns = _candidates(head, names, source.columns, dict(options.columns))
     first = _survey(head, columns)
@@ -123,7 +126,10 @@ class _Writing:
                 yield batch
 
     def _convert(self, batch: _Batch) -> _Batch:
+        tidy = self._tidy(batch)
         for index, rule in self.rules.items():
+            if index in tidy:
+                continue
             applied = None if self.broken else apply(rule, batch.arrays[index], batch.readings[index])
             if applied is None:
                 return batch
@@ -134,6 +140,14 @@ class _Writing:
         counting = [profile.counting for profile in self.profiles] or [True] * len(batch.arrays)
         batch.profiles = [Profile.of(*column) for column in zip(batch.arrays, counting, strict=True)]
         return batch
+
+    def _tidy(self, batch: _Batch) -> set[int]:
+        """The text columns of a wide table, if one look at them all finds nothing to change."""
+        texts = {index: rule.missing for index, rule in self.rules.items() if rule.way is None}
+        if len(texts) < _MANY_COLUMNS:
+            return set()
+        cells = pa.concat_arrays([batch.arrays[index] for index in texts])
+        return set(texts) if is_tidy(cells, tuple(set(chain(*texts.values())))) else set()
 
     def _write(self, batch: _Batch, writer: pa.ipc.RecordBatchFileWriter) -> None:
         self.batches += 1
@@ -171,7 +185,13 @@ def _candidates(
 
 def _survey(raw: pa.RecordBatch, columns: dict[int, Candidate]) -> _Batch:
     batch = _Batch([native.widen(values) for values in raw.columns])
+    free = (index for index, column in columns.items() if column.is_free)
+    texts = {index: batch.arrays[index] for index in free if pa.types.is_large_string(batch.arrays[index].type)}
+    for index, evidence, readings in survey_alike(texts):
+        batch.evidence[index], batch.readings[index] = evidence, readings
     for index, column in columns.items():
+        if index in batch.evidence:
+            continue
         kind = batch.arrays[index].type
         if not (pa.types.is_large_string(kind) or pa.types.is_timestamp(kind)):
             batch.arrays[index] = batch.arrays[index].cast(pa.large_string())

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from workbench.catalog.layout.labels import Says, says
+from workbench.catalog.layout.labels import LONGEST, Says, may_be_a_name, says
 from workbench.catalog.layout.rows import Rows, to_figures
 from workbench.catalog.layout.structure import examples, find_structure
 from workbench.catalog.recipe import TableRecipe
-from workbench.catalog.schema import Note
+from workbench.catalog.schema import Column, Note
 from workbench.messages.message import message
 
 FIRST_ROWS = 2_000
@@ -20,6 +21,11 @@ _LONGEST_RUN = 2_000_000
 _OUTLIER = 4  # times the mean size
 _RARE = 0.05
 _MOST_GAPS = 200
+_TOTAL_WORD = "(?i)tota|sum|gesamt|zusammen|[計计総]|全国|再掲|합계|итого"
+_TOTAL_LABEL = (
+    r"(?i)^\W*(sub-?|grand ?|overall ?)?tota|tota[a-z]{1,3}\W*$|^\W*sum(me)?\b|(summe|gesamt\w*|zusammen)\W*$"
+    r"|[計计][^\pL]*$|^[^\pL]*([合小総]計|総[数額]|全国)|総[数額]$|再掲|합계|итого"
+)
 
 
 def may_have_structure(table: pa.Table) -> bool:
@@ -36,6 +42,37 @@ def may_have_structure(table: pa.Table) -> bool:
         odd += outliers
     cells = (table.column(column)[row].as_py() for row in odd for column in rows.kinds)
     return any(isinstance(cell, str) and says(cell) >= Says.MEMO for cell in cells)
+
+
+def names_a_total(table: pa.Table, columns: list[Column]) -> bool:
+    """Whether any cell at all has a total's label. One that reads as well as a name counts in a row with a blank."""
+    batches = table.to_batches()
+    for place, column in enumerate(columns):
+        all_known = column.distinct == len(column.frequent)
+        if column.type != "text" or (all_known and all(says(text) < Says.MEMO for text in column.frequent)):
+            continue
+        for batch in batches:
+            cells = batch.column(place)
+            if not _has_total_word(cells):
+                continue
+            rows = batch.filter(pc.match_substring_regex(cells, _TOTAL_LABEL))
+            rows = rows.filter(pc.less_equal(pc.utf8_length(rows.column(place)), LONGEST))
+            found = [text for text in rows.column(place).unique().to_pylist() if says(text) >= Says.MEMO]
+            if not all(map(may_be_a_name, found)):
+                return True
+            named = rows.filter(pc.is_in(rows.column(place), pa.array(found, cells.type)))
+            gaps = zip(named.columns, columns, strict=True)
+            if found and any(cells.null_count and about.nulls < _RARE * len(table) for cells, about in gaps):
+                return True
+    return False
+
+
+def _has_total_word(cells: pa.Array) -> bool:
+    """Searches the cells' bytes as one text, which is several times as quick as cell by cell."""
+    _, offsets, data = cells.buffers()
+    ends = np.frombuffer(offsets, np.int64)[[cells.offset, cells.offset + len(cells)]]
+    joined = pa.Array.from_buffers(cells.type, 1, [None, pa.py_buffer(ends), data])
+    return bool(pc.match_substring_regex(joined, _TOTAL_WORD).true_count)
 
 
 def hidden_totals(table: pa.Table, entry: TableRecipe) -> list[Note]:

@@ -14,11 +14,11 @@ import pyarrow.compute as pc
 
 from workbench.catalog.layout.account import account
 from workbench.catalog.layout.frames import Frame
-from workbench.catalog.layout.probe import may_have_structure
+from workbench.catalog.layout.probe import may_have_structure, names_a_total
 from workbench.catalog.layout.structure import Structure, find_structure
 from workbench.catalog.layout.tables import to_table
 from workbench.catalog.pieces import Typed
-from workbench.catalog.schema import Note
+from workbench.catalog.schema import Column, Note
 from workbench.messages.message import message
 
 _MOST_SEARCHED_ROWS = 8_000_000  # the search holds some 300 bytes a row
@@ -27,16 +27,15 @@ _SPOOL = "rows.spool"
 
 
 class Streamed:
-    """`batches` streams the table, with these of the frame's rows at its ends. `labelled` says that it names totals."""
+    """`batches` streams the table, with these of the frame's rows at its ends."""
 
     def __init__(
         self,
         frame: Frame,
         batches: Callable[[list[int]], Iterator[pa.RecordBatch]],
         recipe: dict[str, Any],
-        labelled: bool,
     ) -> None:
-        self._frame, self._batches, self._recipe, self._labelled = frame, batches, recipe, labelled
+        self._frame, self._batches, self._recipe = frame, batches, recipe
         self.notes: list[Note] = []  # known once the table is stored
 
     def typed(self) -> Typed:
@@ -52,10 +51,10 @@ class Streamed:
         typed.review = partial(self._review, typed, ends)
         return typed
 
-    def _review(self, typed: Typed, ends: Structure, stored: pa.Table) -> Typed | None:
+    def _review(self, typed: Typed, ends: Structure, stored: pa.Table, columns: list[Column]) -> Typed | None:
         if typed.totals:
             typed.totals.before = [before and len(stored) for before in typed.totals.before]
-        if not self._labelled and _adds_up(ends, stored) and not may_have_structure(stored):
+        if _adds_up(ends, stored) and not names_a_total(stored, columns) and not may_have_structure(stored):
             return None
         if len(stored) > _MOST_SEARCHED_ROWS:
             self.notes.append(Note(message("layout-too-long-to-search", most=_MOST_SEARCHED_ROWS), doubt=True))

@@ -46,6 +46,11 @@ class Candidate:
             evidence.traits.add("gaps")
         return evidence, readings
 
+    @property
+    def is_free(self) -> bool:
+        """Whether nothing but its cells decides how it is read, and they may yet be plain numbers."""
+        return "." in self.evidence.ways and not (self.stated.type or self.stated.missing or self._compact)
+
     def has_unsided(self) -> bool:
         """Whether some amounts have neither Dr nor Cr."""
         cells = map(meaning, self.sample)

@@ -12,6 +12,8 @@ def widen(values: pa.Array) -> pa.Array:
     Whole numbers that may not fit become text, and typing then makes numbers of those that do.
     """
     kind = values.type
+    if types.is_large_string(kind):
+        return values
     if types.is_dictionary(kind):
         return widen(values.dictionary_decode())
     if isinstance(kind, pa.BaseExtensionType):

@@ -91,14 +91,20 @@ def apply(rule: Rule, cells: pa.Array, readings: Readings) -> tuple[pa.Array, Co
         seconds = pc.round(pc.multiply(pc.subtract(values.cast(pa.float64(), safe=False), _SERIAL_1970), 86_400))
         values = pc.multiply(seconds.cast(pa.int64(), safe=False), 10**6).view(pa.timestamp("us"))
     elif rule.way in NUMBER_WAYS:
-        if pa.types.is_floating(values.type) and not rule.fraction:
-            return None
-        values = values.cast(pa.float64(), safe=False) if rule.fraction else values
+        if pa.types.is_floating(values.type) != rule.fraction:
+            if not rule.fraction:
+                return None
+            values = values.cast(pa.float64(), safe=False)
         if rule.credits_negative:
             values = pc.if_else(pc.match_substring(cells, "cr", ignore_case=True), pc.negate(values), values)
     elif rule.zone:
         values = values.view(pa.timestamp("us", rule.zone))
     return values, Counter()
+
+
+def is_tidy(cells: pa.Array, missing: tuple[str, ...]) -> bool:
+    """Whether text is stored just as it is."""
+    return _text(cells, missing)[0] is cells
 
 
 def text_without_value(cells: pa.Array, values: pa.Array) -> pa.Array:

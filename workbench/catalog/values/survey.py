@@ -21,7 +21,7 @@ _ODD_SHOWN = 4
 _MOST_ODD = 1_000
 _ODD_AT_FIRST = 8  # distinct cells that are no dates, before a column is taken not to be of dates
 _LETTERS = {letter: Meaning({"boolean": letter in "tT"}, frozenset({letter.lower()})) for letter in "tfTF"}
-_COMMON_MARKS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "\\N", "#N/A", "-", ".", "?")
+COMMON_MARKS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "\\N", "#N/A", "-", ".", "?")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[-+]\d\d:?\d\d)?)?")
 _COMPACT = (
     (r"^(\d+)\.0$", r"\1"),
@@ -97,7 +97,7 @@ def _strictly(cells: pa.Array, ways: frozenset[str]) -> tuple[Evidence, Readings
     if first is not None and len(cells) > _FEW:
         if shortcut := _shortcut(cells, first, ways):
             return shortcut
-        cleaned, marks = without_marks(pc.utf8_trim(cells, " "), _COMMON_MARKS)
+        cleaned, marks = without_marks(pc.utf8_trim(cells, " "), COMMON_MARKS)
         if shortcut := _shortcut(cleaned, first.strip(" "), ways):
             shortcut[0].marks = marks
             return shortcut
