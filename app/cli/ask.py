@@ -28,7 +28,6 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
     from app.cli.local import local_workspaces
 
     with local_workspaces(settings) as workspaces:
-        workspaces.scripts.start()  # it imports pandas while this process imports the framework
         return asyncio.run(_ask(request, args, settings, workspaces, outputs))
 
 

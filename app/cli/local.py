@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from app.cli.inputs import options_for
 from app.cli.terminal import voice_of
 from app.data.workspaces import Workspaces
+from app.models.choice import profile_of
 from app.settings import Settings
 from executors.record import Request, Run
 
@@ -38,16 +39,26 @@ async def perform_here(
     workspace = workspaces.open(args.paths, options_for(request.whole_reading, settings))
     worth_loading = needs_model(request) and all(path.exists() for path in args.paths)
     loading = asyncio.create_task(analyst.preload()) if worth_loading else None
+    importing = asyncio.create_task(asyncio.to_thread(_import_framework, settings)) if worth_loading else None
     try:
-        await asyncio.sleep(0)  # the model now loads in a thread, beside the next two steps
         await check_request(request, workspace, settings)  # bad input ends here, before a model is downloaded
-        importlib.import_module("workflows.run")
+        if request.kind == "analysis":
+            workspaces.scripts.start()  # no sooner, since importing pandas would take a core from the reader
+        if importing:
+            await importing
         if needs_model(request):
             await analyst.prepare()  # a download has a display of its own
         with TrainingProgress(voice, args.budget) if request.kind == "model" else Progress(voice) as progress:
             memory = analyst.local_memory(args.paths)
             return await analyst.perform(request, workspace, memory=memory, listener=progress.show), workspace
     finally:
-        if loading:
-            loading.cancel()
+        for task in filter(None, (loading, importing)):
+            task.cancel()
         await analyst.close_model()
+
+
+def _import_framework(settings: Settings) -> None:
+    """This takes as long as reading tens of megabytes, so it is done meanwhile."""
+    importlib.import_module("workflows.run")
+    if not profile_of(settings).small:
+        importlib.import_module("app.models.hosted")

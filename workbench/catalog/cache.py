@@ -25,6 +25,7 @@ Value = TypeVar("Value")
 Stamp = tuple[int, int, int, int]
 
 _HASHED_AT_ONCE = 64 * 1024  # up to this size, hashing costs less than looking the hash up
+_HASHED_BLOCK = 16 * 1024 * 1024  # after each, this thread may wait milliseconds for one that imports
 _SLOW_TO_HASH = 32 * 1024 * 1024
 _RECORD = msgspec.json.Decoder(tuple[int, msgspec.Raw])
 _ENTRY = msgspec.json.Decoder(tuple[dict[str, Stamp], msgspec.Raw])
@@ -81,7 +82,10 @@ class Cache:
             if digest := self.load(_version(info), str):
                 return digest, info.st_size
             settled = _settled(info)
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
+            hashed = hashlib.sha256()
+            while block := file.read(_HASHED_BLOCK):
+                hashed.update(block)
+            digest = hashed.hexdigest()
         if settled:
             self.save(_version(info), digest)
         return digest, info.st_size
