@@ -14,6 +14,7 @@ from workbench.catalog.recipe import ColumnRecipe, Recipe, TableRecipe
 from workbench.catalog.schema import ReadOptions
 from workbench.catalog.values import survey
 from workbench.catalog.values.cells import meaning
+from workbench.catalog.values.unsorted import is_period, place_in_time
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 MARCH, APRIL = datetime(2024, 3, 14), datetime(2024, 4, 3)
@@ -379,3 +380,27 @@ def test_identifiers_that_a_spreadsheet_rounded_are_a_doubt(read):
 def test_periods_that_do_not_sort_as_text_get_a_remark(read, texts, said):
     file = read(column(*texts))
     assert (any("does not sort" in note for note in file.notes), file.doubts) == (said, [])
+
+
+@pytest.mark.parametrize(
+    "periods",
+    [
+        ["Dec 2023", "Jan 2024", "April 2024", "Sept. 2024"],
+        ["Dec-23", "JAN-24", "Feb-24"],
+        ["9-Jan", "10-Jan", "1-Feb"],
+        ["2023-Dec", "2024-Apr"],
+        ["Q4 2023", "Q1 2024"],
+        ["12/2023", "2/2024", "10/2024"],
+        ["2024/9", "2024/10"],
+        ["9月30日", "10月1日"],
+        ["12:30 AM", "9:05 AM", "12:05 PM", "1:00 PM"],
+        ["9:05", "10:00"],
+    ],
+)
+def test_periods_that_stay_text_can_be_put_in_order_of_time(periods):
+    assert all(map(is_period, periods))
+    assert sorted(reversed(periods), key=place_in_time) == periods
+
+
+def test_a_name_with_a_number_is_no_period():
+    assert not any(map(is_period, ["Model 2020", "Marvel 2020", "Decade 10"]))

@@ -1,5 +1,6 @@
 """A quick look at a long table, which spares nearly all of them the search of every row."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -21,7 +22,7 @@ _LONGEST_RUN = 2_000_000
 _OUTLIER = 4  # times the mean size
 _RARE = 0.05
 _MOST_GAPS = 200
-_TOTAL_WORD = "(?i)tota|sum|gesamt|zusammen|[計计総]|全国|再掲|합계|итого"
+_TOTAL_WORD = re.compile("(?i)tota|sum|gesamt|zusammen|[計计総]|全国|再掲|합계|итого")
 _TOTAL_LABEL = (
     r"(?i)^\W*(sub-?|grand ?|overall ?)?tota|tota[a-z]{1,3}\W*$|^\W*sum(me)?\b|(summe|gesamt\w*|zusammen)\W*$"
     r"|[計计][^\pL]*$|^[^\pL]*([合小総]計|総[数額]|全国)|総[数額]$|再掲|합계|итого"
@@ -49,7 +50,7 @@ def names_a_total(table: pa.Table, columns: list[Column]) -> bool:
     batches = table.to_batches()
     for place, column in enumerate(columns):
         all_known = column.distinct == len(column.frequent)
-        if column.type != "text" or (all_known and all(says(text) < Says.MEMO for text in column.frequent)):
+        if column.type != "text" or (all_known and not _TOTAL_WORD.search(" ".join(column.frequent))):
             continue
         for batch in batches:
             cells = batch.column(place)
@@ -72,7 +73,7 @@ def _has_total_word(cells: pa.Array) -> bool:
     _, offsets, data = cells.buffers()
     ends = np.frombuffer(offsets, np.int64)[[cells.offset, cells.offset + len(cells)]]
     joined = pa.Array.from_buffers(cells.type, 1, [None, pa.py_buffer(ends), data])
-    return bool(pc.match_substring_regex(joined, _TOTAL_WORD).true_count)
+    return bool(pc.match_substring_regex(joined, _TOTAL_WORD.pattern).true_count)
 
 
 def hidden_totals(table: pa.Table, entry: TableRecipe) -> list[Note]:

@@ -56,6 +56,7 @@ _RESPELLED = [
     (re.compile(r"^([A-Za-z]{3} +\d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})$"), r"\1 \3 \2"),  # C's ctime
     (re.compile(r" (\d\d)\.(\d\d)\.(\d\d(?:\.\d+)?(?: [AP]M)?)$"), r" \1:\2:\3"),
 ]
+_TWO_FIGURES = re.compile(r"\d\D+\d")  # every date has them, and few codes do
 _NUMERIC = re.compile(r"(\d{4}|\d\d?)([-/.])\2? ?(\d\d?)\2 ?(\d{4}|\d\d?)", re.ASCII)
 _JAPANESE = re.compile(rf"(?:({ERA})\.? *(\d\d?|元)|(\d{{4}})) *[-/.年] *(\d\d?) *[-/.月] *(\d\d?) *日?", re.ASCII)
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-zäéû]{3,10})", r"(?P<year>\d{4}|\d\d)"
@@ -79,10 +80,11 @@ class Date(NamedTuple):
 
 def parse_date(text: str) -> Date | None:
     """Reads text that is stripped and in NFKC form. `03/04/2024` has two values, and its column decides."""
+    if not _TWO_FIGURES.search(text):
+        return None
     traits: set[str] = set()
-    text = _WEEKDAY.sub("", text)
-    for pattern, usual in _RESPELLED if not _NUMERIC.fullmatch(text) else ():
-        text = pattern.sub(usual, text)
+    if not _NUMERIC.fullmatch(text):
+        text = _respelled(_WEEKDAY.sub("", text))
     since_midnight, zone = timedelta(), None
     if clock := _CLOCK.search(text):
         if (time := _time(clock)) is None:
@@ -99,6 +101,12 @@ def parse_date(text: str) -> Date | None:
         except (ValueError, OverflowError, KeyError):
             continue
     return Date(values, frozenset(traits), zone) if values else None
+
+
+def _respelled(text: str) -> str:
+    for pattern, usual in _RESPELLED if not _NUMERIC.fullmatch(text) else ():
+        text = pattern.sub(usual, text)
+    return text
 
 
 def _time(clock: re.Match[str]) -> timedelta | None:

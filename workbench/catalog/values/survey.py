@@ -109,7 +109,8 @@ def _strictly(cells: pa.Array, ways: frozenset[str]) -> tuple[Evidence, Readings
 def _may_be_dates(cells: pa.Array, ways: frozenset[str]) -> bool:
     if not ways & DATE_WAYS or ways <= DATE_WAYS:
         return bool(ways & DATE_WAYS)
-    texts = cells.slice(0, 5_000).drop_null().unique().slice(0, _ODD_AT_FIRST).to_pylist()
+    distinct = cells.slice(0, 5_000).unique().slice(0, _ODD_AT_FIRST + 1).to_pylist()
+    texts = [text for text in distinct if text is not None][:_ODD_AT_FIRST]
     return any(DATE_WAYS & meaning(text).values.keys() for text in texts)
 
 

@@ -9,7 +9,8 @@ _DAY = (
 )
 _DATE = re.compile(rf"(?:\w{{2,9}}\.?,? )?(?:{_DAY})(?:.{{1,6}}\d[:.h時]\d\d.{{0,30}})?")
 _SORTED_DATE = re.compile(r"\d{4}\D\d\d\D\d\d(?:\D\d\d:\d\d[\d:.]*)?")
-_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?i:(?:{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|t?ember|ober)?)\.?"
 _PERIOD = re.compile(
     rf"{_MONTH}[-/ ']{{1,2}}(?:\d\d|{_YEAR})|(?:\d\d?|{_YEAR})[-/ ]{_MONTH}|(?:Q[1-4]|\d\d?)[-/ ]{_YEAR}"
     rf"|{_YEAR}[-/年]\d\d?月?|\d\d?月\d\d?日|\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?"
@@ -25,6 +26,19 @@ def looks_like_date(text: str) -> bool:
 def is_period(text: str) -> bool:
     """A month, a quarter, a day with no year, or a time of day."""
     return _PERIOD.fullmatch(text) is not None
+
+
+def place_in_time(period: str) -> tuple[int, ...]:
+    """What puts periods of one spelling in order of time."""
+    figures, letters = [int(digits) for digits in re.findall(r"\d+", period)], period.lower()
+    if ":" in period:
+        if letters.endswith("m"):
+            figures[0] = figures[0] % 12 + (12 if letters.endswith("pm") else 0)
+        return tuple(figures)
+    if month := next((number for number, name in enumerate(_MONTHS, 1) if name in letters), None):
+        is_day = period[0].isdigit() and figures[0] <= 31  # as in 5-Jan; Jan-24 is of a year
+        return (month, figures[0]) if is_day else (figures[0], month)
+    return tuple(reversed(figures)) if figures[-1] > 1_000 else tuple(figures)
 
 
 def sorts_as_text(periods: list[str]) -> bool:
