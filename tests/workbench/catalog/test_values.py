@@ -1,6 +1,7 @@
 """Typing whole columns."""
 
 from datetime import UTC, date, datetime
+from itertools import pairwise
 from unittest import mock
 
 import pyarrow as pa
@@ -388,6 +389,7 @@ def test_periods_that_do_not_sort_as_text_get_a_remark(read, texts, said):
         ["Dec 2023", "Jan 2024", "April 2024", "Sept. 2024"],
         ["Dec-23", "JAN-24", "Feb-24"],
         ["9-Jan", "10-Jan", "1-Feb"],
+        ["Jan 25", "Feb 03"],
         ["2023-Dec", "2024-Apr"],
         ["Q4 2023", "Q1 2024"],
         ["12/2023", "2/2024", "10/2024"],
@@ -399,7 +401,7 @@ def test_periods_that_do_not_sort_as_text_get_a_remark(read, texts, said):
 )
 def test_periods_that_stay_text_can_be_put_in_order_of_time(periods):
     assert all(map(is_period, periods))
-    assert sorted(reversed(periods), key=place_in_time) == periods
+    assert all(place_in_time(earlier) < place_in_time(later) for earlier, later in pairwise(periods))
 
 
 def test_a_name_with_a_number_is_no_period():

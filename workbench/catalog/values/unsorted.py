@@ -36,7 +36,7 @@ def place_in_time(period: str) -> tuple[int, ...]:
             figures[0] = figures[0] % 12 + (12 if letters.endswith("pm") else 0)
         return tuple(figures)
     if month := next((number for number, name in enumerate(_MONTHS, 1) if name in letters), None):
-        is_day = period[0].isdigit() and figures[0] <= 31  # as in 5-Jan; Jan-24 is of a year
+        is_day = figures[0] <= 31 and (period[0].isdigit() or period[-3] == " ")  # 5-Jan and Jan 24, but not Jan-24
         return (month, figures[0]) if is_day else (figures[0], month)
     return tuple(reversed(figures)) if figures[-1] > 1_000 else tuple(figures)
 
