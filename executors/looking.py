@@ -31,5 +31,5 @@ def look_tool(seams: Seams, attempt: str) -> FunctionTool:
         )
         return printed
 
-    description = "Run Python and see what it prints. Only for what you must know and were not told."
+    description = "Run Python and see what it prints (4,000 characters). Only for what you must know and were not told."
     return FunctionTool(name="look", description=description, func=look, input_model=_PARAMETERS)

@@ -64,7 +64,8 @@ def shown(ctx: NodeContext, trial: Trial) -> str:
     if execution.value != "null":
         parts.append(_value(execution.value, tokens))
     for assumption in execution.assumptions:
-        parts.append(f"Assumes: {assumption.text} Otherwise: {_value(assumption.otherwise, tokens // 8)}")
+        other = "" if assumption.otherwise == "null" else f" Otherwise: {_value(assumption.otherwise, tokens // 8)}"
+        parts.append(f"Assumes: {assumption.text}{other}")
     if execution.artifacts:
         parts.append(f"Files made: {', '.join(artifact.name for artifact in execution.artifacts[:20])}")
     if execution.charts != "[]":

@@ -7,13 +7,19 @@ from typing import Any
 import pandas as pd
 from pandas.core.groupby.groupby import GroupBy
 
-from workbench.messages.message import message
+from workbench.messages.message import Message, message
 from workbench.runtime.hooks import EXPRESSIONS, Hooks
 from workbench.runtime.queries import Query
 from workbench.runtime.tables import Tables
+from workbench.runtime.totals import total_labels
 
 NUMBER = re.compile(r"\s*+[$€£¥]?\s*+(-?\d[\d,]*+(?:\.\d++)?)\s*+[^\d\s]{0,5}\s*+")
 PERIOD = re.compile(r"[A-Za-z]{3,9}\.?[ -]\d{4}|\d{4}年\d\d?月|\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?")
+QUOTED = re.compile(r"""(?<=['"])[^'"\n]{1,80}(?=['"])""")
+CODE = re.compile(
+    r"\d++(?!(?:[KMBLG]|[KMGT]B|KG|USD|EUR|GBP|JPY)$)[A-Z][A-Z\d-]*+"
+)  # as 4999XX, which is no figure with a unit
+PLACING = {"skiprows", "skipfooter", "header", "sheet_name"}
 SAMPLE = 500  # values that decide what a text column holds
 LISTS_ARE_MEANT = re.compile(r"(?i)combination|\bsets? of|\blists\b|組み?合わ?せ")
 
@@ -21,6 +27,7 @@ LISTS_ARE_MEANT = re.compile(r"(?i)combination|\bsets? of|\blists\b|組み?合�
 class Misuse:
     def __init__(self, hooks: Hooks, tables: Tables) -> None:
         self._hooks, self._tables = hooks, tables
+        self._raw: list[tuple[pd.DataFrame, Message]] = []  # raw reads that have total rows
 
     def watch(self) -> None:
         after = self._hooks.after
@@ -45,6 +52,10 @@ class Misuse:
     def queried(self, query: Query) -> None:
         for column in query.ordered():
             self._ordered(None, column)
+        for name, source in self._tables.sources.items():
+            if any(source.totals) and (read := query.rows_read_whole(f"data/{source.files[0]}")) > source.rows:
+                said = message("script-raw-read", read=read, file=source.files[0], rows=source.rows, table=repr(name))
+                self._hooks.report("inputs_whole", said)
         for name, table in self._tables.used.items():
             if len(table) > self._tables.sources[name].rows:
                 for column in query.totalled_whole(table):
@@ -53,6 +64,9 @@ class Misuse:
     def _totalled(self, outcome: Any, column: pd.Series, *arguments: Any, **options: Any) -> None:
         if any(column.name in frame and column.equals(frame[column.name]) for frame in self._tables.with_total_rows()):
             self._hooks.report("inputs_whole", message("script-totals-summed", column=repr(column.name)))
+        for frame, said in self._raw:
+            if column.name in frame and column.equals(frame[column.name]):
+                self._hooks.report("inputs_whole", said)
 
     def _sorted_frame(self, outcome: Any, frame: pd.DataFrame, by: Any, **options: Any) -> None:
         self._ordered(outcome, frame[by[0] if isinstance(by, list) else by], **options)
@@ -86,16 +100,24 @@ class Misuse:
         if is_text(column) and len(numbers := lost[lost.str.match(r"\s*[$€£¥(-]*\d")]):
             example = self._hooks.quoted(numbers.iloc[0])
             said = message("type-numbers-lost", count=len(numbers), column=repr(column.name), example=example)
-            self._hooks.report("types", said)
+            self._hooks.report("types", said, suspicion=all(map(CODE.fullmatch, numbers.head(SAMPLE))))
 
     def _read_raw(self, outcome: Any, path: Any, **options: Any) -> None:
-        if options.keys() & {"nrows", "chunksize", "skiprows", "skipfooter", "header", "sheet_name"}:
-            return
         file = os.path.relpath(path, "data")
         found = [(name, source) for name, source in self._tables.sources.items() if source.files == [file]]
-        if len(found) == 1 and len(outcome) != found[0][1].rows and found[0][0] not in self._tables.used:
-            [(name, source)] = found
-            said = message("script-raw-read", read=len(outcome), file=file, rows=source.rows, table=repr(name))
+        if len(found) > 1:
+            found = [(name, source) for name, source in found if name.endswith(f"/{options.get('sheet_name')}")]
+        if len(found) != 1 or options.keys() & {"nrows", "chunksize"} or len(outcome) == found[0][1].rows:
+            return
+        [(name, source)] = found
+        said = message("script-raw-read", read=len(outcome), file=file, rows=source.rows, table=repr(name))
+        labels = total_labels(source.totals)
+        quoted = set(QUOTED.findall(self._hooks.script.code.casefold()))
+        # A script that says where the table is, or names its total, may well leave that out later.
+        if options.keys() & PLACING or quoted & labels:
+            if labels and len(outcome) > source.rows:
+                self._raw.append((outcome, said))
+        elif name not in self._tables.used:
             self._hooks.report("inputs_whole", said)
 
 

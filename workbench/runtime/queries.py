@@ -96,6 +96,16 @@ class Query:
     def joins_itself(self, select: Node) -> bool:
         return len({leaf.get("table_name", id(leaf)) for leaf in _leaves(select["from_table"])}) == 1
 
+    def rows_read_whole(self, path: str) -> int:
+        """Of a file that the query reads itself and does not filter; else 0."""
+        for select in self.selects:
+            source = select["from_table"]
+            if source["type"] in ("BASE_TABLE", "TABLE_FUNCTION") and not select["where_clause"]:
+                names = [name for node in _walk(source) for name in (node.get("table_name"), *_literal(node))]
+                if path in names:
+                    return self._count(source)
+        return 0
+
     def totalled_whole(self, table: pa.Table) -> Iterator[str]:
         """The columns of which a total is taken over every row of `table`, or of a frame as long."""
         for select in self.selects:

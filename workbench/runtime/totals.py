@@ -37,6 +37,12 @@ def with_totals(rows: pa.Table, totals_path: str, code: str, every: bool = False
     return pa.concat_tables([rows, totals], promote_options="permissive").take(np.argsort(places, kind="stable"))
 
 
+def total_labels(paths: list[str | None]) -> set[str]:
+    """Of a table's total rows, in lower case."""
+    parts = (pa.ipc.open_file(pa.memory_map(path)).read_all() for path in paths if path)
+    return {(label or "").casefold() for part in parts for label in part.columns[-1].unique().to_pylist()}
+
+
 def _free(name: str, rows: pa.Table) -> str:
     return _free(f"{name}_", rows) if name in rows.column_names else name
 

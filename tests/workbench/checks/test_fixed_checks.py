@@ -42,6 +42,10 @@ def findings(execute, tmp_path):
         ("types", "not a count", "Total?", LOAD + "result = ((o.id > 1) + (o.amount > 20)).sum()"),
         ("types", "explode()", "Top tag?", "result = load('tags').tags.value_counts().idxmax()"),
         ("inputs_whole", "load('report')", "Total?", "result = pd.read_csv('data/report.csv').cost.sum()"),
+        ("inputs_whole", "load('report')", "Total?", "result = pd.read_csv('data/report.csv', header=0).cost.sum()"),
+        ("inputs_whole", "load('report')", "Total?", "result = {'Total': pd.read_csv('data/report.csv').cost.sum()}"),
+        ("inputs_whole", "load('report')", "Total?", "result = sql(\"select sum(cost) from 'data/report.csv'\")"),
+        ("inputs_whole", "load('report')", "Total?", "result = sql(\"from read_csv('data/report.csv')\").cost.sum()"),
         ("filters", "'Tokyo'", "Total?", LOAD + "result = o[o.city == 'tokyo'].amount.sum()"),
         ("filters", "'東京都'", "Total?", LOAD + "result = o[o.city == '東京'].amount.sum()"),
         ("filters", "'Osaka'", "Total?", LOAD + "result = o.query('city == \"OSAKA\"').amount.sum()"),
@@ -105,6 +109,8 @@ def test_a_fault_is_found_and_put_in_words(findings, check, words, question, cod
         ("Total of trade?", "result = o.merge(c[c.segment == 'trade'], on='customer').amount.sum()"),
         ("Is A1 there?", "result = 'A1' in o.customer.value_counts()"),
         ("Which row is largest?", "df = o\nresult = df['amount'].idxmax()"),
+        ("Cost?", "r = pd.read_csv('data/report.csv')\nresult = r[r.item != 'Total'].cost.sum()"),
+        ("Cost?", "result = pd.read_csv('data/report.csv', header=0)[:-1].cost.sum()"),
         ("How many pairs?", "result = len(o.merge(o, on='customer'))"),
         ("How many orders are from Paris?", "result = (o.city == 'Paris').sum()"),
         ("How many orders are from A2?", "result = (o.customer == 'A2').sum()"),
@@ -138,3 +144,9 @@ def test_a_fault_is_found_and_put_in_words(findings, check, words, question, cod
 )
 def test_a_sound_script_raises_no_alarm(findings, question, code):
     assert findings(question, LOAD + code) == []
+
+
+@pytest.mark.parametrize(("cell", "suspicion"), [("4999XX", True), ("12kg", False), ("5M", False), ("1,200", False)])
+def test_a_code_that_is_lost_to_a_conversion_is_only_suspected(findings, cell, suspicion):
+    code = f"{LOAD}result = o.amount.sum() + pd.to_numeric(pd.Series(['7', {cell!r}]), errors='coerce').sum()"
+    assert [found.suspicion for found in findings("Total?", code) if found.check == "types"] == [suspicion]
