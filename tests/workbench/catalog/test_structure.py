@@ -101,6 +101,7 @@ DOUBTED = {
     "a total that disagrees": ("x,n\na,310\nb,95\nc,47\nGrand total,600\n", "layout-totals-disagree"),
     "a total that leaves a row out": ("x,n\na,310\nb,95\nc,47\nTotal,142\n", "layout-totals-disagree"),
     "a sum that looks like a total": ("film,n\nAlien,100\nHeat,200\nTotal Recall,300\n", "layout-totals-kept"),
+    "an unlabelled sum of some rows": ("x,n\na,3112\nb,4257\nc,1733\nEU,9102\nd,5541\n", "layout-totals-kept"),
     "a category that does not add up": (
         "year,sex,n\n2020,F,10\n2020,M,20\n2020,Total,37\n2021,F,20\n2021,M,20\n2021,Total,49\n",
         "layout-totals-kept",

@@ -137,6 +137,8 @@ class Nesting:
             return found.odds >= 2.5 or (found.parts > 3 and found.odds >= 1.5)
         if self._closes_groups(found) and found.odds >= known.sure - SURE:
             return True
+        if found.parts > 2 and found.odds >= known.sure - 0.5 and not known.rows.dated[found.row]:
+            return True
         return (found.independent > 1 or found.parts >= _MANY_PARTS) and found.odds >= known.sure - 1
 
     def _is_of_its_group(self, found: Sum) -> bool:
