@@ -23,6 +23,7 @@ RowNumber = Annotated[int, Meta(ge=1)]
 # The doubts that a better recipe can settle, as opposed to faults of the file.
 LAYOUT_DOUBTS = (
     "layout-totals-kept",
+    "layout-summaries-kept",
     "layout-totals-disagree",
     "layout-broken-down-twice",
     "layout-blank-labels",

@@ -1,5 +1,6 @@
 """Gives each row the labels that were written only once: above it in its column, or in a heading or a total."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -12,7 +13,8 @@ from workbench.catalog.layout.rows import Mask, Places, Rows, mask
 from workbench.catalog.layout.sheet import kind
 from workbench.catalog.layout.sums import Sum
 
-_DITTO = pa.array(["〃", "同上", "々", "″", "”", '"', "''", "ditto", "Ditto", "dto."], pa.large_string())
+_DITTO = pa.array(["〃", "同上", "々", "″", "”", '"', "''", "ditto", "Ditto", "dto.", "do.", "-do-", "同"], pa.large_string())
+_OPTIONAL = re.compile(r"(?i)\b(notes?|comments?|remarks?|flag|title|status|tag|coupon|memo)\b|備考|メモ|印")
 _DEEPEST = 6
 
 
@@ -33,6 +35,7 @@ def sources(written: Mask) -> Places:
 def written_once(rows: Rows, kept: Places, groups: Sequence[Sum]) -> Iterator[tuple[int, Literal["sure", "maybe"]]]:
     """The columns at the table's left in which a blank cell means the label above, from left to right."""
     outer: Mask | None = None  # where the column to the left starts a group
+    numbered = False  # the table's first column gives each row its own number
     for place, column in enumerate(rows.kinds):
         if column not in rows.keys or len(kept) < 3:
             return
@@ -42,7 +45,9 @@ def written_once(rows: Rows, kept: Places, groups: Sequence[Sum]) -> Iterator[tu
         codes = rows.codes(column)[kept]
         changes = np.concatenate([[True], codes[1:] != codes[:-1]])
         if written.all():
-            if changes.sum() > 1:
+            if not place and rows.kinds[column] == "number" and changes.all():
+                numbered = True
+            elif changes.sum() > 1:
                 return
             continue
         inner = [other for other in list(rows.kinds)[place + 1 :] if other in rows.keys]
@@ -61,17 +66,28 @@ def written_once(rows: Rows, kept: Places, groups: Sequence[Sum]) -> Iterator[tu
         with_outer = outer is not None and (outer == written).all()
         if grouped or with_outer or _cycles(rows.codes(inner[0])[kept], written):
             yield column, "sure"
-        elif not rows.amounts or written.mean() > 0.75 or (outer is None and _recurs(labels_in_order)):
+        elif numbered or not rows.amounts or written.mean() > 0.75 or (outer is None and _recurs(labels_in_order)):
+            return
+        elif _OPTIONAL.search(rows.table.column_names[column]):
             return
         else:
-            long_groups = (written[:-1] & ~written[1:]).sum()
-            yield column, "sure" if written.mean() <= 0.6 and (long_groups > 1 or written.sum() == 1) else "maybe"
+            beside = ~rows.blank(list(rows.kinds)[place + 1])[kept]
+            nested = outer is not None or (beside[written].all() and written.sum() < beside.sum() < len(kept))
+            yield column, "sure" if _heads_groups(written, bool(groups) or nested) else "maybe"
         outer = written
+
+
+def _heads_groups(written: Mask, in_a_report: bool) -> bool:
+    """Whether the labels are too regular for an optional column whose first cell happens to be filled."""
+    sizes = np.diff(np.flatnonzero(np.append(written, True)))
+    if written.mean() > 0.6:
+        return False
+    return in_a_report or (sizes > 1).sum() > 2 or (len(sizes) > 1 and len(set(sizes.tolist())) == 1)
 
 
 def _recurs(codes: Places) -> bool:
     """Whether labels come back, as the flags of a sparse column do and the names of groups do not."""
-    return 2 * len(np.unique(codes)) <= len(codes)
+    return len(np.unique(codes)) < 0.9 * len(codes)
 
 
 def _cycles(inner: Places, written: Mask) -> bool:

@@ -22,6 +22,7 @@ _ABOUT_COLUMNS = re.compile(r"(?i:\b(code|weight|cdid|source|frequency)\b)|コ�
 _CORNER_NOTE = re.compile(r"単\s*位|^(?i:units?)\s*:|現在|時点|^[(（].*[)）]$|^(?i:page|as (of|at)|stand:)")
 COMMENT = re.compile(r"(#+|//|%) (?!of )|#+[^#:]+:")
 _DETAIL = re.compile(r"^\d+件?$|\d{4}[-/年 ]\d|\d[-/., ]+\d{4}|\d{5}")
+_CARD = re.compile(r"(?=.*[X*])([\dX*]{4}[- ]){3}[\dX*]{3,4}")
 _ADDRESS = re.compile(
     r"[^\s@]{1,64}@[^\s@]{1,255}\.\w{1,63}|https?://\S+|\+?\d+(-\d+){2,}|\d{3}-\d{4}|\d+(\.\d+){3}"
 )  # never a column's name
@@ -36,6 +37,8 @@ class Header:
 
 def find_header(sheet: Sheet, indexes: list[int], shape: Shape, known: bool) -> Header:
     """`indexes` are the rows of one table with its titles, and none is blank."""
+    if not known and (header := _under_first_line(sheet, indexes, shape)):
+        return header
     header = _first_header(sheet, indexes, shape, known)
     rows = [sheet.rows[index] for index in indexes[header.body : header.body + _MOST_ROWS]]
     if not known and (start := _after_marker(sheet, indexes, header.body, shape)):
@@ -44,6 +47,34 @@ def find_header(sheet: Sheet, indexes: list[int], shape: Shape, known: bool) -> 
         header = Header([indexes[header.body + later]], body=header.body + later + 1)
         _extend_down(header, sheet, indexes, shape)
     return header if known else _without_details(header, sheet, indexes, shape)
+
+
+def _under_first_line(sheet: Sheet, indexes: list[int], shape: Shape) -> Header | None:
+    """The header under a first line that may be as wide as it: pairs of names and details, or a title with commas."""
+    if len(indexes) < 3 or _spans(sheet, indexes[0]):
+        return None
+    first, second, third = (sheet.rows[index] for index in indexes[:3])
+    cells = [text(cell) for cell in first[shape.left :][: sheet.counts[indexes[0]]]]
+    if len(cells) < 2 or not all(cells):
+        return None
+    if any(map(_CARD.fullmatch, cells)) and shape.fit(first)[1] and shape.fit(second)[0] and not shape.fit(second)[1]:
+        return Header(body=1)
+    named = _names_all(second, shape) and all(kind(second[column]) == "text" for column in shape.kinds)
+    if not named or shape.fit(third)[1]:
+        return None
+    dated = any(re.search(r"(?<!\d)(19|20)\d\d(?!\d)", cell) for cell in cells)
+    paired = len(cells) > 3 and len(cells) % 2 == 0 and all(kind(cell) == "text" for cell in cells[::2])
+    stamped = any(kind(cell) == "date" or cell.endswith("現在") for cell in cells)
+    if len(cells) > len(shape.kinds):
+        is_details = dated and bool(shape.values) and not any(map(is_year, cells[:-1]))
+    else:
+        is_details = paired and (stamped or (len(cells) < len(shape.kinds) and bool(shape.values)))
+        is_details &= not _is_unit_row(second, shape) and [*map(kind, cells)] != [*map(kind, third[: len(cells)])]
+    if not is_details or len(set(cells)) < len(cells):
+        return None
+    header = Header([indexes[1]], body=2)
+    _extend_down(header, sheet, indexes, shape)
+    return header
 
 
 def _without_details(header: Header, sheet: Sheet, indexes: list[int], shape: Shape) -> Header:
@@ -256,7 +287,7 @@ def _continues_names(row: Row, shape: Shape, under_merge: bool) -> bool:
 def _adds_to_names(row: Row, shape: Shape, named: bool) -> bool:
     """Whether a row with no label is words over values. Under a whole header, it must be unlike any row of data."""
     fits, misfits = shape.fit(row)
-    if fits > 1 and _lacks_label(row, shape) and shape.numbered(row):
+    if fits and _lacks_label(row, shape) and shape.numbered(row):
         return True  # years, under their era's names
     others = [other for other in shape.sample if other is not row]
     unlike = all(other[shape.left] != "" and not shape.fit(other, shape.left + 1)[1] for other in others)

@@ -21,7 +21,8 @@ class Says(IntEnum):
 LONGEST = 120
 # A quick test for Arrow, which every label below passes.
 HINT = (
-    r"tota|sum|\ball\b|overall|gesamt|zusammen|ensemble|^world$|[計计総全]|합계|итого|^\*+$|balance|saldo|solde|forward|\b[bc]/[fd]\b"
+    r"tota|sum|\ball\b|overall|gesamt|zusammen|ensemble|^world$|[計计総全]|합계|итого|^\*+( |$)|balance|saldo|solde|forward|\b[bc]/[fd]\b"
+    r"|ergebnis|kontostand|likutis|остаток|余额"
     r"|繰越|残高|再掲|うち|of which|thereof|davon|darunter|change|margin|median|中央値|前[年月期]|構成比|増減率"
 )
 # How a total's label ends in delimited text, in lower case.
@@ -43,23 +44,38 @@ _STATISTIC = re.compile(
 )
 _BALANCE = re.compile(
     r"(opening|closing|beginning|starting|ending|previous)(cash|account|ledger)?balance((as)?(of|at|on).*)?|balance[bc]/[fd]"
-    r"|(balance)?(brought|carried)forward|balanceforward|(anfangs|end|schluss)saldo|(ancien|nouveau)solde"
+    r"|(balance)?(brought|carried)forward|balanceforward|(ancien|nouveau)solde|solde(initial|final|précédent)"
+    r"|(anfangs|end|schluss|begin|eind|alg|lõpp|ingående|utgående)saldo|(alter|neuer)(kontostand|saldo)"
+    r"|saldo(ini[cz]iale?|finale?|anterior|ac?tual|początkowe|końcowe)|likutis(pradžiai|pabaigai)"
+    r"|(входящий|исходящий)остаток|期[初末]余额"
     r"|[前次翌][月期年頁葉]度?(より|へ)?繰越金?|繰越(残高)?|(期首|期末|月初|月末)残高"
 )
 # These are compared with the whole label. Each has one group, for what the total is the total of.
 _WORDED = (
     re.compile(r"(?:(?:sub-?|grand )?total[es]?|sum of|summe|合計|総数|総計|小計)(?: for| of|:)?[ (:](.+)", re.I),
-    re.compile(r"(.+?)[ ,(:-]+(?:(?:sub-?)?totals?|insgesamt|zusammen|gesamt|summe)\)?", re.I),
-    re.compile(r"(.+?) ?(?:[合小総]計|総数|(?<![時会設統家推温度圧量])計)"),
+    re.compile(r"(.+?)[ ,(:-]+(?:(?:sub-?)?totals?|insgesamt|zusammen|gesamt|summe|ergebnis)\)?", re.I),
+    re.compile(r"(.+?) ?(?:[合小総总][計计]|集計|総数|(?<![時会設統家推温度圧量])計)"),
     re.compile(r"((?:all |合計|総数|総計).+|world)", re.I),
+    re.compile(r"\*{1,4} (.+)"),  # as SAP marks them
 )
 _MEMO = re.compile(r".*再掲.*|累計|\W*(うち[ 、,)一-鿿].*|(of which|thereof|davon|darunter)\b.*)", re.I)
-RESULT = r"\b(net|gross|income|profit|loss|earnings|ebit\w*|surplus|result)\b|利益|損益|差引|収支|ergebnis"
+RESULT = (
+    r"\b(net|gross|income|profit|loss|earnings|ebit\w*|surplus|r[eé]sult(at|ado)?)\b|利[益润]|損益|差引|収支"
+    r"|ergebnis|überschuss|gewinn"
+)
+_ONLY_A_RESULT = re.compile(r"(gross|net|operating)(profit|income|loss|earnings)|ebit(da)?|(売上総|営業|経常|純)利益")
+_SUMMARY = re.compile(
+    r"(?<!above )(?<!below )\b(average|avg|mean|median|target|benchmark|(standard|margin of) error|rse|moyenne"
+    r"|promedio)\b|confidence interval|durchschnitt|mittelwert|平均|目標|標準誤差"
+)
+_REMAINDER = re.compile(r"\W*(other|unknown|rest|misc|none|not |no |blank|sonstig|übrig|autre|otro)")
 _RATIO = re.compile(
     r"(percent(age)?|%)change.{0,12}|.{0,40}margin\(?%\)?|対?前[年月期]度?(同[月期])?[比差].{0,9}|構成比.{0,9}|増減率.{0,9}"
     r"|median|中央値"
 )
-_TURNOVER = re.compile(r"turnover|umsatz|umsätze|movements?")
+_TURNOVER = re.compile(
+    r"turnover|umsatz|umsätze|movements?|apyvarta|käive|обороты?|total(debit|credit|deposit|withdrawal|payment)s?"
+)
 _DECORATION = re.compile(r"\[note ?\d+\]|[⁰¹²³⁴-⁹⁾\s:：.…*％()（）【】〔〕<>\[\]]|\d\)")
 
 
@@ -94,7 +110,12 @@ def group_name(label: str) -> str:
 
 def may_be_a_name(label: str) -> bool:
     """Whether a label that may be a total's reads as well as a name, like `Total Recall` and `All Saints`."""
-    return is_common_word(label) or bool(re.match(r"(?i)(total|all) (?!for |of |[-–:(])", label))
+    return is_common_word(label) or bool(re.match(r"(?i)(total|all) (?!for |of |[-–:(])|\* |target$", label))
+
+
+def is_explicit(label: str) -> bool:
+    """Whether a label begins by saying that it is a total, as `Total: Account` does."""
+    return not may_be_a_name(label) and bool(re.match(r"(?i)total|(合計|総計|summe|gesamt) ?[:：]", label))
 
 
 def is_common_word(label: str) -> bool:
@@ -106,8 +127,26 @@ def is_mean(label: str) -> bool:
     return bool(_MEAN.fullmatch(_bare(label)))
 
 
+def is_summary(label: str) -> bool:
+    return len(label) <= LONGEST and bool(_SUMMARY.search(label.lower()))
+
+
+def is_remainder(label: str) -> bool:
+    return bool(_REMAINDER.match(label[:LONGEST].lower()))
+
+
+def is_only_a_result(label: str) -> bool:
+    """Whether a label names a result and never an item, as `Net income` does and `Interest income` does not."""
+    return bool(_ONLY_A_RESULT.fullmatch(_bare(label)))
+
+
 def is_result(label: str) -> bool:
     return bool(re.search(RESULT, label, re.IGNORECASE))
+
+
+def is_part(label: str) -> bool:
+    """Whether a memo row says that it is a part of one above it."""
+    return not restates(label) and "累計" not in label
 
 
 def restates(label: str) -> bool:

@@ -155,12 +155,12 @@ class Nesting:
     def _extent(self, found: Sum) -> tuple[int, int] | None:
         """The rows of the group with its total, and with the totals of its own groups; None if it cuts one."""
         top, bottom = found.span
-        if self._ends_group(found):
-            return None if self._inside[found.first : found.last + 2].any() else (top, bottom)
         while self._inside[top] and top != found.row and self._known.found[top - 1]:
             top -= 1
         while self._inside[bottom + 1] and bottom != found.row and self._known.found[bottom + 1]:
             bottom += 1
+        if self._ends_group(found):  # its own end lies in that group, so only the far one can cut another
+            return None if self._inside[top if bottom == found.row else bottom + 1] else (top, bottom)
         return None if self._inside[top] or self._inside[bottom + 1] else (top, bottom)
 
     def _ends_group(self, found: Sum) -> bool:

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 
 from workbench.catalog.layout.header import COMMENT, is_remark
 from workbench.catalog.layout.labels import Says, says
@@ -29,10 +29,18 @@ def side_by_side(sheet: Sheet) -> list[Sheet]:
     """The sheet, or its parts where empty columns divide tables. A mere spacer within one table divides nothing."""
     used = [any(row[column] != "" for row in sheet.rows) for column in range(sheet.width)]
     runs = [[*columns] for busy, columns in groupby(range(sheet.width), used.__getitem__) if busy]
-    cuts = [right[0] for left, right in pairwise(runs) if _independent(sheet, left, right)]
+    headlines = [_is_headline(sheet, run) for run in runs] if len(runs) > 1 and sum(map(bool, sheet.counts)) > 3 else []
+    apart = {run[0] for run, pair in zip(runs[1:], pairwise(headlines), strict=False) if any(pair)}
+    cuts = [right[0] for left, right in pairwise(runs) if right[0] in apart or _independent(sheet, left, right)]
     if not cuts:
         return [sheet]
     return [sheet.part(left, right) for left, right in pairwise([0, *cuts, sheet.width])]
+
+
+def _is_headline(sheet: Sheet, run: list[int]) -> bool:
+    """Whether these columns hold nothing but names over one row of figures, as beside a pivot."""
+    used = list(islice((row for row in sheet.rows if any(row[column] != "" for column in run)), 3))
+    return len(used) == 2 and all((kind(used[0][at]), kind(used[1][at])) == ("text", "number") for at in run)
 
 
 def _independent(sheet: Sheet, left: list[int], right: list[int]) -> bool:

@@ -23,13 +23,16 @@ def find_result_lines(known: Findings) -> None:
     group_of = {group.row: group for group in known.groups}
     above: list[int] = []  # the lines so far, with each total in the place of its parts
     skip_to = 0
+    free = ~known.found & ~known.data
+    for each in known.groups:  # one of several parts of a total counts, whatever else it equals
+        free[each.first : each.last + 1] &= each.parts == 1
     for row in np.flatnonzero(known.open & rows.has_figures).tolist():
         if row < skip_to:
             continue
         if group := group_of.get(row):
             above = [line for line in above if line < group.first]
             skip_to = group.last + 1
-        elif not known.found[row] and not known.data[row] and (terms := _terms(known, row, above[-_MOST_TERMS:])):
+        elif free[row] and (terms := _terms(known, row, above[-_MOST_TERMS:])):
             known.found[row] = True
             del above[-terms:]
         above.append(row)
@@ -51,6 +54,8 @@ def _terms(known: Findings, row: int, above: list[int]) -> int:
         misses = np.abs(np.array(list(choices)) @ values[above[-count:]] - target)
         matched = ((misses <= known.ledger.slack(target, np.array(count))) & (target != 0)).sum(axis=1).max()
         signs_of_it = int(worded) + int(matched > 1 and large) + int(large or (after_total and count <= 3))
+        of_totals = count > 1 and known.found[above[-count:]].all() and matched == (target != 0).sum()
+        signs_of_it += int(of_totals or (count <= 3 and labels.is_only_a_result(known.rows.label(row))))
         if 2 * matched >= (target != 0).sum() and signs_of_it > 1:
             return count
     return 0

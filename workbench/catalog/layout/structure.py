@@ -14,6 +14,7 @@ from workbench.catalog.layout.findings import Findings
 from workbench.catalog.layout.labels import Says
 from workbench.catalog.layout.rows import Mask, Places, Rows
 from workbench.catalog.layout.sheet import kind
+from workbench.catalog.layout.summaries import is_their_mean, summary_rows
 from workbench.catalog.layout.sums import ROUNDING
 from workbench.catalog.layout.totals import find_totals
 from workbench.catalog.pieces import SetAside
@@ -132,6 +133,10 @@ def find_structure(table: pa.Table, entry: TableRecipe, numbers: Places) -> Stru
     roles["continuation"] |= groups.continuations(rows, undecided() & ~data & ~declared)
     totals = find_totals(rows, undecided(), declared, data)
     roles["total"] = totals.found
+    summaries = summary_rows(rows, (undecided() | stated_memos) & ~totals.found)
+    unsettled = [row for row in summaries if not (data[row] or stated_memos[row] or row in totals.suspects)]
+    roles["memo"][[row for row in unsettled if is_their_mean(rows, row, totals.leaves())]] = True
+    unsettled = [row for row in unsettled if not roles["memo"][row]]
     heading_of = groups.headings(rows, (undecided() | roles["heading"]) & ~data & ~totals.found, totals.groups)
     loose_headings = roles["heading"].copy()
     loose_headings[list(heading_of.values())] = False
@@ -145,7 +150,10 @@ def find_structure(table: pa.Table, entry: TableRecipe, numbers: Places) -> Stru
             structure.rewritten[column] = groups.joined(rows, column, roles["continuation"]).take(structure.kept)
     structure.notes += _unused(rows, entry, numbers)
     structure.notes += _doubts(rows, totals, entry)
-    structure.doubted = [*totals.suspects, *totals.twice, *totals.disagreeing]
+    if unsettled:
+        structure.notes.append(Note(message("layout-summaries-kept", rows=examples(rows, unsettled)), doubt=True))
+    structure.doubted = [*totals.suspects, *totals.twice, *totals.disagreeing, *unsettled]
+    stated_memos[summaries] = False  # their place and their figures bear the recipe out
     unchecked = discarded | (declared & ~totals.proven) | (data & (rows.says == Says.CERTAIN))
     if stated_memos.any():
         # Memo rows are shown to be such by a total that adds up without them, and they are no totals themselves.
@@ -177,12 +185,17 @@ def _stated_roles(rows: Rows, entry: TableRecipe, numbers: Places) -> dict[Role,
 def _memos(rows: Rows) -> Mask:
     """Rows that state again a part of others ("of which", 再掲), ratios of others, and balances and turnovers."""
     memos = (rows.says == Says.MEMO) & bool(rows.amounts)
+    for row in np.flatnonzero(memos & rows.has_figures)[:_MOST_LABELS_SHOWN].tolist():
+        is_a_part = (np.abs(rows.figures[row]) <= np.abs(rows.figures[:row][-_MOST_LABELS_SHOWN:])).any()
+        memos[row] = is_a_part or not labels.is_part(rows.label(row))
     for heading in np.flatnonzero(memos & rows.lone)[:_MOST_LABELS_SHOWN].tolist():
         memos[heading : _end_of_memos(rows, heading)] = True
     if 2 * memos.sum() > rows.count:
         memos[:] = False
     # Where such labels recur in full rows, they name one of several measures, as in a long table.
     ratios = (rows.says == Says.RATIO) & rows.has_figures
+    for row in np.flatnonzero((ratios & ~rows.gaps)[: -_FEW_ROWS + 1])[:_MOST_LABELS_SHOWN].tolist():
+        ratios[row] = rows.label(row).casefold() != "median"  # amid the rows, it is one's name
     memos |= ratios & (rows.gaps | (ratios.sum() <= min(_FEW_ROWS, rows.count / 4))) & (2 * ratios.sum() < rows.count)
     balances = (rows.says == Says.BALANCE) & bool(rows.amounts)
     in_a_ledger = 2 * rows.dated.sum() >= rows.count - balances.sum()

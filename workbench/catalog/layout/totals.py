@@ -12,6 +12,7 @@ from workbench.catalog.layout.labels import Says
 from workbench.catalog.layout.nesting import Nesting
 from workbench.catalog.layout.rows import Figures, Mask, Places, Rows
 from workbench.catalog.layout.statements import find_repeated_totals, find_result_lines, find_second_breakdowns
+from workbench.catalog.layout.summaries import find_mean_parents
 from workbench.catalog.layout.sums import Sum
 
 _EDGE_ROWS = 6
@@ -35,7 +36,8 @@ def find_totals(rows: Rows, open_rows: Mask, declared: Mask, data: Mask) -> Find
     known.proven = known.found.copy()
     _by_label(known)
     _statistics(known)
-    suspects = {*likely, *_worded_suspects(known)} - set(known.twice)
+    find_mean_parents(known)
+    suspects = {*likely, *_worded_suspects(known), *_nameless_suspects(known)} - set(known.twice)
     known.suspects = sorted(row for row in suspects if not known.found[row])
     return known
 
@@ -102,8 +104,7 @@ def _by_label(known: Findings) -> None:
         elif says == Says.LIKELY and not labels.is_common_word(label):
             total = alone and edge[row] and (gap or (not first and _towers(known, row, leaves)))
         else:
-            explicit = not labels.may_be_a_name(label) and label.lower().startswith("total")
-            total = edge[row] and not first and explicit and (gap or known.found[row - 1])
+            total = edge[row] and not first and labels.is_explicit(label) and (gap or known.found[row - 1])
         if not total:
             continue
         if not (says == Says.POSSIBLE and known.found[row - 1]):
@@ -168,6 +169,16 @@ def _worded_suspects(known: Findings) -> Iterator[int]:
             continue
         elif uses[label] > 2 or known.rows.gaps[row] or known.groups or _towers(known, row, ordinary):
             yield row
+
+
+def _nameless_suspects(known: Findings) -> Iterator[int]:
+    """A first or last row without a name that outweighs all others, as when an export lists only the top rows."""
+    places = np.flatnonzero(known.leaves())
+    for row in places[[0, -1]].tolist() if len(places) > 2 and not known.found.any() else ():
+        if known.rows.gaps[row] and not known.data[row] and not known.rows.label(row) and not known.rows.dated[row]:
+            values, sums = known.ledger.values[row], known.ledger.values[places[places != row]].sum(axis=0)
+            if 2 * ((values >= 0.95 * sums) & (sums > 0)).sum() >= (values != 0).sum() > 0:
+                yield row
 
 
 def _dwarfs(row: int, sizes: Figures, ordinary: Places) -> bool:

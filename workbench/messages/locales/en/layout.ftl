@@ -38,6 +38,7 @@ layout-settle = { $way ->
     [page] The data set's recipe settles it:
 }
 layout-totals-kept = Rows such as { $rows } may be totals but were kept, so a sum may count twice. { layout-settle } give them the role "total" or "data".
+layout-summaries-kept = Rows such as { $rows } may summarize the others, as a mean or a target does, but were kept. { layout-settle } give them the role "memo" or "data".
 layout-total-records = Records such as { $rows } are totals of others, so a sum of all counts twice. Remove them from the data. { layout-settle } give them the role "data" if they are meant to count.
 layout-totals-disagree = The rows that were kept do not add up to { $rows } in { $columns }: rows may be missing or counted twice. { layout-settle } correct the rows' roles, or set "totals_differ".
 layout-broken-down-twice = The rows break { $rows } down in more than one way, so a sum of all of them counts twice. { layout-settle } give all but one way the role "memo".

@@ -32,6 +32,7 @@ layout-settle = { $way ->
     [page] データセットのレシピで
 }
 layout-totals-kept = { $rows } などの行は合計かもしれませんが、残しました。集計が二重になるおそれがあります。{ layout-settle }、役割を "total" か "data" に指定してください。
+layout-summaries-kept = { $rows } などの行は平均や目標などのまとめの行かもしれませんが、残しました。{ layout-settle }、役割を "memo" か "data" に指定してください。
 layout-total-records = { $rows } などのレコードは他のレコードの合計のため、すべてを足すと二重になります。データから除くか、集計に含めてよい場合は{ layout-settle }役割を "data" に指定してください。
 layout-totals-disagree = { $columns } で、残した行の和が { $rows } と一致しません。行の欠落や二重計上のおそれがあります。{ layout-settle }、行の役割を直すか "totals_differ" を指定してください。
 layout-broken-down-twice = { $rows } の内訳が複数あるため、全行を足すと二重になります。{ layout-settle }、一つ以外の内訳の役割を "memo" に指定してください。
