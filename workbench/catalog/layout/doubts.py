@@ -87,7 +87,7 @@ def stray_headers(structure: Structure) -> Iterator[Note]:
     if not len(kept) or not rows.amounts:
         return
     worded = kept[~rows.has_figures[kept]][:_MOST_WORDED_ROWS]
-    cells = rows.cells(worded, rows.amounts)
+    cells = rows.cells(worded, rows.amounts) if len(worded) else []
     names = [{cell for cell in row if kind(cell) == "text"} for row in cells]
     found = [row for row, words in zip(worded.tolist(), names, strict=True) if len(words) > 1]
     found += kept[rows.years[kept]].tolist()

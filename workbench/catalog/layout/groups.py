@@ -13,8 +13,8 @@ from workbench.catalog.layout.rows import Mask, Places, Rows, mask
 from workbench.catalog.layout.sheet import kind
 from workbench.catalog.layout.sums import Sum
 
-_DITTO = pa.array(["〃", "同上", "々", "″", "”", '"', "''", "ditto", "Ditto", "dto.", "do.", "-do-", "同"], pa.large_string())
-_OPTIONAL = re.compile(r"(?i)\b(notes?|comments?|remarks?|flag|title|status|tag|coupon|memo)\b|備考|メモ|印")
+_DITTO = ("〃", "同上", "同", "々", "″", "”", '"', "''", "ditto", "Ditto", "dto.", "do.", "-do-")
+_OPTIONAL = re.compile(r"(?i)\b(notes?|comments?|remarks?|flag|title|status|tag|coupon|memo)\b|備考|メモ")
 _DEEPEST = 6
 
 
@@ -22,7 +22,7 @@ def dittos(rows: Rows, column: int) -> Mask:
     """The cells that say "as above"."""
     if not pa.types.is_large_string(rows.table.column(column).type):
         return np.zeros(rows.count, bool)
-    return mask(pc.is_in(rows.text(column), _DITTO))
+    return mask(pc.is_in(rows.text(column), pa.array(_DITTO, pa.large_string())))
 
 
 def sources(written: Mask) -> Places:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from enum import IntEnum
+from functools import lru_cache
 
 
 class Says(IntEnum):
@@ -25,8 +26,6 @@ HINT = (
     r"|ergebnis|kontostand|likutis|остаток|余额"
     r"|繰越|残高|再掲|うち|of which|thereof|davon|darunter|change|margin|median|中央値|前[年月期]|構成比|増減率"
 )
-# How a total's label ends in delimited text, in lower case.
-ENDS = tuple(re.compile(f'{word}[:" ]*[,;\t|]'.encode()) for word in ("total", "計", "総数", "全国", "gesamt", "summe"))
 
 # These are compared with the bare label: without spaces, brackets and closing punctuation.
 _CERTAIN = re.compile(
@@ -79,6 +78,7 @@ _TURNOVER = re.compile(
 _DECORATION = re.compile(r"\[note ?\d+\]|[⁰¹²³⁴-⁹⁾\s:：.…*％()（）【】〔〕<>\[\]]|\d\)")
 
 
+@lru_cache(maxsize=4_096)
 def says(label: str) -> Says:
     if len(label) > LONGEST:
         return Says.NOTHING

@@ -13,6 +13,7 @@ import numpy as np
 from workbench.catalog.layout import labels
 from workbench.catalog.layout.findings import SURE, Findings
 from workbench.catalog.layout.labels import Says
+from workbench.catalog.layout.outline import outline
 from workbench.catalog.layout.rows import Mask
 from workbench.catalog.layout.sums import Runs, Sum
 
@@ -32,6 +33,8 @@ class Nesting:
         known = self._known
         for _ in range(_DEEPEST):
             sums = self._sums(hidden)
+            if not known.groups and self._accept_outline(sums, hidden):
+                sums = self._sums(hidden)
             worded = sum(
                 int(known.says[each.row]) >= Says.POSSIBLE for each in sums if each.parts > 1 and each.odds > 0.5
             )
@@ -50,6 +53,18 @@ class Nesting:
                 break
         return [each.row for each in sums if self._is_likely(each)] + [each.row for each in tiling if odds >= 2]
 
+    def _accept_outline(self, sums: list[Sum], hidden: Mask) -> bool:
+        """Only where some sums show, since it takes a step for each row."""
+        outlines = [
+            outline(self._known, hidden, leading)
+            for leading in (True, False)
+            if any(each.parts > 1 and each.odds > 0.5 and (each.first > each.row) == leading for each in sums)
+        ]
+        parents = max(outlines, key=lambda parents: sum(each.odds for each in parents), default=[])
+        for parent in parents:
+            self._accept([parent])
+        return bool(parents)
+
     def _sums(self, hidden: Mask, among: Mask | None = None) -> list[Sum]:
         known = self._known
         rows = known.rows
@@ -62,6 +77,8 @@ class Nesting:
             tried &= marked  # the table labels its totals, and trying each of its other rows takes long
         breaks = np.flatnonzero(known.found | hidden | rows.lone | (known.says >= Says.POSSIBLE))
         sums = Runs(known.ledger, known.leaves(hidden), breaks).sums(np.flatnonzero(tried), marked)
+        # Of two rows that are alike, the one that reads like a total is no part of the other.
+        sums = [each for each in sums if each.parts > 1 or known.says[each.first] < Says.POSSIBLE or marked[each.row]]
         if rows.is_statement:  # sales are not the total of costs and profit
             return [each for each in sums if each.first < each.row or not labels.is_result(rows.label(each.last))]
         return sums

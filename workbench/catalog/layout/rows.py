@@ -61,12 +61,14 @@ class Rows:
         """A column as trimmed text, in which blank cells are empty."""
         if column not in self._texts:
             cells = self.table.column(column).cast(pa.large_string())
-            self._texts[column] = pc.utf8_trim(cells, SPACES).fill_null("")
+            self._texts[column] = pc.utf8_trim(cells.fill_null("") if cells.null_count else cells, SPACES)
         return self._texts[column]
 
     def blank(self, column: int) -> Mask:
         cells = self.table.column(column)
-        return mask(pc.equal(self.text(column), "") if _is_text(cells) else cells.is_null())
+        if _is_text(cells):
+            return np.asarray(pc.binary_length(self.text(column)).to_numpy() == 0)
+        return mask(cells.is_null())
 
     def codes(self, column: int) -> Places:
         """A number for each distinct cell, in the order in which they first come."""
@@ -113,8 +115,14 @@ class Rows:
     @cached_property
     def said(self) -> dict[int, NDArray[np.int8]]:
         """What each row's cell says, in the columns where any says something."""
-        said = {}
-        for column in (column for column in self.kinds if _is_text(self.table.column(column))):
+        said: dict[int, NDArray[np.int8]] = {}
+        texts = [column for column in self.kinds if _is_text(self.table.column(column))]
+        if self.count <= _SAMPLED_ROWS:  # compiling the pattern for each column would cost more than the search
+            chunks = [chunk for column in texts for chunk in self.table.column(column).chunks]
+            together = pa.concat_arrays([pa.array([], pa.large_string()), *chunks])
+            if not pc.match_substring_regex(together, labels.HINT, ignore_case=True).true_count:
+                return said
+        for column in texts:
             cells = self.table.column(column)
             if column in self.amounts:  # a label may stand just left of its amounts
                 places = np.flatnonzero(np.isnan(self.figures[:, self.amounts.index(column)]))
@@ -199,7 +207,8 @@ class Rows:
 
 
 def mask(truths: pa.ChunkedArray | pa.Array) -> Mask:
-    return np.array(truths.fill_null(False).to_numpy(zero_copy_only=False), bool)
+    known = truths.fill_null(False) if truths.null_count else truths
+    return np.array(known.to_numpy(zero_copy_only=False), bool)
 
 
 def to_figures(cells: pa.ChunkedArray, mark: str) -> Figures:
@@ -212,6 +221,8 @@ def to_figures(cells: pa.ChunkedArray, mark: str) -> Figures:
     digits = pc.replace_substring(digits, ",", ".") if mark == "," else digits
     figures = np.full(len(cells), np.nan)
     figures[mask(plain)] = digits.cast(pa.float64()).to_numpy()
+    if len(digits) + cells.null_count == len(cells):
+        return np.where(np.abs(figures) < _LARGEST, figures, np.nan)
     others = pc.invert(plain)
     coded = cells.filter(others).combine_chunks().dictionary_encode()
     values = np.array([number(cell, mark) for cell in coded.dictionary.to_pylist()], np.float64)
@@ -226,13 +237,16 @@ def _is_text(cells: pa.ChunkedArray) -> bool:
 def _sample(cells: pa.ChunkedArray) -> list[str | int | float]:
     if pa.types.is_nested(cells.type) or pa.types.is_binary(cells.type) or pa.types.is_large_binary(cells.type):
         return []
-    filled = cells.slice(0, _SAMPLED_ROWS).drop_null()
+    start = cells.slice(0, _SAMPLED_ROWS)
+    filled = start.drop_null() if start.null_count else start
     # An odd step, since rows often come in twos.
     return filled.take(np.arange(0, len(filled), len(filled) // _SAMPLE | 1)).to_pylist()  # type: ignore[no-any-return]
 
 
 def _kind_of(cells: Sequence[str | int | float]) -> Kind:
-    found = Counter(kind(cell) for cell in cells if not isinstance(cell, str) or labels.says(cell) < Says.RATIO)
+    found = Counter(map(kind, cells))
+    if found["text"] < len(cells):  # labels of totals may stand among values
+        found -= Counter(kind(cell) for cell in cells if kind(cell) == "text" and labels.says(str(cell)) >= Says.RATIO)
     found.pop("mark", None)
     found.pop("blank", None)
     return max(found, key=lambda each: (found[each], each != "text")) if found else "text"

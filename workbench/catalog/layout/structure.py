@@ -104,6 +104,8 @@ class Structure:
         rules = []
         for role in ("total", "memo", "heading"):
             places = np.flatnonzero(self.roles[role])[:MOST_TOTAL_LABELS]
+            if not len(places):
+                continue
             own = set(self.own_labels(places))
             names = [label for label in dict.fromkeys(_row_labels(self.rows, places)) if label in own]
             names = [name for name in names if "*" not in name and not any(rule.names(name) for rule in entry.rows)][
@@ -141,6 +143,8 @@ def find_structure(table: pa.Table, entry: TableRecipe, numbers: Places) -> Stru
     loose_headings = roles["heading"].copy()
     loose_headings[list(heading_of.values())] = False
     roles["heading"][list(heading_of.values())] = True
+    top = slice(min(heading_of.values(), default=0))
+    roles["heading"][top] |= (rows.lone & ~data)[top].all()  # above the first heading, they head it in turn
     structure = Structure(rows, roles, np.flatnonzero(undecided() & ~totals.found))
     if len(structure.kept):
         _fill_down(structure, entry, totals)
@@ -202,7 +206,7 @@ def _memos(rows: Rows) -> Mask:
     if 2 * balances.sum() > rows.count + 1 or not (in_a_ledger or balances.sum() <= _FEW_ROWS):
         return np.asarray(memos)
     if len({rows.label(row) for row in np.flatnonzero(balances)[:_MOST_LABELS_SHOWN].tolist()}) == 1:
-        balances[1:-1] = False  # with no counterpart, it is the text of an entry
+        balances[1:-1] &= rows.gaps[1:-1]  # with no counterpart, it is the text of an entry
     for row in np.flatnonzero(balances).tolist():
         while (row := row - 1) >= 0 and any(map(labels.is_turnover, rows.cells([row], rows.words)[0])):
             balances[row] = True

@@ -86,7 +86,8 @@ class Runs:
         """
         if not len(self.leaves) or not len(rows) or not self._running.shape[1]:
             return []
-        tries = np.concatenate([*self._bounded(rows[marked[rows]]), *self._sought(rows, marked)], axis=1)
+        bounded = self._bounded(rows[marked[rows]]) if marked.any() else []
+        tries = np.concatenate([*bounded, *self._sought(rows, marked)], axis=1)
         tries = tries[:, tries[1] < tries[2]]
         best: dict[tuple[int, bool], Sum] = {}
         for start in range(0, tries.shape[1], _TESTED_AT_ONCE):
@@ -125,12 +126,13 @@ class Runs:
             # Rows that are blank in this column add nothing to it, so a run is tried with and without those at its end.
             starts = _nearest(running[order], running[above] - values)
             stops = _nearest(running[order], running[below] + values)
-            runs = [(order[start], above) for start in starts] + [(below, order[stop]) for stop in stops]
-            for start, stop in runs:
-                miss = np.abs(running[stop] - running[start] - values)
-                near = miss <= self._ledger.slack(values, stop - start, column)
-                tries.append(np.stack([sought, start, stop])[:, near])
-        return [np.unique(np.concatenate(tries, axis=1), axis=1)]
+            start = np.array([order[starts[0]], order[starts[1]], below, below])
+            stop = np.array([above, above, order[stops[0]], order[stops[1]]])
+            miss = np.abs(running[stop] - running[start] - values)
+            near = miss <= self._ledger.slack(values, stop - start, column)
+            tries.append(np.array([sought[near.nonzero()[1]], start[near], stop[near]]))
+        found = np.concatenate(tries, axis=1)
+        return [np.unique(found, axis=1) if found.size else found]
 
     def _tested(self, rows: Places, starts: Places, stops: Places) -> list[Sum]:
         values, steps = self._ledger.values[rows], self._ledger.steps
@@ -150,7 +152,7 @@ class Runs:
             follows &= np.abs(part - share[:, None] * values) < steps * 0.75
         follows[each, lead] = False
         telling &= ~follows
-        grain = np.where(miss < steps / 2, _roundness(values, steps), 2 * self._ledger.slack(values, counts) + steps)
+        grain = np.where(miss < steps / 2, roundness(values, steps), 2 * self._ledger.slack(values, counts) + steps)
         choices = np.maximum(np.abs(values) / grain, 1)
         parts = stops - starts
         whole = parts == len(self.leaves) - self._is_leaf[rows]
@@ -180,7 +182,7 @@ def _step(values: Figures) -> float:
     return float(np.gcd.reduce(np.round(values * 1e6).astype(np.int64))) / 1e6 or 1e-6
 
 
-def _roundness(values: Figures, steps: Figures) -> Figures:
+def roundness(values: Figures, steps: Figures) -> Figures:
     """The step in which a figure seems to come: round numbers add up easily, even among others that are not."""
     grain = np.broadcast_to(steps, values.shape)
     for unit in (1, 10, 100, 1_000, 10_000):
