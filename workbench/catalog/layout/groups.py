@@ -64,11 +64,10 @@ def written_once(rows: Rows, kept: Places, groups: Sequence[Sum]) -> Iterator[tu
         starts = np.searchsorted(kept, [group.first for group in groups if not group.whole]).clip(0, len(kept) - 1)
         grouped = len(starts) > 0 and np.isin(np.flatnonzero(written), starts).all()
         with_outer = outer is not None and (outer == written).all()
+        optional = numbered or _OPTIONAL.search(rows.table.column_names[column])
         if grouped or with_outer or _cycles(rows.codes(inner[0])[kept], written):
             yield column, "sure"
-        elif numbered or not rows.amounts or written.mean() > 0.75 or (outer is None and _recurs(labels_in_order)):
-            return
-        elif _OPTIONAL.search(rows.table.column_names[column]):
+        elif optional or not rows.amounts or written.mean() > 0.75 or (outer is None and _recurs(labels_in_order)):
             return
         else:
             beside = ~rows.blank(list(rows.kinds)[place + 1])[kept]

@@ -22,8 +22,8 @@ class Says(IntEnum):
 LONGEST = 120
 # A quick test for Arrow, which every label below passes.
 HINT = (
-    r"tota|sum|\ball\b|overall|gesamt|zusammen|ensemble|^world$|[計计総全]|합계|итого|^\*+( |$)|balance|saldo|solde|forward|\b[bc]/[fd]\b"
-    r"|ergebnis|kontostand|likutis|остаток|余额"
+    r"tota|sum|\ball\b|overall|gesamt|zusammen|ensemble|^world$|[計计総全]|합계|итого|^\*+( |$)|balance|saldo|solde"
+    r"|forward|\b[bc]/[fd]\b|ergebnis|kontostand|likutis|остаток|余额"
     r"|繰越|残高|再掲|うち|of which|thereof|davon|darunter|change|margin|median|中央値|前[年月期]|構成比|増減率"
 )
 

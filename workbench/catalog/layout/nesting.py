@@ -26,6 +26,7 @@ class Nesting:
     def __init__(self, known: Findings) -> None:
         self._known = known
         self._sure_with_gap = 2 + math.log10(max(1, known.rows.gaps.sum()))
+        self._outlined = np.zeros(known.rows.count, bool)  # an outline accounts for these, so other sums are chance
         self._inside = np.zeros(known.rows.count + 1, bool)  # whether the line above each row runs through a group
 
     def search(self, hidden: Mask) -> list[int]:
@@ -63,6 +64,7 @@ class Nesting:
         parents = max(outlines, key=lambda parents: sum(each.odds for each in parents), default=[])
         for parent in parents:
             self._accept([parent])
+            self._outlined[parent.first : parent.last + 1] = True
         return bool(parents)
 
     def _sums(self, hidden: Mask, among: Mask | None = None) -> list[Sum]:
@@ -70,6 +72,7 @@ class Nesting:
         rows = known.rows
         tried = known.leaves(known.data) if among is None else known.leaves(known.data) & among
         marked = (known.says >= Says.POSSIBLE) | rows.gaps
+        tried &= ~self._outlined | marked
         marked[np.flatnonzero(known.leaves())[[0, -1]] if tried.any() else []] = True
         if not rows.words and not rows.kinds.keys() - rows.amounts:
             tried &= known.says >= Says.POSSIBLE  # nothing could tell a total from data, for a person either

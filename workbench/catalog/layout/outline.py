@@ -1,6 +1,6 @@
 """Reads a whole table as an outline, in which each parent is the sum of its children, however few they are.
 
-One sum of two small figures tells little. A table that folds up into such sums from end to end leaves no room for chance.
+One sum of two small figures tells little. That a table folds up into such sums from end to end is no chance.
 """
 
 from typing import NamedTuple
@@ -65,16 +65,18 @@ def _children(known: Findings, figures: Figures, nearest: list[_Branch]) -> tupl
 
 
 def _odds(known: Findings, figures: Figures, matched: Mask, children: int) -> float:
-    """Columns may be in proportion, so only the best counts in full. A row that repeats another tells nothing."""
+    """Columns may be in proportion, so only the best counts in full."""
     grain = np.maximum(roundness(figures, known.ledger.steps), known.ledger.slack(figures, np.array(children)))
     odds = np.log10(np.maximum(np.abs(figures) / grain, 1))[matched]
-    return float(odds.max() + 0.3 * (len(odds) - 1)) if children > 1 else 0.0
+    return float(odds.max() + 0.3 * (len(odds) - 1))
 
 
 def _is_beyond_chance(known: Findings, hidden: Mask, tops: list[_Branch], parents: list[Sum]) -> bool:
-    telling = [each.odds for each in parents if each.odds]
+    telling = [each.odds for each in parents if each.parts > 1]  # rows repeat one another for many reasons
     if not telling or max(each.depth for each in tops) > _DEEPEST:
         return False
+    if any(hidden[slice(*each.span)].any() for each in parents):
+        return False  # labelled subtotals come first
     whole = known.ledger.values[[each.row for each in tops]].sum(axis=0)
     stated = known.ledger.values[hidden & known.rows.has_figures]
     borne_out = (np.abs(stated - whole) <= known.ledger.slack(stated, np.array(len(tops)))) & (whole != 0)
@@ -82,4 +84,4 @@ def _is_beyond_chance(known: Findings, hidden: Mask, tops: list[_Branch], parent
         return True  # the file's own total adds up without the parents
     loose = sum(not each.depth for each in tops)
     covered = loose <= 0.1 * sum(each.leaves for each in tops) and 2 * loose < len(tops)
-    return covered and len(telling) > 1 and sum(telling) >= max(known.sure, len(telling))
+    return covered and len(parents) > 1 and sum(telling) >= max(known.sure, len(telling))

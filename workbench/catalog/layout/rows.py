@@ -55,7 +55,9 @@ class Rows:
         if all(is_year(cell) for cell in cells if kind(cell) == "number"):
             return True
         leading = column == min(self.kinds) and any(found == "text" for found in self.kinds.values())
-        return leading and all(re.fullmatch(r"(\*+ )?\d+", str(cell).strip()) for cell in cells if kind(cell) == "number")
+        return leading and all(
+            re.fullmatch(r"(\*+ )?\d+", str(cell).strip()) for cell in cells if kind(cell) == "number"
+        )
 
     def text(self, column: int) -> pa.ChunkedArray:
         """A column as trimmed text, in which blank cells are empty."""

@@ -23,16 +23,13 @@ def find_result_lines(known: Findings) -> None:
     group_of = {group.row: group for group in known.groups}
     above: list[int] = []  # the lines so far, with each total in the place of its parts
     skip_to = 0
-    free = ~known.found & ~known.data
-    for each in known.groups:  # one of several parts of a total counts, whatever else it equals
-        free[each.first : each.last + 1] &= each.parts == 1
     for row in np.flatnonzero(known.open & rows.has_figures).tolist():
         if row < skip_to:
             continue
         if group := group_of.get(row):
             above = [line for line in above if line < group.first]
             skip_to = group.last + 1
-        elif free[row] and (terms := _terms(known, row, above[-_MOST_TERMS:])):
+        elif not known.found[row] and not known.data[row] and (terms := _terms(known, row, above[-_MOST_TERMS:])):
             known.found[row] = True
             del above[-terms:]
         above.append(row)

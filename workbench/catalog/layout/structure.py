@@ -173,7 +173,10 @@ def examples(rows: Rows, places: list[int]) -> Message:
 
 def _start(line: str) -> str:
     """Whole cells only, since half of an address would escape the mask."""
-    return line if len(line) <= _LONGEST_EXAMPLE else line[: _LONGEST_EXAMPLE + 3].rpartition(" | ")[0] + " …"
+    if len(line) <= _LONGEST_EXAMPLE:
+        return line
+    label = line.partition(" | ")[0]
+    return (line[: _LONGEST_EXAMPLE + 3].rpartition(" | ")[0] or (label if len(label) <= labels.LONGEST else "")) + " …"
 
 
 def _stated_roles(rows: Rows, entry: TableRecipe, numbers: Places) -> dict[Role, Mask]:

@@ -35,9 +35,9 @@ def _worded(rows: Rows, places: Places, names: list[str]) -> Iterator[int]:
     filled = (~np.isnan(rows.figures[places])).sum(axis=1)
     for at in np.flatnonzero(worded).tolist():
         row = int(places[at])
-        if not rows.dated[row] or rows.gaps[row]:
-            if not labels.may_be_a_name(names[at]) or filled[at] < np.median(filled):
-                yield row
+        is_a_name = labels.may_be_a_name(names[at]) and filled[at] >= np.median(filled)
+        if not is_a_name and (rows.gaps[row] or not rows.dated[row]):
+            yield row
 
 
 def _out_of_order(rows: Rows, places: Places, names: list[str]) -> Iterator[int]:
