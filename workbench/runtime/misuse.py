@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 from pandas.core.groupby.groupby import GroupBy
 
+from workbench.catalog.values.unsorted import is_period, place_in_time
 from workbench.messages.message import Message, message
 from workbench.runtime.hooks import EXPRESSIONS, Hooks
 from workbench.runtime.queries import Query
@@ -14,7 +15,6 @@ from workbench.runtime.tables import Tables
 from workbench.runtime.totals import total_labels
 
 NUMBER = re.compile(r"\s*+[$€£¥]?\s*+(-?\d[\d,]*+(?:\.\d++)?)\s*+[^\d\s]{0,5}\s*+")
-PERIOD = re.compile(r"[A-Za-z]{3,9}\.?[ -]\d{4}|\d{4}年\d\d?月|\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?")
 QUOTED = re.compile(r"""(?<=['"])[^'"\n]{1,80}(?=['"])""")
 CODE = re.compile(
     r"\d++(?!(?:[KMBLG]|[KMGT]B|KG|USD|EUR|GBP|JPY)$)[A-Z][A-Z\d-]*+"
@@ -76,13 +76,13 @@ class Misuse:
         numbers = {} if options.get("key") else _numbers_in(column)
         if sorted(numbers.values()) != [numbers[text] for text in sorted(numbers)]:
             self._hooks.report("types", message("type-text-ordered", column=repr(column.name)))
-        elif not options.get("key") and not _times_in(column).is_monotonic_increasing:
+        elif not options.get("key") and _sorts_out_of_time(column):
             self._hooks.report("types", message("type-times-ordered", column=repr(column.name)))
 
     def _in_sequence(self, outcome: Any, data: Any, *arguments: Any, **options: Any) -> None:
         """`groupby` sorts its labels unasked, and what follows may take that for the order of time."""
         labels = outcome.index[:SAMPLE].to_series()
-        if is_text(labels) and labels.is_monotonic_increasing and not _times_in(labels).is_monotonic_increasing:
+        if is_text(labels) and labels.is_monotonic_increasing and _sorts_out_of_time(labels):
             self._hooks.report("types", message("type-times-ordered", column=repr(labels.name)))
 
     def _added(self, outcome: pd.Series, left: pd.Series, right: Any) -> None:
@@ -134,12 +134,10 @@ def _sole_column(data: Any) -> pd.Series:
     return column
 
 
-def _times_in(column: pd.Series) -> pd.Index:
-    """What the sampled texts stand for, in the order of the texts, if all are months or times of day."""
+def _sorts_out_of_time(column: pd.Series) -> bool:
+    """Whether the sampled texts are all periods or times of day, whose order as text is not their order in time."""
     texts = sorted(column.head(10 * SAMPLE).dropna().unique()[:SAMPLE]) if is_text(column) else []
-    if not all(map(PERIOD.fullmatch, texts)):
-        return pd.Index([])
-    return pd.to_datetime([text.replace("年", "-").removesuffix("月") for text in texts], format="mixed")
+    return all(map(is_period, texts)) and texts != sorted(texts, key=place_in_time)
 
 
 def _numbers_in(column: pd.Series) -> dict[str, float]:

@@ -64,6 +64,8 @@ def findings(execute, tmp_path):
         ("types", "to_datetime", "Last?", LOAD + "result = o.assign(m=['Jan 2024', 'Apr 2024'] * 2).m.max()"),
         ("types", "to_datetime", "Last?", LOAD + "result = pd.Series(['2024年9月', '2024年10月']).max() * len(o)"),
         ("types", "to_datetime", "Last?", LOAD + MONTHS + "result = sql('SELECT max(m) FROM o')"),
+        ("types", "to_datetime", "Last?", LOAD + "result = o.assign(m=['Q4 2023', 'Q1 2024'] * 2).m.max()"),
+        ("types", "to_datetime", "Last?", LOAD + "result = o.assign(m=['Jan-24', 'Feb-24'] * 2).m.max()"),
         ("types", "to_datetime", "Last?", LOAD + MONTHS + "result = sql('SELECT id FROM o ORDER BY m DESC LIMIT 1')"),
         ("types", "to_datetime", "Change?", LOAD + MONTHS + "result = o.groupby('m').amount.sum().diff()"),
         ("types", "ordered as text", "Which?", "result = sql('SELECT max(weight) FROM orders')"),
