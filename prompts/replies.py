@@ -12,6 +12,7 @@ _FENCE = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _LEAD = r"[\s*_`#>\"'「\[(-]{0,20}"
+_TAKEN_BACK = re.compile(r"(?is)(?:but|however|except|ただし|しかし).{0,300}?(?:wrong|incorrect|誤って|間違って)")
 _FACT = re.compile(rf"(?im)^{_LEAD}fact[*]*[:：][*]*(.+)")
 # Alone, or before a colon: "Step 1 uses the wrong column" is a reason, and leaves the route to the router.
 _ROUTE = re.compile(
@@ -99,6 +100,8 @@ def verdict(reply: str) -> tuple[bool | None, str]:
     lines = list(re.finditer(rf"(?im)^{_LEAD}{label}{word}[*_`\"'」\]).!。 ]*$", text))
     said = {bool(match[1]) for match in (opening, *lines) if match}
     reason = re.sub(r"^`(?!`)", "", text[opening.end() :]).lstrip("*_\"'」]) \n.,:;!、。：–—-") if opening else text
+    if said == {True} and _TAKEN_BACK.match(reason):
+        return False, reason
     return said.pop() if len(said) == 1 else None, reason
 
 

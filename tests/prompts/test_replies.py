@@ -110,3 +110,8 @@ def test_a_table_lines_up_and_its_cells_stay_in_their_columns():
 )
 def test_the_route_that_a_no_carries(reason, route):
     assert replies.route_and_fix(reason, 2)[0] == route
+
+
+def test_a_yes_that_is_taken_back_is_a_no():
+    assert replies.verdict("Yes, but the filter on the year is incorrect.")[0] is False
+    assert replies.verdict("Yes. Nothing is wrong, but it could be shorter.")[0] is True
