@@ -1,24 +1,19 @@
-"""The example on the warm embedded model, beside one bare call that writes its script from the same description.
+"""The example as users run it: a new `dsstar ask` process on the embedded model, whose weights are on disk.
 
-Neither side has the description cached. Both answers are checked against pandas.
 Usage: python -m benchmarks.example_speed
 """
 
-import asyncio
 import json
 import math
+import os
+import subprocess
+import sys
 import tempfile
 import time
+from datetime import datetime
 from pathlib import Path
 
-from app.data.workspaces import Workspaces
-from app.models.request import ModelRequest, Turn
-from app.runs.analyst import Analyst
-from app.settings import Settings
 from examples import retail
-from executors.budget import description_tokens
-from executors.record import Question
-from prompts import replies
 
 
 def holds_totals(value, totals):
@@ -28,43 +23,26 @@ def holds_totals(value, totals):
     return all(any(math.isclose(number, total, abs_tol=0.01) for number in numbers) for total in totals)
 
 
-async def warm_up(analyst, other):
-    """Leave the engine with nothing but what a question on another file leaves."""
-    await analyst.model.forget()
-    await analyst.ask(Question(query="What is the largest n?", effort="fast"), [other])
+def timed(label, question, path, home, totals):
+    command = [sys.executable, "-P", "-m", "app.cli.main", "ask", question, str(path), "--json", "--no-memory"]
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("OPENAI_", "AZURE_"))}
+    started = time.time()
+    printed = subprocess.run(command, env=environment | {"DSSTAR_HOME": str(home)}, capture_output=True).stdout
+    seconds, run = time.time() - started, json.loads(printed)
+    shown = next(event for event in run["trace"] if event["node"] == "execute_generated_code")
+    first = datetime.fromisoformat(shown["started"]).timestamp() + shown["seconds"] - started
+    right = holds_totals(run["value"], totals)
+    print(f"{label:<28} first answer {first:5.1f} s, {run['status']} {seconds:5.1f} s, right: {right}", flush=True)
 
 
-async def main(folder):
+def main(folder):
     (table := retail.transactions()).to_csv(path := folder / "retail.csv", index=False)
-    (other := folder / "other.csv").write_text("name,n\na,1\nb,2\n")
     totals = table.groupby("category")["total_amount"].sum()
-    settings = Settings(dsstar_home=folder / "home", openai_model=None, azure_openai_model=None)
-    analyst = Analyst(settings, Workspaces(settings, long_lived=True))
-    workspace = analyst.workspaces.open([path])
-    try:
-        for query in (retail.QUESTION, retail.QUESTION_IN_ENGLISH):
-            told = await workspace.describe(
-                query, description_tokens(analyst.model.profile, settings.limits), terse=True
-            )
-            prompt = f"{told.text}\n\n{query}\n\nWrite a short pandas script. df is loaded. Put the answer in `result`."
-            request = ModelRequest(messages=[Turn(role="user", content=prompt)], prefill="```python\n", stop=["```"])
-            await warm_up(analyst, other)
-            started = time.perf_counter()
-            reply = await analyst.model.complete(request)
-            bare = time.perf_counter() - started
-            right = holds_totals(
-                json.loads((await workspace.runner.execute(workspace.source, replies.code(reply.text))).value), totals
-            )
-            print(f"{query}\n  bare call {bare:5.1f} s, {reply.output_tokens} tokens written, right: {right}")
-            for effort in ("fast", "standard"):
-                await warm_up(analyst, other)
-                run = await analyst.ask(Question(query=query, effort=effort), [path])
-                seconds, right = run.usage.seconds, holds_totals(run.value, totals)
-                print(f"  {effort:<9} {seconds:5.1f} s, {seconds / bare:.2f}x, {run.status}, right: {right}")
-    finally:
-        await analyst.close()
+    for language, question in (("Japanese", retail.QUESTION), ("English", retail.QUESTION_IN_ENGLISH)):
+        for when in ("the first time", "again"):
+            timed(f"{language}, {when}", question, path, folder / language, totals)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(main(Path(scratch)))
+        main(Path(scratch))
