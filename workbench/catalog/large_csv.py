@@ -31,6 +31,7 @@ from workbench.messages.message import message
 
 _END_BYTES = 64 * 1024  # read at each end
 _CHUNK_BYTES = 5 * MB
+_COLUMN_BYTES, _WIDE_CHUNK_BYTES = 2_000, 16 * MB  # each column of each chunk has a fixed cost
 _MANY_COLUMNS = 100
 _LONGEST_CELL_LINES = 1_000
 _DOUBTS = ("csv-stray-quotes", "csv-more-cells", "csv-fewer-cells", "csv-cells-joined")
@@ -120,9 +121,10 @@ class LargeCsv:
             yield Note(message(code, count=count), doubt=code in _DOUBTS and not frame.entry.ragged)
 
     def _chunks(self, file: BinaryIO) -> Iterator[bytes]:
+        length = min(max(_CHUNK_BYTES, _COLUMN_BYTES * self._width), _WIDE_CHUNK_BYTES)
         file.seek(self._start)
         while (start := file.tell()) < self._stop:
-            yield _rows(file, min(_CHUNK_BYTES, self._stop - start))[: self._stop - start]
+            yield _rows(file, min(length, self._stop - start))[: self._stop - start]
 
     def _parse(self, data: bytes, frame: Frame) -> _Chunk:
         """By Arrow where the chunk is regular. Otherwise row by row, as a small file is."""

@@ -103,7 +103,7 @@ def _store(piece: Typed, path: Path, options: ReadOptions) -> tuple[Table, Seque
         path.unlink()  # it is still mapped
         return _store(again, path, options)
     if not piece.layout:
-        notes += hidden_totals(_mapped(path), entry or TableRecipe())
+        notes += hidden_totals(_mapped(path), table.columns, entry or TableRecipe())
     table.layout, table.excerpt = piece.layout, list(piece.excerpt)
     if piece.totals:
         table.totals = store_totals(piece.totals, table, pa.ipc.open_file(str(path)).schema)

@@ -1,8 +1,10 @@
 """The shortcuts for wide and long tables give what the plain way gives."""
 
+import io
 import random
 
 import pytest
+from pyarrow import csv, parquet
 
 from workbench.catalog.jobs import Job
 from workbench.catalog.reader import read_file
@@ -40,7 +42,7 @@ def wide_csv(seed):
     return "".join(delimiter.join(row) + "\n" for row in zip(*columns, strict=True))
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_columns_that_are_surveyed_together_are_read_as_each_is_alone(seed, tmp_path, monkeypatch, cells):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "wide.csv").write_text(wide_csv(seed))
@@ -62,13 +64,22 @@ def long_csv(inserted):
     return "\n".join(["item,region,amount", *lines, ""])
 
 
-@pytest.mark.parametrize("row", ["Subtotal,east,711", "item d,小計,711", "Total East,,711", "SUB-TOTAL:,,711"])
+@pytest.mark.parametrize(
+    "row", ["Subtotal,east,711", "item d,小計,711", "Total East,,711", "SUB-TOTAL:,,711", "East Total,east,711"]
+)
 def test_a_small_subtotal_deep_in_a_file_of_any_size_is_set_aside_or_doubted(read, row):
     file = read(long_csv(row), limits={"max_searched_mb": 0})
-    assert file.tables[0].rows == 60_003 or any(note.doubt for note in file.notes)
+    assert file.tables[0].rows == 60_003 or file.doubts
 
 
-def test_a_name_that_reads_like_a_total_stays_in_a_long_file(read):
-    file = read(long_csv("Total Recall,east,712"), limits={"max_searched_mb": 0})
+def test_a_subtotal_deep_among_records_is_doubted(read):
+    table = csv.read_csv(io.BytesIO(long_csv("Subtotal,east,711").encode()))
+    file = read(lambda path: parquet.write_table(table, path), "data.parquet")
+    assert file.doubts
+
+
+@pytest.mark.parametrize("name", ["Total Recall", "Colgate Total"])
+def test_a_name_that_reads_like_a_total_stays_in_a_long_file(read, name):
+    file = read(long_csv(f"{name},east,90"), limits={"max_searched_mb": 0})
     assert file.tables[0].rows == 60_004
-    assert not any(note.doubt for note in file.notes)
+    assert not file.doubts

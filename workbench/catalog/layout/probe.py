@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.catalog.layout.labels import LONGEST, Says, may_be_a_name, says
-from workbench.catalog.layout.rows import Rows, to_figures
+from workbench.catalog.layout.labels import LONGEST, Says, is_common_word, says
+from workbench.catalog.layout.rows import Rows, mask, to_figures
 from workbench.catalog.layout.structure import examples, find_structure
 from workbench.catalog.recipe import TableRecipe
 from workbench.catalog.schema import Column, Note
@@ -22,6 +22,7 @@ _LONGEST_RUN = 2_000_000
 _OUTLIER = 4  # times the mean size
 _RARE = 0.05
 _MOST_GAPS = 200
+_MOST_LABELS = 20
 _TOTAL_WORD = re.compile("(?i)tota|sum|gesamt|zusammen|[計计総]|全国|再掲|합계|итого")
 _TOTAL_LABEL = (
     r"(?i)^\W*(sub-?|grand ?|overall ?)?tota|tota[a-z]{1,3}\W*$|^\W*sum(me)?\b|(summe|gesamt\w*|zusammen)\W*$"
@@ -31,8 +32,7 @@ _TOTAL_LABEL = (
 
 def may_have_structure(table: pa.Table) -> bool:
     """Small groups show in the first rows. The total of a large one is an outlier, and any total may lack a label."""
-    start = find_structure(table.slice(0, FIRST_ROWS), TableRecipe(), np.arange(FIRST_ROWS))
-    if start.changes or start.notes:
+    if _shows_structure(table.slice(0, FIRST_ROWS)):
         return True
     rows = Rows(table)
     odd = list(_gaps(rows))
@@ -46,26 +46,45 @@ def may_have_structure(table: pa.Table) -> bool:
 
 
 def names_a_total(table: pa.Table, columns: list[Column]) -> bool:
-    """Whether any cell at all has a total's label. One that reads as well as a name counts in a row with a blank."""
-    batches = table.to_batches()
+    """Whether any cell at all has a total's label. One that may be a name, like `Colgate Total`, is judged in place."""
+    firm, weak = _labelled_rows(table, columns)
+    return bool(firm) or any(_shows_structure(table.slice(max(0, row - FIRST_ROWS // 2), FIRST_ROWS)) for row in weak)
+
+
+def _shows_structure(part: pa.Table) -> bool:
+    found = find_structure(part, TableRecipe(), np.arange(len(part)))
+    return bool(found.changes or found.notes)
+
+
+def _labelled_rows(table: pa.Table, columns: list[Column]) -> tuple[list[int], list[int]]:
+    """The first row of each label that firmly names a total, and of each that only may; of each kind, a few."""
+    firm: dict[str, int] = {}
+    weak: dict[str, int] = {}
     for place, column in enumerate(columns):
         all_known = column.distinct == len(column.frequent)
         if column.type != "text" or (all_known and not _TOTAL_WORD.search(" ".join(column.frequent))):
             continue
-        for batch in batches:
-            cells = batch.column(place)
-            if not _has_total_word(cells):
-                continue
-            rows = batch.filter(pc.match_substring_regex(cells, _TOTAL_LABEL))
-            rows = rows.filter(pc.less_equal(pc.utf8_length(rows.column(place)), LONGEST))
-            found = [text for text in rows.column(place).unique().to_pylist() if says(text) >= Says.MEMO]
-            if not all(map(may_be_a_name, found)):
-                return True
-            named = rows.filter(pc.is_in(rows.column(place), pa.array(found, cells.type)))
-            gaps = zip(named.columns, columns, strict=True)
-            if found and any(cells.null_count and about.nulls < _RARE * len(table) for cells, about in gaps):
-                return True
-    return False
+        start = 0
+        for cells in table.column(place).chunks:
+            for row, label in _labels(cells):
+                found = firm if says(label) >= Says.LIKELY and not is_common_word(label) else weak
+                if len(found) < _MOST_LABELS:
+                    found.setdefault(label, start + row)
+            start += len(cells)
+    return list(firm.values()), list(weak.values())
+
+
+def _labels(cells: pa.Array) -> Iterator[tuple[int, str]]:
+    """Each text that reads like a total's label, with its first row."""
+    if not _has_total_word(cells):
+        return
+    short = pc.less_equal(pc.utf8_length(cells), LONGEST)
+    rows = np.flatnonzero(mask(pc.and_(short, pc.match_substring_regex(cells, _TOTAL_LABEL))))
+    coded = cells.take(rows).dictionary_encode()
+    firsts = rows[np.unique(coded.indices.to_numpy(), return_index=True)[1]]
+    for row, text in zip(firsts.tolist(), coded.dictionary.to_pylist(), strict=True):
+        if says(text) >= Says.MEMO:
+            yield row, text
 
 
 def _has_total_word(cells: pa.Array) -> bool:
@@ -76,13 +95,21 @@ def _has_total_word(cells: pa.Array) -> bool:
     return bool(pc.match_substring_regex(joined, _TOTAL_WORD.pattern).true_count)
 
 
-def hidden_totals(table: pa.Table, entry: TableRecipe) -> list[Note]:
+def hidden_totals(table: pa.Table, columns: list[Column], entry: TableRecipe) -> list[Note]:
     """A doubt on records, as of JSON or a database, among which are labelled totals. Records are never set aside."""
-    start = table.slice(0, _MOST_RECORDS)
-    rows = Rows(start)
+    firm, weak = _labelled_rows(table, columns) if len(table) > _MOST_RECORDS else ([], [])
+    later = [row - FIRST_ROWS // 2 for row in firm + weak if row >= _MOST_RECORDS]
+    for start, count in [(0, _MOST_RECORDS), *((start, FIRST_ROWS) for start in later)]:
+        if notes := _total_records(table.slice(start, count), start, entry):
+            return notes
+    return []
+
+
+def _total_records(part: pa.Table, start: int, entry: TableRecipe) -> list[Note]:
+    rows = Rows(part)
     if not rows.amounts or not (rows.says >= Says.POSSIBLE).any():
         return []
-    structure = find_structure(start, TableRecipe(rows=entry.rows), np.arange(len(start)) + 1)
+    structure = find_structure(part, TableRecipe(rows=entry.rows), np.arange(len(part)) + start + 1)
     totals = np.flatnonzero(structure.roles["total"] & (rows.says >= Says.POSSIBLE)).tolist()
     return [Note(message("layout-total-records", rows=examples(rows, totals)), doubt=True)] if totals else []
 

@@ -136,7 +136,8 @@ def sample(cells: pa.Array) -> list[str]:
     texts = cells.slice(0, _SAMPLE).to_pylist()
     if not any(texts):
         texts = cells.drop_null().slice(0, _SAMPLE).to_pylist()
-    return [text.strip(SPACES) for text in texts if text and (text[0].isdigit() or not meaning(text).missing)]
+    present = (text for text in texts if text and (text.lstrip("-")[:1].isdigit() or not meaning(text).missing))
+    return [text.strip(SPACES) for text in present]
 
 
 def without_marks(cells: pa.Array, marks: tuple[str, ...]) -> tuple[pa.Array, Counter[str]]:

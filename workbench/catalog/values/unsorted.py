@@ -1,6 +1,7 @@
 """Text that tells a time, though it is not read as one. Sorted as text, it is not in order of time."""
 
 import re
+from functools import lru_cache
 
 _WORD, _YEAR = r"[^\W\d]{3,12}\.?", r"(?:19|20)\d\d"
 _DAY = (
@@ -18,6 +19,7 @@ _PERIOD = re.compile(
 _SORTED_PERIOD = re.compile(rf"{_YEAR}[-/年]\d\d月?|\d\d月\d\d日|\d\d:\d\d(?::\d\d)?")
 
 
+@lru_cache(maxsize=1_024)  # the columns of a wide table share their words
 def looks_like_date(text: str) -> bool:
     """A day with its year, in some spelling that does not sort."""
     return bool(_DATE.fullmatch(text)) and not _SORTED_DATE.fullmatch(text)
