@@ -16,10 +16,12 @@ MOST_SCRIPTS = 10
 async def write_script(ctx: NodeContext) -> Output:
     await describe(ctx)
     await take_stock(ctx)
-    last = ctx.attempt.trials[-1] if ctx.attempt.trials else None
-    return (
-        await ctx.strategy.prompt(ctx, "baseline", code=last and last.code, problem=last and _problem(last)) or Signal()
-    )
+    return await ctx.strategy.prompt(ctx, "baseline", problem=None) or Signal()
+
+
+async def debug(ctx: NodeContext) -> Output:
+    last = ctx.attempt.trials[-1]
+    return await ctx.strategy.prompt(ctx, "baseline", code=last.code, problem=_problem(last)) or Signal()
 
 
 async def run_script(ctx: NodeContext) -> Output:

@@ -100,7 +100,7 @@ def test_the_debugger_gets_the_error_and_the_nearest_columns(fast, model, sales)
     assert (run.status, run.value) == ("verified", 25)
     assert run.execution_path[5:8] == ["execute_generated_code", "debug", "execute_generated_code"]
     [prompt] = model.prompts("debugger")
-    assert "KeyError: 'unit'" in prompt and "['units']" in prompt and "site-packages" not in prompt
+    assert "KeyError: 'unit'" in prompt and "nearest are 'units'" in prompt and "site-packages" not in prompt
 
 
 def test_a_column_in_the_wrong_case_needs_no_debugger(fast, model, sales):

@@ -110,7 +110,8 @@ def test_abbreviations_are_spelt_out_once(ask, model, tmp_path):
 
 
 def test_a_column_that_the_question_names_and_the_data_lacks_is_said(ask, model, sales):
-    model.script("result = df['salary'].mean()", coder=python("result = df.price.mean()"))
+    other = python("result = df.price.mean()")
+    model.script("result = df['salary'].mean()", coder=other, debugger=other)
     run = ask("What is the average salary?", sales)
     assert run.status == "unverified" and run.answer.startswith("The data may not be able to answer")
 

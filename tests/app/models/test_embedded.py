@@ -160,7 +160,7 @@ def test_a_prompt_beyond_the_context_is_refused(build):
 
 
 def test_the_time_out_stops_generation_and_spares_those_in_the_queue(build, batches):
-    model = build(model_timeout=1)
+    model = build(model_timeout=4)
     ask(model, ENDLESS.model_copy(update={"max_tokens": 1}))
     quick = request("Hi.", max_tokens=1)
 

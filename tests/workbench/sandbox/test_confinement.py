@@ -91,9 +91,9 @@ def test_it_cannot_change_a_files_mode_or_times(run, tmp_path):
 
 
 def test_it_inherits_no_secret_and_no_descriptor(run):
-    code = "print(os.environ)\nfor n in range(4, 200):\n try: print('open', os.fstat(n))\n except OSError: pass"
+    code = "print(os.environ)\nfor n in range(4, 200):\n try: print('HELD', os.fstat(n))\n except OSError: pass"
     printed = run(code).printed
-    assert "TMPDIR" in printed and "very-secret" not in printed and "open" not in printed
+    assert "TMPDIR" in printed and "very-secret" not in printed and "HELD" not in printed
 
 
 @pytest.mark.parametrize(
