@@ -39,6 +39,8 @@ def test_an_accepted_recipe_settles_the_doubt_and_serves_next_month(ask, model, 
         {"rows": [{"role": "memo", "labels": ["Young"]}]},
         {"rows": [{"role": "memo", "labels": ["Total"]}]},
         {"first_row": 5},
+        {"rows": [{"role": "data", "labels": ["Total"]}]},
+        {"rows": [{"role": "memo", "labels": ["Young", "Old"]}], "fill_down": ["a"]},
     ],
 )
 def test_a_recipe_that_the_figures_do_not_bear_out_is_refused_and_not_asked_for_again(ask, model, people, refused):
@@ -46,6 +48,20 @@ def test_a_recipe_that_the_figures_do_not_bear_out_is_refused_and_not_asked_for_
         model.script(SUM, analyzer=json.dumps(refused))
         run = ask("What is the sum of a?", people())
         assert (run.status != "verified", model.calls["analyzer"]) == (True, calls)
+
+
+RATES = "area,a\nAsk,3.5\nBy,5.5\nCam,4\nDee,3\nExe,5\nFal,3\nBoth\u00a0areas,4.5\n"
+BLOCKS = "x,a,b\nBus,311,208\nRail,452,377\nShip,61,43\nNet total,824,628\nDay,703,519\nEve,121,109\nNet total,824,628\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "memos", "value"),
+    [(RATES, ["Both areas"], 24), (RATES, ["Both areas", "Cam"], None), (BLOCKS, ["Day", "Eve"], 824)],
+)
+def test_only_memo_rows_that_the_file_shows_to_be_such_are_accepted(ask, model, people, text, memos, value):
+    model.script(SUM, analyzer=json.dumps({"rows": [{"role": "memo", "labels": memos}]}))
+    run = ask("What is the sum of a?", people(text))
+    assert (run.value if run.status == "verified" else None) == value
 
 
 def test_a_second_try_is_told_why_the_first_was_refused(ask, model, people):

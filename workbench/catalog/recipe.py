@@ -60,7 +60,7 @@ class RowRule(_Part, frozen=True):
             label.replace("[", "[[]").replace("?", "[?]") if label.strip("*") else "[*]" * len(label)
             for label in self.labels
         )
-        return any(fnmatchcase(cell.lower(), pattern.lower()) for pattern in patterns)
+        return any(fnmatchcase(_spaced(cell), _spaced(pattern)) for pattern in patterns)
 
 
 class ColumnRecipe(_Part, frozen=True):
@@ -117,6 +117,10 @@ class Recipe(_Part, frozen=True):
         alike = [entry for entry in self.tables if sheet and entry.sheet and kind_of(entry.sheet) == kind_of(sheet)]
         general = [entry for entry in self.tables if entry.sheet is None]
         return {entry.table: entry for entry in reversed((exact or alike) + general)}
+
+
+def _spaced(label: str) -> str:
+    return " ".join(label.lower().split())
 
 
 def kind_of(name: str) -> str:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from workbench.catalog.recipe import LAYOUT_DOUBTS, Recipe, TableRecipe, kind_of
 from workbench.catalog.schema import File, Note, Table
-from workbench.messages.message import Message, message, sentences
+from workbench.messages.message import Message, listed, message, sentences
 from workbench.source.files import FileSource
 
 
@@ -28,6 +28,13 @@ class Doubted:
     def doubts(self) -> list[Note]:
         about_it = (note for note in self.file.notes if self.place in note.tables or not note.tables)
         return [note for note in about_it if note.doubt and note.message.code in LAYOUT_DOUBTS]
+
+    @property
+    def fillable(self) -> set[str]:
+        """The columns whose blanks were filled down, or in which the reader saw signs that they should be."""
+        doubted = (note.columns for note in self.doubts if note.message.code == "layout-blank-labels")
+        filled = self.table.layout.fill_down if self.table.layout else None
+        return set(filled or ()).union(*doubted)
 
     @property
     def layout(self) -> str:
@@ -78,6 +85,8 @@ async def propose(source: FileSource, case: Doubted, proposal: TableRecipe) -> M
     """
     if any(rule.at for rule in proposal.rows):
         return message("analyzer-rows-by-number")
+    if unasked := set(proposal.fill_down or ()) - case.fillable:
+        return message("analyzer-unasked-fill", columns=listed(sorted(unasked)))
     entry = TableRecipe(
         header_rows=proposal.header_rows,
         unit_row=proposal.unit_row,

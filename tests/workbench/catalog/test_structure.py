@@ -78,6 +78,42 @@ READINGS = {
         "day,text,sum\n2024-05-02,CARD,3\n,BUS\n2024-05-03,CARD,4\n,INN\n",
         "2024-05-02,CARD_BUS,3 2024-05-03,CARD_INN,4",
     ),
+    "groups of one": (
+        "row,n\nNorth,107\nCoast,107\ntea,47\nrye,60\nSouth,15\nfig,15\nGrand Total,122\n",
+        "tea,47,North,Coast rye,60,North,Coast fig,15,South,",
+    ),
+    "a pivot of means": (
+        "row,mean\nNorth,20\ntea,10\nrye,30\nSouth,15\ntea,12\nrye,18\nGrand Total,17.5\n",
+        "tea,10,North rye,30,North tea,12,South rye,18,South",
+    ),
+    "a mean of the rows": ("who,n\nAnn,70\nBo,82\nCy,64\nDi,92\nClass average,77\n", "Ann,70 Bo,82 Cy,64 Di,92"),
+    "a result in any language": (
+        "x,n\nVentas,2300\nOtros,400\nTotal ingresos,2700\nLuz,600\nAgua,100\nTotal gastos,700\nSaldo,2000\n",
+        "Ventas,2300,ingresos Otros,400,ingresos Luz,600,gastos Agua,100,gastos",
+    ),
+    "a line that a balance sheet implies": (
+        "x,n\nCash,812\nStock,431\nTotal assets,1243\nLoan,507\nBills,116\nTotal debts,623\n"
+        "Capital,455\nNet income,165\nTotal equity,620\n",
+        "Cash,812,assets Stock,431,assets Loan,507,debts Bills,116,debts Capital,455,equity Net_income,165,equity",
+    ),
+    "turnovers": (
+        "day,text,sum\n2024-05-02,Fee,-3\n2024-05-03,Tea,-4\n2024-05-04,Pay,50\n,Total debits,-7\n,Total credits,50\n",
+        "2024-05-02,Fee,-3 2024-05-03,Tea,-4 2024-05-04,Pay,50",
+    ),
+    "stars": (
+        "acct,text,n\n400,a,121\n400,b,37\n* 400,,158\n410,c,52\n* 410,,52\n**,,210\n",
+        "400,a,121 400,b,37 410,c,52",
+    ),
+    "an optional first column": ("title,who,n\nDr,Ann,40\n,Bo,31\n,Cy,28\n", "Dr,Ann,40 ,Bo,31 ,Cy,28"),
+    "a code that comes back": (
+        "code,who,n\nX,Ann,40\n,Bo,31\nY,Cy,28\n,Di,5\nX,Ed,9\n,Flo,2\n",
+        "X,Ann,40 ,Bo,31 Y,Cy,28 ,Di,5 X,Ed,9 ,Flo,2",
+    ),
+    "names that read like memos": (
+        "店,n\nうち食堂,30\nMedian,11\n甲,20\n乙,7\n丙,5\n",
+        "うち食堂,30 Median,11 甲,20 乙,7 丙,5",
+    ),
+    "a shop's name": ("shop,n\nAldi,611\nLidl,242\nSpar,148\nTarget,109\n", "Aldi,611 Lidl,242 Spar,148 Target,109"),
     "round numbers": ("item,n\nA,100\nB,200\nC,300\n", "A,100 B,200 C,300"),
     "a payment of two bills": (
         "day,text,sum\n2024-05-02,Bill,103.17\n2024-05-03,Bill,58.40\n2024-05-04,Paid,161.57\n2024-05-05,Bill,9.99\n",
@@ -112,6 +148,13 @@ DOUBTED = {
         "layout-broken-down-twice",
     ),
     "blanks that may be labels": ("area,item,n\nN,tea,4\n,rye,9\nS,oat,2\nW,fig,3\n", "layout-blank-labels"),
+    "few and uneven labels": ("paid,who,n\nMay,Ann,4\n,Bo,9\nJune,Cy,2\n,Di,3\n,Ed,8\n", "layout-blank-labels"),
+    "a target": ("x,n\na,71\nb,82\nc,64\nd,93\nYearly target,80\n", "layout-summaries-kept"),
+    "a rate for the whole": (
+        "x,n\nAsk,3.1\nBy,5.5\nCam,4.2\nDee,3.9\nExe,4.8\nFal,3.3\nCountry,4.0\n",
+        "layout-summaries-kept",
+    ),
+    "a nameless sum of more rows": ("page,n\n/,120\n/a,33\n/b,9\n,410\n", "layout-totals-kept"),
     "a header among the rows": ("x,a,b\np,1,2\nq,3,9\ny,in,out\nr,5,6\ns,7,7\n", "layout-header-among-rows"),
 }
 
@@ -124,6 +167,21 @@ def test_what_may_count_twice_or_be_lost_is_a_doubt(text, code):
 def test_a_column_that_does_not_add_up_is_alone_in_doubt():
     [doubt] = (note for note in found("x,visits,people\na,31,25\nb,19,15\nTotal,50,33\n").notes if note.doubt)
     assert doubt.columns == ("people",)
+
+
+@pytest.mark.parametrize(
+    "first",
+    ["Report date,2024-04-01,Rows,3", "Printed by,admin,Branch,Leeds", "Stock,North,by item,in kg,final,March 2024"],
+)
+def test_a_first_line_about_the_file_is_no_part_of_the_header(first):
+    typed = found(f"{first}\ncode,name,kind,staff,n\nA,Ko,x,3,120\nB,Mo,y,4,31\n")
+    assert (typed.data.column_names, len(typed.data)) == (["code", "name", "kind", "staff", "n"], 2)
+
+
+def test_headline_figures_beside_a_pivot_are_tables_of_their_own():
+    lines = ["Orders,,Area,Sales", "59,,East,501", ",,West,902", ",,South,18"]
+    tables = find_tables(Grid([line.split(",") for line in lines]))
+    assert [typed.data.shape for typed in tables] == [(1, 1), (3, 2)]
 
 
 def tree(chance, depth, leading):

@@ -15,6 +15,7 @@ from workbench.catalog.layout.sums import Sum
 
 _DITTO = ("〃", "同上", "同", "々", "″", "”", '"', "''", "ditto", "Ditto", "dto.", "do.", "-do-")
 _OPTIONAL = re.compile(r"(?i)\b(notes?|comments?|remarks?|flag|title|status|tag|coupon|memo)\b|備考|メモ")
+_DAY = re.compile(r"(?i)date|day|datum|fecha|日付|年?月日")  # a ledger writes it once a day
 _DEEPEST = 6
 
 
@@ -72,16 +73,17 @@ def written_once(rows: Rows, kept: Places, groups: Sequence[Sum]) -> Iterator[tu
         else:
             beside = ~rows.blank(list(rows.kinds)[place + 1])[kept]
             nested = outer is not None or (beside[written].all() and written.sum() < beside.sum() < len(kept))
-            yield column, "sure" if _heads_groups(written, bool(groups) or nested) else "maybe"
+            customary = bool(groups or nested or _DAY.fullmatch(rows.table.column_names[column]))
+            yield column, "sure" if _heads_groups(written, customary) else "maybe"
         outer = written
 
 
-def _heads_groups(written: Mask, in_a_report: bool) -> bool:
+def _heads_groups(written: Mask, customary: bool) -> bool:
     """Whether the labels are too regular for an optional column whose first cell happens to be filled."""
     sizes = np.diff(np.flatnonzero(np.append(written, True)))
     if written.mean() > 0.6:
         return False
-    return in_a_report or (sizes > 1).sum() > 2 or (len(sizes) > 1 and len(set(sizes.tolist())) == 1)
+    return bool(customary or (sizes > 1).sum() > 2 or (len(sizes) > 1 and len(set(sizes.tolist())) == 1))
 
 
 def _recurs(codes: Places) -> bool:
@@ -102,13 +104,17 @@ def headings(rows: Rows, open_rows: Mask, groups: Sequence[Sum]) -> dict[int, in
     if not free.any():
         return {}
     totals = {group.row for group in groups}
+    leading = {group.row for group in groups if group.row < group.first}
     found = {}
     for group in sorted((group for group in groups if group.last < group.row), key=lambda group: group.parts):
-        above = group.first - 1
+        top = group.first
+        while top - 1 in leading:
+            top -= 1
+        above = top - 1
         while above >= 0 and not rows.has_figures[above] and above not in totals:
             above -= 1
         # Accounts with no amount may stand between a heading and its first figure.
-        candidates = [row for row in range(group.first - 1, above, -1) if free[row]]
+        candidates = [row for row in range(top - 1, above, -1) if free[row]]
         name = labels.group_name(rows.label(group.row)).casefold()
         named = [row for row in candidates if rows.label(row).rstrip(":").casefold() == name]
         if named or (candidates and not group.whole):
@@ -121,7 +127,7 @@ def parents(
     rows: Rows, kept: Places, groups: Sequence[Sum], heading_of: dict[int, int], filled: dict[int, Places]
 ) -> Iterator[tuple[int | None, pa.Array]]:
     """For each depth, from the outermost: the group of each kept row, and the empty column that was meant for it."""
-    groups = sorted(groups, key=lambda group: -group.parts)
+    groups = sorted(groups, key=lambda group: (-group.parts, group.span[0] - group.span[1]))
     firsts = np.searchsorted(kept, [group.first for group in groups]).clip(0, len(kept) - 1)
     lasts = (np.searchsorted(kept, [group.last for group in groups], "right") - 1).clip(0)
     own = rows.cells([heading_of.get(group.row, group.row) for group in groups], rows.words)

@@ -137,11 +137,11 @@ def is_remainder(label: str) -> bool:
 
 def is_only_a_result(label: str) -> bool:
     """Whether a label names a result and never an item, as `Net income` does and `Interest income` does not."""
-    return bool(_ONLY_A_RESULT.fullmatch(_bare(label)))
+    return bool(_ONLY_A_RESULT.fullmatch(_bare(label).replace("_", "")))
 
 
 def is_result(label: str) -> bool:
-    return bool(re.search(RESULT, label, re.IGNORECASE))
+    return bool(re.search(RESULT, label.replace("_", " "), re.IGNORECASE))
 
 
 def is_part(label: str) -> bool:

@@ -120,7 +120,8 @@ class Nesting:
         if not several or (2 * found.matched < found.valued and found.independent < 3):
             return False
         if found.whole and gap and not rows.dated[found.row]:
-            return bool(found.odds >= 2 or (found.independent and not rows.label(found.row)))
+            least_odds = 1 if rows.dated.any() else 2  # every entry of a ledger has its date
+            return bool(found.odds >= least_odds or (found.independent and not rows.label(found.row)))
         if found.whole and found.parts > 2 and found.odds >= SURE - 0.5 and not rows.dated[found.row]:
             return True
         if found.independent > 1:
@@ -165,7 +166,9 @@ class Nesting:
         """Whether the total names the heading or the first row of its run, as `Total Income` under `Income` does."""
         name = labels.group_name(self._known.rows.label(found.row)).casefold()
         tops = [top for top in range(max(0, found.first - 3), found.first + 1) if top != found.row]
-        return bool(name) and any(self._known.rows.label(top).rstrip(":").casefold() == name for top in tops)
+        rows = self._known.rows
+        cells = [*map(rows.label, tops), *rows.cells([found.first], rows.words[-1:])[0]]  # a heading may be a column
+        return bool(name) and any(cell.rstrip(":").casefold() == name for cell in cells)
 
     def _closes_groups(self, found: Sum) -> bool:
         """Whether the run begins and ends with groups that are known."""

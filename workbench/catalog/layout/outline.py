@@ -46,7 +46,8 @@ def outline(known: Findings, hidden: Mask, leading: bool) -> list[Sum]:
         leaves, depth = sum(each.leaves for each in children), max(each.depth for each in children) + 1
         branches[-count:] = [_Branch(row, first, last, leaves, depth)]
         odds = _odds(known, values[row], matched, count)
-        parents.append(Sum(row, first, last, leaves, int(matched.sum()), 1, int((values[row] != 0).sum()), odds, False))
+        columns, valued = int(matched.sum()), int((values[row] != 0).sum())
+        parents.append(Sum(row, first, last, leaves, columns, columns, valued, odds, whole=False))
     return parents if _is_beyond_chance(known, hidden, branches, parents) else []
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from workbench.catalog.layout import labels
 from workbench.catalog.layout.labels import Says
-from workbench.catalog.layout.sheet import Kind, is_year, kind, line, number
+from workbench.catalog.layout.sheet import Kind, is_year, kind, line, number, text
 from workbench.catalog.values.cells import SPACES, meaning
 
 Mask = NDArray[np.bool_]
@@ -38,6 +38,8 @@ class Rows:
         seen = sorted({*range(min(width, _FIRST_COLUMNS)), *range(max(0, width - _LAST_COLUMNS), width)})
         self._samples = {column: _sample(table.column(column)) for column in seen}
         self.kinds = {column: _kind_of(cells) for column, cells in self._samples.items() if cells}
+        if self.kinds.get(0) == "number" and _are_labels(self._samples[0]):
+            self.kinds[0] = "text"
         numbers = [column for column, found in self.kinds.items() if found == "number"]
         amounts = [column for column in numbers if not self._is_key(column)] or numbers[1:]
         self.amounts = amounts[-max(2, _MOST_FIGURES // max(1, self.count)) :]
@@ -97,6 +99,7 @@ class Rows:
         """The rows with a cell that reads like one of a recipe's labels."""
         found = np.zeros(self.count, bool)
         stars = [re.escape(each).replace(r"\*", ".*") if each.strip("*") else re.escape(each) for each in patterns]
+        stars = [re.sub(r"(\\?\s)+", r"[\\s\\pZ]+", each) for each in stars]  # nobody sees which space a cell has
         for column in self.kinds if patterns else ():
             if column in self.keys or _is_text(self.table.column(column)):
                 found |= mask(pc.match_substring_regex(self.text(column), f"(?is)^({'|'.join(stars)})$"))
@@ -243,6 +246,12 @@ def _sample(cells: pa.ChunkedArray) -> list[str | int | float]:
     filled = start.drop_null() if start.null_count else start
     # An odd step, since rows often come in twos.
     return filled.take(np.arange(0, len(filled), len(filled) // _SAMPLE | 1)).to_pylist()  # type: ignore[no-any-return]
+
+
+def _are_labels(cells: Sequence[str | int | float]) -> bool:
+    """Whether whole numbers stand among several names, as single ages do among their bands."""
+    names = {cell for cell in cells if isinstance(cell, str) and kind(cell) == "text"}
+    return len(names) > 2 and all(text(cell).isdecimal() for cell in cells if kind(cell) == "number")
 
 
 def _kind_of(cells: Sequence[str | int | float]) -> Kind:

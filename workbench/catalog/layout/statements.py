@@ -22,16 +22,23 @@ def find_result_lines(known: Findings) -> None:
         return
     group_of = {group.row: group for group in known.groups}
     above: list[int] = []  # the lines so far, with each total in the place of its parts
-    skip_to = 0
+    skip_to, members = 0, known.members()
+    # A part of a total draws only on the parts before it: any line of a balance sheet follows from all the others.
+    floor = np.zeros(rows.count, int)
+    for each in sorted(known.groups, key=lambda each: each.first):
+        floor[each.first + 1 : each.last + 1] = each.first
     for row in np.flatnonzero(known.open & rows.has_figures).tolist():
         if row < skip_to:
             continue
         if group := group_of.get(row):
             above = [line for line in above if line < group.first]
             skip_to = group.last + 1
-        elif not known.found[row] and not known.data[row] and (terms := _terms(known, row, above[-_MOST_TERMS:])):
-            known.found[row] = True
-            del above[-terms:]
+        elif not known.found[row] and not known.data[row]:
+            if terms := _terms(known, row, [line for line in above[-_MOST_TERMS:] if line >= floor[row]]):
+                known.found[row] = True
+                del above[-terms:]
+            elif known.groups and not members[row] and labels.is_only_a_result(rows.label(row)):
+                known.found[row] = known.found[above[-2:]].any()  # whatever it adds back
         above.append(row)
 
 

@@ -12,17 +12,16 @@ from msgspec.structs import replace
 from workbench.catalog.layout import groups, labels
 from workbench.catalog.layout.findings import Findings
 from workbench.catalog.layout.labels import Says
+from workbench.catalog.layout.memos import labelled_memos, repeated_blocks
 from workbench.catalog.layout.rows import Mask, Places, Rows
 from workbench.catalog.layout.sheet import kind
 from workbench.catalog.layout.summaries import is_their_mean, summary_rows
-from workbench.catalog.layout.sums import ROUNDING
 from workbench.catalog.layout.totals import find_totals
 from workbench.catalog.pieces import SetAside
 from workbench.catalog.recipe import Role, RowRule, TableRecipe
 from workbench.catalog.schema import MOST_TOTAL_LABELS, Note, unique
 from workbench.messages.message import Message, listed, message
 
-_FEW_ROWS = 4
 _EXAMPLES = 3
 _LONGEST_EXAMPLE = 60
 _MOST_LABELS_SHOWN = 30
@@ -130,8 +129,11 @@ def find_structure(table: pa.Table, entry: TableRecipe, numbers: Places) -> Stru
     if not rows.count or not rows.kinds:
         return Structure(rows, roles, np.flatnonzero(undecided()))
     discarded = roles["heading"] | roles["note"] | roles["continuation"]
-    stated_memos = roles["memo"].copy()
-    roles["memo"] |= _memos(rows) & undecided() & ~data & ~declared
+    blocks, memos = repeated_blocks(rows, roles["memo"]), labelled_memos(rows)
+    stated_memos = roles["memo"] & ~blocks & ~memos
+    declared &= ~blocks
+    roles["memo"] |= blocks & undecided()
+    roles["memo"] |= memos & undecided() & ~data & ~declared
     roles["continuation"] |= groups.continuations(rows, undecided() & ~data & ~declared)
     totals = find_totals(rows, undecided(), declared, data)
     roles["total"] = totals.found
@@ -158,12 +160,28 @@ def find_structure(table: pa.Table, entry: TableRecipe, numbers: Places) -> Stru
         structure.notes.append(Note(message("layout-summaries-kept", rows=examples(rows, unsettled)), doubt=True))
     structure.doubted = [*totals.suspects, *totals.twice, *totals.disagreeing, *unsettled]
     stated_memos[summaries] = False  # their place and their figures bear the recipe out
-    unchecked = discarded | (declared & ~totals.proven) | (data & (rows.says == Says.CERTAIN))
+    unchecked = discarded | (declared & ~totals.proven) | _denied_totals(rows, data)
     if stated_memos.any():
         # Memo rows are shown to be such by a total that adds up without them, and they are no totals themselves.
-        unchecked |= stated_memos & ((rows.says >= Says.LIKELY) | (not totals.proven.any()))
+        unchecked |= stated_memos & ((rows.says >= Says.POSSIBLE) | ~_vouched_for(totals))
     structure.unchecked = int((unchecked & rows.has_figures & ~rows.years).sum())
     return structure
+
+
+def _denied_totals(rows: Rows, data: Mask) -> Mask:
+    """The rows that a recipe calls data, though their labels can hardly be names."""
+    denied = data & (rows.says >= Says.POSSIBLE)
+    for row in np.flatnonzero(denied)[:MOST_TOTAL_LABELS].tolist():
+        denied[row] = not labels.may_be_a_name(rows.label(row))
+    return np.asarray(denied)
+
+
+def _vouched_for(totals: Findings) -> Mask:
+    """The rows that a proven total would have to include, were they data."""
+    members = totals.members()
+    if totals.groups and (totals.leaves() & ~members).any():
+        return members
+    return np.full(totals.rows.count, totals.proven.any())
 
 
 def examples(rows: Rows, places: list[int]) -> Message:
@@ -187,42 +205,6 @@ def _stated_roles(rows: Rows, entry: TableRecipe, numbers: Places) -> dict[Role,
         roles[rule.role] |= named
         stated |= named
     return roles
-
-
-def _memos(rows: Rows) -> Mask:
-    """Rows that state again a part of others ("of which", 再掲), ratios of others, and balances and turnovers."""
-    memos = (rows.says == Says.MEMO) & bool(rows.amounts)
-    for row in np.flatnonzero(memos & rows.has_figures)[:_MOST_LABELS_SHOWN].tolist():
-        is_a_part = (np.abs(rows.figures[row]) <= np.abs(rows.figures[:row][-_MOST_LABELS_SHOWN:])).any()
-        memos[row] = is_a_part or not labels.is_part(rows.label(row))
-    for heading in np.flatnonzero(memos & rows.lone)[:_MOST_LABELS_SHOWN].tolist():
-        memos[heading : _end_of_memos(rows, heading)] = True
-    if 2 * memos.sum() > rows.count:
-        memos[:] = False
-    # Where such labels recur in full rows, they name one of several measures, as in a long table.
-    ratios = (rows.says == Says.RATIO) & rows.has_figures
-    for row in np.flatnonzero((ratios & ~rows.gaps)[: -_FEW_ROWS + 1])[:_MOST_LABELS_SHOWN].tolist():
-        ratios[row] = rows.label(row).casefold() != "median"  # amid the rows, it is one's name
-    memos |= ratios & (rows.gaps | (ratios.sum() <= min(_FEW_ROWS, rows.count / 4))) & (2 * ratios.sum() < rows.count)
-    balances = (rows.says == Says.BALANCE) & bool(rows.amounts)
-    in_a_ledger = 2 * rows.dated.sum() >= rows.count - balances.sum()
-    if 2 * balances.sum() > rows.count + 1 or not (in_a_ledger or balances.sum() <= _FEW_ROWS):
-        return np.asarray(memos)
-    if len({rows.label(row) for row in np.flatnonzero(balances)[:_MOST_LABELS_SHOWN].tolist()}) == 1:
-        balances[1:-1] &= rows.gaps[1:-1]  # with no counterpart, it is the text of an entry
-    for row in np.flatnonzero(balances).tolist():
-        while (row := row - 1) >= 0 and any(map(labels.is_turnover, rows.cells([row], rows.words)[0])):
-            balances[row] = True
-    return np.asarray(memos | balances)
-
-
-def _end_of_memos(rows: Rows, heading: int) -> int:
-    """Memo rows run to the next heading or total; those that are parts of the row above, only while they fit in it."""
-    ends = (rows.lone | (rows.says >= Says.LIKELY))[heading + 1 :]
-    if heading and not labels.restates(rows.label(heading)):
-        parts = np.nan_to_num(rows.figures[heading + 1 :]).cumsum(axis=0)
-        ends = ends | ~(parts <= rows.figures[heading - 1] * (1 + ROUNDING)).any(axis=1)
-    return heading + 1 + int(ends.argmax()) if ends.any() else rows.count
 
 
 def _fill_down(structure: Structure, entry: TableRecipe, totals: Findings) -> None:

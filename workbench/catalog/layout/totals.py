@@ -27,6 +27,7 @@ def find_totals(rows: Rows, open_rows: Mask, declared: Mask, data: Mask) -> Find
         find_worded_categories(known)
         if not (~known.found & (known.says == Says.LIKELY)).any():
             break
+    _sole_parents(known)
     find_second_breakdowns(known)
     find_repeated_totals(known)
     _check_groups(known)
@@ -37,9 +38,24 @@ def find_totals(rows: Rows, open_rows: Mask, declared: Mask, data: Mask) -> Find
     _by_label(known)
     _statistics(known)
     find_mean_parents(known)
-    suspects = {*likely, *_worded_suspects(known), *_nameless_suspects(known)} - set(known.twice)
+    nameless = list(_nameless(known))
+    if len(rows.amounts) > 1 and rows.count > _EDGE_ROWS and rows.count - 1 in nameless:
+        known.found[-1] = True
+        _compare(known, rows.count - 1, known.ledger.values[known.leaves()])
+    suspects = {*likely, *_worded_suspects(known), *nameless} - set(known.twice)
     known.suspects = sorted(row for row in suspects if not known.found[row])
     return known
+
+
+def _sole_parents(known: Findings) -> None:
+    """Where parents lead their groups, a row that repeats the total of the rows under it is one of them."""
+    if all(group.last < group.row for group in known.groups):
+        return
+    values, free = known.ledger.values, known.leaves(known.data)
+    for group in [group for group in known.groups if 0 < group.first <= group.last < group.row]:
+        if free[row := group.first - 1] and (values[row] == values[group.row]).all():
+            known.found[row] = True
+            known.groups.append(group._replace(row=row))
 
 
 def _check_groups(known: Findings) -> None:
@@ -171,10 +187,10 @@ def _worded_suspects(known: Findings) -> Iterator[int]:
             yield row
 
 
-def _nameless_suspects(known: Findings) -> Iterator[int]:
+def _nameless(known: Findings) -> Iterator[int]:
     """A first or last row without a name that outweighs all others, as when an export lists only the top rows."""
     places = np.flatnonzero(known.leaves())
-    for row in places[[0, -1]].tolist() if len(places) > 2 and not known.found.any() else ():
+    for row in places[[0, -1]].tolist() if len(places) > 3 and not known.found.any() else ():
         if known.rows.gaps[row] and not known.data[row] and not known.rows.label(row) and not known.rows.dated[row]:
             values, sums = known.ledger.values[row], known.ledger.values[places[places != row]].sum(axis=0)
             if 2 * ((values >= 0.95 * sums) & (sums > 0)).sum() >= (values != 0).sum() > 0:
