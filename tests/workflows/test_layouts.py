@@ -51,7 +51,7 @@ def test_a_recipe_that_the_figures_do_not_bear_out_is_refused_and_not_asked_for_
 
 
 RATES = "area,a\nAsk,3.5\nBy,5.5\nCam,4\nDee,3\nExe,5\nFal,3\nBoth\u00a0areas,4.5\n"
-BLOCKS = "x,a,b\nBus,311,208\nRail,452,377\nShip,61,43\nNet total,824,628\nDay,703,519\nEve,121,109\nNet total,824,628\n"
+BLOCKS = "x,a,b\nBus,311,208\nRail,452,377\nVan,61,43\nNet total,824,628\nDay,703,519\nEve,121,109\nNet total,824,628\n"
 
 
 @pytest.mark.parametrize(
