@@ -114,6 +114,18 @@ READINGS = {
         "うち食堂,30 Median,11 甲,20 乙,7 丙,5",
     ),
     "a shop's name": ("shop,n\nAldi,611\nLidl,242\nSpar,148\nTarget,109\n", "Aldi,611 Lidl,242 Spar,148 Target,109"),
+    "totals by kind": (
+        "kind,x,n\nout,a,46\nin,b,100\nout,c,15\nin,d,7\n,Total in,107\n,Total out,61\n",
+        "out,a,46 in,b,100 out,c,15 in,d,7",
+    ),
+    "results without their lines": (
+        "x,q1,q2,q3,y1,y2\nSales,70,81,93,9041,8123\nCost,,,,5210,4876\nGross profit,9,8,2,3831,3247\nNet tax,,,,7,5\n",
+        "Sales,70,81,93,9041,8123 Cost,,,,5210,4876 Net_tax,,,,7,5",
+    ),
+    "nothing but balances": (
+        "x,n\nOpening balance,70\nTotal credits,9\nTotal debits,-4\nClosing balance,75\n",
+        "Opening_balance,70 Total_credits,9 Total_debits,-4 Closing_balance,75",
+    ),
     "round numbers": ("item,n\nA,100\nB,200\nC,300\n", "A,100 B,200 C,300"),
     "a payment of two bills": (
         "day,text,sum\n2024-05-02,Bill,103.17\n2024-05-03,Bill,58.40\n2024-05-04,Paid,161.57\n2024-05-05,Bill,9.99\n",
@@ -171,7 +183,12 @@ def test_a_column_that_does_not_add_up_is_alone_in_doubt():
 
 @pytest.mark.parametrize(
     "first",
-    ["Report date,2024-04-01,Rows,3", "Printed by,admin,Branch,Leeds", "Stock,North,by item,in kg,final,March 2024"],
+    [
+        "EXP,700,,,20240306102500",
+        "Report date,2024-04-01,Rows,3",
+        "Printed by,admin,Branch,Leeds",
+        "Stock,North,by item,in kg,final,March 2024",
+    ],
 )
 def test_a_first_line_about_the_file_is_no_part_of_the_header(first):
     typed = found(f"{first}\ncode,name,kind,staff,n\nA,Ko,x,3,120\nB,Mo,y,4,31\n")
@@ -182,6 +199,11 @@ def test_headline_figures_beside_a_pivot_are_tables_of_their_own():
     lines = ["Orders,,Area,Sales", "59,,East,501", ",,West,902", ",,South,18"]
     tables = find_tables(Grid([line.split(",") for line in lines]))
     assert [typed.data.shape for typed in tables] == [(1, 1), (3, 2)]
+
+
+def test_a_grand_total_ends_its_table_though_the_next_has_the_same_header():
+    pivot = [["Row Labels", "n"], ["a", "31"], ["b", "12"], ["Grand Total", "43"], []]
+    assert [len(typed.data) for typed in find_tables(Grid(pivot * 2))] == [2, 2]
 
 
 def tree(chance, depth, leading):

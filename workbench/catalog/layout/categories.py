@@ -55,6 +55,28 @@ def find_named_categories(known: Findings) -> None:
                 break
 
 
+def find_totals_by_kind(known: Findings) -> None:
+    """A labelled total of the rows of one kind, wherever they stand, as of the debits among a ledger's entries."""
+    rows, values = known.rows, known.ledger.values
+    worded = known.leaves() & (known.says >= Says.POSSIBLE)
+    if not 0 < worded.sum() <= _MOST_LABELS:
+        return
+    parts = known.leaves(worded)
+    for column in rows.words[:_MOST_LABELS]:
+        kinds, firsts, codes = np.unique(rows.codes(column)[parts], return_index=True, return_inverse=True)
+        if not 1 < len(kinds) <= min(_MOST_LABELS, parts.sum() / 2):
+            continue
+        sums, counts = np.zeros((len(kinds), values.shape[1])), np.bincount(codes)
+        np.add.at(sums, codes, values[parts])
+        names = [name.casefold() for (name,) in rows.cells(np.flatnonzero(parts)[firsts], [column])]
+        for row in np.flatnonzero(worded).tolist():
+            stated, of = values[row], labels.group_name(rows.label(row)).casefold()
+            matched = (stated != 0) & (np.abs(sums - stated) <= known.ledger.slack(stated, counts[:, None]))
+            named = np.array([bool(name) and of.startswith(name) for name in names])
+            telling = (counts > 1) & (np.abs(stated) / known.ledger.steps * matched >= 10 ** (SURE - 1)).any(axis=1)
+            known.found[row] |= ((named | telling) & (2 * matched.sum(axis=1) >= max(1, (stated != 0).sum()))).any()
+
+
 def _category(known: Findings, column: int, totals: Mask, parts: Mask, least_odds: float) -> None:
     """Accepts `totals` if they are the sums of the `parts` that have the same other labels."""
     if not totals.any():

@@ -4,20 +4,12 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from workbench.catalog.layout.names import UNIT_LABEL, spread
+from workbench.catalog.layout.names import spread
 from workbench.catalog.layout.sheet import VALUES, Row, Shape, Sheet, counts_up, filled, is_year, kind, text
-from workbench.catalog.values.numerals import CURRENCY, MEASURE
+from workbench.catalog.layout.units import UNIT, is_unit_row
 
 _SEARCHED = 500  # rows of preamble; instruments write hundreds
 _MOST_ROWS = 12
-_UNIT = re.compile(
-    r"[(\[（〔].*[)\]）〕]|in .+|.*=\s*100|[%％‰#-]"
-    r"|[A-Za-zµμ°%$€£][\w°^²³]{0,4}([/·* ][\w^²³-]{1,5}){1,2}(?<=[\d²³])"
-    r"|[\w°$€£]{1,5}/[\w^²³]{1,5}|[gtmlLshWVAKNJ]|Pa|deg ?[CF]?|rad|rpm|bar|℃|㎡|k?m[²³]|組合|[百千万億兆]+[円人tトン]*"
-    r"|(1[ .,]?000|Mrd\.?|Mio\.?|Mill\.|Tsd\.?) ?\w*"
-    rf"|({CURRENCY}) ?(m|bn|k|'?000s?|million|billion|thousand)?|{MEASURE}"
-    r"|(?i:anzahl|prozent|per ?cent|number|count|thousands?|millions?|billions?|tonnes|euros?|dollars?|yen|persons)"
-)
 _ABOUT_COLUMNS = re.compile(r"(?i:\b(code|weight|cdid|source|frequency)\b)|コード|符号|ウエイト|ウェイト|単位")
 _CORNER_NOTE = re.compile(r"単\s*位|^(?i:units?)\s*:|現在|時点|^[(（].*[)）]$|^(?i:page|as (of|at)|stand:)")
 COMMENT = re.compile(r"(#+|//|%) (?!of )|#+[^#:]+:")
@@ -54,27 +46,34 @@ def _under_first_line(sheet: Sheet, indexes: list[int], shape: Shape) -> Header 
     if len(indexes) < 3 or _spans(sheet, indexes[0]):
         return None
     first, second, third = (sheet.rows[index] for index in indexes[:3])
-    cells = [text(cell) for cell in first[shape.left :][: sheet.counts[indexes[0]]]]
-    if len(cells) < 2 or not all(cells):
+    cells = [text(cell) for cell in first if cell != ""]
+    if len(cells) < 2 or first[shape.left] == "":
         return None
     if any(map(_CARD.fullmatch, cells)) and shape.fit(first)[1] and shape.fit(second)[0] and not shape.fit(second)[1]:
         return Header(body=1)
     named = _names_all(second, shape) and all(kind(second[column]) == "text" for column in shape.kinds)
-    if not named or shape.fit(third)[1]:
-        return None
-    dated = any(re.search(r"(?<!\d)(19|20)\d\d(?!\d)", cell) for cell in cells)
-    paired = len(cells) > 3 and len(cells) % 2 == 0 and all(kind(cell) == "text" for cell in cells[::2])
-    stamped = any(kind(cell) == "date" or cell.endswith("現在") for cell in cells)
-    if len(cells) > len(shape.kinds):
-        is_details = dated and bool(shape.values) and not any(map(is_year, cells[:-1]))
-    else:
-        is_details = paired and (stamped or (len(cells) < len(shape.kinds) and bool(shape.values)))
-        is_details &= not _is_unit_row(second, shape) and [*map(kind, cells)] != [*map(kind, third[: len(cells)])]
-    if not is_details or len(set(cells)) < len(cells):
+    if not named or shape.fit(third)[1] or not _tells_of_file(first, second, third, shape):
         return None
     header = Header([indexes[1]], body=2)
     _extend_down(header, sheet, indexes, shape)
     return header
+
+
+def _tells_of_file(row: Row, names: Row, entry: Row, shape: Shape) -> bool:
+    """Whether a row above a full row of `names` is a record with a time stamp, a dated title, or labelled details."""
+    cells = [text(cell) for cell in row if cell != ""]
+    if len(cells) < len(filled(names)) and any(len(cell) > 11 and cell.isdecimal() for cell in cells):
+        return True
+    if filled(row)[-1] - shape.left >= len(cells) or len(set(cells)) < len(cells):
+        return False  # it has gaps or repeats, as the names of groups have
+    if len(cells) > len(shape.kinds):
+        dated = any(re.search(r"(?<!\d)(19|20)\d\d(?!\d)", cell) for cell in cells)
+        return dated and bool(shape.values) and not any(map(is_year, cells[:-1]))
+    paired = len(cells) > 3 and len(cells) % 2 == 0 and all(kind(cell) == "text" for cell in cells[::2])
+    stamped = any(kind(cell) == "date" or cell.endswith("現在") for cell in cells)
+    unlike_data = [*map(kind, cells)] != [*map(kind, entry[: len(cells)])]
+    narrower = len(cells) < len(shape.kinds) and bool(shape.values)
+    return paired and (stamped or narrower) and unlike_data and not is_unit_row(names, shape)
 
 
 def _without_details(header: Header, sheet: Sheet, indexes: list[int], shape: Shape) -> Header:
@@ -257,7 +256,7 @@ def _extend_down(header: Header, sheet: Sheet, indexes: list[int], shape: Shape)
         label = text(row[shape.left])
         fits, _ = shape.fit(row)
         covered = any(top in header.naming and bottom >= index for (top, _), (bottom, _) in sheet.merged)
-        if header.unit_row is None and (_is_scale_row(sheet, index, shape) if fits else _is_unit_row(row, shape)):
+        if header.unit_row is None and (_is_scale_row(sheet, index, shape) if fits else is_unit_row(row, shape)):
             header.unit_row = index
         elif named and _numbers_columns(row, shape):
             pass
@@ -294,27 +293,11 @@ def _adds_to_names(row: Row, shape: Shape, named: bool) -> bool:
     return misfits > fits and (not named or misfits > 2 or (unlike and 2 * misfits > len(filled(row))))
 
 
-def _is_unit_row(row: Row, shape: Shape) -> bool:
-    if UNIT_LABEL.fullmatch(text(row[shape.left]).strip("():：（）")) and shape.fit(row)[1]:
-        return True
-    if shape.values and all(re.fullmatch(r"\[.*\]|\(.*\)|", text(cell)) for cell in row) and row[shape.left] != "":
-        return True
-    if shape.values and row[shape.left] == "" and all(text(cell) in ("", "-") for cell in row):
-        return all(other[shape.left] != "" for other in shape.sample)  # each column is marked as having no unit
-    columns = [column for column in shape.values if kind(row[column]) == "text" or text(row[column]) == "%"]
-    units = sum(bool(_UNIT.fullmatch(text(row[column]))) for column in columns)
-    # Under a label, one letter may be a grade, and a word in brackets a remark.
-    labelled = (
-        row[shape.left] != "" and shape.kinds[shape.left] == "text" and not _UNIT.fullmatch(text(row[shape.left]))
-    )
-    return 2 * units >= len(columns) > 0 and (units > 1 or not labelled)
-
-
 def _is_scale_row(sheet: Sheet, index: int, shape: Shape) -> bool:
     """Whether a row is one of units, though some of them read as numbers: `1 000`."""
     row = sheet.rows[index]
     cells = [text(row[column]) for column in filled(row)]
-    if not _lacks_label(row, shape) or not all(_UNIT.fullmatch(cell) and cell[0] != "(" for cell in cells):
+    if not _lacks_label(row, shape) or not all(UNIT.fullmatch(cell) and cell[0] != "(" for cell in cells):
         return False
     return _spans(sheet, index) or "1 000" in cells or shape.fit(row)[1] > 0
 

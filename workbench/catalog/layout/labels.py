@@ -31,7 +31,7 @@ HINT = (
 _CERTAIN = re.compile(
     r"(grand|sub-?|overall)totals?|[総合小]?計|総合計|総数|総額|全国計?|全国(合計|平均)|insgesamt|zusammen|(gesamt|zwischen)?summe"
     r"|\d*(全国|総数|合計|総計)[a-z]*"  # with a code before it, or its English or a footnote's letter after
-    r"|gesamt(ergebnis)?|totalgénéral|totalgeneral|sous-total|合计|总计|小计|합계|итого"
+    r"|gesamt(ergebnis)?|totalgénéral|totalgeneral|sous-total|合[計计]金?[額额]|合计|总计|小计|합계|итого"
 )
 _LIKELY = re.compile(
     r"totals?|totale|totaal|sum|all|overall|全体|([都道府県市区町村郡日週月年]|男女)計|ensemble|\*{1,4}"
@@ -121,6 +121,10 @@ def is_explicit(label: str) -> bool:
 def is_common_word(label: str) -> bool:
     """Whether a label that may name a total is as often an ordinary value."""
     return _bare(label) in ("all", "sum", "overall", "world", "ensemble", "全国", "")
+
+
+def is_grand_total(label: str) -> bool:
+    return _bare(label) in ("grandtotal", "総計", "总计", "gesamtergebnis", "totalgénéral", "totalgeneral")
 
 
 def is_mean(label: str) -> bool:

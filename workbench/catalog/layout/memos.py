@@ -14,7 +14,9 @@ _MOST_CHECKED = 30
 
 
 def labelled_memos(rows: Rows) -> Mask:
-    return np.asarray(_parts(rows) | _ratios(rows) | _balances(rows))
+    """None, in a table that has nothing else, such as the summary above a statement."""
+    memos = _parts(rows) | _ratios(rows) | _balances(rows)
+    return np.asarray(memos & (rows.has_figures & ~memos).any())
 
 
 def _parts(rows: Rows) -> Mask:

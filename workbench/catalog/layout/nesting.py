@@ -143,7 +143,7 @@ class Nesting:
             return in_every_column or found.parts > 1
         set_apart = in_company or bool(rows.gaps[found.row])
         if labels.may_be_a_name(rows.label(found.row)):
-            return set_apart and found.odds > 0.5
+            return (set_apart and found.odds > 0.5) or (in_company and in_every_column and found.matched > 1)
         if found.parts > 1:
             return set_apart or found.odds >= 1
         return in_company and in_every_column

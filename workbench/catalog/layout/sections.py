@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby, islice, pairwise
 
 from workbench.catalog.layout.header import COMMENT, is_remark
-from workbench.catalog.layout.labels import Says, says
+from workbench.catalog.layout.labels import Says, is_grand_total, says
 from workbench.catalog.layout.sheet import VALUES, Row, Shape, Sheet, filled, is_year, kind, number, text
 
 _FOOTNOTE = re.compile(
@@ -121,6 +121,8 @@ def _starts_table(sheet: Sheet, wide: list[int], shape: Shape, titles: list[int]
         return False  # a row like those before
     if shape.values and not any(shape.fit(row)[0] and not shape.numbered(row) for row in shape.sample):
         return False  # only headers so far
+    if gap and len(block) > 2 and not shape.fit(first)[0] and is_grand_total(_first_text(sheet.rows[wide[-1]])):
+        return bool(sheet.shape(block).values)  # nothing of a table follows its grand total
     own = sheet.shape(block)
     fits, misfits = own.fit(first)
     headed = len(block) > 1 and (own.numbered(first) or (misfits > 0 and not fits))

@@ -57,10 +57,13 @@ def _terms(known: Findings, row: int, above: list[int]) -> int:
         choices = product((1, -1), repeat=count) if count <= _MOST_SIGNED else [(1, *[-1] * (count - 1))]
         misses = np.abs(np.array(list(choices)) @ values[above[-count:]] - target)
         matched = ((misses <= known.ledger.slack(target, np.array(count))) & (target != 0)).sum(axis=1).max()
+        valued = target != 0
+        if worded and matched > 1 and count > 1:  # a column may give the results without the lines that lead to them
+            valued &= (values[above[-count:]] != 0).sum(axis=0) > 1
         signs_of_it = int(worded) + int(matched > 1 and large) + int(large or (after_total and count <= 3))
         of_totals = count > 1 and known.found[above[-count:]].all() and matched == (target != 0).sum()
         signs_of_it += int(of_totals or (count <= 3 and labels.is_only_a_result(known.rows.label(row))))
-        if 2 * matched >= (target != 0).sum() and signs_of_it > 1:
+        if 2 * matched >= max(1, valued.sum()) and signs_of_it > 1:
             return count
     return 0
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.catalog.layout import labels
-from workbench.catalog.layout.categories import find_named_categories, find_worded_categories
+from workbench.catalog.layout.categories import find_named_categories, find_totals_by_kind, find_worded_categories
 from workbench.catalog.layout.findings import Findings
 from workbench.catalog.layout.labels import Says
 from workbench.catalog.layout.nesting import Nesting
@@ -31,6 +31,7 @@ def find_totals(rows: Rows, open_rows: Mask, declared: Mask, data: Mask) -> Find
     find_second_breakdowns(known)
     find_repeated_totals(known)
     _check_groups(known)
+    find_totals_by_kind(known)
     find_result_lines(known)
     if rows.amounts:
         find_named_categories(known)
