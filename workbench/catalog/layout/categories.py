@@ -40,6 +40,8 @@ def find_named_categories(known: Findings) -> None:
         used = uses[uses > 0]
         if not 2 < len(used) <= _MOST_CATEGORIES or used.min() < 2 or used.max() > 1.5 * np.median(used):
             continue
+        if (used == used.max()).sum() < 2 and 2 * np.bincount(used).max() < len(used) + 1:
+            continue  # labels that come at random do not come equally often
         for _ in range(_DEEPEST):
             leaves, before = known.leaves(), known.found.sum()
             sums = np.zeros((len(uses), len(rows.amounts)))

@@ -66,8 +66,7 @@ def _balances(rows: Rows) -> Mask:
 def repeated_blocks(rows: Rows, stated: Mask) -> Mask:
     """Blocks that end in the same total as another, and whose rows a recipe calls memos, with their own totals."""
     blocks = np.zeros(rows.count, bool)
-    worded = rows.has_figures & (rows.says >= Says.POSSIBLE)
-    if not stated.any() or not worded.any():
+    if not stated.any() or not (worded := rows.has_figures & (rows.says >= Says.POSSIBLE)).any():
         return blocks
     figures = np.nan_to_num(rows.figures)
     ends = np.flatnonzero(worded & (figures == figures[np.flatnonzero(worded)[-1]]).all(axis=1)) + 1

@@ -56,6 +56,8 @@ class Nesting:
 
     def _accept_outline(self, sums: list[Sum], hidden: Mask) -> bool:
         """Only where some sums show, since it takes a step for each row."""
+        rows = self._known.rows
+        sums = [each for each in sums if rows.gaps[each.row] or not rows.dated[each.row]]
         outlines = [
             outline(self._known, hidden, leading)
             for leading in (True, False)

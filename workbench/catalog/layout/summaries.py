@@ -64,7 +64,8 @@ def _out_of_order(rows: Rows, places: Places, names: list[str]) -> Iterator[int]
 
 def find_mean_parents(known: Findings) -> None:
     """A pivot of means or maxima: labels that come once head labels that recur, and lie among their figures."""
-    rows, places = known.rows, np.flatnonzero(known.leaves())
+    rows = known.rows
+    places = np.flatnonzero(known.leaves() | (known.declared & (rows.says < labels.Says.POSSIBLE)))
     if known.groups or not known.found.any() or len(rows.keys) != 1 or not _EDGE < len(places) <= _LONGEST:
         return
     codes = rows.codes(rows.keys[0])[places]
@@ -75,6 +76,7 @@ def find_mean_parents(known: Findings) -> None:
     if not any(known.ledger.conflicts(known.ledger.values[row], known.ledger.values[run]).any() for row, run in runs):
         for row, run in runs:
             known.found[row] = True
+            known.disagreeing.pop(row, None)
             known.groups.append(Sum(row, int(run[0]), int(run[-1]), len(run), 0, 0, 0, 0, False))
 
 
