@@ -126,6 +126,10 @@ READINGS = {
         "x,n\nOpening balance,70\nTotal credits,9\nTotal debits,-4\nClosing balance,75\n",
         "Opening_balance,70 Total_credits,9 Total_debits,-4 Closing_balance,75",
     ),
+    "years written once": (
+        "year,m,n\n1972,a,4\n,b,9\n1989,c,2\n,d,3\n,e,8\n",
+        "1972,a,4 1972,b,9 1989,c,2 1989,d,3 1989,e,8",
+    ),
     "round numbers": ("item,n\nA,100\nB,200\nC,300\n", "A,100 B,200 C,300"),
     "a payment of two bills": (
         "day,text,sum\n2024-05-02,Bill,103.17\n2024-05-03,Bill,58.40\n2024-05-04,Paid,161.57\n2024-05-05,Bill,9.99\n",
@@ -161,6 +165,10 @@ DOUBTED = {
     ),
     "blanks that may be labels": ("area,item,n\nN,tea,4\n,rye,9\nS,oat,2\nW,fig,3\n", "layout-blank-labels"),
     "few and uneven labels": ("paid,who,n\nMay,Ann,4\n,Bo,9\nJune,Cy,2\n,Di,3\n,Ed,8\n", "layout-blank-labels"),
+    "a worded total of more rows": (
+        "day,x,n\n2024-05-02,a,31\n2024-05-03,b,12\n2024-05-04,c,9\nEntries Total,,77\n",
+        "layout-totals-disagree",
+    ),
     "a target": ("x,n\na,71\nb,82\nc,64\nd,93\nYearly target,80\n", "layout-summaries-kept"),
     "a rate for the whole": (
         "x,n\nAsk,3.1\nBy,5.5\nCam,4.2\nDee,3.9\nExe,4.8\nFal,3.3\nCountry,4.0\n",
@@ -185,6 +193,7 @@ def test_a_column_that_does_not_add_up_is_alone_in_doubt():
     "first",
     [
         "EXP,700,,,20240306102500",
+        "EXP,7,2,Books,,20240306102500,,X,Y",
         "Report date,2024-04-01,Rows,3",
         "Printed by,admin,Branch,Leeds",
         "Stock,North,by item,in kg,final,March 2024",
@@ -204,6 +213,11 @@ def test_headline_figures_beside_a_pivot_are_tables_of_their_own():
 def test_a_grand_total_ends_its_table_though_the_next_has_the_same_header():
     pivot = [["Row Labels", "n"], ["a", "31"], ["b", "12"], ["Grand Total", "43"], []]
     assert [len(typed.data) for typed in find_tables(Grid(pivot * 2))] == [2, 2]
+
+
+def test_comments_divide_tables_whose_names_read_like_measures():
+    lines = ["# a", "Land,Users", "Peru,1", "Chad,4", "Mali,2", "", "# b", "Day,30 days,7 days", "1,4,2", "2,5,3"]
+    assert [len(typed.data) for typed in find_tables(Grid([line.split(",") for line in lines]))] == [3, 2]
 
 
 def tree(chance, depth, leading):

@@ -31,6 +31,8 @@ def header_doubts(frame: Frame) -> Iterator[Note]:
     if entry.header_rows is None:
         if header and (scant or figures):
             yield Note(message("layout-header-unsure", rows=row_numbers(frame.header.naming)), doubt=True)
+        elif not header and frame.above and _may_name(sheet.rows[frame.above[-1]]):
+            yield Note(message("layout-header-unsure", rows=row_numbers(frame.above[-1:])), doubt=True)
     elif (
         entry.header_rows
         and frame.header.naming != frame.guessed
@@ -44,6 +46,12 @@ def header_doubts(frame: Frame) -> Iterator[Note]:
     lost = [index for index in ([] if stated else frame.above) + frame.below if _is_entry(frame, sheet.rows[index])]
     if lost:
         yield Note(message("layout-figures-set-aside", rows=row_numbers(lost)), doubt=True)
+
+
+def _may_name(row: list[Cell]) -> bool:
+    """Whether a row is several plain words, with no digit or colon as a file's details have."""
+    cells = [text(cell) for cell in row if cell != ""]
+    return len(cells) > 1 and not any(sign.isdigit() or sign in ":：" for sign in "".join(cells))
 
 
 def _titles_of_repeats(frame: Frame) -> list[int]:

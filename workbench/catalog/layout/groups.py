@@ -15,7 +15,7 @@ from workbench.catalog.layout.sums import Sum
 
 _DITTO = ("〃", "同上", "同", "々", "″", "”", '"', "''", "ditto", "Ditto", "dto.", "do.", "-do-")
 _OPTIONAL = re.compile(r"(?i)\b(notes?|comments?|remarks?|flag|title|status|tag|coupon|memo)\b|備考|メモ")
-_DAY = re.compile(r"(?i)date|day|datum|fecha|日付|年?月日")  # a ledger writes it once a day
+_DAY = re.compile(r"(?i)date|day|year|datum|jahr|fecha|日付|年?月日|年度?")  # often written only as it changes
 _DEEPEST = 6
 
 

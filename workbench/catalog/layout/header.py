@@ -62,7 +62,7 @@ def _under_first_line(sheet: Sheet, indexes: list[int], shape: Shape) -> Header 
 def _tells_of_file(row: Row, names: Row, entry: Row, shape: Shape) -> bool:
     """Whether a row above a full row of `names` is a record with a time stamp, a dated title, or labelled details."""
     cells = [text(cell) for cell in row if cell != ""]
-    if len(cells) < len(filled(names)) and any(len(cell) > 11 and cell.isdecimal() for cell in cells):
+    if len(cells) != len(filled(names)) and any(len(cell) > 11 and cell.isdecimal() for cell in cells):
         return True
     if filled(row)[-1] - shape.left >= len(cells) or len(set(cells)) < len(cells):
         return False  # it has gaps or repeats, as the names of groups have

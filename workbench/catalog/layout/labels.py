@@ -114,8 +114,8 @@ def may_be_a_name(label: str) -> bool:
 
 
 def is_explicit(label: str) -> bool:
-    """Whether a label begins by saying that it is a total, as `Total: Account` does."""
-    return not may_be_a_name(label) and bool(re.match(r"(?i)total|(合計|総計|summe|gesamt) ?[:：]", label))
+    """Whether a label says outright that it is a total, as `Total: Account` does."""
+    return not may_be_a_name(label) and bool(re.match(r"(?i)total|.* total$|(合計|総計|summe|gesamt) ?[:：]", label))
 
 
 def is_common_word(label: str) -> bool:

@@ -113,8 +113,9 @@ class Nesting:
         gap, several = rows.gaps[found.row], found.parts > 1
         if 3 * found.matched < found.valued and found.odds < 2:
             return False
-        if says == Says.CERTAIN:
-            return True
+        if says == Says.CERTAIN:  # but a grand total that fits only a few rows, in some columns, does so by chance
+            fits = found.whole or found.odds >= 2 or found.matched == found.valued
+            return fits or not labels.is_grand_total(rows.label(found.row))
         if says == Says.LIKELY and not labels.is_common_word(rows.label(found.row)):
             return bool(several or gap or in_company)
         if says >= Says.POSSIBLE:

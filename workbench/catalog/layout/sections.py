@@ -113,7 +113,7 @@ def _starts_table(sheet: Sheet, wide: list[int], shape: Shape, titles: list[int]
     first = sheet.rows[block[0]]
     gap = block[0] - wide[-1] - 1 > len(titles) if wide else False
     commented = gap and titles and all(_is_comment(sheet, index) for index in (titles[-1], wide[0] - 1))
-    if commented and all(kind(cell) in ("text", "blank") for cell in first):
+    if commented and all(cell == "" or kind(cell) == "text" or text(cell)[-1].isalpha() for cell in first):
         return True  # each table has its comments, even one without rows
     if len(wide) < 2 or not (gap or titles):
         return False

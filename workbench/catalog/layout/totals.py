@@ -106,7 +106,8 @@ def _by_label(known: Findings) -> None:
     worded = np.flatnonzero(~known.found & (known.says >= Says.POSSIBLE))
     if not len(worded):
         return
-    edge, leaves = _at_edge(known), known.leaves(known.says >= Says.LIKELY)
+    edge = _at_edge(known)
+    leaves = known.leaves((known.says >= Says.LIKELY) | (edge & known.rows.gaps & (known.says >= Says.POSSIBLE)))
     cells = {row: rows.label(row) for row in worded[-_MOST_CHECKED:].tolist()}
     uses = Counter(cells.values())
     proven = Counter(rows.label(group.row) for group in known.groups[:_MOST_CHECKED])
