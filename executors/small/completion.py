@@ -12,10 +12,10 @@ _NAME_AS_TEXT = re.compile(
 def completed(code: str) -> str:
     """The script without this model's tics, and with the end of a query, whose reply is cut at its closing quotes.
 
-    It changes the case of a label that it has found, drops a series' names by `to_dict`, and by
+    It changes the case of a label that it has found, or asks for its name, drops a series' names by `to_dict`, and by
     `df[condition].any()` it means the condition's. In a query, it quotes a column's name as if it were a text.
     """
-    code = re.sub(r"(\.idx(?:max|min)\(\))\.(?:lower|title|capitalize)\(\)", r"\1", code)
+    code = re.sub(r"(\.idx(?:max|min)\(\))\.(?:(?:lower|title|capitalize)\(\)|name\b)", r"\1", code)
     code = re.sub(r"(?m)^(result = df\.groupby\([^()]*\)\[[^][]*\]\.\w+\(\))\.to_dict\(\)$", r"\1", code)
     code = re.sub(r"(?m)^result = df\[((?:\(|df\[).*[<>=].*)\]\.any\(\)$", _any_row, code)
     if query := re.search(r'(?s)(?<=result = sql\(""")SELECT.*(?="""$)', code):

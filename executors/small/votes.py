@@ -26,7 +26,7 @@ class Rules:
 
 
 # In a script of a line or two, doubt is about what the question means. In a longer one it is mostly about style.
-FOR_LOOKUPS = {"standard": Rules(2, 3, lead=2.6, weighed=True, reach=1), "thorough": Rules(3, 4, lead=4, weighed=True)}
+FOR_LOOKUPS = {"standard": Rules(2, 3, lead=3, weighed=True, reach=1), "thorough": Rules(3, 4, lead=4, weighed=True)}
 FOR_THE_REST = {"standard": Rules(3, 3, lead=2), "thorough": Rules(4, 4, lead=3)}
 
 

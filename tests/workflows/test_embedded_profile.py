@@ -69,6 +69,7 @@ def test_three_scripts_verify_and_the_path_is_the_same(ask, model, sales):
     ("code", "value"),
     [
         ("result = df.groupby('region').units.sum().idxmax().lower()", "East"),
+        ("result = df.groupby('region').units.sum().idxmax().name", "East"),
         ("result = df[df['units'] > 9].any()", True),
         ('result = sql("""SELECT max(units) FROM df"""', 10),
         ("result = sql(\"\"\"SELECT SUM('units') FROM df WHERE 'region' = 'East' AND price < 2\"\"\"", 10),
