@@ -38,7 +38,7 @@ class Limits:
     # The model
     model_timeout: float = 180  # seconds for one try at a reply; reasoning models can take minutes
     model_connect_timeout: float = 5  # seconds for each try to reach the provider
-    model_retries: int = 3  # after 408, 429, 5xx or a lost connection
+    model_retries: int = 3  # after 408, 409, 5xx or a lost connection
     rate_limit_wait: float = 120  # seconds that one call waits in all for a quota, which is counted by the minute
     model_calls_per_minute: int = 0  # of this process; 0 sets no limit
     prefix_memory_mb: int = 1_536  # prompts that the embedded model remembers: 21,000 tokens of the default model

@@ -22,11 +22,15 @@ class Rules:
     most: int  # checking scripts in all
     lead: float  # by how many votes the answer must lead a dissent
     weighed: bool = False  # a script's vote is as sure as the model was of it; else each has one
+    hoped: float = 1  # the vote that a further script may be hoped to have
     reach: int | None = None  # it gives up where so many further scripts could not settle it
 
 
 # In a script of a line or two, doubt is about what the question means. In a longer one it is mostly about style.
-FOR_LOOKUPS = {"standard": Rules(2, 3, lead=3, weighed=True, reach=1), "thorough": Rules(3, 4, lead=4, weighed=True)}
+FOR_LOOKUPS = {
+    "standard": Rules(2, 3, lead=3, weighed=True, hoped=1.5, reach=1),
+    "thorough": Rules(3, 4, lead=4, weighed=True),
+}
 FOR_THE_REST = {"standard": Rules(3, 3, lead=2), "thorough": Rules(4, 4, lead=3)}
 
 
@@ -59,7 +63,7 @@ async def count(ctx: NodeContext) -> None:
         if own and MAIN not in trials:
             return  # the user's script gives the answer, whatever the others find
         lead = await asyncio.to_thread(tally, panel, trials, MAIN if own else None, several, rules.weighed)
-        lacking = max(rules.agreeing - len(panel.agreeing), math.ceil(rules.lead - lead))
+        lacking = max(rules.agreeing - len(panel.agreeing), math.ceil((rules.lead - lead) / rules.hoped))
         more = _more(lacking, lead, min(rules.most - len(checks), rules.reach or rules.most))
         panel.failure = next((check.stopped for check in checks if check.stopped and not check.trials), None)
     panel.confirmed = lacking <= 0
