@@ -11,6 +11,7 @@ from prompts import replies
 from prompts.prompt import Prompt
 from workbench.catalog.schema import File
 from workbench.checks.outputs import named_outputs
+from workbench.lake.lake import Description
 from workbench.lake.passages import Passages
 from workbench.messages.message import message
 from workbench.text.tokens import clip, estimate
@@ -98,8 +99,18 @@ async def study_unknown_formats(ctx: NodeContext, reply: Reply | None) -> Prompt
 
 async def relevant_files(ctx: NodeContext) -> list[str]:
     """Those that the description has room for."""
-    tokens, lake = budget.description_tokens(ctx.seams.model.profile, ctx.limits), await ctx.seams.source.lake()
-    return lake.describe(ctx.question.asked, tokens=tokens, memory_bytes=ctx.limits.loadable_bytes).files
+    return (await description(ctx, budget.description_tokens(ctx.seams.model.profile, ctx.limits))).files
+
+
+async def description(ctx: NodeContext, tokens: int, focus: str = "", *, terse: bool = False) -> Description:
+    return (await ctx.seams.source.lake()).describe(
+        ctx.question.asked,
+        tokens=tokens,
+        values=ctx.seams.runner.show_values,
+        focus=focus,
+        memory_bytes=ctx.limits.loadable_bytes,
+        terse=terse,
+    )
 
 
 async def _take_analysis(ctx: NodeContext, file: File, code: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from executors import budget, examining
-from executors.analysis import study_unknown_formats
+from executors.analysis import description, study_unknown_formats
 from executors.layouts import study_layouts
 from executors.node import NodeContext
 from executors.prompting import in_context, usual_variables
@@ -32,13 +32,7 @@ class Hosted:
         return limits
 
     async def describe(self, ctx: NodeContext, tokens: int, focus: str) -> tuple[str, bool]:
-        told = (await ctx.seams.source.lake()).describe(
-            ctx.question.asked,
-            tokens=tokens,
-            values=ctx.seams.runner.show_values,
-            focus=focus,
-            memory_bytes=ctx.limits.loadable_bytes,
-        )
+        told = await description(ctx, tokens, focus)
         return told.text, told.complete
 
     async def prompt(self, ctx: NodeContext, role: str, **variables: Any) -> Prompt:
@@ -49,8 +43,8 @@ class Hosted:
             return in_context(ctx, role, system, render(role, **variables), description="")
         attempt = ctx.attempt_of(MAIN if role == "examiner" else ctx.name)
         facts = list(dict.fromkeys([*ctx.briefing.facts, *attempt.facts]))
-        description = await _describe_used(ctx) if role in ("verifier", "examiner") else None
-        return in_context(ctx, role, system, render(role, **variables), description, facts)
+        used = await _describe_used(ctx) if role in ("verifier", "examiner") else None
+        return in_context(ctx, role, system, render(role, **variables), used, facts)
 
     def steered(self, template: str, prompt: Prompt, items: int = 1) -> Prompt:
         return prompt

@@ -4,7 +4,7 @@ import asyncio
 import dataclasses
 from typing import Any
 
-from executors.analysis import study_unknown_formats
+from executors.analysis import description, study_unknown_formats
 from executors.node import NodeContext
 from executors.prompting import in_context, usual_variables
 from executors.record import Check, Run
@@ -36,14 +36,7 @@ class Small:
     async def describe(self, ctx: NodeContext, tokens: int, focus: str) -> tuple[str, bool]:
         if await _is_crowded(ctx):
             tokens = int(tokens * (CHOSEN_SHARE if focus else CROWD_SHARE))
-        told = (await ctx.seams.source.lake()).describe(
-            ctx.question.asked,
-            tokens=tokens,
-            values=ctx.seams.runner.show_values,
-            focus=focus,
-            memory_bytes=ctx.limits.loadable_bytes,
-            terse=True,
-        )
+        told = await description(ctx, tokens, focus, terse=True)
         return glossary.annotate(told.text, ctx.kept(glossary.Glossary).meanings), told.complete
 
     async def prompt(self, ctx: NodeContext, role: str, **variables: Any) -> Prompt | None:
