@@ -25,6 +25,7 @@ def take_result(run: Run, execution: Execution, voice: Voice) -> None:
     run.value, run.charts = msgspec.json.decode(execution.value), msgspec.json.decode(execution.charts)
     run.files, run.tables, run.headings = execution.used, execution.loaded, execution.headings
     run.artifacts = listed(execution.artifacts)
+    run.corrections = _corrections(execution, voice)
     run.assumptions = _open_readings(run.code, execution)
     run.answer = plain_answer(run, execution, voice)
     run.checks = [Check(name="script_ran", passed=True), *fixed_checks(execution, voice)]
@@ -72,8 +73,7 @@ def formatted(wanted: str | None, execution: Execution) -> str | None:
 def plain_answer(run: Run, execution: Execution, voice: Voice) -> str:
     """What the question got wrong, the run's explanation, the result, and what it assumes."""
     about = f"{run.asked}\n{run.code}"
-    lacking = [voice.say(absent.said) for absent in execution.absent]
-    parts = [*execution.corrections, *lacking, run.explanation, result_text(execution, voice, about)]
+    parts = [*_corrections(execution, voice), run.explanation, result_text(execution, voice, about)]
     for assumption in run.assumptions:
         other = write_answer(assumption.otherwise, voice, about, OTHERWISE_ROWS)
         if assumption.otherwise is None:
@@ -93,6 +93,10 @@ def result_text(execution: Execution, voice: Voice, about: str) -> str:
     if execution.artifacts:
         parts.append(voice("run-files", names=named((each.name for each in execution.artifacts), MOST_FILES_NAMED)))
     return "\n\n".join(parts)
+
+
+def _corrections(execution: Execution, voice: Voice) -> list[str]:
+    return [*execution.corrections, *(voice.say(absent.said) for absent in execution.absent)]
 
 
 def _open_readings(code: str, execution: Execution) -> list[Assumption]:

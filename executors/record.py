@@ -188,6 +188,7 @@ class Run(BaseModel):
         default="", description="The model's words, with which `answer` opens where it was asked why"
     )
     value: Any = Field(default=None, description="The script's result: a table is a list of records")
+    corrections: list[str] = Field(default=[], description="What the question wrongly presumes; `answer` opens with it")
     assumptions: list[Assumption] = []
     headings: dict[str, list[str]] = Field(default={}, description="What a labelled series' labels and figures are")
     plan: list[str] = Field(default=[], description="The steps that stand")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 import msgspec
@@ -100,7 +101,7 @@ def _decimal(value: float, style: _Style) -> str:
     grouping = "," if abs(value) >= 10_000 else ""
     has_cents = round(value, 2) != value or (abs(value) >= 1_000 and not value.is_integer())
     if style.money and has_cents and not style.exact:
-        return f"{value:,.2f}"
+        return f"{Decimal(repr(value)).quantize(Decimal('0.01'), ROUND_HALF_UP):,}"
     return f"{value:{grouping}.4f}".rstrip("0").rstrip(".")
 
 

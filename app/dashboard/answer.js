@@ -13,11 +13,16 @@ export function askAgain(run) {
   return button(label, async () => go("runs", await start(`runs/${run.id}/again`)));
 }
 
-/** A result that is no table. */
-export function single(run) {
+function figure(run, corrections) {
   if (run.sheets.length || (run.value === null && run.artifacts.length)) return null;
-  const text = run.value === null || typeof run.value === "object" ? run.answer.split("\n\n")[0] : written(run.value);
+  const text = run.value === null || typeof run.value === "object" ? (run.answer.split("\n\n")[corrections.length] ?? run.answer) : written(run.value);
   return h(text.length < 60 ? "p.figure" : "p.text", text);
+}
+
+/** What the question wrongly presumes, and then a result that is no table. */
+export function single(run) {
+  const corrections = run.corrections ?? [];
+  return [corrections.map((text) => h("p.notice.correction", text)), figure(run, corrections)];
 }
 
 function sheetView(run, sheet, number) {
@@ -66,7 +71,8 @@ function script(run, answered) {
 
 /** Each open reading that the script settled, with the result under the other one. */
 function assumptions(run) {
-  const shown = (value) => written(value).slice(0, 300);
+  const pairs = (value) => Object.entries(value).map(([label, item]) => `${label}: ${written(item)}`).join(", ");
+  const shown = (value) => (value?.constructor === Object ? pairs(value) : written(value)).slice(0, 300);
   const item = ({ text, otherwise }) => [text, otherwise !== null && h("span.soft", " ", t(`Otherwise: ${shown(otherwise)}`, `別の解釈では: ${shown(otherwise)}`))];
   return run.assumptions?.length > 0 && h("div.notice.assumed", h("strong", t("It assumed", "置いた仮定")), list(run.assumptions.map(item)));
 }

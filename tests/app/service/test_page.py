@@ -217,6 +217,14 @@ def test_the_answer_shows_while_it_is_checked_and_then_its_assumptions(page, hol
     expect(page.locator(".early")).to_have_count(0)
 
 
+def test_a_name_that_the_data_lacks_is_said_before_the_zero(page):
+    page.model.script("result = int(df[df.region == 'Paris'].units.sum())")
+    choose(page)
+    ask(page, "How many units were sold in Paris?")
+    expect(page.locator(".answer p").first).to_contain_text(re.compile("has no.*Paris"))
+    expect(page.locator(".answer .figure")).to_have_text("0")
+
+
 def test_markup_stays_text_in_the_dark_in_japanese_on_a_narrow_screen(page):
     page.set_viewport_size({"width": 360, "height": 700})
     page.model.script(f"result = df.groupby({MARKUP!r})['n'].sum()\nresult.plot.bar()  # {MARKUP}", planner=MARKUP)
