@@ -49,6 +49,7 @@ class Settings(_Environment):
     dsstar_show_columns: str = ""
     dsstar_home: Path = Field(default_factory=lambda: platformdirs.user_data_path("dsstar"))
     dsstar_sandbox: Literal["on", "off"] = "on"
+    azure_session_pool_endpoint: str | None = None
     dsstar_script_python: Path | None = None
     dsstar_judge_model: str | None = None
 
@@ -56,6 +57,10 @@ class Settings(_Environment):
     dsstar_api_keys: SecretStr | None = None
     dsstar_allowed_origins: str = ""
     dsstar_data_folders: str = ""
+    dsstar_databases: SecretStr | None = None
+    dsstar_oidc_issuer: str | None = None
+    dsstar_oidc_audience: str | None = None
+    dsstar_admins: str = ""
     dsstar_log_level: Literal["debug", "info", "warning", "error"] = "info"
     otel_exporter_otlp_endpoint: str | None = None
     otel_exporter_otlp_headers: SecretStr | None = None

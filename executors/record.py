@@ -190,6 +190,8 @@ class Run(BaseModel):
     value: Any = Field(default=None, description="The script's result: a table is a list of records")
     corrections: list[str] = Field(default=[], description="What the question wrongly presumes; `answer` opens with it")
     assumptions: list[Assumption] = []
+    parameters: dict[str, Any] = Field(default={}, description="The values that the script's parameters had, by name")
+    as_of: datetime | None = Field(default=None, description="When the data was taken from its source")
     headings: dict[str, list[str]] = Field(default={}, description="What a labelled series' labels and figures are")
     plan: list[str] = Field(default=[], description="The steps that stand")
     code: str = Field(default="", description="The script that gave `value`")

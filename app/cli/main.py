@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from app.cli.terminal import complain, printable, voice_of
+from workbench.address import place
 from workbench.errors import DSStarError, InputError, SettingsError
 from workbench.messages.message import Message, message, verbatim
 
@@ -102,7 +103,9 @@ def _add_marks(command: argparse.ArgumentParser) -> None:
 
 
 def _add_inputs(command: argparse.ArgumentParser) -> None:
-    command.add_argument("paths", metavar="PATH", type=Path, nargs="+", help="a file or a folder")
+    command.add_argument(
+        "paths", metavar="PATH", type=place, nargs="+", help="a file, a folder, or the address of a database or bucket"
+    )
     _add_json(command)
     reading = command.add_argument_group("where a file is ambiguous")
     reading.add_argument("--encoding", help="the encoding of text files, such as cp932")
@@ -184,7 +187,7 @@ def _add_memory(command: argparse.ArgumentParser) -> None:
         action = actions.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
         if subject:
             action.add_argument("subject", metavar=subject)
-        action.add_argument("paths", metavar="PATH", type=Path, nargs="+", help="as you give them to `dsstar ask`")
+        action.add_argument("paths", metavar="PATH", type=place, nargs="+", help="as you give them to `dsstar ask`")
         _add_json(action)
 
 

@@ -9,12 +9,13 @@ from app.cli.terminal import printable, voice_of
 from app.data.workspaces import LOCAL, Workspaces
 from app.runs.memory import Entry, Memory
 from app.settings import Settings
+from workbench.address import paths_among
 from workbench.errors import InputError
 
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
     memory = Memory.of_paths(Workspaces(settings).folder(LOCAL), args.paths, settings.limits)
-    missing = next((path for path in args.paths if not path.exists()), None)
+    missing = next((path for path in paths_among(args.paths) if not path.exists()), None)
     # What is remembered of files that are gone can still be seen and deleted.
     if missing and (args.action == "add" or not memory.entries()):
         raise InputError("cli-no-file", path=str(missing))

@@ -12,6 +12,7 @@ from pathlib import Path
 from app.settings import Settings
 from app.store import disk
 from app.store.home import make_home
+from workbench.address import Place, paths_among
 from workbench.errors import InputError
 from workbench.messages.message import Message, message
 
@@ -25,11 +26,11 @@ class Outputs:
     nobody has changed since, and that the script did not read.
     """
 
-    def __init__(self, settings: Settings, *inputs: Path | None) -> None:
+    def __init__(self, settings: Settings, *inputs: Place | None) -> None:
         self.notes: list[Message] = []  # on files that were given another name
         self._settings = settings
-        self._files = _identities(path for path in inputs if path)
-        self._folders = [path.resolve() for path in inputs if path and path.is_dir()]
+        self._files = _identities(paths_among(inputs))
+        self._folders = [path.resolve() for path in paths_among(inputs) if path.is_dir()]
 
     def protect(self, files: Iterable[Path]) -> None:
         """These were read, whoever wrote them."""

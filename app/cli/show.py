@@ -12,6 +12,7 @@ from app.cli.outputs import Outputs
 from app.cli.terminal import complain, printable
 from app.store import disk
 from executors.record import Run
+from workbench.address import paths_among
 from workbench.errors import InputError
 from workbench.limits import MB
 
@@ -40,7 +41,7 @@ def write_exports(
         if given is None or (copy.exists() and filecmp.cmp(copy, given, shallow=False)):
             continue
         # Inside a folder that is asked about, a copy would be read as more data the next time.
-        among_inputs = any(copy.resolve().is_relative_to(path.resolve()) for path in args.paths)
+        among_inputs = any(copy.resolve().is_relative_to(path.resolve()) for path in paths_among(args.paths))
         if copy.exists() or copy.is_symlink() or among_inputs:
             run.notes.append(run.voice("cli-input-not-copied", name=name, path=str(copy)))
         elif given.stat().st_size > MOST_COPIED_BYTES:
@@ -56,7 +57,7 @@ def note_no_exports(run: Run, error: InputError) -> None:
 
 def deliver(run: Run, store: Path, args: argparse.Namespace, outputs: Outputs) -> int:
     """Write and print the run, and return its exit status. `store` holds its artifacts by digest."""
-    outputs.protect(path / name for path in args.paths for name in run.files)
+    outputs.protect(path / name for path in paths_among(args.paths) for name in run.files)
     out = args.out if run.artifacts or run.kind == "analysis" else None
     written = []
     if run.artifacts and (out or not args.json):

@@ -7,7 +7,6 @@ import inspect
 import json
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from app.data.masks import mask_for
@@ -22,6 +21,7 @@ from app.store import ids
 from executors.model import Model, NoModel
 from executors.record import Event, Question, Request, Run
 from executors.seams import Journal, Seams
+from workbench.address import Place
 from workbench.errors import SettingsError
 from workbench.lake.lake import Lake
 from workbench.runner.workspace import Workspace
@@ -71,7 +71,7 @@ class Analyst:
             if profile_of(self.settings).small and isinstance(self.model, EmbeddedModel) and self.model.ready():
                 await self.model.load()
 
-    def local_memory(self, paths: Sequence[Path]) -> Memory:
+    def local_memory(self, paths: Sequence[Place]) -> Memory:
         return Memory.of_paths(self.workspaces.folder(LOCAL), paths, self.settings.limits)
 
     async def perform(

@@ -18,6 +18,7 @@ from pydantic import BaseModel, Field, ValidationError
 from app.runs.request import is_text
 from app.store import disk, ids
 from executors.record import Question, Remembered, Run
+from workbench.address import Place
 from workbench.errors import InputError
 from workbench.lake.lake import Lake
 from workbench.lake.search import Index, terms
@@ -48,9 +49,9 @@ class Memory:
         self._folder, self._limits = folder, limits
 
     @classmethod
-    def of_paths(cls, owner_folder: Path, paths: Sequence[Path], limits: Limits) -> "Memory":
+    def of_paths(cls, owner_folder: Path, paths: Sequence[Place], limits: Limits) -> "Memory":
         """On the command line a data set is its paths, however they are spelled and ordered."""
-        resolved = sorted({os.fsencode(path.resolve()) for path in paths})
+        resolved = sorted({os.fsencode(path.resolve() if isinstance(path, Path) else str(path)) for path in paths})
         return cls(owner_folder / "memory" / hashlib.sha256(b"\0".join(resolved)).hexdigest(), limits)
 
     def entries(self) -> list[Entry]:

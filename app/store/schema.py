@@ -60,4 +60,18 @@ MIGRATIONS: list[list[str]] = [
         "ALTER TABLE datasets ADD COLUMN marks TEXT NOT NULL DEFAULT '{}'",  # on its columns, in every version
         "CREATE TABLE purges (run TEXT PRIMARY KEY, owner TEXT NOT NULL, whole INTEGER NOT NULL)",
     ],
+    [
+        # Sharing, sign-in and tokens
+        #
+        # Audit and budgets
+        #
+        # Saved analyses, schedules and alerts
+        #
+        # Boards
+        #
+        # Data sets and their definitions
+        #
+        # Conversations
+        #
+    ],
 ]
