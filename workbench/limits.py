@@ -78,6 +78,7 @@ class Limits:
     cache_mb: int = 20_480  # tables that were read; past this, those unused the longest are dropped
     max_notes: int = 500  # on one data set
     max_note_chars: int = 20_000  # a longer text belongs among the files
+    max_tiles: int = 100  # on one board; opening it replays each of them
     remembered_scripts: int = 100  # verified scripts of one data set; the oldest go first
 
     # The service

@@ -68,6 +68,33 @@ MIGRATIONS: list[list[str]] = [
         # Saved analyses, schedules and alerts
         #
         # Boards
+        """CREATE TABLE boards (
+            id TEXT PRIMARY KEY,
+            owner TEXT NOT NULL,
+            name TEXT NOT NULL,  -- empty until it is named, in the board that an upgrade made
+            filters TEXT NOT NULL DEFAULT '{}'
+        )""",
+        "CREATE INDEX boards_by_owner ON boards (owner, id)",
+        """CREATE TABLE tiles (
+            id TEXT PRIMARY KEY,
+            board TEXT NOT NULL REFERENCES boards (id) ON DELETE CASCADE,
+            analysis TEXT NOT NULL REFERENCES analyses (id) ON DELETE CASCADE,
+            place INTEGER NOT NULL,
+            name TEXT,  -- else that of the analysis
+            width INTEGER NOT NULL DEFAULT 1,
+            height INTEGER NOT NULL DEFAULT 1,
+            run TEXT REFERENCES runs (id) ON DELETE SET NULL,  -- from which it was saved
+            UNIQUE (board, analysis)
+        )""",
+        "CREATE INDEX tiles_by_analysis ON tiles (analysis)",
+        "CREATE INDEX tiles_by_run ON tiles (run)",
+        # Until now each owner had one board, which showed all their saved analyses, the newest first.
+        """INSERT INTO boards (id, owner, name)
+            SELECT substr(min(id), 1, 24) || '00000000', owner, '' FROM analyses GROUP BY owner""",
+        """INSERT INTO tiles (id, board, analysis, place)
+            SELECT analyses.id, boards.id, analyses.id,
+                row_number() OVER (PARTITION BY boards.id ORDER BY analyses.id DESC)
+            FROM analyses JOIN boards ON boards.owner = analyses.owner""",
         #
         # Data sets and their definitions
         #
