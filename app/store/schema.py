@@ -62,8 +62,61 @@ MIGRATIONS: list[list[str]] = [
     ],
     [
         # Sharing, sign-in and tokens
+        """CREATE TABLE people (
+            id TEXT PRIMARY KEY,
+            subject TEXT NOT NULL,
+            name TEXT NOT NULL,
+            email TEXT,
+            issued BIGINT NOT NULL  -- when the newest token that was seen was; the groups are those that it named
+        )""",
+        "CREATE INDEX people_by_email ON people (email)",
+        "CREATE TABLE memberships (person TEXT, team TEXT, PRIMARY KEY (person, team))",
+        "CREATE TABLE sessions (digest TEXT PRIMARY KEY, person TEXT NOT NULL, expires BIGINT NOT NULL)",
+        """CREATE TABLE members (
+            kind TEXT,
+            thing TEXT,
+            member TEXT,  -- a person or a group
+            name TEXT NOT NULL,  -- as it was given
+            role TEXT NOT NULL,
+            PRIMARY KEY (kind, thing, member)
+        )""",
+        "CREATE INDEX members_by_member ON members (member, kind, thing)",
+        "CREATE TABLE publications (thing TEXT PRIMARY KEY)",  # a run or a saved analysis
+        """CREATE TABLE tokens (
+            id TEXT PRIMARY KEY,
+            digest TEXT NOT NULL UNIQUE,
+            owner TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            thing TEXT NOT NULL,
+            name TEXT NOT NULL,
+            expires BIGINT
+        )""",
+        "CREATE INDEX tokens_by_thing ON tokens (thing)",
+        "ALTER TABLE runs ADD COLUMN conversation TEXT",  # the ID of its first run; null in runs of earlier schemas
+        "CREATE INDEX runs_by_conversation ON runs (conversation, id)",
+        "CREATE INDEX runs_on_dataset ON runs (dataset) WHERE dataset IS NOT NULL",
         #
         # Audit and budgets
+        """CREATE TABLE audit (
+            id TEXT PRIMARY KEY,
+            person TEXT NOT NULL,
+            action TEXT NOT NULL,
+            dataset TEXT,
+            body TEXT NOT NULL
+        )""",
+        "CREATE INDEX audit_by_person ON audit (person, id)",
+        "CREATE INDEX audit_by_action ON audit (action, id)",
+        "CREATE INDEX audit_by_dataset ON audit (dataset, id)",
+        """CREATE TABLE spending (
+            person TEXT,
+            day TEXT,
+            runs INTEGER NOT NULL,
+            input_tokens BIGINT NOT NULL,
+            output_tokens BIGINT NOT NULL,
+            cost DOUBLE PRECISION NOT NULL,
+            PRIMARY KEY (person, day)
+        )""",
+        "CREATE TABLE budgets (person TEXT PRIMARY KEY, body TEXT NOT NULL)",  # in place of the server's own
         #
         # Saved analyses, schedules and alerts
         #
