@@ -73,7 +73,7 @@ def application(service: Service, access: Access) -> ASGIApp:
     shared = CORSMiddleware(
         app,
         allow_origins=access.origins,
-        allow_methods=["GET", "POST", "PATCH", "DELETE"],
+        allow_methods=["GET", "POST", "PUT", "PATCH", "DELETE"],
         allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "traceparent", WAY_HEADER],
         expose_headers=["Content-Disposition", "Location", "Retry-After", "X-DSStar-Notes", "X-DSStar-Status"],
     )

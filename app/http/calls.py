@@ -11,8 +11,10 @@ from fastapi import Depends, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field
 
+from app.service.permissions import Caller
 from app.service.service import Service
 from app.store import ids
+from app.store.errors import Forbidden
 from executors.record import Reading
 
 EXAMPLE_ID = "0665f1a2b3c4d5e6f708192a3b4c5d6e"
@@ -28,10 +30,28 @@ async def _service(request: Request) -> Service:
     return service
 
 
-async def _owner(request: Request, key: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]) -> str:
-    owner: str = request.app.state.access.owner(key.credentials if key else None)
-    request.state.owner = owner
-    return owner
+async def _any_caller(
+    request: Request, key: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
+) -> Caller:
+    caller = Caller(request.app.state.access.owner(key.credentials if key else None))
+    request.state.owner = caller.id
+    return caller
+
+
+AnyCaller = Annotated[Caller, Depends(_any_caller)]  # the holder of a read-only token too
+
+
+async def _person(caller: AnyCaller) -> Caller:
+    if caller.token:
+        raise Forbidden("sharing-token-only")
+    return caller
+
+
+TheCaller = Annotated[Caller, Depends(_person)]
+
+
+async def _owner(caller: TheCaller) -> str:
+    return caller.id
 
 
 TheService = Annotated[Service, Depends(_service)]

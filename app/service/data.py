@@ -14,9 +14,10 @@ from pydantic import BaseModel
 
 from app.data.workspaces import Workspaces
 from app.runs.memory import Memory
+from app.service.permissions import Caller, Permissions
 from app.settings import Settings, listed
 from app.store import cache, datasets, ids, runs
-from app.store.database import Database
+from app.store.database import Connection, Database
 from app.store.errors import Conflict, DiskFull, NotFound, Unavailable
 from app.store.files import Files
 from app.store.uploads import Upload
@@ -41,6 +42,8 @@ class DataVersion(BaseModel):
     folder: str | None = None  # the name of a server folder
     reading: Reading = Reading()
     number: int | None = None  # among its data set's versions
+    owner: str | None = None  # of the data set, under whose name its files and cache are; else whoever asks
+    scope: str | None = None  # of the data set, as in its `Permit`
     hide_columns: list[str] = []  # the marks of the data set, whichever version this is
     show_columns: list[str] = []
 
@@ -50,6 +53,7 @@ class Data:
         self.cache_grew = True  # since it was last trimmed
         self._settings, self._database, self._files, self._workspaces = settings, database, files, workspaces
         self._folders = _server_folders(settings)
+        self.permissions = Permissions(database, self._folders)
         self._first_readings: dict[Path, asyncio.Event] = {}  # by cache; each is set when it ends
         self._turns = Turns(READINGS_PER_CORE * cores())
         self.previews = Turns(cores())  # apart from scripts, so that a preview waits for none
@@ -59,10 +63,16 @@ class Data:
         return {name: path for (allowed, name), path in self._folders.items() if allowed in ("", owner)}
 
     async def of_dataset(self, owner: str, dataset: str, version: int | None = None) -> DataVersion:
-        if dataset in self.folders(owner) and version is None:
-            return DataVersion(folder=dataset)
-        found = await self._database.read(datasets.find, owner, dataset, version)
-        return DataVersion.model_validate(json.loads(found.source) | json.loads(found.marks) | {"number": found.number})
+        """One of the owner's own, or one that is shared with them now."""
+        return await self._database.read(self._of_dataset, owner, dataset, version)
+
+    def _of_dataset(self, connection: Connection, person: str, dataset: str, version: int | None) -> DataVersion:
+        permit = self.permissions.decide(connection, Caller(person), "dataset", dataset)
+        if not ids.is_id(dataset) and version is None:
+            return DataVersion(folder=dataset, owner=permit.owner, scope=permit.scope)
+        found = datasets.find(connection, permit.owner, dataset, version)
+        whose = {"number": found.number, "owner": permit.owner, "scope": permit.scope}
+        return DataVersion.model_validate(json.loads(found.source) | json.loads(found.marks) | whose)
 
     async def of_run(self, owner: str, run: str, *, stored: bool = True) -> DataVersion:
         """The files that a run had, which must still be there if they are to be `stored`."""
@@ -116,7 +126,7 @@ class Data:
     def workspace(self, owner: str, source: DataVersion, run: str) -> Iterator[Workspace]:
         """Its cache is safe from trimming meanwhile, and an `InputError` that leaves it names no path of the server."""
         root = self._root(owner, source)
-        folder = self._files.cache(owner, source.digest or f"folder-{source.folder}")
+        folder = self._files.cache(source.owner or owner, source.digest or f"folder-{source.folder}")
         paths = [root / name for name in source.names] or [root]
         try:
             with cache.in_use(folder):
@@ -180,6 +190,7 @@ class Data:
         return Message(said.code, tuple((name, hidden(value)) for name, value in said.values))
 
     def _root(self, owner: str, source: DataVersion) -> Path:
+        owner = source.owner or owner
         if source.digest:
             return self._files.data(owner, source.digest)
         if source.folder not in self.folders(owner):
