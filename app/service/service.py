@@ -50,6 +50,7 @@ class Service:
             self.database = database = Database(settings)
         self.files = Files(settings.home, database)
         self.data = Data(settings, database, self.files, workspaces)
+        self.permissions = self.data.permissions
         self.telemetry = Telemetry(settings)
         self.jobs = Jobs(self.analyst, self.data, self.telemetry)
         self._watch = Watch(database)
