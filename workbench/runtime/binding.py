@@ -1,4 +1,4 @@
-"""The values of `sql("… :name", name=value)`. Exported programs carry this file's text, so it imports nothing of ours."""
+"""The values of `sql("… :name", name=value)`. Exported programs carry this text, so it imports nothing of ours."""
 
 import datetime
 import re

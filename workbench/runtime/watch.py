@@ -9,6 +9,7 @@ import pandas as pd
 from pandas.core.indexing import _LocIndexer
 
 from workbench.messages.message import message
+from workbench.runtime.binding import bind
 from workbench.runtime.filters import Filters
 from workbench.runtime.hooks import Hooks
 from workbench.runtime.joins import Joins
@@ -42,8 +43,9 @@ class Watch(Hooks):
         self._queries = 0
         return self
 
-    def sql(self, query: str) -> pd.DataFrame:
+    def sql(self, query: str, /, **values: Any) -> pd.DataFrame:
         """A script's `sql`: the rows of the query, whose filters and joins are checked too."""
+        query = bind(query, values)
         rows = self._tables.database.sql(query, sys._getframe(1))
         if not self.paused and self._queries < MOST_QUERIES:
             self._queries += 1
