@@ -76,6 +76,10 @@ class Limits:
 
     # What is kept
     cache_mb: int = 20_480  # tables that were read; past this, those unused the longest are dropped
+    cached_replays: int = 200  # results of one saved analysis on one data set; those unused the longest go first
+    cached_replays_mb: int = 1_024  # the same, with their files
+    max_choices: int = 1_000  # of a parameter; a column with more values is typed in
+    kept_firings: int = 1_000  # in the history of one schedule; the oldest go first
     max_notes: int = 500  # on one data set
     max_note_chars: int = 20_000  # a longer text belongs among the files
     max_tiles: int = 100  # on one board; opening it replays each of them
@@ -86,6 +90,10 @@ class Limits:
     max_request_mb: int = 4  # all of a request but its files
     max_queued_runs: int = 1_000  # unfinished runs of one key
     max_running_runs: int = 256  # in one process; most of a run is waiting for the model
+    max_schedules: int = 200  # of one owner; each may replay every minute
+    watch_interval: float = 30  # seconds between looks at whether a schedule's data has changed or gone stale
+    alert_retry_wait: float = 5  # seconds before an alert's second try; each wait is thrice the last
+    alert_tries: int = 9  # which take four and a half hours
     max_recoveries: int = 50  # of one run, so that a run which kills its worker cannot do so for ever
     worker_timeout: float = 10  # seconds of silence after which a worker's runs are taken over
     shutdown_timeout: float = 8  # seconds that runs get to finish after SIGTERM; Docker kills at 10

@@ -119,6 +119,37 @@ MIGRATIONS: list[list[str]] = [
         "CREATE TABLE budgets (person TEXT PRIMARY KEY, body TEXT NOT NULL)",  # in place of the server's own
         #
         # Saved analyses, schedules and alerts
+        "ALTER TABLE analyses ADD COLUMN run TEXT",  # that it was saved from
+        """CREATE TABLE schedules (
+            id TEXT PRIMARY KEY,
+            owner TEXT NOT NULL,
+            analysis TEXT NOT NULL REFERENCES analyses (id) ON DELETE CASCADE,
+            body TEXT NOT NULL,
+            due DOUBLE PRECISION,  -- the next time of its cron, in seconds since 1970
+            seen TEXT,  -- the version of the data when it was last looked at
+            turn BIGINT NOT NULL DEFAULT 0,  -- counts its firings; whoever raises it has made the next
+            alerted TEXT NOT NULL DEFAULT '{}'  -- what its targets were last told
+        )""",
+        "CREATE INDEX schedules_by_analysis ON schedules (analysis)",
+        """CREATE TABLE firings (
+            id TEXT PRIMARY KEY,
+            schedule TEXT NOT NULL REFERENCES schedules (id) ON DELETE CASCADE,
+            version TEXT REFERENCES versions (id) ON DELETE CASCADE,  -- of an upload
+            body TEXT NOT NULL
+        )""",
+        "CREATE INDEX firings_by_schedule ON firings (schedule, id)",
+        "CREATE INDEX firings_by_version ON firings (version)",
+        """CREATE TABLE alerts (
+            id TEXT PRIMARY KEY,
+            firing TEXT NOT NULL REFERENCES firings (id) ON DELETE CASCADE,
+            target TEXT NOT NULL,
+            body TEXT NOT NULL,
+            tries INTEGER NOT NULL DEFAULT 0,
+            due DOUBLE PRECISION,  -- of the next try; null once it is delivered or given up
+            outcome TEXT NOT NULL DEFAULT ''
+        )""",
+        "CREATE INDEX alerts_by_firing ON alerts (firing)",
+        "CREATE INDEX alerts_by_due ON alerts (due) WHERE due IS NOT NULL",
         #
         # Boards
         """CREATE TABLE boards (
