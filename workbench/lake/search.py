@@ -16,6 +16,7 @@ _STOP = re.compile(
     "a|an|and|are|as|at|be|did|do|does|for|from|had|has|have|how|if|in|is|it|its|many|much|of|on|or|that|the|their"
     "|there|these|this|to|was|were|what|when|where|which|who|with|would|you"
 )
+RELATED = 0.3  # the least cosine between the words of two questions that are about the same
 _SATURATION = 1.2  # BM25's k1
 _LENGTH_EFFECT = 0.5  # BM25's b
 
@@ -36,6 +37,17 @@ def terms(text: str) -> list[str]:
         found.extend(pair for pair in pairs if not _HIRAGANA.fullmatch(pair))  # those are mostly grammar
         found.extend(character for character in run if "\u3400" <= character <= "\u9fff")
     return [term for term in found if term]
+
+
+def cosine(one: str, other: str) -> float:
+    """How near two short texts are, from 0 to 1."""
+    shared = len(_words(one) & _words(other))
+    return shared / math.sqrt(len(_words(one)) * len(_words(other))) if shared else float(one == other)
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
 
 
 class Index:
