@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from executors import budget, facts
+from executors import budget, definitions, facts
 from executors.node import NodeContext, Output, Reply, Signal
 from executors.state import Step, Trial
 from prompts import replies
@@ -42,6 +42,7 @@ async def process_analysis(ctx: NodeContext) -> Output:
     await describe(ctx)
     await take_stock(ctx)
     briefing.facts = await facts.recall(ctx)
+    definitions.choose(ctx)
     briefing.knowledge = (question.knowledge or "").strip()
     if estimate(briefing.knowledge) > (tokens := budget.knowledge_tokens(ctx.seams.model.profile)):
         briefing.knowledge = Passages(briefing.knowledge).excerpt(question.asked, tokens)

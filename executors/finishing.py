@@ -4,7 +4,7 @@ import asyncio
 
 import msgspec
 
-from executors import facts, outcome
+from executors import definitions, facts, outcome
 from executors.node import NodeContext, Output, Signal
 from executors.prompting import shown
 from executors.record import Check, Fault, Run
@@ -53,6 +53,7 @@ def conclude(ctx: NodeContext, stop: tuple[Fault, Message] | None = None) -> Run
         run.checks = [Check(name="script_ran", passed=False)]
         run.answer = voice("run-no-answer", reason=stop[1] if stop else "")
     run.notes = list(map(voice.say, _notes(ctx, run)))
+    definitions.conclude(ctx, run)
     if trial and stop:
         run.answer = outcome.formatted(ctx.question.format, trial.execution) or run.answer
     elif trial:

@@ -14,6 +14,15 @@ Effort = Literal["fast", "standard", "thorough"]
 Status = Literal["queued", "running", "verified", "unverified", "failed", "cancelled"]
 RunKind = Literal["analysis", "model", "report"]
 Fault = Literal["input", "settings", "model", "script", "limit", "environment"]
+DefinitionKind = Literal["term", "rule", "column", "fiscal_year", "analysis"]
+
+
+class Definition(BaseModel):
+    """One of a data set's definitions, as it read at the time of a run."""
+
+    id: str
+    kind: DefinitionKind
+    text: str = Field(description="For an approved analysis, its question")
 
 
 class Remembered(BaseModel):
@@ -82,6 +91,7 @@ class Question(BaseModel):
     format: str | None = None
     knowledge: str | None = None
     remembered: list[Remembered] = []
+    definitions: list[Definition] = Field(default=[], exclude_if=lambda definitions: not definitions)
     parent: Parent | None = None
     script: str | None = None  # the user's own, in place of the coder's
     memory: bool = True  # whether the run may use and keep what is learnt about the data
@@ -191,6 +201,7 @@ class Run(BaseModel):
     corrections: list[str] = Field(default=[], description="What the question wrongly presumes; `answer` opens with it")
     assumptions: list[Assumption] = []
     parameters: dict[str, Any] = Field(default={}, description="The values that the script's parameters had, by name")
+    definitions: list[Definition] = Field(default=[], description="Those of the data set that the answer rests on")
     as_of: datetime | None = Field(default=None, description="When the data was taken from its source")
     headings: dict[str, list[str]] = Field(default={}, description="What a labelled series' labels and figures are")
     plan: list[str] = Field(default=[], description="The steps that stand")

@@ -58,6 +58,7 @@ async def process_questions(ctx: NodeContext) -> Output:
     state = ctx.kept(Reporting)
     known = {reporting.same(each.run.query) for each in state.answered}
     given = [ctx.question.query, ctx.briefing.description, ctx.briefing.knowledge, "1 2 3 5 10"]
+    given += [each.text for each in ctx.briefing.definitions]
     given += [each.run.answer for each in state.answered]
     new = {
         reporting.same(text): text
@@ -75,7 +76,7 @@ async def answer_questions(ctx: NodeContext) -> Output:
     state, asked, analyse = ctx.kept(Reporting), ctx.question, ctx.seams.analyse
     assert analyse
     questions = [
-        Question(query=text, **asked.model_dump(include={"effort", "knowledge", "memory", "way"}))
+        Question(query=text, **asked.model_dump(include={"effort", "knowledge", "definitions", "memory", "way"}))
         for text in state.waiting
     ]
     runs = await asyncio.gather(*(analyse(q, f"q{n}") for n, q in enumerate(questions, len(state.answered) + 1)))

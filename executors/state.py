@@ -10,6 +10,7 @@
 
 from dataclasses import dataclass, field
 
+from executors.record import Definition
 from workbench.messages.message import Message
 from workbench.sandbox.script import Assumption, Execution
 
@@ -24,6 +25,8 @@ class Briefing:
     description: str = ""
     complete: bool = True  # every file is in the description
     knowledge: str = ""
+    definitions: list[Definition] = field(default_factory=list)  # the team's, as many as fit
+    unheeded: int = 0  # definitions that may bear on the question, and did not fit
     facts: list[str] = field(default_factory=list)  # that earlier questions' looks found about this data
     outputs: list[str] = field(default_factory=list)  # the files that the question asks for by name
     libraries: dict[str, str] = field(default_factory=dict)  # with their versions, where scripts have another Python
@@ -84,6 +87,7 @@ class Attempt:
     iteration: int = 0
     verdict: bool | None = None  # the verifier's, on this round; None where it gave none
     feedback: str = ""
+    applied: list[int] | None = None  # the definitions, counted from 1, that the verifier says bear on the question
     route: int | None = None  # the first step to drop; one past the last adds a step
     draft: Draft | None = None
     printed: str = ""  # by a script whose step was dropped

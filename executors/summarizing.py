@@ -102,6 +102,7 @@ async def finalize(ctx: NodeContext) -> Output:
         answer="\n".join(lines),
         value=pages.document(report.claims, findings),
         assumptions=[assumption for each in runs for assumption in each.assumptions],
+        definitions=list({definition.id: definition for each in runs for definition in each.definitions}.values()),
         plan=[each.question for each in findings],
         execution_path=ctx.attempt.path,
         checks=[

@@ -48,7 +48,8 @@ async def process_verification(ctx: NodeContext) -> Output:
 
 def _take_verdict(attempt: Attempt, reply: Reply) -> None:
     """A `No` may carry the route, and the script that puts it right."""
-    attempt.verdict, rest = replies.verdict(reply.text)
+    attempt.applied, text = replies.definitions_used(reply.text)
+    attempt.verdict, rest = replies.verdict(text)
     route, words, code = replies.route_and_fix(rest, len(attempt.steps))
     attempt.feedback = clip(words, FEEDBACK_TOKENS) or "The result does not answer the question yet."
     if attempt.verdict is False:

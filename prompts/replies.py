@@ -14,6 +14,7 @@ _FENCE = re.compile(
 _LEAD = r"[\s*_`#>\"'「\[(-]{0,20}"
 _TAKEN_BACK = re.compile(r"(?is)(?:but|however|except|ただし|しかし).{0,300}?(?:wrong|incorrect|誤って|間違って)")
 _FACT = re.compile(rf"(?im)^{_LEAD}fact[*]*[:：][*]*(.+)")
+_USES = re.compile(r"(?im)[*`]*\buses[*]*[:：][*` ]*(none|D\d{1,4}(?:(?:,|、|,? and)? ?D\d{1,4})*)[*`. ]*$")
 # Alone, or before a colon: "Step 1 uses the wrong column" is a reason, and leaves the route to the router.
 _ROUTE = re.compile(
     rf"(?im)(?:^|(?<=[.。;]))(?:{_LEAD}route[*\"]*[:：])?{_LEAD}"
@@ -62,6 +63,12 @@ def route_and_fix(reason: str, steps: int) -> tuple[int | None, str, str]:
 def facts(reply: str) -> list[str]:
     """What an agent says that it has found out about the data."""
     return [fact.strip() for fact in _FACT.findall(plain(reply))]
+
+
+def definitions_used(reply: str) -> tuple[list[int] | None, str]:
+    """The numbers of the definitions that a verifier names, or None if it does not say; and the rest of its reply."""
+    found = _USES.findall(unicodedata.normalize("NFKC", plain(reply)))
+    return [int(number) for number in re.findall(r"\d{1,4}", found[-1])] if found else None, _USES.sub("", reply)
 
 
 def _words(text: str) -> str:

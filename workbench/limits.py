@@ -81,6 +81,7 @@ class Limits:
     max_choices: int = 1_000  # of a parameter; a column with more values is typed in
     kept_firings: int = 1_000  # in the history of one schedule; the oldest go first
     max_notes: int = 500  # on one data set
+    max_definitions: int = 2_000  # of one data set; a model is told those that fit, the nearest first
     max_note_chars: int = 20_000  # a longer text belongs among the files
     max_tiles: int = 100  # on one board; opening it replays each of them
     remembered_scripts: int = 100  # verified scripts of one data set; the oldest go first

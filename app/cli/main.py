@@ -88,6 +88,7 @@ def _add_question(command: argparse.ArgumentParser) -> None:
     _add_marks(command)
     _add_effort(command, None)  # a follow-up has its parent's
     command.add_argument("--knowledge", metavar="FILE", type=Path, help="a text file of your terms and rules")
+    command.add_argument("--definitions", metavar="FILE", type=Path, help="a YAML file of the team's definitions")
     meaning = "neither use nor add to what is remembered of the files"
     command.add_argument("--no-memory", dest="memory", action="store_false", default=None, help=meaning)
 

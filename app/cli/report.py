@@ -14,7 +14,7 @@ from app.settings import Settings
 
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
-    outputs = Outputs(settings, *args.paths, args.knowledge, args.recipe)
+    outputs = Outputs(settings, *args.paths, args.knowledge, args.definitions, args.recipe)
     outputs.check(*(args.out / name for name in ("report.md", "report.html", RUN_FILE)))
     with local_workspaces(settings, long_lived=True) as workspaces:
         workspaces.start()

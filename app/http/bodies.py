@@ -67,8 +67,12 @@ def documented_body(model: type[BaseModel], json: dict[str, Any] | None, form: d
     return {"requestBody": {"required": True, "content": content}}
 
 
+async def raw_body(request: Request, limits: Limits) -> bytes:
+    return b"".join([chunk async for chunk in _chunks(request, limits.max_request_mb, "DSSTAR_MAX_REQUEST_MB")])
+
+
 async def _whole(request: Request, kind: str, model: type[Body], limits: Limits) -> Body:
-    content = b"".join([chunk async for chunk in _chunks(request, limits.max_request_mb, "DSSTAR_MAX_REQUEST_MB")])
+    content = await raw_body(request, limits)
     # `curl -d` calls whatever it sends a form.
     if kind == JSON or not content or (kind == FORM and content.startswith(b"{")):
         return model.model_validate_json(content or b"{}")

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from app.data.masks import mask_for
 from app.data.workspaces import LOCAL, Workspaces
+from app.definitions.using import Agreed
 from app.models.choice import choose_model, profile_of
 from app.models.embedded import EmbeddedModel
 from app.runs.budget import Budget
@@ -80,6 +81,7 @@ class Analyst:
         workspace: Workspace,
         *,
         memory: Memory | None = None,
+        agreed: Agreed | None = None,
         listener: Callable[[Event], None] | None = None,
         stored: Stored | None = None,
         mode: "Mode" = "dsstar",
@@ -87,13 +89,15 @@ class Analyst:
     ) -> Run:
         """Raises `InputError` for what cannot be asked or read. Any later error is in the run, as its `fault`.
 
-        `memory` is the data's, and is used if the request allows it. For evaluation, `mode` chooses a baseline, and
-        `model` takes the place of the one in the settings.
+        `memory` is the asker's own, and is used if the request allows it; what the team has `agreed` always is. For
+        evaluation, `mode` chooses a baseline, and `model` takes the place of the one in the settings.
         """
         settings, journal = self.settings, stored.journal if stored else None
         lake = await check_request(request, workspace, settings)
+        if agreed and (approved := await agreed.replayed(request, workspace)):
+            return _named(approved, request, stored)
         memory = memory if request.memory and request.kind != "model" else None
-        question, recalled = await asyncio.to_thread(_question, request, lake, memory, journal)
+        question, recalled = await asyncio.to_thread(_question, request, lake, memory, agreed, journal)
         budget = Budget.within(settings, request.max_seconds, request.max_tokens, request.max_cost)
         seconds = round(max(budget.seconds - (stored.seconds if stored else 0), 0.001), 3)
         async with self._turn(request, stored.owner if stored else LOCAL, journal):
@@ -103,8 +107,7 @@ class Analyst:
             mask = mask_for(settings, workspace, *_marks(request, stored)) if needs_model(request) else None
             seams = Seams(model, workspace, listener, journal, [Spending(budget, settings)], mask=mask)
             run = await _run_graph(request, question, seams, mode, seconds)
-        run.id = stored.id if stored else ids.new_id()
-        run.name_request(request)
+        _named(run, request, stored)
         run.usage.cost = settings.cost(run.usage.input_tokens, run.usage.output_tokens)
         run.notes = [*map(request.voice.say, notes_on(request)), *run.notes, *recalled]
         if memory:
@@ -131,6 +134,12 @@ class Analyst:
             yield
 
 
+def _named(run: Run, request: Request, stored: Stored | None) -> Run:
+    run.id = stored.id if stored else ids.new_id()
+    run.name_request(request)
+    return run
+
+
 def _marks(request: Request, stored: Stored | None) -> tuple[list[str], list[str]]:
     """The columns to hide from a hosted model, and those to show it."""
     if stored is None:
@@ -139,16 +148,17 @@ def _marks(request: Request, stored: Stored | None) -> tuple[list[str], list[str
 
 
 def _question(
-    request: Request, lake: Lake, memory: Memory | None, journal: DurableJournal | None
+    request: Request, lake: Lake, memory: Memory | None, agreed: Agreed | None, journal: DurableJournal | None
 ) -> tuple[Question, list[str]]:
-    """With what is remembered, and notes that say so. A recovered run gets the same, whatever has changed since."""
+    """With what is agreed and remembered, and notes on that. A recovered run gets the same, whatever has changed."""
     question = Question(**{name: getattr(request, name) for name in Question.model_fields})
-    if memory is None:
+    if memory is None and agreed is None:
         return question, []
 
     def recall() -> str:
-        informed, notes = memory.recall(question, lake)
-        return json.dumps([informed.model_dump(mode="json"), notes])
+        informed, notes = agreed.inform(question) if agreed else (question, [])
+        informed, remembered = memory.recall(informed, lake) if memory else (informed, [])
+        return json.dumps([informed.model_dump(mode="json"), [*notes, *remembered]])
 
     informed, notes = json.loads(str(journal.pinned("memory", recall)) if journal else recall())
     return Question.model_validate(informed), notes

@@ -5,7 +5,6 @@ share the folder.
 """
 
 import hashlib
-import math
 import os
 from collections.abc import Sequence
 from datetime import datetime
@@ -21,11 +20,10 @@ from executors.record import Question, Remembered, Run
 from workbench.address import Place
 from workbench.errors import InputError
 from workbench.lake.lake import Lake
-from workbench.lake.search import Index, terms
+from workbench.lake.search import RELATED, Index, cosine
 from workbench.limits import Limits
 
 MOST_SCRIPTS = 2  # in one prompt
-RELATED = 0.3  # the least cosine between the words of two questions
 QUOTED_CHARS = 80
 
 Columns = dict[str, dict[str, str]]  # each column's type, by table
@@ -88,9 +86,10 @@ class Memory:
         """The question with what bears on it, and the sentences for the run's `notes` that say what that is."""
         room = self._limits.max_knowledge_chars - len(question.knowledge or "")
         notes, scripts = self._notes_for(question.asked, room), self._scripts_for(question.asked, lake)
-        scripts = [] if question.parent or question.script else scripts  # it has a script to start from
+        if question.parent or question.script or question.remembered:  # it has a script to start from
+            scripts = []
         knowledge = "\n\n".join(filter(None, [question.knowledge, *(note.text for note in notes)]))
-        remembered = [Remembered(query=script.text, code=script.code or "") for script in scripts]
+        remembered = question.remembered or [Remembered(query=each.text, code=each.code or "") for each in scripts]
         voice = question.voice
         said = [voice("memory-used-note", id=note.id, text=_quoted(note.text)) for note in notes]
         said += [voice("memory-used-script", id=script.id, text=_quoted(script.text)) for script in scripts]
@@ -134,7 +133,7 @@ class Memory:
         return [notes[place] for place in sorted(chosen)]
 
     def _scripts_for(self, query: str, lake: Lake) -> list[Entry]:
-        nearness = [(_cosine(query, script.text), script) for script in reversed(self._of_kind("script"))]
+        nearness = [(cosine(query, script.text), script) for script in reversed(self._of_kind("script"))]
         chosen: list[Entry] = []
         for near, script in sorted(nearness, key=lambda pair: -pair[0]):
             if near >= RELATED and len(chosen) < MOST_SCRIPTS and _still_fits(script, lake):
@@ -158,16 +157,6 @@ def _read(path: str) -> Entry | None:
         return Entry.model_validate_json(Path(path).read_bytes())
     except (FileNotFoundError, ValidationError):
         return None
-
-
-@lru_cache(maxsize=1024)
-def _words(text: str) -> frozenset[str]:
-    return frozenset(terms(text))
-
-
-def _cosine(one: str, other: str) -> float:
-    shared = len(_words(one) & _words(other))
-    return shared / math.sqrt(len(_words(one)) * len(_words(other))) if shared else float(one == other)
 
 
 def _columns(lake: Lake, table: str) -> dict[str, str]:

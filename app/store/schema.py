@@ -167,11 +167,9 @@ MIGRATIONS: list[list[str]] = [
             name TEXT,  -- else that of the analysis
             width INTEGER NOT NULL DEFAULT 1,
             height INTEGER NOT NULL DEFAULT 1,
-            run TEXT REFERENCES runs (id) ON DELETE SET NULL,  -- from which it was saved
             UNIQUE (board, analysis)
         )""",
         "CREATE INDEX tiles_by_analysis ON tiles (analysis)",
-        "CREATE INDEX tiles_by_run ON tiles (run)",
         # Until now each owner had one board, which showed all their saved analyses, the newest first.
         """INSERT INTO boards (id, owner, name)
             SELECT substr(min(id), 1, 24) || '00000000', owner, '' FROM analyses GROUP BY owner""",
@@ -181,6 +179,23 @@ MIGRATIONS: list[list[str]] = [
             FROM analyses JOIN boards ON boards.owner = analyses.owner""",
         #
         # Data sets and their definitions
+        """CREATE TABLE definitions (
+            scope TEXT,  -- the data set, by a name that is the same for all who reach it
+            id TEXT,
+            latest TEXT NOT NULL,  -- its last change
+            author TEXT NOT NULL,
+            body TEXT NOT NULL,
+            PRIMARY KEY (scope, id)
+        )""",
+        """CREATE TABLE definition_changes (
+            scope TEXT,
+            id TEXT,
+            definition TEXT NOT NULL,
+            author TEXT NOT NULL,
+            earlier TEXT,
+            later TEXT,
+            PRIMARY KEY (scope, id)
+        )""",
         #
         # Conversations
         #

@@ -36,3 +36,4 @@ cli-no-file = { $path } does not exist. Check the path.
 cli-no-permission = { $path }: permission was denied. Check the permissions, or name another place.
 cli-not-a-folder = { $path }: there is a file where a folder is needed. Name another place.
 cli-not-a-file = { $path } is a folder. Name a file.
+cli-definitions-on-server = A server keeps definitions with its data sets, and files that are sent with a question have none. Leave out --server, or --definitions.

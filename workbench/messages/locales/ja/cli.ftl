@@ -36,3 +36,4 @@ cli-no-file = { $path } は存在しません。パスを確かめてくださ�
 cli-no-permission = { $path } へのアクセスが拒否されました。権限を確かめるか、別の場所を指定してください。
 cli-not-a-folder = { $path }: フォルダーが必要な場所にファイルがあります。別の場所を指定してください。
 cli-not-a-file = { $path } はフォルダーです。ファイルを指定してください。
+cli-definitions-on-server = サーバーは定義をデータセットごとに保持し、質問と一緒に送るファイルには定義がありません。--server か --definitions のどちらかを外してください。
