@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import shutil
 from collections import Counter
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
@@ -61,6 +62,23 @@ class Upload:
         file.close()
         self._manifest.append((self.names[-1], self._hash.hexdigest()))
 
+    def adopt(self, name: str, stored: Path) -> None:
+        """Add a file that is already in the store. Stored files never change, so the two may share their content."""
+        check_count(len(self.names) + 1, self._limits)
+        target = self._free(name)
+        self.names.append(name)
+        try:
+            target.hardlink_to(stored)
+        except OSError:  # some shared file systems have no links
+            shutil.copyfile(stored, target)
+        with target.open("rb") as file:
+            self._manifest.append((name, hashlib.file_digest(file, "sha256").hexdigest()))
+
+    def rename(self, name: str, new: str) -> None:
+        (self.folder / name).rename(self._free(new))
+        place = self.names.index(name)
+        self.names[place], self._manifest[place] = new, (new, self._manifest[place][1])
+
     def discard(self) -> None:
         """Remove whatever was not moved into the store."""
         try:
@@ -68,6 +86,14 @@ class Upload:
                 self._file.close()
         finally:
             disk.remove(self.folder)
+
+    def _free(self, name: str) -> Path:
+        """The path for `name`, unless the upload has a folder in its place or a file in that of its folder."""
+        target = self.folder / name
+        if target.exists() or any((self.folder / parent).is_file() for parent in PurePosixPath(name).parents):
+            raise InputError("version-name-taken", file=name)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        return target
 
     def _folder_for(self, parts: tuple[str, ...]) -> str:
         """The prefix of names in this folder, which is renamed if a file already has its name."""
