@@ -60,12 +60,15 @@ class LocalRunner:
     def confined(self) -> bool:
         return self.sandbox.confined
 
-    async def execute(self, source: FileSource, code: str, question: str = "") -> Execution:
+    async def execute(
+        self, source: FileSource, code: str, question: str = "", parameters: dict[str, Any] | None = None
+    ) -> Execution:
         """Run `code`, confined, in a folder of its own. Whatever it does, this returns.
 
         The files that `question` asks for by name are looked into.
         """
-        async with self._ran("run", source, code, question, self.limits.script_timeout) as (outcome, folder):
+        seconds = self.limits.script_timeout
+        async with self._ran("run", source, code, question, seconds, parameters or {}) as (outcome, folder):
             execution = _execution(outcome)
             if not execution.error:
                 execution.artifacts = await asyncio.to_thread(artifacts.collect, folder, self.artifacts)
@@ -74,7 +77,7 @@ class LocalRunner:
     async def look(self, source: FileSource, code: str) -> str:
         """For a model: what a snippet printed, its last expression and its error. Nothing is checked or kept."""
         seconds = min(LOOK_SECONDS, self.limits.script_timeout)
-        async with self._ran("look", source, code, "", seconds) as (outcome, _):
+        async with self._ran("look", source, code, "", seconds, {}) as (outcome, _):
             printed = outcome.printed.rstrip()
         if len(printed) > LOOK_CHARS:
             head = printed[:LOOK_CHARS]
@@ -85,7 +88,7 @@ class LocalRunner:
 
     @asynccontextmanager
     async def _ran(
-        self, job: str, source: FileSource, code: str, question: str, seconds: float
+        self, job: str, source: FileSource, code: str, question: str, seconds: float, parameters: dict[str, Any]
     ) -> AsyncIterator[tuple[Outcome, Path]]:
         """The outcome of `job` in runtime/run.py, while its folder is still there."""
         lake, limits = await source.lake(), self.limits
@@ -105,6 +108,7 @@ class LocalRunner:
             clean(question),
             named_outputs(clean(question), (file.name for file in lake.files)),
             named_columns(clean(question)),
+            parameters=parameters,
         )
         budget = Budget(
             seconds,

@@ -21,11 +21,13 @@ from workbench.runtime.assumptions import ASIDE, Remarks, set_aside
 from workbench.runtime.failures import SCRIPT_FILE, explain, lines
 from workbench.runtime.lineage import check_lineage
 from workbench.runtime.names import check_names
+from workbench.runtime.splices import GUARD, guard, guard_statements
 from workbench.runtime.syntax import last_block
 from workbench.runtime.tables import Tables
 from workbench.runtime.values import headings, to_json
 from workbench.runtime.watch import Watch
 from workbench.sandbox.job import clean
+from workbench.sandbox.parameters import Parameters, written_out
 from workbench.sandbox.script import Execution, Script
 
 LISTED = ""  # the name of the folder of inputs, within itself
@@ -47,18 +49,21 @@ class Namespace(dict[str, Any]):
     """A script's globals. `df` is read when it is first used."""
 
     def __init__(self, script: Script) -> None:
+        self.parameters = Parameters(script.parameters)
+        script = msgspec.structs.replace(script, code=written_out(script.code, script.parameters))  # for the checks
         self.tables = Tables(script.sources, script.main_table, script.memory_mb, script.code)
         self.watch = Watch(script, self.tables)
         self.remarks = Remarks(self.watch.labels.are_labels)
         self.opened = _record_opened_inputs()
         super().__init__(
-            {ASIDE: self.watch.aside},
+            {ASIDE: self.watch.aside, GUARD: functools.partial(guard, self.parameters, script.code)},
             __name__="__main__",
             pd=pd,
             np=np,
             load=self.tables.load,
             sql=self.watch.sql,
             document=functools.partial(_document, script.documents, self.opened),
+            param=self.parameters.param,
             assume=self.remarks.assume,
             correct_premise=self.remarks.correct_premise,
             cannot_answer=cannot_answer,
@@ -109,6 +114,8 @@ def _run(script: Script, names: Namespace) -> Execution:
     try:
         tree = _prepared(script, names)
         caught = _record_caught_errors(tree, names)
+        if "param" in script.code:
+            guard_statements(tree)
         set_aside(tree)
         for name in script.outputs:
             Path(name).parent.mkdir(parents=True, exist_ok=True)
@@ -135,6 +142,7 @@ def _run(script: Script, names: Namespace) -> Execution:
     execution.loaded = sorted(tables.used)
     execution.absent = list(watch.filters.absent.values())
     execution.assumptions = list(names.remarks.stated.values())
+    execution.parameters = names.parameters.used
     execution.corrections = names.remarks.corrections
     execution.flow = list(watch.flow.values())
     execution.findings = [
@@ -142,7 +150,7 @@ def _run(script: Script, names: Namespace) -> Execution:
         *watch.findings,
         *execution.findings,
     ]
-    check_names(script, tree, tables, execution)
+    check_names(watch.script, ast.parse(watch.script.code), tables, execution)
     return execution
 
 

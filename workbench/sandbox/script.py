@@ -31,6 +31,7 @@ class Script(Struct):
     question: str = ""
     outputs: list[str] = []  # the files that the question asks for
     columns: list[str] = []  # that it asks the file to have
+    parameters: dict[str, Any] = {}  # what `param` gives in place of its defaults, by name
 
 
 class Artifact(Struct):
@@ -93,6 +94,7 @@ class Execution(Struct):
     absent: list[Absent] = []  # no fault in itself, since a count may truly be zero; but the answer must say so
     artifacts: list[Artifact] = []
     assumptions: list[Assumption] = []
+    parameters: dict[str, Any] = {}  # the values that `param` gave, by name
     corrections: list[str] = []  # of what the question presumes, in the script's words
     ranked: bool = False  # the question asks for an order, so the order of the result is part of the answer
     share: bool = False  # it asks for a share and names no scale, so 0.25 and 25 (percent) are one answer
