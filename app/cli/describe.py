@@ -44,9 +44,8 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
 
 
 async def _read(args: argparse.Namespace, settings: Settings, workspaces: Workspaces) -> tuple[list[File], str]:
-    options = read_options(args, settings)
-    workspace = workspaces.open(args.paths, options)
-    files = await workspace.source.catalog.read(args.paths, options)
+    workspace = workspaces.open(args.paths, read_options(args, settings))
+    files = await workspace.source.files()
     return files, await _prompt(args, settings, workspace) if args.prompt else ""
 
 

@@ -13,6 +13,7 @@ from app.data.workspaces import Workspaces
 from app.models.choice import profile_of
 from app.settings import Settings
 from executors.record import Request, Run
+from workbench.address import paths_among
 
 if TYPE_CHECKING:
     from workbench.runner.workspace import Workspace
@@ -37,7 +38,7 @@ async def perform_here(
 
     analyst, voice = Analyst(settings, workspaces), voice_of(args)
     workspace = workspaces.open(args.paths, options_for(request.whole_reading, settings))
-    worth_loading = needs_model(request) and all(path.exists() for path in args.paths)
+    worth_loading = needs_model(request) and all(path.exists() for path in paths_among(args.paths))
     loading = asyncio.create_task(analyst.preload()) if worth_loading else None
     importing = asyncio.create_task(asyncio.to_thread(_import_framework, settings)) if worth_loading else None
     try:

@@ -9,6 +9,7 @@ from pathlib import Path
 from app.settings import Settings, reveal
 from app.store import cache
 from app.store.home import make_home
+from workbench.address import Place, paths_among
 from workbench.catalog.catalog import READER_PRELOAD, Catalog
 from workbench.catalog.ocr import Ocr
 from workbench.catalog.schema import ReadOptions
@@ -22,6 +23,7 @@ from workbench.runner.workspace import Workspace
 from workbench.sandbox.client import Sandbox
 from workbench.source.files import FileSource
 from workbench.source.learnt import Learnt
+from workbench.source.places import Places
 
 LOCAL = "local"  # the owner where no keys are set
 
@@ -51,7 +53,7 @@ class Workspaces:
             folder.mkdir(parents=True, exist_ok=True)
         return folder
 
-    def open(self, paths: Sequence[Path], options: ReadOptions | None = None) -> Workspace:
+    def open(self, paths: Sequence[Place], options: ReadOptions | None = None) -> Workspace:
         """For the command line: one cache for all files, which also holds what scripts wrote."""
         folder = self.folder(LOCAL) / "cache"
         if folder not in self._caches:
@@ -62,7 +64,7 @@ class Workspaces:
         return self.over(folder, folder / "artifacts", paths, options or self._settings.read_options())
 
     def over(
-        self, cache_folder: Path, artifacts: Path, paths: Sequence[Path], options: ReadOptions, owner: str = LOCAL
+        self, cache_folder: Path, artifacts: Path, paths: Sequence[Place], options: ReadOptions, owner: str = LOCAL
     ) -> Workspace:
         """With these folders. The service gives each data set and run its own, so that it can delete them."""
         settings, limits = self._settings, self._settings.limits
@@ -79,7 +81,8 @@ class Workspaces:
             show_values=settings.dsstar_show_values,
             lean=self._lean,
         )
-        return Workspace(FileSource(catalog, paths, options, limits, Learnt(cache_folder / "analyses")), runner)
+        places = Places(paths_among(paths))
+        return Workspace(FileSource(catalog, places, options, limits, Learnt(cache_folder / "analyses")), runner)
 
     def start(self) -> None:
         """Start the fork servers of a question, without waiting. Each starts at its first use otherwise."""

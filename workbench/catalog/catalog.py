@@ -5,6 +5,7 @@ This runs in the main process and imports no parser. All parsing happens in the 
 
 import asyncio
 import codecs
+import contextlib
 import errno
 import tempfile
 from collections import Counter
@@ -60,6 +61,20 @@ class Catalog:
             files = [await self._read_scan(file, self._ocr, options) if pages_to_read(file) else file for file in files]
         _name_tables(files)
         return files
+
+    async def version(self, paths: Sequence[Path]) -> str:
+        """Changes with the name or content of any file, and with the readers. Raises `InputError` as `read` does."""
+
+        def content(found: Input) -> str | None:
+            with contextlib.suppress(OSError):  # reading it reports that
+                if found.path.stat().st_size <= self._limits.max_file_mb * MB:
+                    return self._cache.digest(found.path)[0]
+            return None
+
+        def states() -> list[object]:
+            return [(found.name, content(found), found.notes) for found in gather(paths, self._limits)]
+
+        return key_of(READER_VERSION, await asyncio.to_thread(states))
 
     async def contiguous(self, table: Table) -> str:
         """The path of `table` in one batch, if it is large and fits in memory; else its own path.

@@ -9,7 +9,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,10 @@ from noto_cjk_sans_jp_regular import FONT_PATH
 from workbench.errors import SettingsError
 from workbench.limits import MB
 from workbench.messages.message import Message, message
+from workbench.sandbox.answering import Answer, answering
 from workbench.sandbox.job import Budget, Fault, Job, Outcome
 
-__all__ = ["Budget", "Outcome", "Sandbox"]
+__all__ = ["Answer", "Budget", "Outcome", "Sandbox"]
 
 WATCH_SECONDS = 0.05
 BOOT = Path(__file__).with_name("boot.py")
@@ -90,21 +91,34 @@ class Sandbox:
             process.wait()
             self._server = None
 
-    async def call(self, target: str, payload: Any, *, reads: Sequence[Path], folder: Path, budget: Budget) -> Outcome:
+    async def call(
+        self,
+        target: str,
+        payload: Any,
+        *,
+        reads: Sequence[Path],
+        folder: Path,
+        budget: Budget,
+        answer: Answer | None = None,
+    ) -> Outcome:
         """Call `module:function` with `payload` in a child that may read `reads` and write `folder`.
 
+        `answer` replies to what the child asks by `channel.ask`. What it raises ends the child, and is raised here.
         The child has ended when this returns. Cancelling the call kills it.
         """
         job = Job(target, payload, [os.path.abspath(path) for path in reads], os.path.abspath(folder), budget)
         control = self.start()
         link, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        with link, _memory_file() as request, _memory_file() as answer, _memory_file() as printed:
+        channel, their_channel = socket.socketpair()
+        with link, channel, _memory_file() as request, _memory_file() as returned, _memory_file() as printed:
             os.write(request, msgspec.json.encode(job))
-            with theirs, contextlib.suppress(ConnectionError):  # the server is gone, and the watch says so
-                socket.send_fds(control, [b"j"], [theirs.fileno(), request, answer, printed])
+            with theirs, their_channel, contextlib.suppress(ConnectionError):  # the server is gone; the watch says so
+                asking = [their_channel.fileno()] if answer else []
+                socket.send_fds(control, [b"j"], [theirs.fileno(), request, returned, printed, *asking])
             link.setblocking(False)
-            status, fault = await _watch(link, job, answer, printed)
-            outcome = Outcome(fault=fault) if fault else _read_outcome(answer, status)
+            async with answering(channel, answer) as check:
+                status, fault = await _watch(link, job, returned, printed, check)
+            outcome = Outcome(fault=fault) if fault else _read_outcome(returned, status)
             text = os.pread(printed, min(_size(printed), budget.output_mb * MB), 0).decode(errors="replace")
         outcome.printed = text.replace("\0", "\ufffd")
         outcome.message = outcome.message or _explain(outcome.fault, budget)
@@ -124,7 +138,9 @@ def _size(descriptor: int) -> int:
     return os.fstat(descriptor).st_size
 
 
-async def _watch(link: socket.socket, job: Job, answer: int, printed: int) -> tuple[int, Fault | None]:
+async def _watch(
+    link: socket.socket, job: Job, answer: int, printed: int, check: Callable[[], None]
+) -> tuple[int, Fault | None]:
     """Wait for the child's exit status, and stop it at the first limit that it passes."""
     loop = asyncio.get_running_loop()
     greeting = b""
@@ -140,6 +156,7 @@ async def _watch(link: socket.socket, job: Job, answer: int, printed: int) -> tu
     try:
         while not fault and not ended.done():
             await asyncio.wait([ended], timeout=WATCH_SECONDS)
+            check()
             if _size(printed) > job.budget.output_mb * MB or _size(answer) > job.budget.value_mb * MB:
                 fault = "output"
             elif _over_disk(job, None if ended.done() else int(greeting)):

@@ -1,8 +1,9 @@
 """The fork server: it imports the libraries once, then forks one confined child for each job.
 
 It never reads a job, so no child inherits another's data. It starts no thread, since a child would hang on that
-thread's locks. Each request is four descriptors: a link to the client, the job, the outcome and the printed text.
-On the link it sends the child's process ID, then its exit status. A link that closes kills the child.
+thread's locks. Each request is descriptors: a link to the client, the job, the outcome, the printed text, and a channel
+if the child may ask the host. On the link it sends the child's process ID, then its exit status. A link that closes
+kills the child.
 """
 
 import contextlib
@@ -21,6 +22,7 @@ import msgspec
 
 from workbench.errors import DSStarError
 from workbench.messages.message import verbatim
+from workbench.sandbox.channel import CHANNEL_FD
 from workbench.sandbox.confine import Confinement, limit_resources
 from workbench.sandbox.job import Job, Outcome, clean
 
@@ -46,7 +48,7 @@ def serve(control: socket.socket, confined: bool, preload: list[str]) -> None:
     while True:
         key, _ = selector.select()[0]
         if key.fileobj is control:
-            request, descriptors, _, _ = socket.recv_fds(control, 1, 4)
+            request, descriptors, _, _ = socket.recv_fds(control, 1, 5)
             if not request:
                 return
             link = socket.socket(fileno=descriptors[0])
@@ -78,7 +80,9 @@ def _tell(link: socket.socket, message: bytes) -> None:
         link.send(message)
 
 
-def _child(confinement: Confinement | None, job_fd: int, outcome_fd: int, printed_fd: int) -> NoReturn:
+def _child(
+    confinement: Confinement | None, job_fd: int, outcome_fd: int, printed_fd: int, channel_fd: int | None = None
+) -> NoReturn:
     status = 1
     try:
         gc.freeze()  # the server's sockets must never be finalised here: their numbers are about to be reused
@@ -87,7 +91,8 @@ def _child(confinement: Confinement | None, job_fd: int, outcome_fd: int, printe
         os.dup2(printed_fd, 1)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
         os.dup2(outcome_fd, OUTCOME_FD)
-        os.closerange(OUTCOME_FD + 1, os.sysconf("SC_OPEN_MAX"))
+        last = OUTCOME_FD if channel_fd is None else os.dup2(channel_fd, CHANNEL_FD)
+        os.closerange(last + 1, os.sysconf("SC_OPEN_MAX"))
         os.chdir(job.folder)
         os.environ.update(HOME=job.folder, TMPDIR=job.folder)
         limit_resources(job.budget.memory_mb, job.budget.disk_mb)

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
+from workbench.catalog.cache import key_of
 from workbench.catalog.catalog import Catalog
-from workbench.catalog.schema import ReadOptions, Table
+from workbench.catalog.schema import File, ReadOptions, Table
 from workbench.errors import InputError
 from workbench.lake.lake import Lake
 from workbench.limits import Limits
 from workbench.messages.message import Message, listed, message, sentences
 from workbench.source.learnt import Learnt
+from workbench.source.places import Places
 
 FEW_FILES = 10  # of so few, a run notes how each was read, used or not
 MOST_NOTES = 100
@@ -19,17 +22,31 @@ MOST_NOTES = 100
 @dataclass
 class FileSource:
     catalog: Catalog
-    paths: Sequence[Path]
+    places: Places
     options: ReadOptions
     limits: Limits
     learnt: Learnt
     read: Lake | None = field(default=None, repr=False)  # once it has been
 
+    @property
+    def as_of(self) -> datetime | None:
+        """When the data was taken from where it lives. None until it has been."""
+        return self.places.as_of
+
+    async def version(self) -> str | None:
+        """Changes whenever the data or its reading does, and parses nothing. None where that cannot be known."""
+        buckets = [await bucket.version() for bucket in self.places.buckets]
+        return key_of(await self.catalog.version(self.places.local), buckets, self.options)
+
+    async def files(self) -> list[File]:
+        """As the catalog reads them, those that it cannot read among them."""
+        return await self.catalog.read(await self.places.paths(), self.options)
+
     async def lake(self) -> Lake:
         """The files as the catalog reads them. Raises `InputError` unless there is something to ask about."""
         if self.read is None:
-            files = await self.catalog.read(self.paths, self.options)
-            named = {path.resolve() for path in self.paths}
+            files = await self.files()
+            named = {path.resolve() for path in await self.places.paths()}
             broken = [file for file in files if file.error]
             if len(broken) < len(files):  # in a folder, a broken file is only reported
                 broken = [file for file in broken if Path(file.path).resolve() in named]

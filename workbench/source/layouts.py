@@ -98,9 +98,7 @@ async def propose(source: FileSource, case: Doubted, proposal: TableRecipe) -> M
         options, files = source.options, (await source.lake()).files
         recipe = _with_entry(options.recipe, files, case, entry)
         trial = dataclasses.replace(source, options=replace(options, recipe=recipe), read=None)
-        [file] = (
-            file for file in await source.catalog.read(source.paths, trial.options) if file.name == case.file.name
-        )
+        [file] = (file for file in await trial.files() if file.name == case.file.name)
         if fault := _fault(case, file):
             return fault
         await trial.lake()
