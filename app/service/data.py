@@ -14,6 +14,7 @@ from pydantic import BaseModel
 
 from app.data.workspaces import Workspaces
 from app.runs.memory import Memory
+from app.service.definitions import Definitions
 from app.service.permissions import Caller, Permissions
 from app.settings import Settings, listed
 from app.store import cache, datasets, ids, runs
@@ -54,6 +55,7 @@ class Data:
         self._settings, self._database, self._files, self._workspaces = settings, database, files, workspaces
         self._folders = _server_folders(settings)
         self.permissions = Permissions(database, self._folders)
+        self.definitions = Definitions(database, settings.limits)
         self._first_readings: dict[Path, asyncio.Event] = {}  # by cache; each is set when it ends
         self._turns = Turns(READINGS_PER_CORE * cores())
         self.previews = Turns(cores())  # apart from scripts, so that a preview waits for none

@@ -74,6 +74,7 @@ class Jobs:
         job, telemetry = Job.of(lease), self.telemetry
         request = job.request
         memory = self.data.memory(lease.owner, request.dataset) if request.dataset else None
+        agreed = await self.data.definitions.agreed(job.source.scope) if job.source.scope else None
         with (
             telemetry.run(lease.run, job.traceparent) as span,
             self.data.workspace(lease.owner, job.source, lease.run) as workspace,
@@ -88,7 +89,9 @@ class Jobs:
 
             marks = job.source.hide_columns, job.source.show_columns
             stored = Stored(lease.run, lease.owner, journal, lease.seconds, *marks)
-            run = await self.analyst.perform(request, workspace, memory=memory, listener=listen, stored=stored)
+            run = await self.analyst.perform(
+                request, workspace, memory=memory, agreed=agreed, listener=listen, stored=stored
+            )
             telemetry.finished(span, run)
             self.data.hide_paths(run)
             saved = await save(run, workspace, job.source.reading, request.format) if run.kind == "analysis" else None

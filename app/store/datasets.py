@@ -3,7 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
-from app.store import ids, purges, runs
+from app.store import definitions, ids, purges, runs
 from app.store.database import Connection, lock, sql
 from app.store.errors import Conflict, NotFound
 
@@ -98,6 +98,7 @@ def delete(connection: Connection, owner: str, dataset: str, *, results: bool) -
         )
     sql(connection, "DELETE FROM versions WHERE dataset = :dataset", dataset=dataset)
     sql(connection, "DELETE FROM datasets WHERE id = :dataset", dataset=dataset)
+    definitions.forget(connection, dataset)
     return held, cancelled
 
 
