@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from app.http import analyses, datasets, models, predictions, reports, results, runs
+from app.http import analyses, datasets, models, predictions, previews, reports, results, runs, versions
 from app.http.access import Access
 from app.http.calls import TheService
 from app.http.gate import Gate
@@ -58,6 +58,8 @@ def application(service: Service, access: Access) -> ASGIApp:
         runs.router,
         results.router,
         datasets.router,
+        versions.router,
+        previews.router,
         analyses.router,
         reports.router,
         models.router,

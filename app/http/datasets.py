@@ -14,6 +14,7 @@ from app.http.voices import TheVoice
 from app.runs.exports import Rows
 from app.runs.memory import Entry, Memory
 from app.service.datasets import Chosen, Dataset, DatasetSummary
+from app.service.versions import NewVersion, NextVersion
 from app.store.errors import NotFound
 from workbench.errors import InputError
 
@@ -109,13 +110,15 @@ async def delete(service: TheService, owner: Owner, dataset_id: str, results: Re
     summary="Upload a new version",
     status_code=201,
     responses=documented(400, 404, 409, 413, 415, 507),
-    openapi_extra=UPLOAD,
+    openapi_extra=documented_body(NextVersion, None, {"keep": True}),
 )
-async def add_version(request: Request, service: TheService, owner: Owner, voice: TheVoice, dataset_id: str) -> Dataset:
-    """These files take the place of all earlier ones. The ID, the memory and the earlier versions stay."""
+async def add_version(
+    request: Request, service: TheService, owner: Owner, voice: TheVoice, dataset_id: str
+) -> NewVersion:
+    """These files replace all earlier ones, unless `keep` is set. The ID, the memory and the earlier versions stay."""
     await service.data.of_dataset(owner, dataset_id)
-    async with received(request, service, Chosen) as (body, upload):
-        return await service.datasets.upload(owner, dataset_id, upload, body, voice)
+    async with received(request, service, NextVersion) as (body, upload):
+        return await service.versions.add(owner, dataset_id, upload, body, voice)
 
 
 @router.delete(

@@ -69,7 +69,9 @@ class Datasets:
     runs: Runs
     ahead: ReadingAhead
 
-    async def upload(self, owner: str, dataset: str | None, upload: Upload, chosen: Chosen, voice: Voice) -> Dataset:
+    async def upload(
+        self, owner: str, dataset: str | None, upload: Upload, chosen: Chosen, voice: Voice, after: int | None = None
+    ) -> Dataset:
         """A new data set, or the next version of one. Nothing is kept if no file can be read."""
         reading = chosen.over(Reading())
         if dataset:
@@ -85,11 +87,11 @@ class Datasets:
                 name = upload.names[0].partition("/")[0]
                 datasets.create(connection, owner, dataset, name, version, source.model_dump_json())
             else:
-                datasets.add_version(connection, owner, dataset, version, source.model_dump_json())
+                datasets.add_version(connection, owner, dataset, version, source.model_dump_json(), after=after)
             datasets.change(connection, owner, dataset, chosen.name, chosen.marks)
 
         async with self.data.kept(owner, version, upload):
-            await self._read(owner, source)
+            await self.read(owner, source)
             await self.database.write(store)
         await self.ahead.start(owner, source, voice.language)
         stored = await self.database.read(datasets.versions, owner, dataset)
@@ -103,7 +105,7 @@ class Datasets:
         source = DataVersion(digest=newest.digest, reading=newest.reading.model_copy(update=given))
         if source.reading != newest.reading:
             async with self.data.shared(owner, version := ids.new_id(), source, Reading()):
-                await self._read(owner, source)
+                await self.read(owner, source)
                 await self.database.write(
                     datasets.add_version, owner, dataset, version, source.model_dump_json(), after=newest.number
                 )
@@ -116,7 +118,7 @@ class Datasets:
         if not source.folder:
             stored = await self.database.read(datasets.versions, owner, dataset)
             summary = _summary(next((each for each in stored if each.number == source.number), stored[-1]))
-        read = await self._read(owner, source)
+        read = await self.read(owner, source)
 
         def described() -> Dataset:
             files = describe_files(read, voice)
@@ -172,7 +174,7 @@ class Datasets:
         await purge(self.runs, owner)
         await self.database.scrub()
 
-    async def _read(self, owner: str, source: DataVersion) -> list[File]:
+    async def read(self, owner: str, source: DataVersion) -> list[File]:
         with self.data.workspace(owner, source, "none") as workspace:
             async with self.data.turn_to_read(workspace):
                 return (await workspace.source.lake()).files
