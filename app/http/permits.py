@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Depends, Path, Request
 
 from app.http.calls import AnyCaller, TheService
-from app.service.data.permissions import Permit, Role
+from app.service.permissions import Permit, Role
 from app.store.errors import Forbidden
 from app.store.sharing import Kind
 
