@@ -17,12 +17,14 @@ from app.service.ahead import ReadingAhead
 from app.service.data import Data
 from app.service.datasets import Datasets
 from app.service.jobs import Jobs
+from app.service.previews import Previews
 from app.service.purge import purge
 from app.service.queue import Queue
 from app.service.runs import Runs
 from app.service.sweep import sweep
 from app.service.tables import Tables
 from app.service.telemetry import Telemetry
+from app.service.versions import Versions
 from app.service.watch import Watch
 from app.service.worker import Worker
 from app.settings import Settings
@@ -62,6 +64,8 @@ class Service:
         self.runs = Runs(limits, database, self.files, self.data, self._queue, self._worker, self._watch, self.reserve)
         self._ahead = ReadingAhead(self.analyst, self.data)
         self.datasets = Datasets(database, self.data, self.runs, self._ahead)
+        self.versions = Versions(database, self.files, self.data, self.datasets)
+        self.previews = Previews(limits, self.data, workspaces)
         self.tables = Tables(limits, database, self.files, self.data, workspaces)
 
     @contextlib.asynccontextmanager
