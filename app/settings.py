@@ -1,10 +1,12 @@
 """Settings, read once from the environment or `.env`. `.env.example` explains each."""
 
 import dataclasses
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
+from dotenv import dotenv_values
 from pydantic import Field, PositiveInt, SecretStr, ValidationError, create_model, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -69,6 +71,7 @@ class Settings(_Environment):
     dsstar_api_key: SecretStr | None = None  # what `ask --server` sends
 
     limits: Limits = Field(default=Limits(), validation_alias="_limits")
+    _in_file: dict[str, str | None] = {}  # all of `.env`
 
     @field_validator("dsstar_mask")
     @classmethod
@@ -79,6 +82,12 @@ class Settings(_Environment):
     @property
     def home(self) -> Path:
         return self.dsstar_home.expanduser().absolute()
+
+    @property
+    def cloud_variables(self) -> dict[str, str]:
+        """Those with which Azure's and AWS's own tools sign in to a bucket."""
+        every = {**self._in_file, **{name: value for name, value in os.environ.items() if value}}
+        return {name: value for name, value in every.items() if value and name.startswith(("AZURE_STORAGE_", "AWS_"))}
 
     def read_options(self, **chosen: Any) -> ReadOptions:
         """How to read files, with the user's `encoding`, `date_order` and `decimal`."""
@@ -102,6 +111,7 @@ def read_settings() -> Settings:
     try:
         limits = create_model("LimitSettings", __base__=_Environment, **fields)().model_dump()
         settings = Settings()
+        settings._in_file = dotenv_values(".env", encoding="utf-8-sig")
     except ValidationError as error:
         problems = "; ".join(f"{str(problem['loc'][0]).upper()}: {problem['msg']}" for problem in error.errors())
         raise SettingsError("settings-wrong", problems=problems) from None

@@ -25,7 +25,7 @@ West,Ink,1,8.0
 @pytest.fixture(scope="session", autouse=True)
 def no_settings_of_the_developer():
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith(("DSSTAR_", "OPENAI_", "AZURE_", "OTEL_"))]:
+        for name in [name for name in os.environ if name.startswith(("DSSTAR_", "OPENAI_", "AZURE_", "AWS_", "OTEL_"))]:
             patch.delenv(name)
         yield
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-BUCKET_SCHEMES = ("az", "abfs", "abfss", "s3")
+BUCKET_SCHEMES = ("az", "abfs", "abfss", "wasbs", "s3", "s3a", "http", "https")  # the last two as a portal shows them
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+_]+)://")
 
 
@@ -25,13 +25,15 @@ class Address:
         return "bucket" if self.scheme in BUCKET_SCHEMES else "database"
 
     def __str__(self) -> str:
-        """Without a database's login, and without the options after `?`, where a password or signature may be."""
+        """Without a login, and without the options after `?`, where a password or signature may be."""
         rest = self.url.partition("://")[2]
         if self.kind == "database":
             # People paste passwords with `@`, `/` and `?` unescaped, so all before the last `@` may be one.
             login, _, rest = rest.rpartition("@")
             if re.search(r"\?\w+=", login):  # that `@` may be within an option, so what follows may be one too
                 rest = ""
+        elif re.match(r"[^/?@]*:[^?]*@", rest):  # KEY:SECRET@bucket, which is refused; not container@account
+            rest = rest.rpartition("@")[2]
         return f"{self.scheme}://{re.split('[?;]', rest)[0]}"
 
 

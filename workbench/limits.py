@@ -60,6 +60,7 @@ class Limits:
     # Reading files
     max_files: int = 20_000  # in one run, archive members included
     max_file_mb: int = 20_480  # one file
+    max_bucket_mb: int = 10_240  # the objects under one prefix; their copy and its tables must fit in `cache_mb`
     max_archive_mb: int = 10_240  # what one archive expands to
     max_archive_ratio: int = 200  # expanded to packed size, once past 64 MB; tables reach about 50, bombs 1,000
     max_archive_depth: int = 3  # archives within archives
