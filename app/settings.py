@@ -62,7 +62,13 @@ class Settings(_Environment):
     dsstar_databases: SecretStr | None = None
     dsstar_oidc_issuer: str | None = None
     dsstar_oidc_audience: str | None = None
+    dsstar_oidc_client_id: str | None = None
+    dsstar_oidc_client_secret: SecretStr | None = None
     dsstar_admins: str = ""
+    dsstar_daily_tokens: PositiveInt | None = None
+    dsstar_monthly_tokens: PositiveInt | None = None
+    dsstar_daily_cost: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    dsstar_monthly_cost: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
     dsstar_log_level: Literal["debug", "info", "warning", "error"] = "info"
     otel_exporter_otlp_endpoint: str | None = None
     otel_exporter_otlp_headers: SecretStr | None = None

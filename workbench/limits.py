@@ -91,6 +91,7 @@ class Limits:
     max_upload_mb: int = 2_048  # one request with files
     max_request_mb: int = 4  # all of a request but its files
     max_queued_runs: int = 1_000  # unfinished runs of one key
+    session_hours: float = 8  # of a sign-in on the page; the person's groups are read again at the next
     max_running_runs: int = 256  # in one process; most of a run is waiting for the model
     max_schedules: int = 200  # of one owner; each may replay every minute
     watch_interval: float = 30  # seconds between looks at whether a schedule's data has changed or gone stale

@@ -28,6 +28,8 @@ from workbench.lake.lake import Lake
 from workbench.runner.workspace import Workspace
 
 if TYPE_CHECKING:
+    from agent_framework import ChatMiddleware
+
     from app.models.hosted import HostedModel
     from workflows.run import Mode
 
@@ -50,6 +52,7 @@ class Stored:
     seconds: float  # that earlier workers spent on it
     hide_columns: Sequence[str]  # the marks of its data set
     show_columns: Sequence[str]
+    budget: Sequence["ChatMiddleware"] = ()  # its owner's, beside the run's own
 
 
 class Analyst:
@@ -105,7 +108,8 @@ class Analyst:
 
             model = (model or self.model) if needs_model(request) else NoModel()
             mask = mask_for(settings, workspace, *_marks(request, stored)) if needs_model(request) else None
-            seams = Seams(model, workspace, listener, journal, [Spending(budget, settings)], mask=mask)
+            budgets = [Spending(budget, settings), *(stored.budget if stored else ())]
+            seams = Seams(model, workspace, listener, journal, budgets, mask=mask)
             run = await _run_graph(request, question, seams, mode, seconds)
         _named(run, request, stored)
         run.usage.cost = settings.cost(run.usage.input_tokens, run.usage.output_tokens)

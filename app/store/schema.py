@@ -102,7 +102,10 @@ MIGRATIONS: list[list[str]] = [
             person TEXT NOT NULL,
             action TEXT NOT NULL,
             dataset TEXT,
-            body TEXT NOT NULL
+            body TEXT NOT NULL,
+            input_tokens BIGINT NOT NULL DEFAULT 0,
+            output_tokens BIGINT NOT NULL DEFAULT 0,
+            cost DOUBLE PRECISION
         )""",
         "CREATE INDEX audit_by_person ON audit (person, id)",
         "CREATE INDEX audit_by_action ON audit (action, id)",
@@ -198,6 +201,8 @@ MIGRATIONS: list[list[str]] = [
         )""",
         #
         # Conversations
+        "CREATE TABLE conversations (id TEXT PRIMARY KEY, owner TEXT NOT NULL, latest TEXT NOT NULL)",  # IDs of runs
+        "CREATE INDEX conversations_by_owner ON conversations (owner, latest)",
         #
     ],
 ]
