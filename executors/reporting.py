@@ -106,6 +106,7 @@ def findings(ctx: NodeContext) -> list[Finding]:
             single=clip(write_answer(run.value, ctx.voice, run.query), MOST_SINGLE_TOKENS) if is_single else "",
             sheets=each.shown,
             cut=any(len(sheet.rows) > SHOWN_ROWS for sheet in sheets),
+            totals=[len(sheet.rows) for sheet in sheets],
             reasons=run.reasons,
             code=run.code,
             assumptions=[_assumed(assumption, ctx.voice) for assumption in run.assumptions],

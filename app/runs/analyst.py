@@ -112,6 +112,7 @@ class Analyst:
             seams = Seams(model, workspace, listener, journal, budgets, mask=mask)
             run = await _run_graph(request, question, seams, mode, seconds)
         _named(run, request, stored)
+        run.as_of = workspace.source.as_of
         run.usage.cost = settings.cost(run.usage.input_tokens, run.usage.output_tokens)
         run.notes = [*map(request.voice.say, notes_on(request)), *run.notes, *recalled]
         if memory:

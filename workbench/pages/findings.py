@@ -2,11 +2,11 @@
 
 import base64
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 from operator import itemgetter
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from workbench.messages.message import listed
 from workbench.messages.voice import Voice
@@ -41,6 +41,7 @@ class Finding:
     code: str
     assumptions: list[str]
     charts: list[str] = field(default_factory=list)
+    totals: list[int] = field(default_factory=list)  # the rows of each table before it was cut
 
     @property
     def answered(self) -> bool:
@@ -102,7 +103,7 @@ class Report:
 
 
 def report_files(report: Report, pictures: dict[str, bytes], voice: Voice) -> dict[str, str]:
-    inline = {name: f"data:image/png;base64,{base64.b64encode(data).decode()}" for name, data in pictures.items()}
+    inline = {name: _inline(data) for name, data in pictures.items()}
     return {
         "report.md": "\n\n".join(filter(None, _markdown(report, voice))) + "\n",
         "report.html": render_page("report", voice, pictures=inline, cell=cell_text, **vars(report)),
@@ -131,14 +132,31 @@ def _markdown(report: Report, voice: Voice) -> Iterator[str]:
         yield _list([*each.reasons, *each.assumptions])
         yield markdown_text(each.single)
         yield from (f"![{markdown_text(each.question)}]({quote(chart)})" for chart in each.charts)
-        for sheet in each.sheets:
+        for sheet, total in zip(each.sheets, each.totals, strict=True):
             yield markdown_text(sheet.name)
             yield markdown_table(sheet.columns, [list(map(cell_text, row)) for row in sheet.rows])
-        if each.cut:
-            yield voice("report-cut")
+            if total > len(sheet.rows):
+                yield voice("report-cut", shown=len(sheet.rows), total=total)
     if report.notes:
         yield f"## {voice('report-notes')}"
         yield _list(report.notes)
+
+
+def alone(markdown: str, picture: Callable[[str], bytes]) -> str:
+    """`report.md` for use without its folder: it carries its charts, and a citation leads to its finding.
+
+    Brackets in a user's or a model's text are escaped, so each link that is found here is our own.
+    """
+    markdown = re.sub(r"(?m)^### \\\[(\d+)\\\]", r'<a id="finding-\1"></a>\n\n\g<0>', markdown)
+    markdown = re.sub(r"(?m) · \[[^\]\\]*\]\(runs/\d+/run\.json\)$", "", markdown)
+    markdown = re.sub(r"(?<=\\\]\])\(runs/(\d+)/run\.json\)", r"(#finding-\1)", markdown)
+    return re.sub(
+        r"(?m)^(!\[.*\])\((runs/[^()\s]+)\)$", lambda link: f"{link[1]}({_inline(picture(unquote(link[2])))})", markdown
+    )
+
+
+def _inline(picture: bytes) -> str:
+    return f"data:image/png;base64,{base64.b64encode(picture).decode()}"
 
 
 def _list(items: list[str]) -> str:

@@ -8,7 +8,7 @@ report-status-unverified = Not verified
 report-status-failed = No answer
 report-script = The script
 report-run = The whole run
-report-cut = The first rows are shown, with the highest and the lowest. The run has them all.
+report-cut = { $shown } of { $total } rows are shown: the first, with the highest and the lowest. The run has them all.
 report-assumed-otherwise = Assumed: { $text } (Under the other reading: { $otherwise })
 
 ## Sentences by fixed code

@@ -8,7 +8,7 @@ report-status-unverified = 未検証
 report-status-failed = 回答なし
 report-script = スクリプト
 report-run = 実行の記録
-report-cut = 先頭の行と、最大・最小の行を示します。全行は実行の記録にあります。
+report-cut = 全 { $total } 行のうち、先頭の行と最大・最小の行の { $shown } 行を示します。全行は実行の記録にあります。
 report-assumed-otherwise = 前提: { $text }（別の解釈では { $otherwise }）
 
 ## Sentences by fixed code
