@@ -82,7 +82,7 @@ async def create(request: Request, response: Response, service: TheService, owne
         if len(upload.names) + (body.run is not None) != 1:
             raise InputError("saved-run-or-file")
         if body.run:
-            saved, dataset = await _of_run(service, owner, body.run)
+            saved, dataset = await of_run(service, owner, body.run)
         else:
             saved, dataset = await asyncio.to_thread(read_saved, upload.folder / upload.names[0]), None
     if body.dataset:
@@ -123,7 +123,7 @@ async def download(service: TheService, owner: Owner, analysis_id: str) -> Respo
     responses=A_FILE | documented(404, 409),
 )
 async def download_run(service: TheService, owner: Owner, run_id: str) -> Response:
-    return _file((await _of_run(service, owner, run_id))[0])
+    return _file((await of_run(service, owner, run_id))[0])
 
 
 @router.delete("/analyses/{analysis_id}", summary="Remove a saved analysis", status_code=204, responses=documented(404))
@@ -216,7 +216,7 @@ def _answer(run: Run, wanted: Wanted, artifacts: Path) -> Response:
     raise NotFound("missing-artifact")
 
 
-async def _of_run(service: Service, owner: str, run_id: str) -> tuple[Saved, str | None]:
+async def of_run(service: Service, owner: str, run_id: str) -> tuple[Saved, str | None]:
     """With the facts of the run's own files, unless those have been deleted."""
     body, dataset = await service.database.read(runs.analysis, owner, run_id)
     if body is None:
