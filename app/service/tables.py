@@ -40,10 +40,15 @@ class Tables:
             raise NotFound("missing-table")
         async with self._one_at_a_time.setdefault(run, asyncio.Lock()), self._turns.of(owner):
             with folders.empty(self._workspaces.scratch) as folder:
-                outcome = await self._extract(owner, run, wanted, folder)
-                if refused := outcome.refused:
-                    raise (NotFound if refused.code.startswith("missing-") else InputError)(refused)
-                return outcome.name, (folder / "out").open("rb")
+                return _opened(await self._extract(owner, run, wanted, folder), folder)
+
+    async def of_file(self, owner: str, run: Path, wanted: Extract) -> tuple[str, BinaryIO]:
+        """The same of a run that is a JSON file, as a cached replay is."""
+        await asyncio.to_thread(run.stat)
+        async with self._turns.of(owner):
+            with folders.empty(self._workspaces.scratch) as folder:
+                order = Order(wanted, str(run.absolute()), str(folder / LINES), str(folder / "out"))
+                return _opened(await self._call(order, [run], folder), folder)
 
     async def _extract(self, owner: str, run: str, wanted: Extract, folder: Path) -> Outcome:
         kept, out = self._files.tables(owner, run) / LINES, str(folder / "out")
@@ -65,6 +70,12 @@ class Tables:
         if outcome.fault:
             raise Unavailable(message("service-table-failed", cause=outcome.fault))
         return msgspec.convert(outcome.value, Outcome)
+
+
+def _opened(outcome: Outcome, folder: Path) -> tuple[str, BinaryIO]:
+    if refused := outcome.refused:
+        raise (NotFound if refused.code.startswith("missing-") else InputError)(refused)
+    return outcome.name, (folder / "out").open("rb")
 
 
 def _keep(lines: Path, kept: Path) -> None:
