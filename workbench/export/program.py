@@ -13,6 +13,7 @@ import msgspec
 from workbench import runtime
 from workbench.checks.outputs import named_outputs
 from workbench.errors import InputError
+from workbench.export.inputs import finding
 from workbench.export.wanted import Wanted
 from workbench.lake.lake import Lake
 from workbench.limits import MB
@@ -101,7 +102,9 @@ async def export(
         ready.append(f"Path({folder!r}).mkdir(parents=True, exist_ok=True)")
     if "df" in used and lake.main_table in tables:
         ready.append(f"df = load({lake.main_table!r})")
-    setup = "\n\n\n".join(["\n".join([*imports, "", f"DATA = Path({data!r})"]), *parts, "\n".join(ready)])
+    names = (file.name for file in lake.files)
+    folder = finding(names, "\n".join(parts), code) if data == "data" else f"DATA = Path({data!r})"
+    setup = "\n\n\n".join(["\n".join([*imports, "", folder]), *parts, "\n".join(ready)])
     if len(setup) > MOST_CARRIED_MB * MB:
         raise _refusal(message("program-too-large", megabytes=MOST_CARRIED_MB))
 

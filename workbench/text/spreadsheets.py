@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from workbench.errors import InputError
+from workbench.text.dates import as_excel_date
 
 MOST_PARTS = 12  # a result with more labels is one table, whatever stands under them
 SMALL_CELLS, MOST_BLANKS = 1_000_000, 20  # a larger table may have so many blanks for each filled cell
@@ -94,10 +95,13 @@ def write_workbook(name: str, rows: Iterable[Sequence[Any]], count: int, path: P
     book = Workbook(write_only=True)
     page = book.create_sheet(re.sub(r"[\[\]:*?/\\']", " ", xml_text(name))[:28].strip() or "result")
     page.freeze_panes = "A2"
+    page.sheet_format.defaultColWidth = 20  # in a column of the usual width, Excel shows a date as ####
 
     def cell(value: Any) -> Any:
         if value is None or isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**15):
             return value
+        if isinstance(value, str) and (day := as_excel_date(value)):
+            return day
         if len(text := xml_text(written(value))) > EXCEL_CHARS:
             raise too_large
         made = WriteOnlyCell(page, text)
