@@ -17,10 +17,12 @@ if TYPE_CHECKING:
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
     args.parent = parent_file(args.parent)
-    outputs = Outputs(settings, *args.paths, args.knowledge, args.script, args.parent, args.recipe)
+    outputs = Outputs(settings, *args.paths, args.knowledge, args.definitions, args.script, args.parent, args.recipe)
     outputs.check(args.save, folder=args.out)
     request = question_from(args, format=args.format, script=read_script(args.script))
     if args.server is not None:
+        if args.definitions:
+            raise InputError("cli-definitions-on-server")
         from app.cli.remote import ask_server
 
         return ask_server(request, args, settings, outputs)
