@@ -1,5 +1,7 @@
 """`/v1/reports`: an open question becomes a cited report. A report is a run, and `/v1/runs` follows and stops it."""
 
+import asyncio
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Response
@@ -11,8 +13,10 @@ from app.http.problems import documented
 from app.http.runs import QuestionRequest
 from app.http.submitting import RESPONSES, Submission
 from app.store import runs
+from app.store.errors import NotFound
 from app.store.runs import RunSummary
 from executors.record import Run
+from workbench.pages.findings import alone
 
 router = APIRouter(prefix="/v1/reports", tags=["reports"])
 
@@ -54,10 +58,20 @@ async def list_reports(service: TheService, owner: Owner, limit: Limit = 50, cur
 async def read(
     service: TheService, owner: Owner, report: Report, format: Literal["json", "html", "md"] = "json"
 ) -> Response:
-    """As its run, or as one of its two files."""
+    """As its run, or as one file that carries its charts."""
     if format == "json":
         return Response(await service.database.read(runs.read, owner, report), media_type=JSON)
-    return await results.download(service, owner, report, f"report.{format}")
+    if format == "html":
+        return await results.download(service, owner, report, "report.html")
+    files = await results.artifacts_of(service, owner, report)
+    return Response(await asyncio.to_thread(_markdown, files), headers=calls.download_headers("report.md"))
+
+
+def _markdown(files: dict[str, Path]) -> str:
+    try:
+        return alone(files["report.md"].read_text("utf-8"), lambda name: files[name].read_bytes())
+    except (KeyError, FileNotFoundError):
+        raise NotFound("missing-artifact") from None
 
 
 @router.delete("/{report_id}", summary="Remove a report", status_code=204, responses=documented(404))
