@@ -2,66 +2,59 @@
 
 import asyncio
 from datetime import datetime
-from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Header, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.http import calls
-from app.http.bodies import JSON, documented_body, received
+from app.http.bodies import documented_body, received
 from app.http.calls import Cursor, Limit, Name, Number, OnData, Owner, Page, TheService
-from app.http.problems import documented, problem
-from app.http.voices import TheVoice
-from app.replay.relied import with_facts
-from app.replay.run import replay
+from app.http.permits import EditAnalysis, OwnAnalysis, ReadAnalysis, ViewAnalysis
+from app.http.problems import documented
+from app.http.replays import A_REPLAY, Parameters, Wanted, answer
+from app.http.voices import TheVoice, voice_of
+from app.replay.parameters import Parameter, declared
 from app.replay.saved import Saved, read_saved
-from app.runs.exports import briefly
+from app.service.permissions import Permit
+from app.service.replays import saved_in
+from app.service.saving import of_run, save, save_run
 from app.service.service import Service
-from app.store import analyses, datasets, disk, ids, runs
+from app.store import analyses, ids
 from app.store.analyses import Kept
-from app.store.errors import Conflict, NotFound
-from app.store.uploads import Upload
+from app.store.errors import Forbidden
 from executors.record import Run
 from workbench.errors import InputError
-from workbench.messages.voice import Way
-from workbench.text.spreadsheets import as_rows, csv_text
 
 router = APIRouter(prefix="/v1", tags=["saved analyses"])
 
-CSV, YAML = "text/csv", "application/yaml"
+YAML = "application/yaml"
 A_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {YAML: {"schema": {"$ref": "#/components/schemas/Saved"}}}}}
-A_REPLAY: dict[int | str, dict[str, Any]] = {200: {"content": {CSV: {}, "*/*": {}}}}
+SAVED_BEFORE: dict[int | str, dict[str, Any]] = {200: {"description": "That run was saved before, as this analysis"}}
 
 
-class AnalysisRequest(BaseModel):
+class AnalysisChange(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    run: Name | None = Field(default=None, description="The ID of a run that has an answer, in place of a file")
     name: Name | None = Field(default=None, description="For people; the question by default")
     dataset: Name | None = Field(default=None, description="What it replays on by default; else the run's data set")
+
+
+class AnalysisRequest(AnalysisChange):
+    run: Name | None = Field(default=None, description="The ID of a run that has an answer, in place of a file")
 
 
 class AnalysisSummary(BaseModel):
     id: str
     name: str
     dataset: str | None
+    run: str | None = Field(description="That it was saved from")
     created: datetime
 
 
 class Analysis(AnalysisSummary):
-    analysis: Saved
-
-
-class Wanted(BaseModel):
-    """What a replay should answer with."""
-
-    format: Literal["json", "csv"] | None = Field(default=None, description="By default, as the Accept header says")
-    brief: bool = Field(
-        default=False, description="Give `sheets`, with the first rows of each table, in place of `value`"
-    )
-    bom: bool = Field(default=False, description="Start a CSV file with the mark by which Excel knows UTF-8")
-    artifact: str | None = Field(default=None, description="Instead, the file of this name that the script wrote")
+    analysis: Saved | None = Field(description="Null for those who may see only its result")
+    parameters: list[Parameter]
 
 
 class WantedOn(Wanted):
@@ -73,7 +66,7 @@ class WantedOn(Wanted):
     "/analyses",
     summary="Save an analysis",
     status_code=201,
-    responses=documented(400, 404, 409, 413, 415, 507),
+    responses=SAVED_BEFORE | documented(400, 404, 409, 413, 415, 507),
     openapi_extra=documented_body(AnalysisRequest, {"run": calls.EXAMPLE_ID}, {"name": "Sales by category"}),
 )
 async def create(request: Request, response: Response, service: TheService, owner: Owner) -> Analysis:
@@ -82,16 +75,12 @@ async def create(request: Request, response: Response, service: TheService, owne
         if len(upload.names) + (body.run is not None) != 1:
             raise InputError("saved-run-or-file")
         if body.run:
-            saved, dataset = await of_run(service, owner, body.run)
+            kept, is_new = await save_run(service, owner, body.run, body.name, body.dataset)
         else:
-            saved, dataset = await asyncio.to_thread(read_saved, upload.folder / upload.names[0]), None
-    if body.dataset:
-        await service.data.of_dataset(owner, body.dataset)
-    name = body.name or " ".join(saved.question.replace("\0", " ").split())[:200]
-    kept = Kept(ids.new_id(), owner, name, body.dataset or dataset, saved.model_dump_json())
-    await service.database.write(analyses.insert, kept)
-    response.headers["Location"] = f"/v1/analyses/{kept.id}"
-    return Analysis(**_summary(kept).model_dump(), analysis=saved)
+            saved = await asyncio.to_thread(read_saved, upload.folder / upload.names[0])
+            kept, is_new = await save(service, owner, saved, body.name, body.dataset)
+    response.status_code, response.headers["Location"] = 201 if is_new else 200, f"/v1/analyses/{kept.id}"
+    return _whole(kept, declared(saved_in(kept)))
 
 
 @router.get("/analyses", summary="List saved analyses", response_model=Page[AnalysisSummary])
@@ -101,9 +90,26 @@ async def list_analyses(service: TheService, owner: Owner, limit: Limit = 50, cu
 
 
 @router.get("/analyses/{analysis_id}", summary="Read a saved analysis", responses=documented(404))
-async def read(service: TheService, owner: Owner, analysis_id: str) -> Analysis:
-    kept = await service.database.read(analyses.find, owner, analysis_id)
-    return Analysis(**_summary(kept).model_dump(), analysis=Saved.model_validate_json(kept.body))
+async def read(service: TheService, permit: ViewAnalysis) -> Analysis:
+    whole = _whole(await _kept(service, permit), await parameters(service, permit))
+    return whole.model_copy(update={"analysis": None}) if permit.result_only else whole
+
+
+@router.get("/analyses/{analysis_id}/parameters", summary="List its parameters", responses=documented(404))
+async def parameters(service: TheService, permit: ReadAnalysis) -> list[Parameter]:
+    """With the choices that its data set has now."""
+    kept = await _kept(service, permit)
+    return declared(saved_in(kept)) if permit.result_only else await service.replays.parameters(kept)
+
+
+@router.patch("/analyses/{analysis_id}", summary="Rename it, or give it another data set", responses=documented(404))
+async def change(service: TheService, permit: EditAnalysis, body: AnalysisChange) -> Analysis:
+    """Only its owner chooses its data set, since it replays in their name."""
+    if body.dataset:
+        await service.permissions.require(permit.caller, "analysis", permit.id, "owner")
+        await service.permissions.require(permit.caller, "dataset", body.dataset)
+    await service.database.write(analyses.change, permit.owner, permit.id, name=body.name, dataset=body.dataset)
+    return await read(service, permit)
 
 
 @router.get(
@@ -112,8 +118,10 @@ async def read(service: TheService, owner: Owner, analysis_id: str) -> Analysis:
     response_class=Response,
     responses=A_FILE | documented(404),
 )
-async def download(service: TheService, owner: Owner, analysis_id: str) -> Response:
-    return _file((await read(service, owner, analysis_id)).analysis)
+async def download(service: TheService, permit: ViewAnalysis) -> Response:
+    if permit.result_only:
+        raise Forbidden("sharing-data-not-shared")
+    return _file(saved_in(await _kept(service, permit)))
 
 
 @router.get(
@@ -127,9 +135,11 @@ async def download_run(service: TheService, owner: Owner, run_id: str) -> Respon
 
 
 @router.delete("/analyses/{analysis_id}", summary="Remove a saved analysis", status_code=204, responses=documented(404))
-async def delete(service: TheService, owner: Owner, analysis_id: str) -> None:
+async def delete(service: TheService, permit: OwnAnalysis) -> None:
+    """With its cached results, its schedules and their history."""
     with service.reserve.spent():
-        await service.database.write(analyses.delete, owner, analysis_id)
+        await service.database.write(analyses.delete, permit.owner, permit.id)
+        await service.replays.forget(permit.id)
         await service.database.scrub()
 
 
@@ -137,21 +147,18 @@ async def delete(service: TheService, owner: Owner, analysis_id: str) -> None:
     "/analyses/{analysis_id}/replay",
     summary="Replay on a data set",
     response_model=Run,
-    responses=A_REPLAY | documented(404),
+    responses=A_REPLAY | documented(404, 409),
 )
 async def poll(
+    request: Request,
     service: TheService,
-    owner: Owner,
-    voice: TheVoice,
-    analysis_id: str,
+    permit: ReadAnalysis,
+    given: Parameters,
     wanted: Annotated[WantedOn, Query()],
-    accept: Annotated[str, Header(include_in_schema=False)] = "",
 ) -> Response:
-    """For a dashboard to poll. The run is not stored. The header `X-DSStar-Status` has its status."""
-    kept = await service.database.read(analyses.find, owner, analysis_id)
-    nothing = Upload(service.files.incoming, service.settings.limits)
+    """For a dashboard to poll. The result is cached until the data changes. `X-DSStar-Status` has its status."""
     on = OnData(dataset=wanted.dataset, version=wanted.version)
-    return await _replay(service, kept, on, nothing, _negotiated(wanted, accept), voice.way)
+    return await _on_dataset(request, service, permit, on, given, wanted)
 
 
 @router.post(
@@ -164,74 +171,56 @@ async def poll(
 async def replay_on(
     request: Request,
     service: TheService,
-    owner: Owner,
+    permit: ViewAnalysis,
     voice: TheVoice,
-    analysis_id: str,
+    given: Parameters,
     wanted: Annotated[Wanted, Query()],
-    accept: Annotated[str, Header(include_in_schema=False)] = "",
 ) -> Response:
-    """Neither the run nor the files are stored. A missing or retyped column is a 422 that names it."""
-    kept = await service.database.read(analyses.find, owner, analysis_id)
+    """Neither the files nor their result are stored. A missing or retyped column is a 422 that names it."""
     async with received(request, service, OnData) as (body, upload):
-        return await _replay(service, kept, body, upload, _negotiated(wanted, accept), voice.way)
+        if not upload.names:
+            return await _on_dataset(request, service, permit, body, given, wanted)
+        if permit.result_only:
+            raise Forbidden("sharing-data-not-shared")
+        kept, person, holder = await _kept(service, permit), permit.caller.id, ids.new_id()
+        files = service.data.of_request(person, holder, upload, body.dataset, body.version, calls.reading_of(body))
+        try:
+            async with files as source, service.replays.on_files(kept, person, source, given, voice.way) as replayed:
+                return await answer(request, service, replayed, wanted, kept.name)
+        finally:
+            await service.data.release(holder)
 
 
-def _negotiated(wanted: Wanted, accept: str) -> Wanted:
-    return wanted.model_copy(update={"format": wanted.format or ("csv" if accept.startswith(CSV) else "json")})
+async def _on_dataset(
+    request: Request, service: Service, permit: Permit, on: OnData, given: dict[str, Any], wanted: Wanted
+) -> Response:
+    """Other data than the analysis's own is reached in the caller's name."""
+    if on != OnData() and (permit.caller.token or permit.result_only):
+        raise Forbidden("sharing-token-only" if permit.caller.token else "sharing-data-not-shared")
+    kept = await _kept(service, permit)
+    replayed = await service.replays.get(
+        kept,
+        given,
+        way=voice_of(request).way,
+        dataset=on.dataset,
+        version=on.version,
+        result=wanted.result,
+        person=permit.caller.id if on.dataset else None,
+        reading=calls.reading_of(on),
+    )
+    return await answer(request, service, replayed, wanted, kept.name, result_only=permit.result_only)
 
 
-async def _replay(service: Service, kept: Kept, on: OnData, upload: Upload, wanted: Wanted, way: Way) -> Response:
-    data, holder, saved = service.data, ids.new_id(), Saved.model_validate_json(kept.body)
-    dataset, version = on.dataset or (None if upload.names else kept.dataset), on.version
-    if dataset and dataset not in data.folders(kept.owner):
-        version = (await service.database.read(datasets.find, kept.owner, dataset, version)).number
-    artifacts = service.files.artifacts(kept.owner, holder)
-    try:
-        async with data.of_request(kept.owner, holder, upload, dataset, version, calls.reading_of(on)) as source:
-            with data.workspace(kept.owner, source, holder) as given:
-                async with data.turn_to_read(given):
-                    run = await replay(saved, given, source.reading, way)
-        data.hide_paths(run)
-        run.dataset, run.version = dataset, version
-        return await asyncio.to_thread(_answer, run, wanted, artifacts)  # it grows with the result
-    finally:
-        await asyncio.to_thread(disk.remove, artifacts)
-        if upload.names:
-            await data.release(holder)
-
-
-def _answer(run: Run, wanted: Wanted, artifacts: Path) -> Response:
-    status = {"X-DSStar-Status": run.status}
-    if wanted.artifact is None and wanted.format == "json":
-        return Response((briefly(run) if wanted.brief else run).model_dump_json(), headers=status, media_type=JSON)
-    if run.status == "failed":
-        return problem(422, " ".join(run.reasons), status)
-    if wanted.artifact is None:
-        table = csv_text(as_rows(run.value)).encode("utf-8-sig" if wanted.bom else "utf-8")
-        return Response(table, headers=status, media_type=CSV)
-    for artifact in run.artifacts:
-        if artifact.name == wanted.artifact:
-            content = (artifacts / artifact.digest).read_bytes()
-            return Response(content, headers=status | calls.download_headers(artifact.name))
-    raise NotFound("missing-artifact")
-
-
-async def of_run(service: Service, owner: str, run_id: str) -> tuple[Saved, str | None]:
-    """With the facts of the run's own files, unless those have been deleted."""
-    body, dataset = await service.database.read(runs.analysis, owner, run_id)
-    if body is None:
-        raise Conflict("saved-no-answer")
-    saved = Saved.model_validate_json(body)
-    try:
-        source = await service.data.of_run(owner, run_id)
-    except (Conflict, NotFound):
-        return saved, dataset
-    with service.data.workspace(owner, source.model_copy(update={"reading": saved.reading}), run_id) as workspace:
-        return await with_facts(saved, workspace), dataset
+async def _kept(service: Service, permit: Permit) -> Kept:
+    return await service.database.read(analyses.find, permit.owner, permit.id)
 
 
 def _summary(kept: Kept) -> AnalysisSummary:
-    return AnalysisSummary(id=kept.id, name=kept.name, dataset=kept.dataset, created=ids.created(kept.id))
+    return AnalysisSummary(id=kept.id, name=kept.name, dataset=kept.dataset, run=kept.run, created=ids.created(kept.id))
+
+
+def _whole(kept: Kept, parameters: list[Parameter]) -> Analysis:
+    return Analysis(**dict(_summary(kept)), analysis=saved_in(kept), parameters=parameters)
 
 
 def _file(saved: Saved) -> Response:

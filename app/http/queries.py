@@ -22,5 +22,5 @@ async def refuse_unknown_fields(request: Request) -> None:
         family, _, member = name.partition(".")
         if name not in known and not (member and family + ANY_NAME in known):
             raise InputError("http-unknown-query", name=name[:QUOTED_CHARS], known=listed(sorted(known), len(known)))
-        if count > 1:
+        if count > 1 and not member:  # a parameter that is a list may come item by item
             raise InputError("http-repeated-field", name=name[:QUOTED_CHARS])

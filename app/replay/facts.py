@@ -1,6 +1,7 @@
 """Has the sandbox count what an analysis relies on in its tables: when it is saved, and again at each replay."""
 
 import ast
+import json
 import re
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from workbench.lake.parts import combine
 from workbench.runner.local import loadables
 from workbench.runner.workspace import Workspace
 
+COUNTER_VERSION = 1  # raise it when `workbench.runtime.facts` counts otherwise
 _LONGEST_VALUE = 100  # a longer text in a script is no cell's value
 _MOST_VALUES = 200
 _QUOTED = re.compile(r"'([^'\n]{1,100})'|\"([^\"\n]{1,100})\"")
@@ -92,8 +94,12 @@ async def count(
         "texts": _texts(script),
         "memory_mb": workspace.source.limits.script_memory_mb,
     }
-    counted = await workspace.runner.call(workspace.source, "workbench.runtime.facts:measure", payload)
-    return msgspec.convert(counted, Counts)
+    # A table's path tells its content, so the same data is counted once, whatever the parameters.
+    learnt, subject = workspace.source.learnt, f"facts {COUNTER_VERSION} {json.dumps(payload)}"
+    if (counted := learnt.get(subject)) is None:
+        counted = json.dumps(await workspace.runner.call(workspace.source, "workbench.runtime.facts:measure", payload))
+        learnt.put(subject, counted)
+    return msgspec.json.decode(counted, type=Counts)
 
 
 def _texts(script: str) -> list[str]:

@@ -58,6 +58,11 @@ class Matching:
         """What stands for an input, by its own name."""
         return listed((table.name for _, table in self.parts[place]), 2)
 
+    def empty(self) -> list[str]:
+        """The files of each input that has a header and no rows."""
+        rowless = [parts for parts in self.parts.values() if not any(table.rows for _, table in parts)]
+        return list(dict.fromkeys(file.name for parts in rowless for file, _ in parts))
+
     def kept_its_name(self, place: int) -> bool:
         needed = self._inputs[place]
         return any(file.name == needed.file for file, _ in self.parts[place])

@@ -3,6 +3,7 @@
 from pathlib import PurePosixPath
 from typing import Any
 
+from app.replay.parameters import computed
 from app.replay.saved import VERSION, Saved, SavedInput
 from executors.record import Reading, Run
 from workbench.catalog.recipe import Recipe
@@ -42,6 +43,7 @@ async def save(run: Run, workspace: Workspace, reading: Reading, answer_format: 
         empty=sole(run.value) in ([], {}, ""),
         plan=run.plan,
         script=run.code,
+        parameters=computed(run.code, run.parameters),
         reading=reading.model_copy(update={"recipe": _recipe(workspace.source.options.recipe, run.files)}),
         inputs=inputs,
     )

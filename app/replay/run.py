@@ -2,13 +2,18 @@
 
 import asyncio
 import dataclasses
+import json
+import re
 import time
 from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
 
 import msgspec
 
 from app.replay.changes import changes
 from app.replay.matching import MOST_PROBLEMS, Matching
+from app.replay.parameters import declared, settled
 from app.replay.saved import Saved
 from app.replay.version_one import kept_types, read_otherwise
 from app.store import ids
@@ -17,45 +22,60 @@ from executors.record import Check, Reading, Run
 from workbench.catalog.schema import ReadOptions
 from workbench.checks.review import checked
 from workbench.errors import InputError
-from workbench.messages.message import Message, message, sentences
+from workbench.messages.message import Message, listed, message, sentences
 from workbench.messages.voice import Voice, Way
 from workbench.runner.workspace import Workspace
+from workbench.sandbox.parameters import as_asked
 from workbench.sandbox.script import Execution
 
 PATH = ["analyze_files", "execute_generated_code", "verify", "finalize"]
 
 
-async def replay(saved: Saved, workspace: Workspace, reading: Reading, way: Way) -> Run:
-    """Raises `InputError` where the data does not have what the script needs. `reading` overrides what was saved."""
-    started, voice, runner = time.perf_counter(), Voice.of(saved.question, way), workspace.runner
+async def fitted(saved: Saved, workspace: Workspace, reading: Reading) -> tuple[Workspace, Matching]:
+    """The data, read as the saved files were unless `reading` says otherwise. Raises `InputError` where unfit."""
     given = dataclasses.replace(workspace.source, options=_options(saved, workspace.source.options, reading), read=None)
     lake = await given.lake()
     try:
-        matching = Matching(saved.inputs, lake)
+        return dataclasses.replace(workspace, source=given), Matching(saved.inputs, lake)
     except InputError as error:
         raise InputError(
             sentences(error.message, message("unfit-first-release") if saved.version == 1 else None)
         ) from None
+
+
+async def replay(
+    saved: Saved, workspace: Workspace, reading: Reading, way: Way, parameters: Mapping[str, Any] | None = None
+) -> Run:
+    """Raises `InputError` for a wrong parameter, and where the data does not have what the script needs."""
+    started, voice, runner = time.perf_counter(), Voice.of(saved.question, way), workspace.runner
+    values = settled(declared(saved), parameters or {})
+    workspace, matching = await fitted(saved, workspace, reading)
+    given, question = workspace.source, as_asked(saved.question, saved.script, values)
     execution, changed = await asyncio.gather(
-        runner.execute(dataclasses.replace(given, read=matching.lake), saved.script, saved.question),
-        changes(saved, dataclasses.replace(workspace, source=given), matching),
+        runner.execute(dataclasses.replace(given, read=matching.lake), saved.script, question, values),
+        changes(saved, workspace, matching),
     )
     changed += read_otherwise(saved, matching)
+    if execution.error and execution.error.code.startswith("parameter-"):
+        raise InputError(execution.error)
+    if execution.error and execution.fault == "script" and (empty := matching.empty()):
+        raise InputError("unfit-only-header", tables=listed(empty))
     if execution.error and execution.fault == "script" and matching.lost:
         raise InputError("unfit-script-failed", problems=sentences(*matching.lost[:MOST_PROBLEMS]))
 
     run = Run(id=ids.new_id(), query=saved.question, status="failed", plan=saved.plan, code=saved.script)
-    run.execution_path = PATH
+    run.execution_path, run.as_of, run.parameters = PATH, given.as_of, values
     if execution.error:
         run.fault, run.checks = execution.fault, [Check(name="script_ran", passed=False)]
         run.reasons = [outcome.failure(execution, voice), *map(voice.say, changed[:MOST_PROBLEMS])]
         run.answer = voice("run-no-answer", reason="")
     else:
-        _judge(
-            run, saved, checked(saved.question, saved.script, execution, saved.format, matching.lake), changed, voice
-        )
+        if not execution.absent and _kept_no_row(execution) and execution.parameters:
+            execution.corrections.append(voice("parameter-no-row", values=_named(execution.parameters)))
+        _judge(run, saved, checked(question, saved.script, execution, saved.format, matching.lake), changed, voice)
     run.files = [matching.real_names.get(name, name) for name in run.files]
-    notes = [*matching.notes, *matching.lost, *given.notes(run.files)]
+    notes = [message("parameter-set", values=_named(values))] if values else []
+    notes += [*matching.notes, *matching.lost, *given.notes(run.files)]
     if any(not saved.inputs[place].facts for place in matching.parts):
         notes.append(message("replay-no-facts"))
     if not runner.confined:
@@ -63,6 +83,17 @@ async def replay(saved: Saved, workspace: Workspace, reading: Reading, way: Way)
     run.notes += map(voice.say, notes)
     run.usage.seconds = round(time.perf_counter() - started, 4)
     return run
+
+
+def _kept_no_row(execution: Execution) -> bool:
+    """Whether a filter left none of its rows, and the result looks it."""
+    steps = [dict(text.values) for step in execution.flow if isinstance(text := dict(step.values)["text"], Message)]
+    emptied = any(step.get("kept") == 0 and step.get("rows") for step in steps)
+    return execution.value in ("[]", "{}") or (emptied and not re.search("[1-9]", execution.value))
+
+
+def _named(values: Mapping[str, Any]) -> Message:
+    return listed(f"{name} = {json.dumps(value, ensure_ascii=False):.200}" for name, value in values.items())
 
 
 def _judge(run: Run, saved: Saved, execution: Execution, changed: list[Message], voice: Voice) -> None:
@@ -87,7 +118,7 @@ def _options(saved: Saved, given: ReadOptions, reading: Reading) -> ReadOptions:
     for needed in saved.inputs:
         for column, way in needed.read_as.items():
             ways[column].add(way)
-    settled = {column: min(way) for column, way in ways.items() if len(way) == 1}
+    agreed = {column: min(way) for column, way in ways.items() if len(way) == 1}
     options = reading.over(saved.reading)
     encodings = [needed.encoding for needed in saved.inputs if needed.encoding]
     return msgspec.structs.replace(
@@ -97,6 +128,6 @@ def _options(saved: Saved, given: ReadOptions, reading: Reading) -> ReadOptions:
         encodings=tuple(dict.fromkeys(["utf-8", "utf-16", *encodings])) if encodings else given.encodings,
         date_order=options.date_order,
         decimal=options.decimal,
-        columns=tuple((kept_types(saved) | settled).items()),
+        columns=tuple((kept_types(saved) | agreed).items()),
         recipe=options.recipe,
     )

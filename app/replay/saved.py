@@ -5,14 +5,15 @@ import json
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal, TypeVar
 
-import yaml
 from pydantic import BaseModel, ConfigDict, FailFast, Field, NonNegativeInt, ValidationError, field_validator
 
+from app.store import yaml_text
 from executors.record import Reading
 from workbench.catalog.schema import ColumnType
 from workbench.errors import InputError
 from workbench.limits import MB
 from workbench.messages.message import verbatim
+from workbench.sandbox.parameters import Kind
 
 VERSION: Final = 2
 MOST_BYTES = 4 * MB
@@ -101,6 +102,7 @@ class Saved(_Strict):
     empty: bool = Field(default=False, description="Whether the result was empty, so that it may be so again")
     plan: Items[str]
     script: str
+    parameters: dict[str, Kind] = Field(default={}, description="The types of those whose default the script computes")
     reading: Reading = Reading()
     inputs: Items[SavedInput]
 
@@ -115,8 +117,8 @@ class Saved(_Strict):
         document = self.model_dump(mode="json", exclude_defaults=True)
         if as_json:
             return json.dumps(document | {"script": self.script.split("\n")}, ensure_ascii=False, indent=2) + "\n"
-        document["script"] = _Block(_trimmed(self.script))
-        body = yaml.dump(document, Dumper=_Writer, allow_unicode=True, sort_keys=False, width=10**6)
+        document["script"] = yaml_text.Block(_trimmed(self.script))
+        body = yaml_text.dump(document)
         return f"# A dsstar analysis. Run it with: dsstar replay THIS_FILE DATA\n{body}"
 
 
@@ -128,12 +130,9 @@ def read_saved(path: Path) -> Saved:
 def parse_saved(content: bytes, name: str) -> Saved:
     """Raises `InputError` for anything but a saved analysis of a known version."""
     try:
-        text = content.decode("utf-8-sig") if len(content) <= MOST_BYTES else ""
-        document = json.loads(text) if text.lstrip().startswith("{") else yaml.load(text, _Reader)
-        json.dumps(document, ensure_ascii=False, default=str).encode()  # escapes can spell what is not text
-    except (ValueError, TypeError, yaml.YAMLError, RecursionError) as error:
-        line = getattr(getattr(error, "problem_mark", None), "line", None)
-        raise InputError("saved-unreadable", file=name, line=0 if line is None else line + 1) from None
+        document = yaml_text.load(content if len(content) <= MOST_BYTES else b"")
+    except yaml_text.NotYaml as error:
+        raise InputError("saved-unreadable", file=name, line=error.line) from None
     if not isinstance(document, dict) or "version" not in document:
         raise InputError("saved-something-else", file=name)
     if document["version"] not in range(1, VERSION + 1):
@@ -152,22 +151,3 @@ def _trimmed(script: str) -> str:
         return trimmed if ast.dump(ast.parse(trimmed)) == ast.dump(ast.parse(script)) else script
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return script
-
-
-class _Block(str):
-    """Text that is written line by line."""
-
-
-class _Writer(yaml.SafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-    def represent_data(self, data: Any) -> yaml.Node:
-        if isinstance(data, _Block):
-            return self.represent_scalar("tag:yaml.org,2002:str", str(data), style="|")
-        return super().represent_data(data)
-
-
-class _Reader(yaml.SafeLoader):
-    def fetch_alias(self) -> None:
-        raise yaml.YAMLError("A few aliases can stand for gigabytes.")

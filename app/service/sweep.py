@@ -4,7 +4,7 @@ import asyncio
 import time
 from pathlib import Path
 
-from app.store import cache, datasets, disk, ids, runs
+from app.store import analyses, cache, datasets, disk, ids, replays, runs
 from app.store.database import Database
 from app.store.files import Files, idle_holders
 from workbench.runner import folders
@@ -16,6 +16,13 @@ AT_ONCE = 5_000  # IDs in one query
 async def sweep(database: Database, files: Files, scratch: Path) -> None:
     before = ids.earliest_id(time.time() - ABANDONED_SECONDS)
     await asyncio.to_thread(_remove_leftovers, files, scratch, before)
+    for folder in await asyncio.to_thread(list, files.home.glob(f"owners/*/read/{replays.PREFIX}*")):
+        dataset = folder.name.removeprefix(replays.PREFIX)
+        if ids.is_id(dataset) and not await database.read(datasets.exists, dataset):
+            await asyncio.to_thread(cache.drop, folder)
+        await asyncio.to_thread(replays.sweep, folder, before)
+        for analysis in await database.read(analyses.gone, [each.name for each in folder.glob("*/")]):
+            await asyncio.to_thread(disk.remove, folder / analysis)
     await files.release(*await database.read(idle_holders, before))
     for folder in await asyncio.to_thread(list, files.home.glob("owners/*/memory/*")):
         if ids.is_id(folder.name) and not await database.read(datasets.exists, folder.name):
@@ -33,7 +40,10 @@ def _remove_leftovers(files: Files, scratch: Path, before: str) -> None:
     disk.remove(*files.home.glob("owners/*/*/.removed-*"))
     for folder in files.caches():
         # Work that was under way when its upload or its run was deleted may have made the cache again.
-        if folder.name.startswith("folder-") or files.data(folder.parents[1].name, folder.name).exists():
+        if (
+            folder.name.startswith(("folder-", replays.PREFIX))
+            or files.data(folder.parents[1].name, folder.name).exists()
+        ):
             cache.sweep(folder)
         else:
             cache.drop(folder)

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from app.store import ids
-from app.store.database import Connection, sql
+from app.store import ids, sharing
+from app.store.database import Connection, lock, sql
 from app.store.errors import NotFound
+
+_ANALYSES = "SELECT id, owner, name, dataset, body, run FROM analyses"
 
 
 class Kept(NamedTuple):
@@ -13,26 +15,52 @@ class Kept(NamedTuple):
     name: str
     dataset: str | None  # what it replays on, unless other data is given
     body: str  # JSON
+    run: str | None = None  # that it was saved from
 
 
-def insert(connection: Connection, kept: Kept) -> None:
-    statement = "INSERT INTO analyses VALUES (:id, :owner, :name, :dataset, :body) ON CONFLICT DO NOTHING"
+def insert(connection: Connection, kept: Kept, *, rename: bool = False) -> Kept:
+    """Where its owner has saved that run for that data set before, this returns the earlier analysis instead."""
+    lock(connection, kept.owner)
+    rows = sql(connection, f"{_ANALYSES} WHERE owner = :owner AND run = :run", owner=kept.owner, run=kept.run)
+    for earlier in [Kept(*row) for row in rows if row.dataset == kept.dataset]:
+        return change(connection, kept.owner, earlier.id, name=kept.name) if rename else earlier
+    statement = """INSERT INTO analyses (id, owner, name, dataset, body, run)
+        VALUES (:id, :owner, :name, :dataset, :body, :run) ON CONFLICT DO NOTHING"""
     sql(connection, statement, **kept._asdict())
+    return kept
 
 
 def find(connection: Connection, owner: str, analysis: str) -> Kept:
-    statement = "SELECT id, owner, name, dataset, body FROM analyses WHERE id = :analysis AND owner = :owner"
+    statement = f"{_ANALYSES} WHERE id = :analysis AND owner = :owner"
     row = sql(connection, statement, analysis=analysis, owner=owner).first() if ids.is_id(analysis) else None
     if row is None:
         raise NotFound("missing-analysis")
     return Kept(*row)
 
 
-def page(connection: Connection, owner: str, before: str | None, limit: int) -> list[Kept]:
-    statement = f"""SELECT id, owner, name, dataset, body FROM analyses
-        WHERE owner = :owner {"AND id < :before" if before else ""} ORDER BY id DESC LIMIT :limit"""
-    return [Kept(*row) for row in sql(connection, statement, owner=owner, before=before, limit=limit)]
+def change(
+    connection: Connection, owner: str, analysis: str, *, name: str | None = None, dataset: str | None = None
+) -> Kept:
+    """What is not given stays."""
+    statement = """UPDATE analyses SET name = coalesce(:name, name), dataset = coalesce(:dataset, dataset)
+        WHERE id = :analysis AND owner = :owner"""
+    sql(connection, statement, analysis=analysis, owner=owner, name=name, dataset=dataset)
+    return find(connection, owner, analysis)
+
+
+def page(connection: Connection, person: str, before: str | None, limit: int) -> list[Kept]:
+    """Their own, and those that are shared with them."""
+    shared = f"SELECT thing FROM members WHERE kind = 'analysis' AND member IN {sharing.AS_MEMBER}"
+    statement = f"""{_ANALYSES} WHERE (owner = :person OR id IN ({shared}))
+        {"AND id < :before" if before else ""} ORDER BY id DESC LIMIT :limit"""
+    return [Kept(*row) for row in sql(connection, statement, person=person, before=before, limit=limit)]
+
+
+def gone(connection: Connection, analyses: list[str]) -> set[str]:
+    """Those of these IDs that name none."""
+    return set(analyses) - set(sql(connection, "SELECT id FROM analyses WHERE id IN :ids", ids=analyses).scalars())
 
 
 def delete(connection: Connection, owner: str, analysis: str) -> None:
     sql(connection, "DELETE FROM analyses WHERE id = :analysis", analysis=find(connection, owner, analysis).id)
+    sharing.forget(connection, "analysis", analysis)

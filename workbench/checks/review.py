@@ -6,6 +6,7 @@ from workbench.checks.asked import asks_for_order, asks_for_share
 from workbench.checks.inputs import check_inputs
 from workbench.checks.result import check_result
 from workbench.lake.lake import Lake
+from workbench.sandbox.parameters import written_out
 from workbench.sandbox.script import Execution
 
 
@@ -13,6 +14,7 @@ def checked(query: str, code: str, execution: Execution, answer_format: str | No
     """The execution, with the findings on its inputs and its result added to those on its course."""
     if execution.error or execution.declined:
         return execution
+    code = written_out(code, execution.parameters)
     findings = [
         *execution.findings,
         *check_inputs(lake, code, execution),

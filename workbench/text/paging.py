@@ -14,18 +14,19 @@ from msgspec import Struct
 
 from workbench.errors import InputError
 from workbench.messages.message import Message
-from workbench.text.spreadsheets import sheets_of, write_csv, write_workbook, written
+from workbench.text.spreadsheets import Sheet, headed, one_table, sheets_of, write_csv, write_workbook, written
 
 
 class Extract(Struct):
     """Which rows are wanted, and in which form."""
 
-    number: int
+    number: int | None  # None for the whole result as one table, which only a file can be
     format: Literal["json", "csv", "xlsx"]
     sort: int | None
     descending: bool
     offset: int
     limit: int
+    bom: bool = True  # without this mark at its start, Excel reads UTF-8 as the computer's own code page
 
 
 class Order(Struct):
@@ -54,7 +55,7 @@ class _Heading(Struct):
 def extract(payload: Any) -> Any:
     order = msgspec.convert(payload, Order)
     if order.run:
-        _split(Path(order.run), Path(order.lines))
+        _split(Path(order.run), Path(order.lines), whole=order.extract.number is None)
     try:
         with open(order.lines, "rb") as lines:
             outcome = Outcome(_write(lines, order.extract, Path(order.out)))
@@ -63,16 +64,21 @@ def extract(payload: Any) -> Any:
     return msgspec.to_builtins(outcome)
 
 
-def _split(run: Path, target: Path) -> None:
+def _split(run: Path, target: Path, *, whole: bool) -> None:
     result = msgspec.json.decode(run.read_bytes(), type=_Result)
+    if whole:
+        header, *rows = one_table(result.value, result.headings)
+        sheets = [Sheet("", header, rows)]
+    else:
+        sheets = sheets_of(result.value, result.headings)
     with target.open("wb") as lines:
-        for sheet in sheets_of(result.value, result.headings):
+        for sheet in sheets:
             heading = _Heading(sheet.name, sheet.columns, len(sheet.rows))
             lines.writelines(msgspec.json.encode(line) + b"\n" for line in itertools.chain([heading], sheet.rows))
 
 
 def _write(lines: BinaryIO, wanted: Extract, out: Path) -> str:
-    heading = _go_to(lines, wanted.number)
+    heading = _go_to(lines, wanted.number or 0)
     if wanted.sort is None:
         chosen: Iterator[bytes] = itertools.islice(lines, heading.total)
     elif wanted.sort < len(heading.columns):
@@ -86,13 +92,11 @@ def _write(lines: BinaryIO, wanted: Extract, out: Path) -> str:
         ]
         out.write_bytes(msgspec.json.encode(msgspec.structs.asdict(heading) | {"rows": page}))
         return heading.name
-    *labels, last = heading.columns or [""]
-    rows = itertools.chain([[*(name or "name" for name in labels), last or "value"]], map(msgspec.json.decode, chosen))
+    rows = headed(heading.columns, map(msgspec.json.decode, chosen), heading.total)
     if wanted.format == "xlsx":
         write_workbook(heading.name, rows, heading.total + 1, out)
     else:
-        # Without the mark at its start, Excel reads UTF-8 as the computer's own code page.
-        with out.open("w", encoding="utf-8-sig", newline="") as file:
+        with out.open("w", encoding="utf-8-sig" if wanted.bom else "utf-8", newline="") as file:
             write_csv(rows, file)
     return heading.name
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -44,6 +45,38 @@ def sheets_of(value: Any, headings: Mapping[str, Sequence[str]], name: str = "")
     return [Sheet(name, header if isinstance(value[0], dict) else [""], rows)]
 
 
+def one_table(value: Any, headings: Mapping[str, Sequence[str]]) -> list[list[Any]]:
+    """A whole result for a file, its header first. Several parts stand one below the other, each with its name."""
+    sheets = sheets_of(value, headings)
+    tables = [list(headed(sheet.columns, sheet.rows, len(sheet.rows))) for sheet in sheets]
+    if len(tables) < 2:
+        return tables[0] if tables else [["value"]] if value in ([], {}) else [["value"], [value]]
+    records = [
+        (sheet.name, dict(zip(_distinct(header), row, strict=True)))
+        for sheet, (header, *rows) in zip(sheets, tables, strict=True)
+        for row in rows
+    ]
+    names = list(dict.fromkeys(name for header, *_ in tables for name in _distinct(header)))
+    return [_distinct([*names, "part"])[-1:] + names, *([part, *map(record.get, names)] for part, record in records)]
+
+
+def headed(columns: list[str], rows: Iterable[list[Any]], count: int) -> Iterable[list[Any]]:
+    """One table for a file, its header first. A few named figures are one row, under their names."""
+    if columns == ["", ""] and count <= MOST_PARTS:
+        return map(list, zip(*rows, strict=True))
+    *labels, last = columns or [""]
+    return itertools.chain([[*(name or "name" for name in labels), last or "value"]], rows)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    found: dict[str, None] = {}
+    for name in names:
+        while name in found:
+            name += "_"
+        found[name] = None
+    return list(found)
+
+
 def as_rows(value: Any) -> list[list[Any]]:
     """Any result as one table, its header first."""
     if isinstance(value, dict):
@@ -59,9 +92,17 @@ def as_rows(value: Any) -> list[list[Any]]:
 
 
 def written(cell: Any) -> str:
+    """A cell as a person would write it."""
+    if isinstance(cell, list | dict):
+        items = [f"({written(item)})" if isinstance(item, list | dict) else written(item) for item in _items(cell)]
+        return "; ".join(map("{}: {}".format, cell, items) if isinstance(cell, dict) else items)
     if cell is None or isinstance(cell, str):
         return cell or ""
     return json.dumps(cell, ensure_ascii=False)
+
+
+def _items(cell: list[Any] | dict[str, Any]) -> Iterable[Any]:
+    return cell.values() if isinstance(cell, dict) else cell
 
 
 def inert(text: str) -> str:

@@ -14,3 +14,9 @@ replay-summary-passed = passed
 replay-summary-failed = FAILED
 replay-summary-reason = Reason: { $text }
 replay-summary-note = Note: { $text }
+replay-no-dataset = { $way ->
+   *[other] This analysis has no data set to replay on. Name one as `dataset`, here or with PATCH, or send files.
+    [page] This analysis has no data set to replay on. Ask the question about a data set, and save that.
+}
+replay-result-gone = That result is no longer kept. Replay the analysis again.
+replay-details-withheld = This result is not verified. Its owner can see why.

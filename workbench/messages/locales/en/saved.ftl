@@ -13,3 +13,4 @@ saved-incomplete = { $file } is not a whole saved analysis ({ $problems }). { sa
 saved-file-and-folder = The saved analysis has { $name } as both a file and a folder. Save it again.
 saved-run-or-file = Send either the ID of a `run`, or one saved analysis in a field named `files`.
 saved-no-answer = This run has no answer to save: it is unfinished, failed or cancelled. Wait, or ask again.
+saved-dataset-gone = The data set of this run has been deleted, so it could not be replayed. Upload the data again and ask there, or name another data set to replay it on.

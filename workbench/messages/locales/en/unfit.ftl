@@ -25,3 +25,4 @@ unfit-kind-empty = empty
 unfit-kind-ambiguous-dates = ambiguous dates
 unfit-kind-ambiguous-numbers = ambiguous numbers
 unfit-first-release = It was saved by an earlier release, which read some layouts and types otherwise.
+unfit-only-header = { $tables } has a header but no rows, so there is nothing to compute. Export the data again with its rows.

@@ -14,3 +14,9 @@ replay-summary-passed = 合格
 replay-summary-failed = 不合格
 replay-summary-reason = 理由: { $text }
 replay-summary-note = 注記: { $text }
+replay-no-dataset = { $way ->
+   *[other] この分析には、再実行に使うデータセットがありません。この呼び出しか PATCH で `dataset` を指定するか、ファイルを送ってください。
+    [page] この分析には、再実行に使うデータセットがありません。データセットに対して質問し、その分析を保存してください。
+}
+replay-result-gone = その結果はもう保存されていません。分析を再実行してください。
+replay-details-withheld = この結果は検証済みではありません。理由は分析の所有者が確認できます。

@@ -25,3 +25,4 @@ unfit-kind-empty = 空
 unfit-kind-ambiguous-dates = 日と月の順が不明な日付
 unfit-kind-ambiguous-numbers = 小数点が不明な数値
 unfit-first-release = この分析は以前の版で保存されており、その版では一部のレイアウトや型の読み方が異なりました。
+unfit-only-header = { $tables } には見出し行しかなく、計算できるデータがありません。データ行を含めて出力し直してください。

@@ -1,0 +1,40 @@
+"""The values that each parameter's column has, for a person to choose from."""
+
+import json
+
+import msgspec
+
+from app.replay.matching import Matching
+from app.replay.parameters import Parameter, declared
+from app.replay.run import fitted
+from app.replay.saved import Saved
+from executors.record import Reading
+from workbench.lake.lake import Lake
+from workbench.lake.parts import combine
+from workbench.runner.local import loadables
+from workbench.runner.workspace import Workspace
+
+
+async def with_choices(saved: Saved, workspace: Workspace, reading: Reading) -> list[Parameter]:
+    """Raises `InputError` where the data does not fit. A number or a day is a bound as a rule, so it has none."""
+    workspace, matching = await fitted(saved, workspace, reading)
+    parameters = declared(saved)
+    for each in parameters:
+        if each.column and (each.type in ("text", "month") or each.many):
+            each.choices = await _values(workspace, matching, each.column, each.type)
+    return parameters
+
+
+async def _values(workspace: Workspace, matching: Matching, column: str, kind: str) -> list[object] | None:
+    source, lake = workspace.source, Lake([])
+    having = (parts for parts in matching.parts.values() if any(c.name == column for c in combine("", parts).columns))
+    lake.tables = {str(place): parts for place, parts in enumerate(having)}
+    if not lake.tables:
+        return None
+    payload = [msgspec.to_builtins(loadables(lake)), column, kind, source.limits.max_choices]
+    subject = f"choices {json.dumps(payload)}"  # a table's path tells its content
+    if (known := source.learnt.get(subject)) is None:
+        known = json.dumps(await workspace.runner.call(source, "workbench.runtime.choices:choices", payload))
+        source.learnt.put(subject, known)
+    values: list[object] | None = json.loads(known)
+    return values
