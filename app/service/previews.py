@@ -20,7 +20,7 @@ from workbench.sandbox.client import Budget
 class Preview(BaseModel):
     columns: list[str]
     rows: list[list[str | None]] = Field(description="Each value as text, with all its digits")
-    total: int
+    total: int = Field(description="Of a table in a database, only a sample can be seen")
 
 
 class RawCells(BaseModel):
@@ -38,8 +38,11 @@ class Previews:
     async def rows(self, owner: str, source: DataVersion, name: str | None, offset: int, limit: int) -> Preview:
         with self._data.workspace(owner, source, "none") as workspace:
             _, table = await self._find(workspace, name)
+            names = [column.name for column in table.columns]
+            if not table.path:  # it stays in its database
+                return Preview(columns=names, rows=table.sample[offset : offset + limit], total=len(table.sample))
             rows = await self._call(owner, "rows", table.path, offset=offset, limit=limit)
-        return Preview(columns=[column.name for column in table.columns], rows=rows, total=table.rows)
+        return Preview(columns=names, rows=rows, total=table.rows)
 
     async def cells(self, owner: str, source: DataVersion, name: str | None, offset: int, limit: int) -> RawCells:
         with self._data.workspace(owner, source, "none") as workspace:
