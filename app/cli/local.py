@@ -33,10 +33,12 @@ async def perform_here(
     request: Request, args: argparse.Namespace, settings: Settings, workspaces: Workspaces
 ) -> tuple[Run, "Workspace"]:
     from app.cli.progress import Progress, TrainingProgress
+    from app.definitions import file
     from app.runs.analyst import Analyst
     from app.runs.request import check_request, needs_model
 
     analyst, voice = Analyst(settings, workspaces), voice_of(args)
+    agreed = file.read(args.definitions, settings.limits) if vars(args).get("definitions") else None
     workspace = workspaces.open(args.paths, options_for(request.whole_reading, settings))
     worth_loading = needs_model(request) and all(path.exists() for path in paths_among(args.paths))
     loading = asyncio.create_task(analyst.preload()) if worth_loading else None
@@ -51,7 +53,8 @@ async def perform_here(
             await analyst.prepare()  # a download has a display of its own
         with TrainingProgress(voice, args.budget) if request.kind == "model" else Progress(voice) as progress:
             memory = analyst.local_memory(args.paths)
-            return await analyst.perform(request, workspace, memory=memory, listener=progress.show), workspace
+            run = await analyst.perform(request, workspace, memory=memory, agreed=agreed, listener=progress.show)
+            return run, workspace
     finally:
         for task in filter(None, (loading, importing)):
             task.cancel()
