@@ -20,6 +20,7 @@ from app.service.jobs import Jobs
 from app.service.previews import Previews
 from app.service.purge import purge
 from app.service.queue import Queue
+from app.service.replays import Replays
 from app.service.runs import Runs
 from app.service.sweep import sweep
 from app.service.tables import Tables
@@ -67,6 +68,7 @@ class Service:
         self.versions = Versions(database, self.files, self.data, self.datasets)
         self.previews = Previews(limits, self.data, workspaces)
         self.tables = Tables(limits, database, self.files, self.data, workspaces)
+        self.replays = Replays(limits, database, self.files, self.data, self.tables)
 
     @contextlib.asynccontextmanager
     async def running(self, *, takes_runs: bool = True) -> AsyncIterator[None]:
