@@ -24,6 +24,7 @@ def take_result(run: Run, execution: Execution, voice: Voice) -> None:
     """Give `run` all that comes of an execution that had no error."""
     run.value, run.charts = msgspec.json.decode(execution.value), msgspec.json.decode(execution.charts)
     run.files, run.tables, run.headings = execution.used, execution.loaded, execution.headings
+    run.parameters = execution.parameters
     run.artifacts = listed(execution.artifacts)
     run.corrections = _corrections(execution, voice)
     run.assumptions = _open_readings(run.code, execution)
