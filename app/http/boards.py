@@ -16,7 +16,7 @@ from app.http.replays import A_REPLAY, Parameters, Wanted, answer
 from app.http.voices import TheVoice
 from app.replay.parameters import Parameter
 from app.service.boards import Filter, Shown
-from app.service.permissions import Caller, Role
+from app.service.permissions import Caller, Permit, Role
 from app.store import boards, ids
 from app.store.errors import Conflict, Forbidden
 from executors.record import Run
@@ -41,26 +41,23 @@ class BoardChange(_Request):
     filters: dict[str, JsonValue] | None = Field(default=None, description="All the values that it opens with")
 
 
-class _TileFields(_Request):
+class TileChange(_Request):
     name: Name | None = Field(default=None, description="Null for that of the analysis")
     width: Size = Field(default=1, description="In thirds of the board")
     height: Size = Field(default=1, description="How many rows of the board it spans")
-
-
-class NewTile(_TileFields):
-    analysis: Name = Field(description="The ID of a saved analysis that has a data set")
-
-
-class TileChange(_TileFields):
     place: Annotated[int, Field(ge=0, lt=2**31)] | None = Field(default=None, description="Among the tiles, from 0")
 
 
+class NewTile(TileChange):
+    analysis: Name = Field(description="The ID of a saved analysis that has a data set")
+
+
 class Tile(BaseModel):
-    id: str
+    id: str = Field(description="That of its saved analysis")
     name: str
     width: int
     height: int
-    analysis: str
+    owned: bool = Field(description="Whether the analysis is the caller's own")
     run: str | None = Field(description="That it was saved from, if the caller can open that")
     dataset: str | None
     dataset_name: str | None
@@ -112,7 +109,7 @@ async def list_boards(
 async def read(service: TheService, permit: ReadBoard, voice: TheVoice) -> Board:
     """No script is run. Each tile's `/replay` has its result."""
     board = await service.database.read(boards.find, permit.id)
-    tiles = [_tile(shown, voice) for shown in await service.boards.tiles(permit)]
+    tiles = [_tile(shown, permit, voice) for shown in await service.boards.tiles(permit)]
     # A value may quote the data of a tile that this caller cannot see, or be left from one that was removed.
     known = {parameter.name for tile in tiles for parameter in tile.parameters}
     filters = {name: value for name, value in json.loads(board.filters).items() if name in known}
@@ -157,10 +154,9 @@ async def add_tile(
     request: Request, response: Response, service: TheService, permit: EditBoard, voice: TheVoice
 ) -> Tile:
     async with received(request, service, NewTile) as (body, _):
-        wanted = boards.Tile(ids.new_id(), permit.id, **body.model_dump())
-    tile = await service.boards.add(permit, wanted)
-    response.status_code = 201 if tile.id == wanted.id else 200
-    return _tile(await service.boards.tile(permit, tile.id), voice)
+        tile = boards.Tile(permit.id, **body.model_dump(exclude={"place"}))
+    response.status_code = 201 if await service.boards.add(permit, tile, body.place) else 200
+    return _tile(await service.boards.tile(permit, tile.analysis), permit, voice)
 
 
 @router.patch(
@@ -174,7 +170,7 @@ async def change_tile(request: Request, service: TheService, permit: EditBoard, 
     async with received(request, service, TileChange) as (body, _):
         changes = body.model_dump(exclude_unset=True, exclude={"place"})
     await service.database.write(boards.change_tile, permit.id, tile_id, changes, body.place)
-    return _tile(await service.boards.tile(permit, tile_id), voice)
+    return _tile(await service.boards.tile(permit, tile_id), permit, voice)
 
 
 @router.delete("/{board_id}/tiles/{tile_id}", summary="Remove a tile", status_code=204, responses=documented(404))
@@ -212,14 +208,14 @@ def _summary(board: boards.Board, voice: Voice) -> BoardSummary:
     return BoardSummary(id=board.id, name=board.name or voice("board-first"), created=ids.created(board.id))
 
 
-def _tile(shown: Shown, voice: Voice) -> Tile:
+def _tile(shown: Shown, permit: Permit, voice: Voice) -> Tile:
     tile, kept = shown.tile, shown.kept
     return Tile(
-        id=tile.id,
+        id=tile.analysis,
         name=(tile.name or kept.name) if kept else voice("board-hidden-tile"),
         width=tile.width,
         height=tile.height,
-        analysis=tile.analysis,
+        owned=kept is not None and Caller(kept.owner) == permit.caller,
         run=shown.run,
         dataset=kept.dataset if kept and shown.dataset_name else None,
         dataset_name=shown.dataset_name,

@@ -12,9 +12,9 @@ from typing import Any
 from pydantic import Field
 
 from app.replay.parameters import Parameter, declared, settled
-from app.service.permissions import Permissions, Permit
+from app.service.permissions import Caller, Permissions, Permit
 from app.service.replays import Replays, saved_in
-from app.store import analyses, boards, datasets, ids
+from app.store import analyses, boards, datasets, ids, sharing
 from app.store.analyses import Kept
 from app.store.boards import Tile
 from app.store.database import Connection, Database
@@ -68,16 +68,16 @@ class Boards:
 
         return await self.database.read(read)
 
-    async def add(self, board: Permit, tile: Tile) -> Tile:
-        """Returns the earlier tile if the board shows that analysis already."""
+    async def add(self, board: Permit, tile: Tile, place: int | None) -> bool:
+        """False if the board shows that analysis already."""
 
-        def write(connection: Connection) -> Tile:
+        def write(connection: Connection) -> bool:
             permit = self.permissions.decide(connection, board.caller, "analysis", tile.analysis)
             if permit.role != "owner":  # a board passes its tiles on to all its members
                 raise Forbidden("board-not-your-analysis")
             if problem := self._shown(connection, board, tile).problem:
                 raise Conflict(problem)
-            return boards.add_tile(connection, tile, self.limits.max_tiles)
+            return boards.add_tile(connection, tile, place, self.limits.max_tiles)
 
         return await self.database.write(write)
 
@@ -93,7 +93,7 @@ class Boards:
         by_name: dict[str, dict[str, Parameter]] = {}
         for shown, found in zip(tiles, await asyncio.gather(*map(parameters, tiles)), strict=True):
             for parameter in found:
-                by_name.setdefault(parameter.name, {})[shown.tile.id] = parameter
+                by_name.setdefault(parameter.name, {})[shown.tile.analysis] = parameter
         return [_joined(by_tile) for by_tile in by_name.values()]
 
     async def check(self, board: Permit, values: Mapping[str, Any]) -> None:
@@ -116,8 +116,10 @@ class Boards:
         return {name: value for name, value in (kept | dict(given)).items() if name in own}
 
     def _shown(self, connection: Connection, board: Permit, tile: Tile) -> Shown:
+        found = sharing.find(connection, "analysis", tile.analysis)
+        through = None if found and Caller(found.owner) == board.caller else board  # its owner sees it with no data too
         try:
-            permit = self.permissions.decide(connection, board.caller, "analysis", tile.analysis, board=board)
+            permit = self.permissions.decide(connection, board.caller, "analysis", tile.analysis, board=through)
         except (Forbidden, NotFound) as refusal:
             return Shown(tile, None, refusal.message)
         kept = analyses.find(connection, permit.owner, permit.id)

@@ -7,6 +7,7 @@ import msgspec
 from pydantic import BaseModel, Field
 
 from app.data.workspaces import Workspaces
+from app.service.corrections import table_named
 from app.service.data import Data, DataVersion
 from app.store.errors import NotFound, Unavailable
 from workbench.catalog.schema import File, Table
@@ -68,12 +69,7 @@ class Previews:
 
     async def _find(self, workspace: Workspace, name: str | None) -> tuple[File, Table]:
         async with self._data.turn_to_read(workspace):
-            files = (await workspace.source.lake()).files
-        for file in files:
-            for table in file.tables:
-                if name in (None, table.name):
-                    return file, table
-        raise NotFound("missing-dataset-table")
+            return table_named((await workspace.source.lake()).files, name)
 
     async def _call(self, owner: str, function: str, path: str, **wanted: Any) -> Any:
         target, payload = f"workbench.catalog.preview:{function}", msgspec.to_builtins({"path": path, **wanted})

@@ -6,6 +6,8 @@ from app.store import ids, sharing
 from app.store.database import Connection, lock, sql
 from app.store.errors import Conflict, NotFound
 
+_ONE_TILE = "WHERE board = :board AND analysis = :analysis"
+
 
 class Board(NamedTuple):
     id: str
@@ -15,9 +17,8 @@ class Board(NamedTuple):
 
 
 class Tile(NamedTuple):
-    id: str
     board: str
-    analysis: str
+    analysis: str  # a board shows each only once, so this is the tile's ID too
     name: str | None = None  # else that of the analysis
     width: int = 1
     height: int = 1
@@ -60,49 +61,49 @@ def delete(connection: Connection, board: str) -> None:
 
 def tiles(connection: Connection, board: str) -> list[Tile]:
     """In their order."""
-    statement = f"SELECT {', '.join(Tile._fields)} FROM tiles WHERE board = :board ORDER BY place, id"
+    statement = "SELECT board, analysis, name, width, height FROM tiles WHERE board = :board ORDER BY place"
     return [Tile(*row) for row in sql(connection, statement, board=board)]
 
 
-def find_tile(connection: Connection, board: str, tile: str) -> Tile:
-    for found in tiles(connection, board):
-        if found.id == tile:
-            return found
+def find_tile(connection: Connection, board: str, analysis: str) -> Tile:
+    for tile in tiles(connection, board):
+        if tile.analysis == analysis:
+            return tile
     raise NotFound("board-missing-tile")
 
 
-def add_tile(connection: Connection, tile: Tile, most: int) -> Tile:
-    """As the last. If the board already shows that analysis, nothing is added, and that tile is returned."""
+def add_tile(connection: Connection, tile: Tile, place: int | None, most: int) -> bool:
+    """By default as the last. If the board shows that analysis already, nothing changes, and this returns False."""
     lock(connection, tile.board)
     find(connection, tile.board)
-    present = tiles(connection, tile.board)
-    for other in present:
-        if other.analysis == tile.analysis:
-            return other
+    present = [other.analysis for other in tiles(connection, tile.board)]
+    if tile.analysis in present:
+        return False
     if len(present) >= most:
         raise Conflict("board-full", most=most)
-    statement = """INSERT INTO tiles (id, board, analysis, name, width, height, place)
-        SELECT :id, :board, analyses.id, :name, :width, :height,
-            (SELECT coalesce(max(place), 0) + 1 FROM tiles WHERE board = :board)
-        FROM analyses WHERE analyses.id = :analysis"""
+    statement = """INSERT INTO tiles (board, analysis, name, width, height, place)
+        SELECT :board, id, :name, :width, :height, 0 FROM analyses WHERE id = :analysis"""
     if not sql(connection, statement, **tile._asdict()).rowcount:
         raise NotFound("missing-analysis")
-    return find_tile(connection, tile.board, tile.id)
+    _move(connection, tile, len(present) if place is None else place)
+    return True
 
 
-def change_tile(connection: Connection, board: str, tile: str, changes: dict[str, Any], place: int | None) -> Tile:
-    """`place` counts from 0; past the end, it is the last."""
+def change_tile(connection: Connection, board: str, analysis: str, changes: dict[str, Any], place: int | None) -> None:
     lock(connection, board)
-    changed = find_tile(connection, board, tile)._replace(**changes)
-    statement = "UPDATE tiles SET name = :name, width = :width, height = :height WHERE id = :id"
-    sql(connection, statement, **changed._asdict())
+    tile = find_tile(connection, board, analysis)._replace(**changes)
+    sql(connection, f"UPDATE tiles SET name = :name, width = :width, height = :height {_ONE_TILE}", **tile._asdict())
     if place is not None:
-        order = [other.id for other in tiles(connection, board) if other.id != tile]
-        order.insert(place, tile)
-        for number, each in enumerate(order, 1):
-            sql(connection, "UPDATE tiles SET place = :place WHERE id = :tile", place=number, tile=each)
-    return changed
+        _move(connection, tile, place)
 
 
-def delete_tile(connection: Connection, board: str, tile: str) -> None:
-    sql(connection, "DELETE FROM tiles WHERE id = :tile", tile=find_tile(connection, board, tile).id)
+def delete_tile(connection: Connection, board: str, analysis: str) -> None:
+    sql(connection, f"DELETE FROM tiles {_ONE_TILE}", **find_tile(connection, board, analysis)._asdict())
+
+
+def _move(connection: Connection, tile: Tile, place: int) -> None:
+    """`place` counts from 0; past the end, it is the last."""
+    order = [other for other in tiles(connection, tile.board) if other.analysis != tile.analysis]
+    order.insert(place, tile)
+    for number, each in enumerate(order, 1):
+        sql(connection, f"UPDATE tiles SET place = :place {_ONE_TILE}", place=number, **each._asdict())
