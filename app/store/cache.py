@@ -77,5 +77,6 @@ def _size(folder: Path) -> int:
     for parent, _, names in os.walk(folder):
         for name in names:
             with contextlib.suppress(FileNotFoundError):
-                size += os.lstat(os.path.join(parent, name)).st_size
+                info = os.lstat(os.path.join(parent, name))
+                size += info.st_size // max(1, info.st_nlink)  # a bucket's object has several names
     return size

@@ -9,6 +9,7 @@ import fcntl
 import mimetypes
 import mmap
 import os
+import pkgutil
 import resource
 import site
 import stat
@@ -94,6 +95,26 @@ class Confinement:
         if result < 0:
             raise OSError(f"Landlock: {os.strerror(ctypes.get_errno())}")
         return result
+
+
+def has_landlock() -> bool:
+    return bool(ctypes.CDLL(None).syscall(ctypes.c_long(CREATE_RULESET), None, ctypes.c_long(0), ctypes.c_long(1)) > 0)
+
+
+def opens(path: str) -> bool:
+    """A job: whether the rule for `path` holds on its mount."""
+    try:
+        os.close(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
+    except PermissionError:
+        return False
+    return True
+
+
+def call_filtered(job: tuple[str, Any]) -> Any:
+    """A job that runs another with seccomp alone: in a session of Azure's, whose kernel may lack Landlock."""
+    target, payload = job
+    _call_filter().load()
+    return pkgutil.resolve_name(target)(payload)
 
 
 def limit_resources(memory_mb: int, disk_mb: int) -> None:
