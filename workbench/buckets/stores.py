@@ -37,7 +37,7 @@ def _azure(location: Location, variables: dict[str, str]) -> AzureStore:
     if not (account := location.account or told.get("accountname")):
         raise SettingsError("bucket-no-account")
     suffix = location.suffix or told.get("endpointsuffix", "core.windows.net")
-    sign_in: Callable[[], Any]
+    sign_in: Any
     if signature := location.signature or told.get("sharedaccesssignature"):
         sign_in = {"sas_token": signature.removeprefix("?"), "expires_at": None}.copy
     elif key := told.get("accountkey"):
@@ -91,7 +91,7 @@ def _entra() -> Callable[[], Any]:
 def _s3(location: Location, variables: dict[str, str]) -> S3Store:
     config: dict[str, Any] = {}
     key, secret = variables.get("AWS_ACCESS_KEY_ID"), variables.get("AWS_SECRET_ACCESS_KEY")
-    sign_in: Callable[[], Any]
+    sign_in: Any
     if key and secret:
         token = variables.get("AWS_SESSION_TOKEN")
         sign_in = {"access_key_id": key, "secret_access_key": secret, "token": token, "expires_at": None}.copy

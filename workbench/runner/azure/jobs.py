@@ -142,8 +142,9 @@ class Jobs:
 
     def _end(self, name: str) -> None:
         if job := self._jobs.pop(name, None):
-            for pending in filter(None, (job.task, job.timer)):
-                pending.cancel()
+            assert job.task and job.timer
+            job.task.cancel()
+            job.timer.cancel()
             job.held.close()
         for draft in self._folder.glob(f"{name}-*.draft"):
             draft.unlink()
