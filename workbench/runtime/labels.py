@@ -21,12 +21,14 @@ class Labels:
     def __init__(self, hooks: Hooks, tables: Tables) -> None:
         self._hooks, self._tables = hooks, tables
         self._made: deque[tuple[Any, bool]] = deque(maxlen=MOST_KEPT)  # an index or a grouping; whether of labels
+        self._unpacked: deque[pd.Series] = deque(maxlen=MOST_KEPT)  # into a dict, perhaps
 
     def watch(self) -> None:
         after = self._hooks.after
         after(pd.Series, "value_counts", lambda outcome, *a, **k: self._note(outcome.index))
         after(pd.DataFrame, "set_index", lambda outcome, *a, **k: self._note(outcome.index))
         after(NDFrame, "_set_axis", lambda _, data, axis, labels: self._given(data.index, labels))
+        after(pd.Series, "to_dict items", lambda _, series, **k: self._unpacked.append(series.iloc[:1]))
         for owner in (pd.Series, pd.DataFrame):
             after(owner, "__init__", self._built, ("from_dict",))
             after(owner, "groupby", self._grouped)
@@ -45,6 +47,16 @@ class Labels:
             if pd.api.types.is_integer_dtype(known.dtype) and index.isin(known).all():
                 return bool(of_labels)
         return len(index) > 1 and index.min() in YEARS and index.max() in YEARS
+
+    def as_series(self, value: Any, depth: int = 0) -> Any:
+        """`value`, with a series in place of each dict that was made from it. Only its names are of use."""
+        if not isinstance(value, dict) or not value:
+            return value
+        label, figure = next(iter(value.items()))
+        for series in reversed(self._unpacked) if pd.api.types.is_scalar(figure) else []:
+            if series.index.name is not None and list(map(str, series.index)) == [str(label)]:
+                return series
+        return value if depth or len(value) > MOST_KEPT else {k: self.as_series(v, 1) for k, v in value.items()}
 
     def _are_rows_of_a_table(self, data: pd.Series | pd.DataFrame) -> bool:
         rows = data.index
