@@ -76,7 +76,23 @@ def application(service: Service, access: Access) -> ASGIApp:
         app,
         allow_origins=access.origins,
         allow_methods=["GET", "POST", "PUT", "PATCH", "DELETE"],
-        allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "traceparent", WAY_HEADER],
-        expose_headers=["Content-Disposition", "Location", "Retry-After", "X-DSStar-Notes", "X-DSStar-Status"],
+        allow_headers=[
+            "Authorization",
+            "Content-Type",
+            "Idempotency-Key",
+            "If-None-Match",
+            "Last-Event-ID",
+            "traceparent",
+            WAY_HEADER,
+        ],
+        expose_headers=[
+            "Content-Disposition",
+            "Location",
+            "Retry-After",
+            "X-DSStar-Notes",
+            "X-DSStar-Status",
+            "X-DSStar-Result",
+            "ETag",
+        ],
     )
     return Gate(shared, access, service.telemetry)

@@ -14,7 +14,7 @@ from app.service.ahead import ReadingAhead
 from app.service.data import Data, DataVersion
 from app.service.purge import purge
 from app.service.runs import Runs
-from app.store import datasets, ids
+from app.store import datasets, ids, replays
 from app.store.database import Connection, Database
 from app.store.datasets import Version
 from app.store.errors import Conflict, NotFound
@@ -160,17 +160,18 @@ class Datasets:
             versions, cancelled = await self.database.write(datasets.delete, owner, dataset, results=results)
             await self.runs.stop(cancelled)
             await asyncio.to_thread(self.data.memory(owner, dataset).clear)
-            await self._forget(owner, versions)
+            await self._forget(owner, dataset, versions)
 
     async def delete_version(self, owner: str, dataset: str, number: int, *, results: bool) -> None:
         self._refuse_folder(owner, dataset)
         with self.runs.reserve.spent():
             version = await self.database.write(datasets.delete_version, owner, dataset, number, results=results)
-            await self._forget(owner, [version])
+            await self._forget(owner, dataset, [version])
 
-    async def _forget(self, owner: str, versions: list[str]) -> None:
+    async def _forget(self, owner: str, dataset: str, versions: list[str]) -> None:
         await self.ahead.stop()  # it may be about to add to their cache
         await self.data.release(*versions)
+        await asyncio.to_thread(replays.forget_dataset, self.runs.files.home, dataset)
         await purge(self.runs, owner)
         await self.database.scrub()
 
