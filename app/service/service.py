@@ -14,6 +14,7 @@ from agent_framework.observability import disable_instrumentation
 from app.data.workspaces import Workspaces
 from app.runs.analyst import Analyst
 from app.service.ahead import ReadingAhead
+from app.service.boards import Boards
 from app.service.data import Data
 from app.service.datasets import Datasets
 from app.service.jobs import Jobs
@@ -69,6 +70,7 @@ class Service:
         self.previews = Previews(limits, self.data, workspaces)
         self.tables = Tables(limits, database, self.files, self.data, workspaces)
         self.replays = Replays(limits, database, self.files, self.data, self.tables)
+        self.boards = Boards(limits, database, self.permissions, self.replays)
 
     @contextlib.asynccontextmanager
     async def running(self, *, takes_runs: bool = True) -> AsyncIterator[None]:

@@ -163,25 +163,24 @@ MIGRATIONS: list[list[str]] = [
         )""",
         "CREATE INDEX boards_by_owner ON boards (owner, id)",
         """CREATE TABLE tiles (
-            id TEXT PRIMARY KEY,
             board TEXT NOT NULL REFERENCES boards (id) ON DELETE CASCADE,
             analysis TEXT NOT NULL REFERENCES analyses (id) ON DELETE CASCADE,
             place INTEGER NOT NULL,
             name TEXT,  -- else that of the analysis
             width INTEGER NOT NULL DEFAULT 1,
             height INTEGER NOT NULL DEFAULT 1,
-            UNIQUE (board, analysis)
+            PRIMARY KEY (board, analysis)
         )""",
         "CREATE INDEX tiles_by_analysis ON tiles (analysis)",
         # Until now each owner had one board, which showed all their saved analyses, the newest first.
         """INSERT INTO boards (id, owner, name)
             SELECT substr(min(id), 1, 24) || '00000000', owner, '' FROM analyses GROUP BY owner""",
-        """INSERT INTO tiles (id, board, analysis, place)
-            SELECT analyses.id, boards.id, analyses.id,
-                row_number() OVER (PARTITION BY boards.id ORDER BY analyses.id DESC)
+        """INSERT INTO tiles (board, analysis, place)
+            SELECT boards.id, analyses.id, row_number() OVER (PARTITION BY boards.id ORDER BY analyses.id DESC)
             FROM analyses JOIN boards ON boards.owner = analyses.owner""",
         #
         # Data sets and their definitions
+        "CREATE TABLE readings (scope TEXT PRIMARY KEY, body TEXT NOT NULL)",  # of the server's own data sets
         """CREATE TABLE definitions (
             scope TEXT,  -- the data set, by a name that is the same for all who reach it
             id TEXT,
