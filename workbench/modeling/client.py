@@ -15,8 +15,9 @@ from workbench.modeling.records import Kind, Settled, TrainingOptions, TrainingT
 from workbench.runner import folders
 from workbench.runner.workspace import Workspace
 from workbench.sandbox import artifacts
-from workbench.sandbox.client import Budget, Sandbox
+from workbench.sandbox.client import Budget
 from workbench.sandbox.script import Execution
+from workbench.sandbox.seam import AnySandbox
 
 _MODULES = "jobs features final screening learners.extreme learners.forest learners.histogram learners.light"
 TRAINER_PRELOAD = (*(f"workbench.modeling.{name}" for name in _MODULES.split()), "skops.io", "sklearn.neural_network")
@@ -72,7 +73,7 @@ async def step(workspace: Workspace, name: str, settled: Settled, seconds: float
 
 
 async def call(
-    sandbox: Sandbox, job: str, payload: Any, reads: list[str], folder: Path, seconds: float, limits: Limits
+    sandbox: AnySandbox, job: str, payload: Any, reads: list[str], folder: Path, seconds: float, limits: Limits
 ) -> Any:
     """What the function `job` of `jobs.py` returns."""
     budget = Budget(max(seconds, 0) + GRACE_SECONDS, limits.training_memory_mb, limits.read_disk_mb, 100)

@@ -19,7 +19,7 @@ from workbench.modeling import client, tables
 from workbench.modeling.records import MODEL_FILE, MODEL_VERSION, PREDICTIONS_FILE, Kind, ModelHeader, PredictionJob
 from workbench.runner import folders
 from workbench.runner.workspace import Workspace
-from workbench.sandbox.client import Sandbox
+from workbench.sandbox.seam import AnySandbox
 from workbench.source.files import FileSource
 
 EMPTY_ROWS = "layout-empty-rows"  # the reader's note that it left them out, which a prediction does not
@@ -62,7 +62,7 @@ def open_model(files: dict[str, Path]) -> StoredModel:
 
 @contextlib.asynccontextmanager
 async def predictions(
-    workspace: Workspace, sandbox: Sandbox, model: StoredModel, table: str | None, format: Literal["csv", "json"]
+    workspace: Workspace, sandbox: AnySandbox, model: StoredModel, table: str | None, format: Literal["csv", "json"]
 ) -> AsyncIterator[Predicted]:
     """The file lasts as long as the context."""
     runner, inputs = workspace.runner, model.header.inputs
