@@ -64,6 +64,8 @@ class Settings(_Environment):
     dsstar_oidc_audience: str | None = None
     dsstar_oidc_client_id: str | None = None
     dsstar_oidc_client_secret: SecretStr | None = None
+    dsstar_alert_targets: SecretStr | None = None
+    dsstar_alert_secret: SecretStr | None = None
     dsstar_admins: str = ""
     dsstar_daily_tokens: PositiveInt | None = None
     dsstar_monthly_tokens: PositiveInt | None = None

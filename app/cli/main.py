@@ -168,10 +168,15 @@ def _add_training(command: argparse.ArgumentParser) -> None:
 
 
 def _add_replay(command: argparse.ArgumentParser) -> None:
-    command.add_argument("analysis", metavar="FILE", type=Path, help="written by `dsstar ask --save`")
+    command.add_argument("analysis", metavar="FILE", type=Path, help="written by `ask --save`; or a folder of them")
     _add_inputs(command)
+    setting = "set a parameter of the script. May be repeated"
+    command.add_argument("--param", metavar="NAME=VALUE", action="append", default=[], help=setting)
     condition = "a Python condition on `value`; if it is false, the exit status is 1. May be repeated"
     command.add_argument("--expect", metavar="EXPR", action="append", default=[], help=condition)
+    command.add_argument("--baseline", metavar="FILE", type=Path, help="say what has changed since these results")
+    command.add_argument("--update-baseline", action="store_true", help="then write today's results to that file")
+    command.add_argument("--fail-on-change", action="store_true", help="exit with 1 if a result has changed")
     command.add_argument("--junit", metavar="FILE", type=Path, help="write the checks as JUnit XML")
     command.add_argument("--markdown", metavar="FILE", type=Path, help="write a summary as Markdown")
     command.add_argument("--out", metavar="DIR", type=Path, help="write the run, its script and its files here")
