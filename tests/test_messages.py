@@ -20,6 +20,7 @@ SUBJECTS = sorted({path.stem for path in LOCALES.glob("*/*.ftl")})
 SOURCE = [
     path for top in ("app", "workflows", "executors", "prompts", "workbench") for path in (ROOT / top).rglob("*.py")
 ]
+SCRIPTS = [path for path in (ROOT / "app/dashboard").rglob("*.js") if path.parent.name != "vendor"]
 ERRORS = {name for module in (errors, store_errors) for name in vars(module) if name[0].isupper()}
 
 
@@ -72,6 +73,17 @@ def test_each_code_in_the_source_is_in_the_catalogue_with_its_values(catalogue, 
     assert wrong == []
 
 
+def test_the_page_takes_its_words_from_the_catalogue(catalogue):
+    wrong = []
+    for path in SCRIPTS:
+        text = path.read_text("utf-8")
+        for code, ending in re.findall(r'\bt\("([^"]*)"(.)', text):
+            if code not in catalogue or (catalogue[code] and ending == ")"):
+                wrong.append(f"{path.relative_to(ROOT)} {code}")
+        wrong += [f"{path.relative_to(ROOT)} {kana}" for kana in re.findall("[ぁ-ん]+", text)]
+    assert wrong == []
+
+
 def test_no_sentence_stands_in_place_of_a_code(nodes):
     ours = ("message", "Message", "voice", "verbatim", *ERRORS)
     wrong = []
@@ -86,7 +98,8 @@ def test_no_sentence_stands_in_place_of_a_code(nodes):
 def test_each_message_is_used(catalogue, nodes):
     texts = {node.value for _, node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
     families = tuple(text for text in texts if re.fullmatch(r"[a-z]+(-[a-z\d]+)+-", text))  # as in f"check-name-{x}"
-    others = [*ROOT.glob("workbench/**/*.html"), *ROOT.glob("prompts/**/*.j2"), *LOCALES.glob("en/*.ftl")]
+    families += tuple(re.findall(r"`([a-z]+(?:-[a-z\d]+)*-)\$\{", "".join(path.read_text() for path in SCRIPTS)))
+    others = [*SCRIPTS, *ROOT.glob("workbench/**/*.html"), *ROOT.glob("prompts/**/*.j2"), *LOCALES.glob("en/*.ftl")]
     quoted = set(re.findall(r"""(?:["']|\{ )([a-z]+(?:-[a-z\d]+)+)""", "".join(path.read_text() for path in others)))
     assert [code for code in catalogue if code not in texts | quoted and not code.startswith(families)] == []
 
