@@ -1,73 +1,122 @@
-// The frame around every view: the address, the header, signing in, the language and the theme.
+// The frame around every screen: the header, the sign-in, the language and the theme.
 
-import { key, session } from "./api.js";
-import { board } from "./board.js";
-import { dataset } from "./dataset.js";
-import { address, button, field, fill, form, h, heading, language, link, problem, t } from "./dom.js";
-import { history, home, models } from "./lists.js";
-import { run } from "./run.js";
+import { resume, session } from "./account/session.js";
+import { Account, SignIn } from "./account/views.js";
+import {
+  address,
+  applyTheme,
+  Button,
+  Confirmation,
+  Empty,
+  embedded,
+  Heading,
+  html,
+  Icon,
+  keptInBrowser,
+  Loading,
+  language,
+  Problem,
+  render,
+  route,
+  speak,
+  Toasts,
+  t,
+  theme,
+  useErrorBoundary,
+  useLayoutEffect,
+  useLoad,
+  useRef,
+  useStore,
+} from "./kit.js";
 
-const VIEWS = { "": home, data: dataset, runs: run, board, models, history };
-const main = document.querySelector("main");
+const ICON = new URL("icon.svg", import.meta.url).href;
 
-const isDark = () => (localStorage.getItem("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light")) === "dark";
-
-function header(current) {
-  document.documentElement.lang = language();
-  document.documentElement.dataset.theme = isDark() ? "dark" : "light";
-  const places = { "": t("Data", "データ"), board: t("Board", "ボード"), models: t("Models", "予測モデル"), history: t("History", "履歴") };
-  const setting = (name, value, redraw) => () => {
-    localStorage.setItem(name, value);
-    redraw();
-  };
-  fill(
-    document.querySelector("header"),
-    button(t("Skip to the content", "本文へ移動"), () => main.focus(), "skip"),
-    h("a.brand", { href: "#/" }, h("img", { src: "page/icon.svg", alt: "" }), "dsstar"),
-    h("nav", Object.entries(places).map(([place, label]) => h("a", { href: address(place), "aria-current": place === current && "page" }, label))),
-    h(
-      "div.settings",
-      button(h("span", { lang: t("ja", "en") }, t("日本語", "English")), setting("language", t("ja", "en"), show), "quiet"),
-      button(isDark() ? t("Light", "ライト") : t("Dark", "ダーク"), setting("theme", isDark() ? "light" : "dark", () => header(current)), "quiet"),
-      key() && button(t("Sign out", "サインアウト"), () => (sessionStorage.removeItem("key"), show()), "quiet"),
-    ),
-  );
+function focusContent() {
+  const main = document.querySelector("main");
+  if (!main?.contains(document.activeElement)) main?.focus({ preventScroll: true });
 }
 
-function signIn() {
-  const refused = key() && problem(new Error(t("That key is not known. Check it, and try again.", "そのキーは登録されていません。確かめて、もう一度試してください。")));
-  sessionStorage.removeItem("key");
-  session.view.abort();
-  header();
-  const input = h("input", { type: "password", name: "key", required: true, pattern: " *[!-~]+ *", autocomplete: "current-password" });
-  const submit = (fields) => (sessionStorage.setItem("key", fields.key.trim()), show());
-  const hint = t("The secret that your operator gave you. It is kept until you close this tab.", "管理者から受け取ったシークレットです。このタブを閉じるまで保持します。");
-  fill(main, h("section.card.narrow", heading(t("Sign in", "サインイン")), form(submit, field(t("Key", "キー"), input, hint), h("button.primary", t("Sign in", "サインイン"))), refused));
-  input.focus();
+/** @param {{place?: string}} props */
+function Places({ place }) {
+  const places = [
+    ["", "data", t("page-data")],
+    ["history", "clock", t("page-history")],
+    ["boards", "board", t("page-boards")],
+    ["models", "model", t("page-models")],
+    ...(session.value.admin ? [["admin", "people", t("page-admin")]] : []),
+  ];
+  const link = (/** @type {string[]} */ [path, icon, label]) => html`
+    <a href=${address(path)} aria-current=${path === place ? "page" : undefined}><${Icon} name=${icon} />${label}</a>`;
+  return html`<nav aria-label=${t("page-places")}>${places.map(link)}</nav>`;
 }
 
-async function show(event) {
-  session.view.abort();
-  const { signal } = (session.view = new AbortController());
-  const [name = "", ...rest] = location.hash.split("/").slice(1);
-  header(name === "data" ? "" : name);
-  fill(main, h("p.soft", { role: "status" }, t("Loading…", "読み込み中…")));
-  try {
-    if (!Object.hasOwn(VIEWS, name) || rest.some((part) => !/^\w[\w.%-]*$/.test(part))) throw new Error(t("There is no such page.", "そのページはありません。"));
-    const content = await VIEWS[name](...rest.map(decodeURIComponent));
-    if (signal.aborted) return;
-    fill(main, content);
-    if (event) (main.querySelector("[autofocus]") ?? main).focus({ preventScroll: true });
-    scrollTo(0, 0);
-  } catch (error) {
-    if (error.status === 404) error.message = t("It has been deleted, or belongs to another key.", "削除されたか、別のキーのものです。");
-    if (!signal.aborted) fill(main, heading(t("This cannot be shown", "表示できません")), problem(error), h("p.row", button(t("Try again", "再試行"), show), link(t("Go to your data", "データ一覧へ"), "")));
+function Header() {
+  const otherLanguage = language.value === "ja" ? "en" : "ja";
+  const otherTheme = theme.value === "dark" ? "light" : "dark";
+  async function switchLanguage() {
+    await speak(otherLanguage);
+    keptInBrowser.set("language", otherLanguage);
   }
+  function switchTheme() {
+    applyTheme(otherTheme);
+    keptInBrowser.set("theme", otherTheme);
+  }
+  const themeIcon = otherTheme === "dark" ? "moon" : "sun";
+  return html`
+    <header class="top">
+      <button type="button" class="button skip" onClick=${focusContent}>${t("page-skip")}</button>
+      <a class="brand" href="#/"><img src=${ICON} alt="" />dsstar</a>
+      ${!session.value.needed && html`<${Places} place=${route.value.place} />`}
+      <div class="row tight">
+        <${Button} kind="quiet" lang=${otherLanguage} onClick=${switchLanguage}>${t("page-other-language")}<//>
+        <${Button} kind="quiet" icon=${themeIcon} label=${t(`page-theme-${otherTheme}`)} onClick=${switchTheme} />
+        <${Account} />
+      </div>
+    </header>`;
 }
 
-session.onRefused = signIn;
-session.redraw = show;
-addEventListener("hashchange", show);
-// A file that is dropped beside the zone would replace the page.
-for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-show();
+const Missing = () => html`
+  <${Heading} title=${t("page-missing")} />
+  <${Empty} icon="search"><a href="#/">${t("page-go-to-data")}</a><//>`;
+
+/** @param {import("./core/router.js").Route} props */
+function Screen({ module, parts, query }) {
+  const [broken] = useErrorBoundary((error) => reportError(error));
+  const load = useLoad(async () => (module ? await import(`./${module}.js`) : { default: Missing }), [module]);
+  if (broken || load.error) {
+    // A module that failed once fails until the page is loaded again.
+    return html`<${Problem} error=${new Error(t("page-broken"))} retry=${() => location.reload()} />`;
+  }
+  return load.value ? html`<${load.value.default} parts=${parts} query=${query} />` : html`<${Loading} />`;
+}
+
+function Frame() {
+  useStore(language);
+  useStore(theme);
+  const { needed } = useStore(session);
+  const now = useStore(route);
+  // A screen keeps its state while only its tab or query changes. A conversation keeps it from one run to the next.
+  const key = now.module === "conversation/screen" ? now.module : `${now.module}/${now.parts[0]}`;
+  const firstKey = useRef(/** @type {string | null} */ (key));
+  useLayoutEffect(() => {
+    if (key === firstKey.current) return;
+    firstKey.current = null;
+    scrollTo(0, 0);
+    focusContent();
+  }, [key]);
+  return html`
+    ${!embedded && html`<${Header} />`}
+    <main class=${embedded ? "stack bare" : "stack"} tabindex="-1">
+      ${needed ? html`<${SignIn} />` : html`<${Screen} key=${key} ...${now} />`}
+    </main>
+    <${Toasts} />
+    <${Confirmation} />`;
+}
+
+const { module, query } = route.value;
+if (module) import(`./${module}.js`).catch(() => {}); // beside the words; the screen tells of a failure
+applyTheme(embedded ? query.theme : null);
+await speak(embedded ? query.language : null);
+if (!embedded) await resume();
+document.body.replaceChildren();
+render(html`<${Frame} />`, document.body);

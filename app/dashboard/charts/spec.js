@@ -1,0 +1,156 @@
+// A plot as a Vega-Lite specification. The user's text is only ever data or a title, never a field or an expression.
+
+import { colour, language, t } from "../kit.js";
+
+const SERIES_COLOURS = 8;
+const HEIGHT = 280;
+const BAR_HEIGHT = 22;
+const MOST_BARS = 400;
+const DAY = 86_400_000;
+
+/** The types that show this plot truly. @param {Plot} plot @returns {PlotType[]} */
+export function typesFor({ type, series, x_type }) {
+  const values = series.flatMap(({ y }) => y);
+  const positive = values.every((value) => (value ?? 0) >= 0);
+  const single = series.every(({ x }) => new Set(x).size === x.length); // one value at each place
+  const bars = single && values.length <= MOST_BARS && !series.some(({ lower }) => lower);
+  const possible = {
+    bar: bars,
+    barh: bars,
+    stacked: bars && series.length > 1,
+    line: single,
+    area: single && x_type !== "label" && series.length === 1 && !series[0].lower,
+    scatter: true,
+    pie: bars && positive && series.length === 1 && values.length <= SERIES_COLOURS,
+  };
+  const types = /** @type {PlotType[]} */ (Object.keys(possible));
+  return types.filter((each) => each === type || possible[each]);
+}
+
+/** A date is drawn as it is written, whatever the reader's time zone. @param {string | number} date */
+function timeOf(date) {
+  const text = String(date).replace(" ", "T");
+  return Date.parse(text.includes("T") ? `${text}Z` : text);
+}
+
+/** @param {Plot} plot */
+function pointsOf({ series, x_type }) {
+  return series.flatMap(({ name, x, y, lower, upper }, number) =>
+    x.map((at, order) => ({
+      series: name || String(number + 1),
+      label: String(at).replace(/[T ]00:00:00$/, ""),
+      at: x_type === "date" ? timeOf(at) : at,
+      y: y[order],
+      lower: lower?.[order],
+      upper: upper?.[order],
+      order,
+      number,
+    })),
+  );
+}
+
+/** @param {number[]} times */
+function dateAxis(times) {
+  const dates = times.map((time) => new Date(time));
+  const daily = times.every((time) => time % DAY === 0);
+  const monthly = daily && dates.every((date) => date.getUTCDate() === 1);
+  const yearly = monthly && dates.every((date) => date.getUTCMonth() === 0);
+  const japanese = language.value === "ja";
+  const month = japanese ? "%Y年%-m月" : "%b %Y";
+  const day = japanese ? "%Y/%-m/%-d" : "%-d %b %Y";
+  const format = yearly ? "%Y" : monthly ? month : daily ? day : `${day} %H:%M`;
+  const few = new Set(times).size <= 16;
+  return { format, formatType: "utc", labelSeparation: 12, ...(few ? { values: times } : { tickCount: 6 }) };
+}
+
+/** @param {Plot} plot @param {ReturnType<typeof pointsOf>} points @param {boolean} discrete @param {number} width */
+function placeEncoding(plot, points, discrete, width) {
+  const title = plot.x_label || null;
+  if (discrete) {
+    const inOrder = plot.x_type === "label" ? points : points.toSorted((a, b) => Number(a.at) - Number(b.at));
+    const domain = [...new Set(inOrder.map(({ label }) => label))];
+    const longest = Math.max(...domain.map((label) => label.length + (label.match(/[^ -~]/g)?.length ?? 0)));
+    const crowded = longest * 7 * domain.length > width - 80;
+    const axis = { labelAngle: crowded ? -40 : 0, labelOverlap: plot.x_type !== "label" || domain.length > 40 };
+    return { field: "label", type: "nominal", title, scale: { domain }, axis };
+  }
+  const places = points.map(({ at }) => Number(at));
+  if (plot.x_type === "date") {
+    return { field: "at", type: "temporal", title, scale: { type: "utc" }, axis: dateAxis(places) };
+  }
+  const years = places.every((place) => Number.isInteger(place) && place > 1800 && place < 2200);
+  const axis = { ...(places.every(Number.isInteger) && { tickMinStep: 1 }), ...(years && { format: "d" }) };
+  return { field: "at", type: "quantitative", title, scale: { zero: false, nice: !years }, axis };
+}
+
+function config() {
+  const [ink, soft, line] = ["--ink", "--soft", "--line"].map(colour);
+  const category = Array.from({ length: SERIES_COLOURS }, (_, place) => colour(`--series-${place + 1}`));
+  const text = { labelColor: soft, titleColor: soft, labelFontSize: 12, titleFontSize: 12, titleFontWeight: 500 };
+  return {
+    font: getComputedStyle(document.body).fontFamily,
+    background: colour("--surface"),
+    view: { stroke: null },
+    title: { color: ink, fontSize: 14, fontWeight: 600, anchor: "start", offset: 12 },
+    axis: { ...text, gridColor: line, domainColor: line, ticks: false, labelPadding: 8, labelLimit: 180 },
+    axisX: { grid: false },
+    axisQuantitative: { tickCount: 6 },
+    legend: { ...text, orient: "top", labelLimit: 200, symbolType: "circle" },
+    range: { category },
+    mark: { color: category[0] },
+    scale: { bandPaddingInner: 0.25 },
+  };
+}
+
+/** @param {Plot} plot @param {PlotType} type @param {number} width */
+function layers(plot, type, width) {
+  const points = pointsOf(plot);
+  const names = [...new Set(points.map(({ series }) => series))];
+  const columns = Math.max(2, Math.floor(width / 130));
+  const legend = { title: null, columns };
+  const color = names.length > 1 ? { field: "series", type: "nominal", scale: { domain: names }, legend } : undefined;
+  const tooltip = { content: "data" };
+  const bars = ["bar", "barh", "stacked"].includes(type);
+  const x = placeEncoding(plot, points, bars || plot.x_type === "label", width);
+  const scale = { zero: bars || type === "area" };
+  const y = { field: "y", type: "quantitative", title: plot.y_label || null, scale, stack: type === "stacked" || null };
+  const offset = color && { field: "series", scale: { domain: names } };
+
+  if (type === "pie") {
+    const slices = { field: "label", type: "nominal", sort: null, legend };
+    const encoding = { theta: { field: "y", type: "quantitative" }, color: slices, order: { field: "order" } };
+    return [{ mark: { type: "arc", innerRadius: 56, stroke: colour("--surface"), tooltip }, encoding }];
+  }
+  if (type === "barh") {
+    const encoding = { y: { ...x, axis: {} }, x: { ...y, axis: { grid: true } }, yOffset: offset, color };
+    return [{ mark: { type: "bar", cornerRadiusEnd: 2, tooltip }, encoding }];
+  }
+  if (bars) {
+    const apart = type === "bar" ? { xOffset: offset } : { order: { field: "number" } };
+    return [{ mark: { type: "bar", tooltip }, encoding: { x, y, color, ...apart } }];
+  }
+  const dots = { type: "circle", size: points.length > 200 ? 16 : 44, tooltip };
+  if (type === "scatter") return [{ mark: dots, encoding: { x, y, color } }];
+  const band = { x, y: { ...y, field: "lower" }, y2: { field: "upper" }, color };
+  return [
+    plot.series.some(({ lower }) => lower) && { mark: { type: "area", opacity: 0.2 }, encoding: band },
+    type === "area" && { mark: { type: "area", opacity: 0.25 }, encoding: { x, y, color } },
+    { mark: { type: "line", strokeWidth: 2 }, encoding: { x, y, color } },
+    { mark: { ...dots, opacity: points.length > 60 ? 0 : 1, size: 44 }, encoding: { x, y, color } },
+  ].filter(Boolean);
+}
+
+/** @param {Plot} plot @param {PlotType} type @param {number} width @returns {any} */
+export function specOf(plot, type, width) {
+  const values = pointsOf(plot);
+  return {
+    title: plot.title || undefined,
+    description: plot.title || t("chart-chart"),
+    width,
+    height: type === "barh" ? Math.max(HEIGHT / 2, 60 + values.length * BAR_HEIGHT) : HEIGHT,
+    autosize: { type: "fit-x", contains: "padding" },
+    data: { values },
+    layer: layers(plot, type, width),
+    config: { ...config(), aria: false },
+  };
+}

@@ -1,0 +1,3 @@
+answer-files = Files ({ $count })
+answer-assumed = It assumed
+answer-otherwise = Otherwise: { $value }

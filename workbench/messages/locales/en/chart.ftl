@@ -1,0 +1,11 @@
+chart-chart = Chart
+chart-type = Type of chart
+chart-type-bar = Columns
+chart-type-barh = Bars
+chart-type-stacked = Stacked columns
+chart-type-line = Line
+chart-type-area = Area
+chart-type-scatter = Points
+chart-type-pie = Pie
+chart-original = As the script drew it
+chart-save = Save the chart

@@ -1,0 +1,11 @@
+chart-chart = グラフ
+chart-type = グラフの種類
+chart-type-bar = 縦棒
+chart-type-barh = 横棒
+chart-type-stacked = 積み上げ縦棒
+chart-type-line = 折れ線
+chart-type-area = 面
+chart-type-scatter = 散布図
+chart-type-pie = 円
+chart-original = スクリプトが描いた図
+chart-save = グラフを保存
