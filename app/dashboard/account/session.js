@@ -2,7 +2,7 @@
 
 import { keptInTab, Store } from "../core/store.js";
 
-/** While `needed`, the frame shows the sign-in in place of the screen. With `admin`, the header leads to that screen. */
+/** While `needed`, the frame shows the sign-in in place of the screen. `admin` adds a link to the header. */
 export const session = new Store({ needed: false, wrongKey: false, admin: false });
 
 /** The frame waits for this before it shows a screen. */

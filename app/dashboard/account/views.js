@@ -1,6 +1,6 @@
 // Signing in, and the account's place in the header.
 
-import { Button, Field, Form, Heading, html, keptInTab, Notice, t, useStore } from "../kit.js";
+import { Button, Field, Form, focused, Heading, html, keptInTab, Notice, t, useStore } from "../kit.js";
 import { session, signIn, signOut } from "./session.js";
 
 export function SignIn() {
@@ -10,7 +10,8 @@ export function SignIn() {
       <${Heading} title=${t("account-sign-in")} />
       <${Form} onSubmit=${(/** @type {{key: string}} */ { key }) => signIn(key.trim())}>
         <${Field} label=${t("account-key")} hint=${t("account-key-hint")}>
-          <input type="password" name="key" required pattern=" *[!-~]+ *" autocomplete="current-password" autofocus />
+          <input type="password" name="key" required pattern=" *[!-~]+ *"
+            autocomplete="current-password" ref=${focused} />
         <//>
         <${Button} kind="primary" type="submit">${t("account-sign-in")}<//>
       <//>

@@ -73,7 +73,10 @@ export function Files({ run, source = runSource(run.id) }) {
   return html`<${Menu} icon="file" items=${items}>${t("answer-files", { count: items.length })}<//>`;
 }
 
-/** What it computed. Its status, assumptions and files are apart. @param {{run: Run, source?: AnswerSource, pageSize?: number}} props */
+/**
+ * What it computed. Its status, assumptions and files are apart.
+ * @param {{run: Run, source?: AnswerSource, pageSize?: number}} props
+ */
 export function Answer({ run, source = runSource(run.id), pageSize }) {
   const single = singleOf(run);
   const pictures = run.artifacts.filter(({ name }) => isPicture(name)).slice(0, MOST_PICTURES);

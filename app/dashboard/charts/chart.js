@@ -62,8 +62,8 @@ export function Chart({ plot, name, original }) {
       if (!width || asDrawn) return null;
       const { draw } = await import("./draw.js");
       if (signal.aborted || !canvas.current) return null;
-      return draw(canvas.current, plot, type, (point, { clientX, clientY }) =>
-        setTip(point ? { point, left: clientX, top: clientY } : null),
+      return draw(canvas.current, plot, type, (point, event) =>
+        setTip(point ? { point, left: event.clientX, top: event.clientY } : null),
       );
     },
     [JSON.stringify(plot), type, asDrawn, width, theme.value, language.value],
@@ -87,11 +87,14 @@ export function Chart({ plot, name, original }) {
   ];
   return html`
     <figure ref=${frame} class="chart" onPointerLeave=${() => setTip(null)}>
-      <div class="canvas" role="img" aria-label=${title} hidden=${asDrawn}><div ref=${canvas} aria-hidden="true" /></div>
+      <div class="canvas" role="img" aria-label=${title} hidden=${asDrawn}>
+        <div ref=${canvas} aria-hidden="true" />
+      </div>
       ${asDrawn && original}
       <${Problem} error=${drawing.error} />
       <div class="row tight end">
-        <${Select} aria-label=${t("chart-type")} options=${options} value=${asDrawn ? chosen : type} onChange=${choose} />
+        <${Select} aria-label=${t("chart-type")} options=${options}
+          value=${asDrawn ? chosen : type} onChange=${choose} />
         ${view && html`<${Menu} icon="download" label=${t("chart-save")} items=${files} />`}
       </div>
       ${tip && html`<${Tooltip} plot=${plot} ...${tip} />`}

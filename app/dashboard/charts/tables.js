@@ -43,7 +43,8 @@ function grouped(key, group, measure) {
 }
 
 /**
- * It suits where it is whole, and one or two columns tell its rows apart. Nothing is ever summed or left out for a chart.
+ * It suits where it is whole, and one or two columns tell its rows apart. Nothing is ever summed or left out for a
+ * chart.
  * @param {Rows} sheet @returns {Plot | null}
  */
 export function plotOf({ columns: names, rows, total }) {

@@ -12,7 +12,11 @@ export const isNumber = (value) => typeof value === "number" || typeof value ===
 /** @param {number} number */
 export const count = (number) => number.toLocaleString("en-US");
 
-/** Whether a column's numbers name things, as years and postal codes do. @param {string} name @param {unknown[]} values */
+/**
+ * Whether a column's numbers name things, as years and postal codes do.
+ * @param {string} name
+ * @param {unknown[]} values
+ */
 export function areLabels(name, values) {
   const years = values.filter(isNumber).every((value) => Number.isInteger(value) && value > 1800 && value < 2200);
   return years || CODE.test(name) || /[a-z]I[dD]$/.test(name);

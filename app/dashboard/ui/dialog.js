@@ -5,7 +5,10 @@ import { t } from "../core/words.js";
 import { html, useId, useLayoutEffect, useRef } from "../vendor/preact.js";
 import { Button } from "./button.js";
 
-/** It is open while it is drawn. @param {{title: string, onClose: () => void, wide?: boolean, children?: Children}} props */
+/**
+ * It is open while it is drawn.
+ * @param {{title: string, onClose: () => void, wide?: boolean, children?: Children}} props
+ */
 export function Dialog({ title, onClose, wide, children }) {
   const element = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const id = useId();
@@ -25,7 +28,11 @@ export function Dialog({ title, onClose, wide, children }) {
 
 const asked = new Store(/** @type {(Question & {answer: (yes: boolean) => void}) | null} */ (null));
 
-/** Asks before what cannot be undone. `action` is the word on the button. @param {Question} question @returns {Promise<boolean>} */
+/**
+ * Asks before what cannot be undone. `action` is the word on the button.
+ * @param {Question} question
+ * @returns {Promise<boolean>}
+ */
 export const confirmed = (question) => new Promise((answer) => asked.set({ ...question, answer }));
 
 export function Confirmation() {

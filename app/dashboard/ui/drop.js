@@ -23,7 +23,10 @@ async function filesUnder(entry) {
 /** @param {FileList | null} files */
 const named = (files) => [...(files ?? [])].map((file) => ({ path: file.name, file }));
 
-/** It takes more files at any time. @param {{label: string, hint?: string, onFiles: (files: Chosen[]) => void}} props */
+/**
+ * It takes more files at any time.
+ * @param {{label: string, hint?: string, onFiles: (files: Chosen[]) => void}} props
+ */
 export function DropZone({ label, hint, onFiles }) {
   const [over, setOver] = useState(false);
   const give = (/** @type {Chosen[]} */ files) => files.length && onFiles(files);

@@ -22,6 +22,9 @@ export function Form({ onSubmit, class: classes = "stack", children }) {
     </form>`;
 }
 
+/** As the `ref` of a control, it gives that the focus when it appears. @param {HTMLElement | null} control */
+export const focused = (control) => control?.focus({ preventScroll: true });
+
 /** The child is the control. @param {{label: string, hint?: string, children: Children}} props */
 export const Field = ({ label, hint, children }) => html`
   <div class="field">

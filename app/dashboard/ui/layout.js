@@ -21,7 +21,10 @@ export function Heading({ title, above, below, children }) {
     </div>`;
 }
 
-/** Links to the parts of a screen. @param {{label: string, tabs: {label: string, href: string, current: boolean}[]}} props */
+/**
+ * Links to the parts of a screen.
+ * @param {{label: string, tabs: {label: string, href: string, current: boolean}[]}} props
+ */
 export const Tabs = ({ label, tabs }) => html`
   <nav class="tabs" aria-label=${label}>
     ${tabs.map((tab) => html`<a href=${tab.href} aria-current=${tab.current ? "page" : undefined}>${tab.label}</a>`)}
@@ -37,7 +40,10 @@ export function Segments({ label, options, value, onChange }) {
   return html`<div class="segments" role="group" aria-label=${label}>${options.map(segment)}</div>`;
 }
 
-/** Its children are first drawn when it is opened. @param {{summary: Children, open?: boolean, children?: Children}} props */
+/**
+ * Its children are first drawn when it is opened.
+ * @param {{summary: Children, open?: boolean, children?: Children}} props
+ */
 export function Folded({ summary, open = false, children }) {
   const [state, setState] = useState({ open, seen: open });
   const toggled = (/** @type {ToggleEvent} */ event) => setState({ open: event.newState === "open", seen: true });

@@ -9,7 +9,8 @@ import { Loaded } from "./status.js";
 
 /**
  * The child is a function that draws all the items so far; it also gets one that loads them afresh.
- * @param {{path: string, query?: Query, empty?: Children, children: (items: any[], reload: () => void) => Children}} props
+ * @param {{path: string, query?: Query, empty?: Children, children: (items: any[], reload: () => void) => Children}}
+ * props
  */
 export function Listing({ path, query, empty, children }) {
   const load = useLoad((signal) => get(path, query, signal), [path, JSON.stringify(query)]);

@@ -19,7 +19,8 @@ function place(list, button) {
 
 /**
  * With an `icon` and no children, the button shows only the icon. False items are left out.
- * @param {{label?: string, icon?: import("./icon.js").IconName, items: (MenuItem | false)[], children?: Children}} props
+ * @param {{label?: string, icon?: import("./icon.js").IconName, items: (MenuItem | false)[], children?: Children}}
+ * props
  */
 export function Menu({ label, icon = "more", items, children }) {
   const id = useId();

@@ -24,7 +24,10 @@ export function Status({ status }) {
   return html`<span class="badge ${tone}"><${Icon} name=${icon} />${t(`page-status-${status}`)}</span>`;
 }
 
-/** `items` are listed under the title. @param {{kind?: Tone, title?: string, items?: Children[], role?: string, children?: Children}} props */
+/**
+ * `items` are listed under the title.
+ * @param {{kind?: Tone, title?: string, items?: Children[], role?: string, children?: Children}} props
+ */
 export function Notice({ kind = "info", title, items = [], role, children }) {
   const lines = items.length > 1 ? html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>` : items[0];
   return html`

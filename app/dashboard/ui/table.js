@@ -41,7 +41,8 @@ function Pager({ view, shown, total, reach, turn }) {
   function step(icon, label, offset) {
     const possible = offset >= 0 && offset < reach;
     const press = () => possible && turn(offset);
-    return html`<${Button} kind="quiet" small icon=${icon} label=${label} aria-disabled=${!possible} onClick=${press} />`;
+    return html`
+      <${Button} kind="quiet" small icon=${icon} label=${label} aria-disabled=${!possible} onClick=${press} />`;
   }
   return html`
     <div class="row tight">

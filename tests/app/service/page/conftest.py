@@ -34,7 +34,7 @@ def visit(browser):
         context.on("request", lambda sent: sent.url.startswith(allowed) or faults.append(sent.url))
         context.add_init_script(REPORT_POLICY)
         if key:
-            context.add_init_script(f"if (location.href.startsWith({server.url!r})) sessionStorage.key = {key!r}")
+            context.add_init_script(f"origin === {server.url!r} && sessionStorage.setItem('key', {key!r})")
         page = context.new_page()
         page.open = lambda path: page.goto(f"{server.url}/#/{path}")
         page.open(path)

@@ -1,0 +1,10 @@
+ask-question = Your question
+ask-example = Such as: what is the total for each month?
+ask-ask = Ask
+ask-report = Write a report
+ask-report-hint = For an open question, such as what drives sales
+ask-effort = Effort
+ask-effort-standard = Standard: cross-checked
+ask-effort-fast = Fast: one script
+ask-effort-thorough = Thorough: several must agree
+ask-suggestions = Questions to try

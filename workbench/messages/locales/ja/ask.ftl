@@ -1,0 +1,10 @@
+ask-question = 質問
+ask-example = 例: 月ごとの合計を教えてください
+ask-ask = 質問する
+ask-report = レポートを作成
+ask-report-hint = 「売上を左右するものは？」のような広い質問に
+ask-effort = 検証の水準
+ask-effort-standard = 標準: 別の方法でも照合
+ask-effort-fast = 高速: スクリプト 1 本
+ask-effort-thorough = 入念: 複数の一致が必要
+ask-suggestions = 質問の例
