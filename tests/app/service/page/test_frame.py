@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from app.http.page import FOLDER
 from tests.app.service.conftest import KEYS
-from tests.browser import accessible, press
+from tests.browser import accessible
 
 
 def test_signing_in_and_out_by_key(visit, team):
