@@ -37,7 +37,7 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
         status = deliver(run, workspace.runner.artifacts, args, outputs)
     written = {artifact.name for artifact in run.artifacts}
     for member in earlier:
-        if written and member.name not in written:
+        if MODEL_FILE in written and member.name not in written:
             member.unlink()
     return DONE if status == UNVERIFIED else status
 

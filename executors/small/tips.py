@@ -9,6 +9,8 @@ _FEW = r"\b(?:\d+|two|three|four|five|ten)\b"
 
 # What the question says, and how that is done. The first that match are given.
 BY_QUESTION = {
+    r"\bforecast|\bnext (?:\w+ )?(?:day|week|month|quarter|year)|今後|見通し|来[週月期年]": "For the future: result = "
+    "forecast(df, time=date_column, target=column, horizon=3, every='month').",
     r"\b(?:worst|worse)\b": "A worse score or result is a smaller one.",
     rf"(?:low|small)est {_FEW}|{_FEW} (?:low|small)est": "s.nsmallest(n) gives the lowest values.",
     r"\b(?:least|less) (?:common|frequent)|\brarest\b": "value_counts().nsmallest(n).index has the rarest values.",

@@ -1,0 +1,147 @@
+"""Blends the candidates by how each did when it forecast the series' own past, and sizes the intervals likewise."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.forecasting.estimates import TINY, Estimate, Floats
+from workbench.forecasting.models import candidates
+
+Places = NDArray[np.int64]
+
+ORIGINS = 6
+LEAST_FITTED = 4  # periods before the first origin
+PRIOR = np.array([1.5, 1, 1, 1, 0.7, 1, 0.7, 0.4])  # the weights of `MODELS` before any back-test
+NORMAL_80 = 1.2816
+SPARSE = 0.25  # a series with this share of zeros is intermittent
+TRIMMED = 0.1  # of the weight, at each end
+HALF_TRUSTED = 3  # so many independent tests count as much as what was believed before them
+WIDER = 1.03  # for what neither the models nor a few back-tests foresee
+
+
+@dataclass
+class Band:
+    mean: Floats
+    lower: Floats
+    upper: Floats
+
+
+@dataclass
+class Blend:
+    """The back-tests are by series, origin and step. They hold NaN where there is no outcome."""
+
+    ahead: Band  # by series and step
+    weights: Floats  # by series and model
+    origins: Places  # how many periods each back-test had; 0 where a short series has fewer back-tests
+    tested: Band  # each from what was known at its origin, the weights and the interval's size included
+    outcomes: Floats
+
+
+def blend(series: Sequence[Floats], season: int, cycle: float, horizon: int) -> Blend:
+    """A series may have gaps, as NaN, but begins with a value."""
+    origins = np.array([_origins(len(values), horizon) for values in series])
+    cuts = np.column_stack([origins, [len(values) for values in series]])
+    places = list(zip(*np.nonzero(cuts), strict=True))
+    pasts = [_filled(series[place][: cuts[place, cut]], season) for place, cut in places]
+    made = candidates(pasts, season, cycle, horizon)
+    means, deviations = np.zeros((2, *cuts.shape, *made.mean.shape[1:]))
+    means[cuts > 0], deviations[cuts > 0] = made
+    times = origins[..., None] + np.arange(horizon)
+    padded = (np.append(values, np.full(horizon, np.nan)) for values in series)
+    outcomes = np.array([values[own] for values, own in zip(padded, times, strict=True)])
+    outcomes[origins == 0] = np.nan
+
+    errors = np.nan_to_num(outcomes[:, :, None] - means[:, :-1])
+    estimate, surprises = Estimate(*np.zeros((2, *cuts.shape, horizon))), np.zeros(outcomes.shape)
+    for cut in range(cuts.shape[1]):
+        known = (times < cuts[:, cut, None, None]) & ~np.isnan(outcomes)
+        evidence = _evidence(times, known, horizon)
+        weights = _weights(errors, known, evidence)
+        mean, deviation = _combined(means[:, cut], deviations[:, cut], weights)
+        estimate.mean[:, cut] = mean
+        estimate.deviation[:, cut] = deviation * _widening(surprises, known, evidence)[:, None]
+        if cut < ORIGINS:
+            surprises[:, cut] = np.abs(np.nan_to_num(outcomes[:, cut] - mean)) / (deviation + TINY)
+
+    reach = NORMAL_80 * estimate.deviation
+    bands = np.stack([estimate.mean, estimate.mean - reach, estimate.mean + reach])
+    for (place, cut), past in zip(places, pasts, strict=True):
+        if past.min() >= 0:
+            bands[:, place, cut] = _not_negative(bands[:, place, cut], past, season)
+    return Blend(Band(*bands[:, :, -1]), weights, origins, Band(*bands[:, :, :-1]), outcomes)
+
+
+def _origins(length: int, horizon: int) -> list[int]:
+    """The latest that leave a whole horizon to test on; a short series is tested on what there is."""
+    step = -(-horizon // 3)
+    first = max(length - horizon - (ORIGINS - 1) * step, (length + 1) // 2, LEAST_FITTED)
+    last = max(length - horizon, min(first + ORIGINS // 2, length - 1))
+    found = sorted({round(first + (last - first) * place / (ORIGINS - 1)) for place in range(ORIGINS)})
+    return [0] * (ORIGINS - len(found)) + found
+
+
+def _filled(values: Floats, season: int) -> Floats:
+    """A gap follows its neighbours, and what its place in the season usually adds to them."""
+    known = ~np.isnan(values)
+    if known.all():
+        return values
+    times = np.arange(len(values))
+    places, usual = times % season, np.zeros(len(values))
+    if known.sum() >= 2 * season:
+        rough = values[known] - np.polyval(np.polyfit(times[known], values[known], 1), times[known])
+        counts = np.bincount(places[known], minlength=season)
+        usual = (np.bincount(places[known], rough, season) / np.maximum(counts, 1))[places]
+    guesses = np.interp(times, times[known], (values - usual)[known]) + usual
+    return np.where(known, values, guesses.clip(values[known].min(), values[known].max()))
+
+
+def _evidence(times: Places, known: NDArray[np.bool_], horizon: int) -> Floats:
+    """About how many independent tests the known errors are worth, since errors from one origin go together."""
+    latest = np.where(known, times, -1).max(axis=(1, 2))
+    earliest = np.where(known, times, latest[:, None, None] + 1).min(axis=(1, 2))
+    return np.asarray((latest - earliest + 1) / np.sqrt(horizon))
+
+
+def _weights(errors: Floats, known: NDArray[np.bool_], evidence: Floats) -> Floats:
+    """By squared errors, since absolute ones would have an intermittent series forecast as zero."""
+    squares = (errors**2 * known[:, :, None]).sum(axis=(1, 3))
+    squares += 1e-9 * squares.max(axis=1, keepdims=True) + TINY
+    power = evidence / (evidence + HALF_TRUSTED)
+    weights = PRIOR * (squares.min(axis=1, keepdims=True) / squares) ** power[:, None]
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+
+def _combined(means: Floats, deviations: Floats, weights: Floats) -> Estimate:
+    """A weighted mean without the outer shares of the weight, so that one wild model moves nothing."""
+    order = np.argsort(means, axis=1)
+    means, deviations = (np.take_along_axis(each, order, axis=1) for each in (means, deviations))
+    reached = np.cumsum(np.take_along_axis(weights[..., None], order, axis=1), axis=1).clip(TRIMMED, 1 - TRIMMED)
+    inner = np.diff(reached, axis=1, prepend=TRIMMED) / (1 - 2 * TRIMMED)
+    mean = (inner * means).sum(axis=1)
+    return Estimate(mean, np.sqrt((inner * (deviations**2 + (means - mean[:, None]) ** 2)).sum(axis=1)))
+
+
+def _widening(surprises: Floats, known: NDArray[np.bool_], evidence: Floats) -> Floats:
+    """How much larger the errors were than the models expected, as far as the evidence goes."""
+    seen = (np.minimum(surprises, 5) * known).sum(axis=(1, 2)) / np.maximum(known.sum(axis=(1, 2)), 1)
+    trust = evidence / (evidence + HALF_TRUSTED)
+    return np.asarray(WIDER * (trust * seen * np.sqrt(np.pi / 2) + 1 - trust))
+
+
+def _not_negative(band: Floats, past: Floats, season: int) -> Floats:
+    """What was never below zero stays so, and so does a day of the week on which nothing was ever sold."""
+    mean, lower, upper = np.maximum(band, 0)
+    recent = past[-max(60, 8 * season) :]
+    if recent.all():
+        return np.stack([mean, lower, upper])
+    places = np.arange(-len(recent), len(mean)) % season
+    is_open = (np.bincount(places[: len(recent)], recent, season) > 0)[places]
+    opened = recent[is_open[: len(recent)]]
+    if len(opened) and np.mean(opened == 0) >= SPARSE:  # far from normal, so the values' own range is taken
+        lower = np.where(mean < 2 * (upper - mean), 0, lower)
+        upper = np.clip(np.quantile(opened, 0.8) * mean / opened.mean(), mean, upper)
+    elif len(recent) >= 2 * season:
+        return np.asarray(np.stack([mean, lower, upper]) * is_open[len(recent) :])
+    return np.stack([mean, lower, upper])

@@ -1,0 +1,63 @@
+"""The pattern that repeats in a series: as much of it as stands out from the noise."""
+
+import math
+
+import numpy as np
+
+from workbench.forecasting.estimates import TINY, Floats
+
+LEAST_CYCLES = 1.9
+FADING = 0.8  # what a cycle counts beside the one after it
+SIGNIFICANT = 1.6  # standard errors
+
+
+def repeats(length: int, period: float) -> bool:
+    """Whether a series is long enough to tell a pattern of this period from chance."""
+    return period > 1 and length >= LEAST_CYCLES * period
+
+
+def pattern(values: Floats, period: float, horizon: int) -> Floats:
+    """What the season adds at each time, past and ahead. Later cycles count for more."""
+    count, length = values.shape
+    if not repeats(length, period):
+        return np.zeros((count, length + horizon))
+    width, cycles = round(period), math.ceil(length / period)
+    starts = length - np.round(period * np.arange(1, cycles + 1)).astype(int)
+    times = starts[:, None] + np.arange(width)
+    weights = (times >= 0) * FADING ** np.arange(cycles)[:, None]
+    weights /= weights.sum(axis=0)
+    folded = (values - _trend(values, width))[:, np.maximum(times, 0)]
+    profile = (folded * weights).sum(axis=1)
+
+    # Each frequency of the profile is shrunk by how much the cycles disagree about it.
+    share = (weights**2).sum(axis=0).mean()
+    disagreement = np.fft.rfft((folded - profile[:, None]) * np.sqrt(weights))
+    noise = (np.abs(disagreement) ** 2).sum(axis=1)[:, 1:] * share / (1 - share)
+    spectrum = np.fft.rfft(profile)
+    power = np.abs(spectrum[:, 1:]) ** 2 + TINY
+    kept = np.clip(1 - _smoothed(noise) / _smoothed(power), 0, 1)
+    chance = 1 + SIGNIFICANT * math.sqrt(2 / (width - 1) + 2 / max(length - width, 1))
+    stands_out = (power / (_smoothed(noise) + TINY)).mean(axis=1) > chance
+    spectrum[:, 0] = 0
+    spectrum[:, 1:] *= kept * stands_out[:, None]
+    places = np.round((np.arange(length + horizon) - length) % period).astype(int) % width
+    return np.fft.irfft(spectrum, width)[:, places]
+
+
+def _trend(values: Floats, width: int) -> Floats:
+    """The centred mean of one cycle, continued in a straight line to both ends."""
+    sums = np.cumsum(np.pad(values, ((0, 0), (1, 0))), axis=1)
+    means = (sums[:, width:] - sums[:, :-width]) / width
+    if width % 2 == 0:
+        means = (means[:, 1:] + means[:, :-1]) / 2
+    reach, steps = min(width, means.shape[1] - 1), np.arange(1, width // 2 + 1)
+    before = means[:, :1] - (means[:, [reach]] - means[:, :1]) / reach * steps[::-1]
+    after = means[:, -1:] + (means[:, -1:] - means[:, [-1 - reach]]) / reach * steps
+    return np.hstack([before, means, after])
+
+
+def _smoothed(power: Floats) -> Floats:
+    """Over neighbouring frequencies, of which the higher ones have more."""
+    places = np.arange(power.shape[1])
+    near = np.exp(-np.abs(places[:, None] - places) / (0.7 + places / 8))
+    return np.asarray(power @ (near / near.sum(axis=0)))
