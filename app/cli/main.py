@@ -66,6 +66,8 @@ def parser() -> argparse.ArgumentParser:
     _add_inputs(predict)
     predict.add_argument("--out", metavar="FILE", type=Path, required=True, help="a CSV file, with a row for each row")
     predict.add_argument("--table", help="which one, where the file holds several")
+    predict.add_argument("--reasons", action="store_true", help="add the three cells that move each prediction most")
+    _add_costs(predict)
 
     _add_replay(command("replay", "run a saved analysis on data, with no model"))
     _add_memory(command("memory", "list, add or delete what is remembered of some files"))
@@ -142,6 +144,12 @@ def _add_evaluation(command: argparse.ArgumentParser) -> None:
     science.add_argument("--encoder", metavar="NAME", help="compute CodeBERTScore, as with neulab/codebert-python")
 
 
+def _add_costs(command: argparse.ArgumentParser) -> None:
+    costs = command.add_argument_group("to choose the threshold between two classes")
+    costs.add_argument("--miss-cost", metavar="COST", type=float, help="of a positive row that is not flagged")
+    costs.add_argument("--false-alarm-cost", metavar="COST", type=float, help="of a negative row that is")
+
+
 def _add_training(command: argparse.ArgumentParser) -> None:
     _add_inputs(command)
     _add_marks(command)
@@ -152,6 +160,7 @@ def _add_training(command: argparse.ArgumentParser) -> None:
     command.add_argument("--no-llm", dest="llm", action="store_false", help="call no language model")
     command.add_argument("--table", help="which one, where the file holds several")
     command.add_argument("--language", choices=["en", "ja"], help="of the report; default: that of the goal")
+    _add_costs(command)
     plan = command.add_argument_group("to override the plan")
     plan.add_argument("--task", choices=["classification", "regression"])
     metrics = "roc_auc pr_auc log_loss f1_macro f1_weighted accuracy rmse mae r2"

@@ -13,6 +13,7 @@ from app.cli.terminal import printable, voice_of
 from app.data.workspaces import Workspaces
 from app.settings import Settings
 from workbench.modeling.predicting import Predicted, open_model, predictions
+from workbench.modeling.records import Costs, Wanted
 from workbench.sandbox.client import Sandbox
 
 
@@ -22,13 +23,14 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
     own = [path for name, path in files.items() if not name.lower().endswith(".csv")]
     outputs = Outputs(settings, *args.paths, args.recipe, *own)
     outputs.check(args.out)
+    wanted = Wanted("csv", args.reasons, Costs.of(args.miss_cost, args.false_alarm_cost))
     workspaces = Workspaces(settings)
     # Unlike the trainers' sandbox, this one imports only the libraries that this model needs.
     sandbox = Sandbox(["workbench.modeling.jobs"], workspaces.trainers.confined)
 
     async def predict() -> tuple[Predicted, Path]:
         workspace = workspaces.open(args.paths, read_options(args, settings))
-        async with predictions(workspace, sandbox, model, args.table, "csv") as predicted:
+        async with predictions(workspace, sandbox, model, args.table, wanted) as predicted:
             outputs.protect(predicted.read)
             return predicted, outputs.copy(predicted.path, args.out)
 

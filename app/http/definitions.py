@@ -10,13 +10,13 @@ from pydantic import BaseModel, Field, ValidationError
 from app.definitions import file
 from app.definitions.content import Content, Wording, standing
 from app.http import calls
-from app.http.analyses import of_run
 from app.http.bodies import documented_body, raw_body, received
 from app.http.calls import Cursor, Limit, Name, Page, TheService
 from app.http.permits import EditDataset, ViewDataset
 from app.http.problems import documented
 from app.service.definitions import content_of, find
 from app.service.permissions import Permit
+from app.service.saving import of_run
 from app.service.service import Service
 from app.store import definitions, ids
 from app.store.errors import Conflict
@@ -153,7 +153,7 @@ async def _approved(service: Service, permit: Permit, run_id: str) -> Content:
     run = await service.permissions.require(permit.caller, "run", run_id)
     if run.result_only or (await service.data.of_run(run.owner, run_id, stored=False)).scope != permit.scope:
         raise Conflict("definitions-other-data")
-    saved, _ = await of_run(service, run.owner, run_id)
+    saved, _ = await of_run(service, permit.caller.id, run_id)
     return Content(analysis=saved)
 
 

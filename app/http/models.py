@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from fastapi import APIRouter, Depends, Response
 from fastapi.responses import FileResponse
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from app.http import calls, results
 from app.http.bodies import JSON, documented_body
@@ -26,7 +26,14 @@ from workbench.modeling.records import MODEL_FILE, REPORT_FILE, Metric, Training
 router = APIRouter(prefix="/v1/models", tags=["prediction models"])
 
 
-class ModelRequest(RunBody):
+class CostFields(BaseModel):
+    """They choose the threshold between two classes."""
+
+    miss_cost: Positive | None = Field(default=None, description="Of a positive row that is not flagged")
+    false_alarm_cost: Positive | None = Field(default=None, description="Of a negative row that is")
+
+
+class ModelRequest(RunBody, CostFields):
     target: Column | None = Field(default=None, description="The column to predict")
     goal: Column | None = Field(default=None, description="What to predict, in words; it can stand in for `target`")
     table: Column | None = Field(default=None, description="Which one, where the files hold several")

@@ -174,7 +174,7 @@ async def _run_graph(request: Request, question: Question, seams: Seams, mode: "
     if request.kind == "model":
         from workflows.modeling import run_training
 
-        return await run_training(training_options(request), seams, seconds, request.way)
+        return await run_training(question, training_options(request), seams, seconds)
     if request.kind == "report":
         from workflows.report import run_report
 

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from workbench.modeling import decisions, reasons
 from workbench.modeling.frames import Floats, Rows
 from workbench.modeling.metrics import Scorer, confusion, decide, hits_and_misses
 from workbench.modeling.model import Model
 from workbench.modeling.problem import Problem
-from workbench.modeling.records import CLASS_METRICS, REGRESSION_METRICS, Importance, Interval, Metric, Test
+from workbench.modeling.records import CLASS_METRICS, REGRESSION_METRICS, Costs, Importance, Interval, Metric, Test
 
 RESAMPLES, LEAST_RESAMPLES = 300, 40
 RESAMPLED_CELLS = 12_000  # a larger test set is resampled in part, and the spread is scaled to the whole
@@ -25,7 +26,7 @@ COMPARED_ROWS = 10_000  # on which the refitted model is held against the tested
 KEPT_GAIN, KEPT_SKILL = 0.8, 0.5  # the shares of the tested model's that the refitted one must reach
 
 
-def assess(problem: Problem, model: Model, seconds: float) -> Test:
+def assess(problem: Problem, model: Model, seconds: float, costs: Costs | None = None) -> Test:
     plan, y = problem.plan, problem.y[problem.test]
     frame, started = problem.frame(problem.test, model.card.inputs), time.monotonic()
     output = model.predict(frame)
@@ -55,16 +56,21 @@ def assess(problem: Problem, model: Model, seconds: float) -> Test:
     scores = {name: _interval(name, value, error, len(y)) for name, value, error in found if np.isfinite(value + error)}
     # Any varied guess has a higher F1 than one that names a single class, so a model must also rank better than chance.
     ranks = not plan.classes or ("roc_auc" in scores and scores["roc_auc"].low > 0.5)
+    importance = _importance(model, scorer, frame, y, shuffled, time.monotonic() + 1.5 * seconds)
+    outcome, chance = y == plan.positive if plan.classes else y, output[:, plan.positive]
     return Test(
         scores=scores,
         baseline=float(score) if np.isfinite(score := plain(y, baseline)) else None,
         beats_baseline=bool(lead > lead_error and ranks),
-        importance=_importance(model, scorer, frame, y, shuffled, time.monotonic() + 1.5 * seconds),
+        importance=importance,
         importance_rows=min(shuffled, len(y)),
         curves=_class_curves(y, output, plan.positive) if plan.classes else _number_curves(y, output[:, 0]),
         confusion=_confusion(model, y, output).tolist() if plan.classes else [],
         fitted=_is_fitted(y, output),
-        decides=not plan.classes or _skill(model, y, output) >= LEAST_SKILL,
+        decides=not plan.classes or bool(costs) or _skill(model, y, output) >= LEAST_SKILL,
+        lift=decisions.lift(outcome, chance) if plan.task != "multiclass" else [],
+        effects=reasons.effects(model, frame, problem.table, importance),
+        decisions=decisions.decisions(costs, outcome, chance) if costs else None,
     )
 
 

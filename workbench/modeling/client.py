@@ -11,7 +11,7 @@ from workbench.lake.lake import Lake
 from workbench.limits import Limits
 from workbench.messages.message import Message
 from workbench.modeling import tables
-from workbench.modeling.records import Kind, Settled, TrainingOptions, TrainingTable
+from workbench.modeling.records import Costs, Kind, Settled, TrainingOptions, TrainingTable
 from workbench.runner import folders
 from workbench.runner.workspace import Workspace
 from workbench.sandbox import artifacts
@@ -40,6 +40,7 @@ def check_options(options: TrainingOptions, limits: Limits) -> None:
         raise InputError("modeling-budget", most=limits.max_training_seconds)
     if not 0.05 <= options.test_share <= 0.5 or not 0 <= options.seed < 2**30:
         raise InputError("modeling-share-or-seed")
+    Costs.of(options.miss_cost, options.false_alarm_cost)
     if options.split and (options.time or options.group):
         raise InputError("modeling-two-splits")
     if len(options.goal or "") > limits.max_question_chars:
@@ -47,20 +48,38 @@ def check_options(options: TrainingOptions, limits: Limits) -> None:
 
 
 def source_of(lake: Lake, options: TrainingOptions, limits: Limits) -> TrainingTable:
-    """The table to learn from. Raises `InputError` for a name that it lacks."""
+    """The table to learn from. Raises `InputError` for a name that it lacks.
+
+    Where a goal is still to be read and there are several, it has no parts, and the columns of them all.
+    """
+    if options.llm and not (options.target or options.table) and len(every := tables.whole(lake)) > 1:
+        return TrainingTable("", [], {n: kind for each in every for n, kind in _kinds(lake, each).items()})
     table = tables.choose_table(lake, options.table, [options.target] if options.target else [])
     columns = tables.columns_of(lake, table)
     if len(columns) > limits.max_training_columns:
         raise InputError("modeling-many-columns", most=limits.max_training_columns)
     others = (options.time, options.group, *options.keep, *options.drop)
-    for name in filter(None, (options.target, *others)):
+    # Those of a table that may yet be built from this one are checked then.
+    for name in filter(None, (options.target, *others) if options.target else (options.time, options.group)):
         if name not in columns:
             raise InputError("modeling-unknown-column", name=name, hint=tables.hint(name, list(columns)))
     if options.target and options.target in others:
         raise InputError("modeling-target-twice", name=options.target)
     tables.refuse_ambiguous(column for name, column in columns.items() if name not in options.drop)
-    kinds = {name: "mixed" if c.holds == "numbers" else _KINDS.get(c.type) for name, c in columns.items()}
-    return TrainingTable(table, tables.stored(lake.tables[table]), kinds)
+    return TrainingTable(table, tables.stored(lake.tables[table]), _kinds(lake, table), tables.date_orders(lake, table))
+
+
+def check_dated(lake: Lake, options: TrainingOptions, hint: Message) -> None:
+    """Before a table is built for a goal that no column holds: an outcome can be derived only from dated rows."""
+    columns = [column for name in tables.whole(lake) for column in tables.columns_of(lake, name).values()]
+    if not any(column.type == "date" for column in columns) or options.table:
+        tables.refuse_ambiguous(columns)
+        raise InputError("modeling-goal-not-held", hint=hint)
+
+
+def _kinds(lake: Lake, table: str) -> dict[str, Kind | None]:
+    columns = tables.columns_of(lake, table)
+    return {name: "mixed" if c.holds == "numbers" else _KINDS.get(c.type) for name, c in columns.items()}
 
 
 async def step(workspace: Workspace, name: str, settled: Settled, seconds: float) -> Execution:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from workbench.limits import cores
 from workbench.messages.language import Language
-from workbench.modeling import learners
+from workbench.modeling import decisions, learners, reasons
 from workbench.modeling.assessment import assess, has_weakened
 from workbench.modeling.drift import Outline
 from workbench.modeling.expressions import derive
@@ -19,7 +19,7 @@ from workbench.modeling.frames import Rows, empty
 from workbench.modeling.metrics import favour_of
 from workbench.modeling.model import Card, Model, Part
 from workbench.modeling.problem import Problem
-from workbench.modeling.records import MODEL_VERSION, Kind, Member, Recipe, Test
+from workbench.modeling.records import MODEL_VERSION, Costs, Kind, Member, Recipe, Test
 from workbench.modeling.splits import Splitter
 
 FIRST_FIT_SHARE, ASSESSING_SHARE, SAVING_SHARE = 0.33, 0.14, 0.04  # of the time that is left
@@ -34,6 +34,7 @@ def conclude(
     recipe: Recipe,
     ends: float,
     language: Language = "en",
+    costs: Costs | None = None,
 ) -> tuple[Model, Test]:
     plan, started = problem.plan, time.monotonic()
     seconds = max(ends - started, 1)
@@ -54,6 +55,7 @@ def conclude(
         heading = (MODEL_VERSION, plan.target, plan.classes, inputs, language == "ja")
         limits = limits and (float(limits[0]), float(limits[1]))
         card = Card(*heading, features, material.encoder, parts, recipe.sharpness, favour, limits, {}, {})
+        card.positive_class = plan.positive
         if classes:
             card.shares = (np.bincount(y.astype(int), minlength=classes) / len(y)).tolist()
             card.filled = list(frame.columns[empty(frame).mean(axis=0) < SELDOM])
@@ -64,7 +66,7 @@ def conclude(
     spare = (
         ends - time.monotonic() - (time.monotonic() - started) * plan.rows / len(problem.train) - seconds * SAVING_SHARE
     )
-    test = assess(problem, tested, float(np.clip(spare * 0.7, seconds * ASSESSING_SHARE / 2, 10)))
+    test = assess(problem, tested, float(np.clip(spare * 0.7, seconds * ASSESSING_SHARE / 2, 10)), costs)
 
     rows = np.sort(np.concatenate([problem.train, problem.test]))
     frame = problem.frame(rows, inputs)
@@ -73,6 +75,9 @@ def conclude(
     model = fit(rows, frame, members, max(ends + seconds * 0.1, time.monotonic() + seconds * FIRST_FIT_SHARE))
     if has_weakened(problem, tested, model):
         model, test.refitted = tested, False
+    model.card.leading = reasons.leading(test.importance)
+    if costs:
+        model.card.favour = decisions.favour(costs, len(plan.classes), plan.positive)
     model.card.outlines = {name: Outline.of(frame[name]) for name in inputs}
     packages = {"scikit-learn", "skops", "lightgbm", *packages_distributions()["xgboost"]}
     model.card.libraries = {name: version(name) for name in sorted(packages)}

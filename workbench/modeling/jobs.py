@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from workbench.errors import InputError
 from workbench.messages.message import Message, message
-from workbench.modeling import output
+from workbench.modeling import decisions, output, reasons
 from workbench.modeling.frames import MISSING, read_table, to_frame
 from workbench.modeling.model import Model
 from workbench.modeling.records import PREDICTIONS_FILE, Feature, Kind, PredictionJob, Search, Settled, Survey, Test
@@ -61,6 +61,8 @@ def survey(settled: Settled, ends: float) -> Survey:
     from workbench.modeling.screening import screen
 
     plan, notes = planning.decide(settled, table := read_table(settled.source.parts))
+    if costs := settled.options.costs:
+        decisions.favour(costs, len(plan.classes), plan.positive)  # it refuses now what it would at the end
     problem = seal(settled, plan, table)
     plan.rows, plan.test_rows = len(problem.train) + len(problem.test), len(problem.test)
     plan.folds = fold_count(problem)
@@ -102,9 +104,10 @@ def conclude(settled: Settled, ends: float) -> Test:
 
     assert settled.survey and settled.search
     problem, inputs = seal(settled, settled.survey.plan), settled.survey.inputs
-    model, test = conclude(
-        problem, inputs, _kept(settled), settled.search.recipe, ends, settled.options.report_language
-    )
+    recipe, options = settled.search.recipe, settled.options
+    model, test = conclude(problem, inputs, _kept(settled), recipe, ends, options.report_language, options.costs)
+    model.card.date_orders = {name: way for name, way in settled.source.date_orders.items() if name in inputs}
+    model.card.building = settled.source.building
     model.save(Path())
     return test
 
@@ -117,9 +120,14 @@ def predict(payload: Any) -> list[Message]:
     table, written = (_with_gaps(read_table(files), job.gaps) for files in (job.typed, job.written))
     cells = [table[name] if name else pa.nulls(len(table)) for name in job.names]
     frame = to_frame(pa.table(cells, list(model.card.inputs)), model.card.inputs)
-    predictions = output.predictions(model.card, model.predict(frame), written)
+    card, wanted, outputs = model.card, job.wanted, model.predict(frame)
+    if wanted.costs:
+        card.favour = decisions.favour(wanted.costs, len(card.classes), card.positive)
+    shown = [output.plainly(written[name]) if name else pa.nulls(len(table)) for name in job.names]
+    why = reasons.of_rows(model, frame, outputs, shown) if wanted.reasons else []
+    predictions = output.predictions(card, outputs, written, why)
     with open(PREDICTIONS_FILE, "wb") as file:
-        (output.write_csv if job.format == "csv" else output.write_json)(predictions, file)
+        (output.write_csv if wanted.format == "csv" else output.write_json)(predictions, file)
     return model.warnings(frame)
 
 

@@ -20,7 +20,7 @@ from workbench.modeling.expressions import derive
 from workbench.modeling.fitting import Fitted, Scale
 from workbench.modeling.frames import Floats, empty
 from workbench.modeling.metrics import sharpened
-from workbench.modeling.records import MODEL_FILE, ModelHeader
+from workbench.modeling.records import MODEL_FILE, Building, ModelHeader, positive_of
 
 BLOCK_ROWS = 20_000  # encoded at once, so that memory does not grow with the table
 
@@ -49,6 +49,17 @@ class Card(ModelHeader):
     shares: list[float] = field(default_factory=list)  # of the classes
     # Inputs that were hardly ever empty, so that the members never learnt what that means
     filled: list[str] = field(default_factory=list)
+    leading: list[str] = field(default_factory=list)  # the inputs that mattered most on the test rows
+    date_orders: dict[str, str] = field(default_factory=dict)
+    building: Building | None = None
+    positive_class: int | None = None
+
+    @property
+    def positive(self) -> int:
+        """Of two classes, the one that a threshold and a reason are about."""
+        if self.positive_class is not None:
+            return self.positive_class
+        return positive_of(*self.shares) if len(self.shares) == 2 else int(len(self.classes) == 2)
 
 
 @dataclass

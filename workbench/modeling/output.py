@@ -1,5 +1,6 @@
 """The table of predictions: the model's columns, then the input's, so that each line says whose it is."""
 
+from collections.abc import Sequence
 from typing import BinaryIO
 
 import msgspec
@@ -17,7 +18,7 @@ BATCH_CELLS = 500_000  # that are turned into text at once
 _PLAIN = r"^(?:[\pL\pN][^\",\r\n]*|-\d+(?:\.\d+)?|)$"  # needs neither quotes nor an apostrophe
 
 
-def predictions(card: Card, output: Floats, cells: pa.Table) -> pa.Table:
+def predictions(card: Card, output: Floats, cells: pa.Table, reasons: Sequence[pa.Array] = ()) -> pa.Table:
     # Digits past these differ with the order in which a processor adds.
     numbers = [np.array([float(f"{number:.10g}") for number in column.tolist()]) for column in output.T]
     if card.classes:
@@ -25,7 +26,9 @@ def predictions(card: Card, output: Floats, cells: pa.Table) -> pa.Table:
         columns = [pa.array(card.classes).take(decide(output, np.array(card.favour))), *numbers]
     else:
         names, columns = ["prediction"], numbers
-    return pa.table([*columns, *map(_plainly, cells.columns)], [*names, *_apart(cells.column_names)])
+    numbered = [f"reason_{number}" for number in range(1, len(reasons) + 1)]
+    own = _apart(cells.column_names, numbered)
+    return pa.table([*columns, *reasons, *map(plainly, cells.columns)], [*names, *numbered, *own])
 
 
 def write_csv(table: pa.Table, file: BinaryIO) -> None:
@@ -47,14 +50,16 @@ def _batches(table: pa.Table) -> list[pa.RecordBatch]:
     return [batch for batch in table.to_batches(BATCH_CELLS // table.num_columns + 1) if len(batch)]
 
 
-def _apart(names: list[str]) -> list[str]:
+def _apart(names: list[str], reasons: list[str]) -> list[str]:
     """The input's names. One that could pass for the model's, now or with other classes, begins with `input_`."""
-    ours = [name for name in names if name.lower() == "prediction" or name.lower().startswith("probability_")]
+    ours = [
+        name for name in names if name.lower() in ("prediction", *reasons) or name.lower().startswith("probability_")
+    ]
     taken = set(names)
     return [unique(f"input_{name}", taken) if name in ours else name for name in names]
 
 
-def _plainly(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def plainly(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """What a file such as a workbook stores as a date or a time becomes text, with no more digits than it needs."""
     if not pa.types.is_temporal(column.type):
         return column

@@ -9,7 +9,7 @@ import pyarrow as pa
 from workbench.errors import InputError
 from workbench.messages.message import Message, listed, message
 from workbench.modeling.frames import MISSING, distinct, level, to_column
-from workbench.modeling.records import REGRESSION_METRICS, Metric, Plan, Settled, Split, Task
+from workbench.modeling.records import REGRESSION_METRICS, Metric, Plan, Settled, Split, Task, positive_of
 
 MOST_CLASSES = 100
 FEW_CODES = 10  # a column of whole numbers with so few values holds classes
@@ -44,7 +44,7 @@ def decide(settled: Settled, table: pa.Table) -> tuple[Plan, list[Message]]:
         "metric": metric_reason,
         "split": split_reason,
     }
-    positive = int(counts.iloc[1] <= counts.iloc[0] * 1.5) if task == "binary" else 0
+    positive = positive_of(*counts) if task == "binary" else 0
     plan = Plan(
         target, task, metric, split, by, reasons, list(counts.index), positive, options.test_share, options.seed
     )

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from workbench.errors import InputError
 from workbench.messages.language import Language, language_of
 from workbench.messages.message import Message, message
 
@@ -17,6 +18,31 @@ CLASS_METRICS: tuple[Metric, ...] = ("roc_auc", "pr_auc", "log_loss", "f1_macro"
 LOWER_IS_BETTER: tuple[Metric, ...] = ("log_loss", "rmse", "mae")
 MODEL_VERSION = 1
 MODEL_FILE, REPORT_FILE, PREDICTIONS_FILE = "model.json", "report.html", "predictions"
+
+
+def positive_of(first: float, second: float) -> int:
+    """Of two classes with these sizes: the last by name, unless it is much the commoner."""
+    return int(second <= first * 1.5)
+
+
+class Costs(Struct):
+    """Of the two mistakes about the positive class, in any one unit."""
+
+    miss: float
+    false_alarm: float
+
+    @classmethod
+    def of(cls, miss: float | None, false_alarm: float | None) -> "Costs | None":
+        if miss is None and false_alarm is None:
+            return None
+        if miss is None or false_alarm is None or not (0 < miss < 1e30 and 0 < false_alarm < 1e30):
+            raise InputError("modeling-costs")
+        return cls(miss, false_alarm)
+
+    @property
+    def threshold(self) -> float:
+        """The probability above which flagging a row is the cheaper risk."""
+        return self.false_alarm / (self.false_alarm + self.miss)
 
 
 class TrainingOptions(Struct):
@@ -37,6 +63,12 @@ class TrainingOptions(Struct):
     budget: float = 60
     llm: bool = True
     language: Language | None = None
+    miss_cost: float | None = None
+    false_alarm_cost: float | None = None
+
+    @property
+    def costs(self) -> Costs | None:
+        return Costs.of(self.miss_cost, self.false_alarm_cost)
 
     @property
     def report_language(self) -> Language:
@@ -50,12 +82,24 @@ class TableFile(Struct):
     renames: dict[str, str] = {}  # the table's name for each column that this part spells otherwise
 
 
+class Building(Struct):
+    """How a script makes the table from raw ones: a row for each entity at a cut-off date."""
+
+    script: str
+    entity: str  # the column that names it
+    horizon_days: int
+    tables: dict[str, list[str]]  # the raw ones, with the columns that the script names
+    date_orders: dict[str, str] = {}  # of their columns
+
+
 class TrainingTable(Struct):
     """A table as the catalog stored it."""
 
     name: str
     parts: list[TableFile]
     kinds: dict[str, Kind | None]  # None for what no model can use, such as lists
+    date_orders: dict[str, str] = {}  # that its reading settled, by column
+    building: Building | None = None
 
 
 class Plan(Struct):
@@ -153,6 +197,25 @@ class Importance(Struct):
     loss: float  # of the metric, when the column is shuffled
 
 
+class Effect(Struct):
+    column: str
+    shape: str  # rises, falls, peak, trough, or for a category, levels
+    points: list[tuple[str, float]]  # the two values that show it, each with the mean output there
+    output: int  # the class that it is about
+
+
+class Decisions(Struct):
+    """On the test rows, at the threshold for the user's costs. Costs are for each 100 rows."""
+
+    threshold: float
+    flagged: float
+    caught: float
+    cost: float
+    cost_at_half: float
+    cost_of_none: float
+    cost_of_all: float
+
+
 class Test(Struct):
     scores: dict[Metric, Interval]
     baseline: float | None
@@ -164,6 +227,9 @@ class Test(Struct):
     fitted: bool = True  # whether its outputs vary as much as the outcomes that go with them
     decides: bool = True  # whether the classes that it names are clearly better than a guess
     refitted: bool = True  # else the fit on all rows was worse, and the tested model is the one that is saved
+    lift: list[float] = []  # the share of the outcome in the top tenth of the rows, the top two tenths, and so on
+    effects: list[Effect] = []
+    decisions: Decisions | None = None
 
 
 class ModelHeader(Struct):
@@ -174,6 +240,13 @@ class ModelHeader(Struct):
     classes: list[str]
     inputs: dict[str, Kind]
     japanese: bool  # as version 1 stores the language
+
+
+class ModelReading(ModelHeader):
+    """With what the first models lack."""
+
+    date_orders: dict[str, str] = {}
+    building: Building | None = None
 
 
 class Settled(Struct):
@@ -187,10 +260,18 @@ class Settled(Struct):
     search: Search | None = None
 
 
+class Wanted(Struct):
+    """The form of some predictions."""
+
+    format: Literal["csv", "json"]
+    reasons: bool = False
+    costs: Costs | None = None  # in place of those of the training
+
+
 class PredictionJob(Struct):
     files: dict[str, str]  # the path of each file of the model's folder, by name
     typed: list[TableFile]  # the table, with its columns typed
     written: list[TableFile]  # the same table, with its cells as they were written
     names: list[str]  # the table's name for each of the model's inputs; empty for one that it may lack
     gaps: list[int]  # for each row of empty cells, which the catalog leaves out, how many rows come before it
-    format: Literal["csv", "json"]
+    wanted: Wanted

@@ -1,6 +1,6 @@
 """What came of a training: as messages, as JSON, and as one HTML file. Fixed code writes every number."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,6 +8,7 @@ import msgspec
 
 from workbench.messages.message import Message, message, sentences
 from workbench.messages.voice import Voice
+from workbench.modeling.plain import figure, percent, sentences_on
 from workbench.modeling.records import Feature, Plan, Search, Survey, Test
 from workbench.pages import render_page
 from workbench.pages.plots import plot
@@ -63,6 +64,11 @@ class Results:
         return [*lines, message(saved, rows=self.survey.plan.rows)]
 
     @property
+    def plain(self) -> dict[str, list[Message]]:
+        """Apart from the summary, which a language model is told, since these quote values of the data."""
+        return sentences_on(self.survey.plan, self.test, is_sound=self.beats_baseline)
+
+    @property
     def notes(self) -> list[Message]:
         survey, search = self.survey, self.search
         notes = list(survey.notes)
@@ -73,7 +79,7 @@ class Results:
             notes.append(message("training-untried", count=len(search.untried), names=tuple(map(candidate, families))))
         if 0 < len(self.test.importance) < len(survey.inputs):
             notes.append(message("training-unshuffled", count=len(self.test.importance)))
-        if search.recipe.tilt:
+        if search.recipe.tilt and not self.test.decisions:
             notes.append(message("training-tilted"))
         return notes
 
@@ -97,8 +103,18 @@ class Results:
             "baseline": test.baseline,
             "beats_baseline": self.beats_baseline,
             "importance": test.importance,
+            "summary": list(map(voice.say, self.summary)),
+            "headline": self._headline(),
+            "plain": {subject: list(map(voice.say, said)) for subject, said in self.plain.items()},
+            "lift": test.lift,
+            "effects": test.effects,
+            "decisions": test.decisions,
         }
         return dict(msgspec.to_builtins(document))
+
+    def _headline(self) -> str:
+        metric = self.survey.plan.metric
+        return f"{METRICS[metric]} {figure(self.test.scores[metric].value if metric in self.test.scores else None)}"
 
     def _score(self) -> Message:
         plan = self.survey.plan
@@ -146,7 +162,9 @@ def plan_lines(plan: Plan) -> list[Message]:
     ]
 
 
-def page(results: Results, voice: Voice, title: str, prose: str, notes: list[Message]) -> str:
+def page(
+    results: Results, voice: Voice, title: str, prose: str, notes: list[Message], assumed: Sequence[Message] = ()
+) -> str:
     return render_page(
         "model",
         voice,
@@ -154,10 +172,12 @@ def page(results: Results, voice: Voice, title: str, prose: str, notes: list[Mes
         document=results.document(voice),
         title=title,
         prose=prose,
+        assumed=list(assumed),
         notes=notes,
         plan_lines=plan_lines(results.survey.plan),
         metrics=METRICS,
         figure=figure,
+        percent=percent,
         plot=plot,
         chart_words=lambda kind: [voice(f"scorecard-chart-{kind}{part}") for part in ("", "-x", "-y", "-caption")],
         candidate=candidate,
@@ -168,12 +188,3 @@ def candidate(name: str) -> Message:
     """Its stored name is a family and its variants, as in `LightGBM, shallow, tuned`."""
     family, *variants = (message(f"training-candidate-{part.lower().replace(' ', '-')}") for part in name.split(", "))
     return message("training-with-variant", name=family, variant=tuple(variants)) if variants else family
-
-
-def figure(number: float | None, beside: float | None = None) -> str:
-    """A score with as many digits as mean something; or with as many decimals as the score `beside` it."""
-    if number is None:
-        return "—"
-    size = abs(beside or number) or 1
-    decimals = 3 if 0.01 <= size < 10 else max(0, 3 - math.floor(math.log10(size)))
-    return f"{number:z,.{decimals}f}"

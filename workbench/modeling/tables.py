@@ -1,10 +1,12 @@
 """Finds the table and the columns that a training or a prediction is about, and what their reader doubted."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable
 
 from workbench.catalog.schema import Column
+from workbench.catalog.ways import ways_of
 from workbench.checks.inputs import doubts_about
 from workbench.errors import InputError
 from workbench.lake.groups import Part
@@ -12,6 +14,12 @@ from workbench.lake.lake import Lake
 from workbench.lake.parts import combine, respellings
 from workbench.messages.message import Message, listed, message
 from workbench.modeling.records import TableFile
+
+
+class SeveralTables(InputError):
+    def __init__(self, names: list[str]) -> None:
+        super().__init__("modeling-several-tables", names=listed(map(repr, names), 10))
+        self.names = names
 
 
 def choose_table(lake: Lake, name: str | None, wanted: list[str]) -> str:
@@ -22,13 +30,23 @@ def choose_table(lake: Lake, name: str | None, wanted: list[str]) -> str:
         return name
     if not lake.tables:
         raise InputError("modeling-no-table")
-    grouped = {table.name for parts in lake.tables.values() if len(parts) > 1 for _, table in parts}
-    held = {each: len(columns_of(lake, each).keys() & wanted) for each in lake.tables if each not in grouped}
+    held = {each: len(columns_of(lake, each).keys() & wanted) for each in whole(lake)}
     most = max(held.values())
     best = [each for each in held if held[each] == most]
     if len(best) > 1:
-        raise InputError("modeling-several-tables", names=listed(map(repr, best), 10))
+        raise SeveralTables(best)
     return best[0]
+
+
+def whole(lake: Lake) -> list[str]:
+    """The tables that are not parts of a group."""
+    grouped = {table.name for parts in lake.tables.values() if len(parts) > 1 for _, table in parts}
+    return [name for name in lake.tables if name not in grouped]
+
+
+def stem(name: str) -> str:
+    """A table's name without its dates and numbers."""
+    return re.sub(r"[\W\d_]+", "", plain(name))
 
 
 def columns_of(lake: Lake, table: str) -> dict[str, Column]:
@@ -39,6 +57,11 @@ def columns_of(lake: Lake, table: str) -> dict[str, Column]:
 
 def stored(parts: list[Part]) -> list[TableFile]:
     return [TableFile(table.path, renames) for (_, table), renames in zip(parts, respellings(parts), strict=True)]
+
+
+def date_orders(lake: Lake, table: str) -> dict[str, str]:
+    ways = ways_of([part for _, part in lake.tables[table]])
+    return {name: way for name, way in ways.items() if way in ("dmy", "mdy", "ymd")}
 
 
 def files_of(lake: Lake, table: str) -> list[str]:

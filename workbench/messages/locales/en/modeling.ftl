@@ -74,3 +74,8 @@ modeling-step-failed = The step `{ $step }` failed. { $cause } { $way ->
     [page] The server's operator can check its libraries.
 }
 modeling-step-stopped = { $cause } Give fewer rows, or raise the budget or DSSTAR_TRAINING_MEMORY_MB.
+
+## Costs
+
+modeling-costs-need-two-classes = Costs choose between two classes, and this target has more, or is a number. Leave them out.
+modeling-costs = Give both the cost of a miss and that of a false alarm, each a number over 0. Only their ratio sets the threshold.

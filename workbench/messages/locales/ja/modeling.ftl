@@ -74,3 +74,6 @@ modeling-step-failed = 処理 `{ $step }` に失敗しました。{ $cause } { $
     [page] サーバーの管理者にライブラリの確認を依頼してください。
 }
 modeling-step-stopped = { $cause } 行を減らすか、学習の秒数または DSSTAR_TRAINING_MEMORY_MB を増やしてください。
+
+modeling-costs-need-two-classes = コストは 2 クラスの判断に使います。この目的変数は 3 クラス以上か数値です。コストの指定を外してください。
+modeling-costs = 見逃しのコストと誤検知のコストの両方を、0 より大きい数で指定してください。しきい値は両者の比で決まります。

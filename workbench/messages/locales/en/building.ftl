@@ -1,0 +1,12 @@
+building-label = a script made it from the raw tables
+building-proven = The table has a row for each { $entity } at each of { $count } cut-off dates, from { $first } to { $last }, with the outcome of the { $days } days that follow. At each, the features came out the same on data that was cut there.
+building-undated = { $names }: no date tells when its rows came to be, so they could not be cut.
+building-overwritten = No cut can undo a cell that was overwritten later, such as a status. Drop a feature that rests on one.
+building-failed = No training table could be built for this goal. { $cause } Say in the goal what the outcome is and over how long, or choose a table and a target.
+building-not-called = The script did not build one.
+building-unknown-feature = The script made no feature '{ $name }'. It made: { $names }.
+building-table-missing = The model is predicted from raw tables, and none of these is like '{ $table }', with the columns { $columns }. Give all the tables that it was trained on.
+building-several-fit = Each of { $names } could be the table '{ $table }'. Give only one, or give it that name.
+building-columns-missing = '{ $table }' lacks columns that the model's script needs: { $names }.
+building-failed-on-these = The model's script failed on these tables: { $cause }
+building-as-of = Each prediction is for the { $days } days from { $cutoff }, the day after the data ends.

@@ -1,0 +1,12 @@
+building-label = 元の表からスクリプトで作成しました
+building-proven = 学習用の表は、{ $first } から { $last } までの { $count } 個の基準日ごとに { $entity } 1 件を 1 行とし、その後 { $days } 日間の結果を付けたものです。どの基準日でも、その日で切ったデータから同じ特徴量が得られました。
+building-undated = { $names }: 行ができた日を示す日付がないため、基準日で切れませんでした。
+building-overwritten = ステータスのように後から上書きされたセルは、日付で切っても元に戻せません。そのようなセルに基づく特徴量は除いてください。
+building-failed = この目的に合う学習用の表を作れませんでした。{ $cause } 何をどの期間について予測するかを目的に書くか、表と目的変数を指定してください。
+building-not-called = スクリプトが表を作りませんでした。
+building-unknown-feature = スクリプトは特徴量「{ $name }」を作っていません。作ったのは次のとおりです: { $names }。
+building-table-missing = このモデルは元の表から予測しますが、列 { $columns } を持つ「{ $table }」にあたる表がありません。学習に使った表をすべて渡してください。
+building-several-fit = { $names } のどれもが表「{ $table }」にあたります。1 つだけ渡すか、その名前を付けてください。
+building-columns-missing = 「{ $table }」に、モデルのスクリプトが必要とする列がありません: { $names }。
+building-failed-on-these = モデルのスクリプトがこの表で失敗しました: { $cause }
+building-as-of = 各予測は、データの最終日の翌日 { $cutoff } からの { $days } 日間についてのものです。
