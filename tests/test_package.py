@@ -1,35 +1,77 @@
 """The product as it is shipped: built, installed elsewhere, and on the real embedded engine."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
 import sysconfig
 from pathlib import Path
 
+import psutil
+import pytest
+
+from tests.servers import require, until
 from tests.workflows.test_analysis import END, ROUND, START, TOTAL
 
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 ROOT = Path(__file__).parents[1]
+UV = shutil.which("uv", path=sysconfig.get_path("scripts"))
+PROGRAM = """\
+import sys, app, dsstar, pandas, workflows
+result = dsstar.ask("How many units?", pandas.read_csv("sales.csv"))
+ours = [name for name in ("executors", "prompts", "workbench", "agent_framework") if name in sys.modules]
+print(result.status, result.value, app.OWN, workflows.OWN, ours, flush=True)
+input()
+"""
 
 
-def test_a_wheel_works_outside_the_checkout(environment, model, sales, tmp_path):
-    """Its dependencies are hard links to those of this environment, less the editable install."""
-    uv, place = shutil.which("uv", path=sysconfig.get_path("scripts")), tmp_path / "elsewhere"
-    subprocess.run([uv, "build", "--quiet", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
+def installed(source, place):
+    """A new environment with dsstar from `source`. It borrows this one's dependencies, but not its editable install."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", place], check=True)
-    [wheel], [packages] = tmp_path.glob("*.whl"), place.glob("lib/*/site-packages")
-    subprocess.run([uv, "pip", "install", "--quiet", "--no-deps", "--python", place / "bin/python", wheel], check=True)
-    linked = ["--link"] if os.stat(sys.prefix).st_dev == tmp_path.stat().st_dev else []
-    for entry in Path(sysconfig.get_path("purelib")).iterdir():
-        if "dsstar" not in entry.name and not (packages / entry.name).exists():
-            subprocess.run(["cp", "--archive", *linked, entry, packages], check=True)
+    subprocess.run([UV, "pip", "install", "--quiet", "--no-deps", "--python", place / "bin/python", source], check=True)
+    [packages] = place.glob("lib/*/site-packages")
+    names = {path.name.partition("-")[0] for path in packages.iterdir()}
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    return packages, names
+
+
+@pytest.fixture
+def elsewhere(environment, tmp_path):
+    """The environment of a user who has an `app.py`, and another package called `workflows` on the path."""
+    (tmp_path / "app.py").write_text("OWN = True")
+    (tmp_path / "other" / "workflows").mkdir(parents=True)
+    (tmp_path / "other" / "workflows" / "__init__.py").write_text("OWN = True")
+    return {"env": environment | {"PYTHONPATH": str(tmp_path / "other")}, "cwd": tmp_path, "text": True}
+
+
+def test_a_wheel_works_beside_the_users_own_modules_and_its_engine_ends_with_them(elsewhere, model, sales, tmp_path):
+    subprocess.run([UV, "build", "--quiet", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
+    packages, names = installed(*tmp_path.glob("*.whl"), tmp_path / "place")
+    assert (names, (packages / "dsstar" / "py.typed").exists()) == ({"dsstar"}, True)
 
     model.script(f"import workbench\nprint(workbench.__file__)\n{TOTAL}")
-    command = [place / "bin/dsstar", "ask", "How many units?", sales, "--json"]
-    run = json.loads(subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, check=True).stdout)
-    assert (run["status"], run["value"]) == ("verified", 25) and str(packages) in model.prompts("verifier")[0]
+    command = [tmp_path / "place/bin/python", "-c", PROGRAM]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **elsewhere) as user:
+        assert user.stdout.readline() == "verified 25 True True []\n"
+        assert str(packages) in model.prompts("verifier")[0]
+        [engine] = psutil.Process(user.pid).children()
+        family, frames = [engine, *engine.children(recursive=True)], Path(engine.cmdline()[-1])
+        assert list(frames.glob("*/*.parquet"))
+        user.kill()
+    until(lambda: not any(each.is_running() and each.status() != "zombie" for each in family))
+    assert not frames.exists()
+
+
+def test_a_git_url_installs_the_command(elsewhere, sales, tmp_path):
+    require(shutil.which("git"), "git")
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", "--git-dir", tmp_path / "source.git"]
+    shipped = ["pyproject.toml", "README.md", "dsstar", "app", "workflows", "executors", "prompts", "workbench"]
+    subprocess.run([*git, "init", "--quiet", "--bare"], check=True)
+    for step in (["add", *shipped], ["commit", "--quiet", "--message", "Ship"]):
+        subprocess.run([*git, "--work-tree", ROOT, *step], cwd=ROOT, check=True)
+    assert installed(f"dsstar @ git+file://{tmp_path}/source.git", tmp_path / "place")[1] == {"dsstar"}
+    done = subprocess.run([tmp_path / "place/bin/dsstar", "describe", sales], capture_output=True, **elsewhere)
+    assert "5 rows" in done.stdout, done.stderr
 
 
 def test_a_whole_run_on_the_embedded_engine(dsstar, model, sales):

@@ -14,6 +14,7 @@ from workbench.errors import InputError
 from workbench.sandbox.job import clean
 
 MOST_LEVELS = 32  # of nesting; JSON readers further on give up at about 200
+MOST_TYPED_PARTS, MOST_CATEGORIES = 50, 1_000  # the types stay small beside the result
 Labelled = Callable[[Any], bool]
 
 
@@ -85,19 +86,64 @@ def headings(value: Any) -> dict[str, list[str]]:
     }
 
 
+def column_types(value: Any, labelled: Labelled = is_labelled, name: str = "") -> dict[str, list[dict[str, Any]]]:
+    """The name and pandas type of each column of each table in a result, which JSON has no place for."""
+    if isinstance(value, dict) and any(map(pd.api.types.is_list_like, value.values())):
+        parts = value.items() if len(value) <= MOST_TYPED_PARTS else ()
+        found = (column_types(part, labelled, f"{name} {_key(key)}".strip()) for key, part in parts)
+        return {key: columns for each in found for key, columns in each.items()}
+    if isinstance(value, dict) and value:
+        labels = pd.Index(list(value), tupleize_cols=False)
+        return {name: [_typed("name", labels) | {"keys": True}, _typed("value", pd.Series(list(value.values())))]}
+    if isinstance(value, list) and value and all(isinstance(record, dict) for record in value):
+        if len(value) * len({key for record in value for key in record}) > 2 * sum(map(len, value)):
+            return {}  # they share few names, so they are no table
+        value, labelled = pd.DataFrame(value), is_labelled
+    if isinstance(value, pd.Series):
+        figures = _typed("value" if value.name is None else _key(value.name), value)
+        if not labelled(value):
+            return {name: [figures]}
+        if value.index.nlevels == 1 and value.index.is_unique:
+            label = "name" if value.index.name is None else _key(value.index.name)
+            return {name: [_typed(label, value.index) | {"keys": True}, figures]}
+        value, labelled = value.to_frame("value" if value.name is None else value.name), lambda _: True
+    if not isinstance(value, pd.DataFrame):
+        return {}
+    frame = value.reset_index(allow_duplicates=True) if labelled(value) else value
+    return {name: [_typed(title, column) for title, (_, column) in zip(_names(frame), frame.items(), strict=True)]}
+
+
+def _typed(name: str, cells: pd.Series | pd.Index) -> dict[str, Any]:
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        used = cells.array.remove_unused_categories().categories  # the others are not part of the result
+        if len(used) > MOST_CATEGORIES:
+            return _typed(name, used)
+        return _typed(name, used) | {"categories": to_json(used), "ordered": bool(cells.dtype.ordered)}
+    if isinstance(cells.dtype, pd.IntervalDtype):
+        return {"name": name, "type": "str"}
+    if pd.api.types.is_object_dtype(cells.dtype):
+        held = {"date": "date", "decimal": "float64", "string": "str"}
+        return {"name": name, "type": held.get(pd.api.types.infer_dtype(cells), "object")}
+    return {"name": name, "type": str(cells.dtype)}
+
+
 def _items(series: pd.Series, inner: Callable[[Any], Any]) -> list[Any]:
     plain = isinstance(series.dtype, np.dtype) and series.dtype.kind in "iub"
     return series.tolist() if plain else [inner(item) for item in series.tolist()]
 
 
 def _records(frame: pd.DataFrame, inner: Callable[[Any], Any]) -> list[dict[str, Any]]:
+    names, columns = _names(frame), [_items(column, inner) for _, column in frame.items()]
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _names(frame: pd.DataFrame) -> list[str]:
     names: list[str] = []
     for name in map(_key, frame.columns):
         while name in names:
             name += "_"
         names.append(name)
-    columns = [_items(column, inner) for _, column in frame.items()]
-    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+    return names
 
 
 def _key(key: Any) -> str:

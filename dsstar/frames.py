@@ -1,0 +1,173 @@
+"""A caller's frame as a Parquet file. The frame is only read, and one that has not changed is not written again."""
+
+import collections
+import functools
+import io
+import os
+import shutil
+import sys
+import tempfile
+import threading
+import weakref
+from pathlib import Path
+from typing import Any
+
+from dsstar.errors import InputError
+from dsstar.words import say
+
+TYPED = b"dsstar.typed"  # in a file's metadata: its columns are what they say, so text is never taken for numbers
+RECENT = 4  # snapshots that stay for a further question, though no result needs them
+YEARS = range(1900, 2101)
+
+
+class Snapshot:
+    """A frame as it was at one time. Its file goes when it does."""
+
+    def __init__(self, table: Any, name: str, notes: list[str]) -> None:
+        import pyarrow.parquet as pq
+
+        self.notes = notes
+        self.path = Path(tempfile.mkdtemp(dir=scratch()), f"{name.removesuffix('.parquet')}.parquet")
+        weakref.finalize(self, _remove, self.path.parent, os.getpid())
+        pq.write_table(table.replace_schema_metadata({TYPED: b"1"}), self.path)
+
+
+_snapshots: weakref.WeakValueDictionary[tuple[int, str, str], Snapshot] = weakref.WeakValueDictionary()
+_recent: collections.deque[Snapshot] = collections.deque(maxlen=RECENT)
+_lock = threading.Lock()
+
+
+def snapshot(frame: Any, name: str) -> Snapshot:
+    import pyarrow as pa
+
+    notes: list[str] = []
+    try:
+        table = _as_arrow(frame, notes)
+        if not table.num_columns:
+            raise InputError(say("python-no-columns", name=name))
+        key = os.getpid(), name, _fingerprint(table)
+        with _lock:
+            if (found := _snapshots.get(key)) is None:
+                found = _snapshots[key] = Snapshot(table, name, notes)
+                _recent.append(found)
+    except pa.ArrowException as error:
+        raise InputError(say("python-odd-frame", name=name, cause=error)) from None
+    return found
+
+
+def scratch() -> Path:
+    """A folder of this process, which no other user can enter."""
+    return _scratch(os.getpid())
+
+
+@functools.cache
+def _scratch(pid: int) -> Path:
+    folder = Path(tempfile.mkdtemp(prefix="dsstar-frames-"))
+    weakref.finalize(_scratch, _remove, folder, pid)
+    return folder
+
+
+def _remove(folder: Path, pid: int) -> None:
+    if os.getpid() == pid:  # a forked child leaves its parent's files alone
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _fingerprint(table: Any) -> str:
+    """Of every cell, since a frame may be changed in place between two questions."""
+    import pyarrow as pa
+    import xxhash
+
+    digest = xxhash.xxh3_128()
+
+    class Sink(io.RawIOBase):
+        def writable(self) -> bool:
+            return True
+
+        def write(self, block: Any) -> int:
+            digest.update(block)
+            return len(block)
+
+    with pa.ipc.new_stream(Sink(), table.schema) as writer:
+        writer.write_table(table)
+    return digest.hexdigest()
+
+
+def _as_arrow(frame: Any, notes: list[str]) -> Any:
+    import pyarrow as pa
+
+    pd, library = sys.modules.get("pandas"), type(frame).__module__.partition(".")[0]
+    if pd and isinstance(frame, pd.DataFrame | pd.Series):
+        named = _pandas_columns(frame.to_frame(frame.name or "value") if frame.ndim == 1 else frame)
+        return pa.table([_from_pandas(name, column, notes) for name, column in named], _apart(n for n, _ in named))
+    if library == "polars" and hasattr(frame, "collect"):
+        frame = frame.collect()
+    elif library == "polars" and hasattr(frame, "to_frame"):
+        frame = frame.to_frame()
+    if not hasattr(frame, "__arrow_c_stream__"):
+        raise InputError(say("python-not-data", kind=type(frame).__name__))
+    table = frame.to_arrow() if library == "polars" else pa.table(frame)
+    return pa.table(table.columns, _apart(table.column_names))
+
+
+def _pandas_columns(frame: Any) -> list[tuple[str, Any]]:
+    """The levels of the index that are labels, then the columns."""
+    columns, levels = [(_label(name), column) for name, column in frame.items()], []
+    for place, name in enumerate(frame.index.names):
+        level = frame.index.get_level_values(place)
+        if name is None and frame.index.nlevels == 1 and _numbers_rows(level):
+            continue
+        name, values = "index" if name is None else _label(name), level.to_series(index=frame.index)
+        if not any(name == other and values.equals(column) for other, column in columns):
+            levels.append((name, values))
+    names = _apart([*(name for name, _ in columns), *(name for name, _ in levels)])  # a column keeps its own name
+    return [*zip(names[len(columns) :], (values for _, values in levels), strict=True), *columns]
+
+
+def _numbers_rows(index: Any) -> bool:
+    """Unnamed whole numbers do, whether or not a filter or a sort has shuffled them, unless they are all years."""
+    if index.empty:
+        return True
+    return index.dtype.kind in "iu" and not (
+        int(index[0]) in YEARS and index.min() >= YEARS[0] and index.max() <= YEARS[-1]
+    )
+
+
+def _label(name: Any) -> str:
+    parts = name if isinstance(name, tuple) else [name]
+    text = " / ".join(str(part).removesuffix(" 00:00:00") for part in parts if str(part))
+    return text.encode(errors="replace").decode()
+
+
+def _apart(names: Any) -> list[str]:
+    """A name that repeats gains a number."""
+    names, found = list(names), dict[str, None]()
+    taken = set(names)
+    for name in names:
+        free, number = name, 1
+        while free in found or (free != name and free in taken):
+            number += 1
+            free = f"{name}_{number}"
+        found[free] = None
+    return list(found)
+
+
+def _from_pandas(name: str, column: Any, notes: list[str]) -> Any:
+    import pandas as pd
+    import pyarrow as pa
+
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes = column.cat.codes.to_numpy()
+        categories = _from_pandas(name, column.cat.categories.to_series(), notes)
+        categories = categories.combine_chunks() if isinstance(categories, pa.ChunkedArray) else categories
+        return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), categories)
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
+    if isinstance(column.dtype, pd.PeriodDtype):  # Arrow would keep only its ordinal
+        column = column.dt.start_time
+    if not isinstance(column.dtype, pd.IntervalDtype):
+        try:
+            return pa.array(column, from_pandas=True)
+        except (pa.ArrowException, OverflowError, UnicodeError):
+            notes.append(say("python-mixed-column", column=name))
+    cells = zip(column, column.isna(), strict=True)
+    return pa.array([None if lacks else str(cell).encode(errors="replace") for cell, lacks in cells], pa.large_string())
