@@ -9,7 +9,8 @@ from pathlib import Path
 from app.settings import Settings, reveal
 from app.store import cache
 from app.store.home import make_home
-from workbench.address import Place, paths_among
+from workbench.address import Address, Place, paths_among
+from workbench.buckets.mirror import Mirror
 from workbench.catalog.catalog import READER_PRELOAD, Catalog
 from workbench.catalog.ocr import Ocr
 from workbench.catalog.schema import ReadOptions
@@ -17,10 +18,12 @@ from workbench.errors import SettingsError
 from workbench.limits import MB, cores
 from workbench.modeling.client import TRAINER_PRELOAD
 from workbench.runner import folders
+from workbench.runner.azure.pool import Pool
+from workbench.runner.azure.sandbox import AzureSandbox
+from workbench.runner.copying import Copies, LocalSandbox
 from workbench.runner.local import LIBRARY_PRELOAD, SCRIPT_PRELOAD, LocalRunner
 from workbench.runner.turns import Turns
 from workbench.runner.workspace import Workspace
-from workbench.sandbox.client import Sandbox
 from workbench.source.files import FileSource
 from workbench.source.learnt import Learnt
 from workbench.source.places import Places
@@ -31,19 +34,25 @@ LOCAL = "local"  # the owner where no keys are set
 class Workspaces:
     def __init__(self, settings: Settings, *, long_lived: bool = False) -> None:
         """A `long_lived` process has a fork server with every library ready, beside one with only pandas."""
-        confined = settings.dsstar_sandbox == "on"
-        self.readers = Sandbox(READER_PRELOAD, confined)
+        self._settings = settings
+        self.scratch = Path(tempfile.gettempdir())  # not in the home folder, whose disk a script could fill
+        self._copies, self._pool = Copies(self.scratch), _pool(settings)
+        self.readers = self.sandbox(READER_PRELOAD)
         python = _script_python(settings)
         warm = long_lived and not python  # another environment may lack those libraries
-        self.scripts = Sandbox(SCRIPT_PRELOAD + (LIBRARY_PRELOAD if warm else ()), confined, python)
-        self._lean = Sandbox(SCRIPT_PRELOAD, confined) if warm else None
-        self.trainers = Sandbox(TRAINER_PRELOAD, confined)
+        self.scripts = self.sandbox(SCRIPT_PRELOAD + (LIBRARY_PRELOAD if warm else ()), python)
+        self._lean = self.sandbox(SCRIPT_PRELOAD) if warm else None
+        self.trainers = self.sandbox(TRAINER_PRELOAD)
         self.trainings = Turns(1, newcomers=False)  # a training uses every core, and its budget is in seconds
-        self.scratch = Path(tempfile.gettempdir())  # not in the home folder, whose disk a script could fill
-        self._settings = settings
         self._turns = Turns(2 * cores())
         self._caches: list[Path] = []
         self._caches_in_use = contextlib.ExitStack()
+
+    def sandbox(self, preload: tuple[str, ...], python: str | None = None) -> LocalSandbox | AzureSandbox:
+        """Of the kind that is set. Give it a job through `of(owner, data)`."""
+        if self._pool:
+            return AzureSandbox(self._pool, preload, python)
+        return LocalSandbox(preload, self._settings.dsstar_sandbox != "off", python, self._copies)
 
     def folder(self, owner: str) -> Path:
         """Where all of one owner's files are. Nothing is shared between owners, not even a cache."""
@@ -70,18 +79,21 @@ class Workspaces:
         settings, limits = self._settings, self._settings.limits
         endpoint = settings.azure_document_intelligence_endpoint
         ocr = Ocr(endpoint, reveal(settings.azure_document_intelligence_key)) if endpoint else None
-        catalog = Catalog(cache_folder / "tables", self.readers, limits, ocr)
+        data = repr([cache_folder, *(path.absolute() if isinstance(path, Path) else str(path) for path in paths)])
+        catalog = Catalog(cache_folder / "tables", self.readers.of(owner, data), limits, ocr)
         runner = LocalRunner(
-            sandbox=self.scripts,
-            trainers=self.trainers,
+            sandbox=self.scripts.of(owner, data),
+            trainers=self.trainers.of(owner, data),
             turns=self._turns.of(owner),
             scratch=self.scratch,
             limits=limits,
             artifacts=artifacts,
             show_values=settings.dsstar_show_values,
-            lean=self._lean,
+            lean=self._lean and self._lean.of(owner, data),
         )
-        places = Places(paths_among(paths))
+        buckets = [path for path in paths if isinstance(path, Address) and path.kind == "bucket"]
+        mirrors = [Mirror(bucket, cache_folder / "buckets", limits, settings.cloud_variables) for bucket in buckets]
+        places = Places(paths_among(paths), mirrors)
         return Workspace(FileSource(catalog, places, options, limits, Learnt(cache_folder / "analyses")), runner)
 
     def start(self) -> None:
@@ -92,6 +104,7 @@ class Workspaces:
     def close(self) -> None:
         for sandbox in filter(None, (self.readers, self._lean, self.scripts, self.trainers)):
             sandbox.close()
+        self._copies.close()
         self._caches_in_use.close()
 
     def trim(self) -> None:
@@ -99,9 +112,17 @@ class Workspaces:
         cache.trim(self._caches, self._settings.limits.cache_mb * MB)
 
 
+def _pool(settings: Settings) -> Pool | None:
+    if settings.dsstar_sandbox != "azure":
+        return None
+    return Pool(settings.azure_session_pool_endpoint, make_home(settings) / "pool")
+
+
 def _script_python(settings: Settings) -> str | None:
     if settings.dsstar_script_python is None:
         return None
+    if settings.dsstar_sandbox == "azure":  # it is in the pool's image
+        return str(settings.dsstar_script_python)
     path = settings.dsstar_script_python.expanduser().absolute()  # not resolved: the link is what names the environment
     path = path / "bin" / "python" if path.is_dir() else path
     if not os.access(path, os.X_OK):

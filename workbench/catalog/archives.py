@@ -17,7 +17,8 @@ from workbench.catalog.inputs import Input, check_count, note_skipped
 from workbench.catalog.schema import Note, ReadOptions, unique
 from workbench.limits import MB, Limits
 from workbench.messages.message import Message, message
-from workbench.sandbox.client import Budget, Sandbox
+from workbench.sandbox.client import Budget
+from workbench.sandbox.seam import AnySandbox
 
 _KINDS = {".zip": "zip", ".tar": "tar", ".tgz": "tar", ".tar.gz": "tar", ".gz": "gzip"}
 _VERSION = 2  # part of the cache key
@@ -47,7 +48,7 @@ def archive_kind(name: str) -> str | None:
 
 
 async def expand_archives(
-    inputs: list[Input], options: ReadOptions, cache: Cache, sandbox: Sandbox, limits: Limits
+    inputs: list[Input], options: ReadOptions, cache: Cache, sandbox: AnySandbox, limits: Limits
 ) -> list[Input]:
     """`inputs` in order, with members in place of archives. Raises `InputError` where there are then too many."""
     if not any(archive_kind(found.name) for found in inputs):
@@ -63,7 +64,9 @@ async def expand_archives(
     return expanded
 
 
-async def _members(archive: Input, options: ReadOptions, cache: Cache, sandbox: Sandbox, limits: Limits) -> list[Input]:
+async def _members(
+    archive: Input, options: ReadOptions, cache: Cache, sandbox: AnySandbox, limits: Limits
+) -> list[Input]:
     """No members, and the archive's `error` set, where it is refused."""
     outer = PurePosixPath(archive.name)
     try:
@@ -87,7 +90,7 @@ async def _members(archive: Input, options: ReadOptions, cache: Cache, sandbox: 
     return members
 
 
-async def _expand(request: Request, key: str, cache: Cache, sandbox: Sandbox) -> Contents:
+async def _expand(request: Request, key: str, cache: Cache, sandbox: AnySandbox) -> Contents:
     limits = request.limits
     cache.folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="scratch-", dir=cache.folder) as folder:

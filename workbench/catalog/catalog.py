@@ -25,7 +25,8 @@ from workbench.catalog.schema import File, Note, ReadOptions, Table, table_label
 from workbench.errors import InputError
 from workbench.limits import MB, Limits, cores
 from workbench.messages.message import message
-from workbench.sandbox.client import Budget, Sandbox
+from workbench.sandbox.client import Budget
+from workbench.sandbox.seam import AnySandbox
 
 READER_VERSION = 27  # part of every cache key: raise it when a reader's results change
 READER_PRELOAD = ("workbench.catalog.reader", "workbench.catalog.delimited", "workbench.catalog.workbook")
@@ -39,9 +40,9 @@ _DEFAULT_OPTIONS = ReadOptions()
 
 
 class Catalog:
-    def __init__(self, cache: Path, sandbox: Sandbox, limits: Limits, ocr: Ocr | None = None) -> None:
+    def __init__(self, cache: Path, sandbox: AnySandbox, limits: Limits, ocr: Ocr | None = None) -> None:
         self._cache = Cache(cache)
-        self._sandbox = sandbox
+        self.sandbox = sandbox
         self._limits = limits
         self._ocr = ocr
         self._joining = asyncio.Lock()
@@ -54,7 +55,7 @@ class Catalog:
         """
         _check(options)
         inputs = await asyncio.to_thread(gather, paths, self._limits)
-        inputs = await expand_archives(inputs, options, self._cache, self._sandbox, self._limits)
+        inputs = await expand_archives(inputs, options, self._cache, self.sandbox, self._limits)
         options = options.for_files([found.name for found in inputs])
         files = await self._describe(inputs, options)
         if self._ocr:
@@ -89,7 +90,7 @@ class Catalog:
             if not self._cache.load(whole, bool):
                 with tempfile.TemporaryDirectory(prefix="scratch-", dir=self._cache.folder) as scratch:
                     made = Path(scratch, whole)
-                    outcome = await self._sandbox.call(
+                    outcome = await self.sandbox.call(
                         "workbench.catalog.contiguous:rewrite",
                         [table.path, str(made)],
                         reads=[Path(table.path)],
@@ -113,7 +114,7 @@ class Catalog:
 
     async def _describe(self, inputs: Sequence[Input], options: ReadOptions) -> list[File]:
         if len(inputs) == 1 and not self._cache.has_digest(inputs[0].path):
-            self._sandbox.start()  # it imports its parsers while a large, new file is hashed
+            self.sandbox.start()  # it imports its parsers while a large, new file is hashed
         looked_up = await asyncio.to_thread(lambda: [self._look_up(found, options) for found in inputs])
         jobs = {job.key: job for _, job in looked_up if job}
         parsed = await self._parse_all(list(jobs.values()), options)
@@ -175,7 +176,7 @@ class Catalog:
         limits = self._limits
         self._cache.folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix="scratch-", dir=self._cache.folder) as scratch:
-            outcome = await self._sandbox.call(
+            outcome = await self.sandbox.call(
                 "workbench.catalog.reader:read_batch",
                 msgspec.to_builtins(Batch(jobs, options, limits)),
                 reads=[Path(job.path) for job in jobs],

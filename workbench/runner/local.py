@@ -1,4 +1,4 @@
-"""Runs scripts on this machine, each in a confined child of a fork server. It judges nothing."""
+"""Runs scripts in a sandbox: on this machine, or in a session of Azure's. It judges nothing."""
 
 import asyncio
 import re
@@ -20,9 +20,10 @@ from workbench.limits import Limits
 from workbench.messages.message import Message, message, sentences
 from workbench.runner import folders
 from workbench.sandbox import artifacts
-from workbench.sandbox.client import Budget, Outcome, Sandbox
+from workbench.sandbox.client import Budget, Outcome
 from workbench.sandbox.job import clean
 from workbench.sandbox.script import Artifact, Chart, Execution, Loadable, Script
+from workbench.sandbox.seam import AnySandbox
 from workbench.source.files import FileSource
 
 SCRIPT_PRELOAD = ("workbench.runtime.run:warm",)
@@ -42,19 +43,19 @@ LIBRARY_PRELOAD = (
 _LIBRARIES = re.compile(r"scipy|sklearn|statsmodels|openpyxl|excel|duckdb|sql\(|plot|plt|seaborn|\.hist|_matrix")
 PRINTED_CHARS = 20_000  # kept beside a result
 LOOK_SECONDS, LOOK_CHARS = 20, 4_000
-_INSTALLED: WeakKeyDictionary[Sandbox, dict[str, str]] = WeakKeyDictionary()
+_INSTALLED: WeakKeyDictionary[AnySandbox, dict[str, str]] = WeakKeyDictionary()
 
 
 @dataclass
 class LocalRunner:
-    sandbox: Sandbox
-    trainers: Sandbox
+    sandbox: AnySandbox
+    trainers: AnySandbox
     turns: AbstractAsyncContextManager[object]  # entered by each script, so that only so many run at once
     limits: Limits
     artifacts: Path  # files that scripts wrote, by content hash
     scratch: Path | None = None  # where the working folders are made
     show_values: bool = True  # whether a model may be told cell values
-    lean: Sandbox | None = None  # without the libraries that `sandbox` has ready, so that a child starts sooner
+    lean: AnySandbox | None = None  # without the libraries that `sandbox` has ready, so that a child starts sooner
 
     @property
     def confined(self) -> bool:
