@@ -207,7 +207,8 @@ def _outcome(names: Namespace, script: Script) -> Execution:
     value = names.get("result")
     if "result" not in names and not _has_printed():
         value = names.get(LAST_EXPRESSION)
-    execution = Execution(headings=headings(value), charts=msgspec.json.encode(figures.collect()).decode())
+    titles = headings(names.watch.labels.as_series(value))
+    execution = Execution(headings=titles, charts=msgspec.json.encode(figures.collect()).decode())
     value = None if figures.is_drawing(value) else to_json(value, names.watch.labels.are_labels)
     if script.outputs:
         contents, execution.findings = outputs.examine(script.outputs, script.columns)
