@@ -40,7 +40,9 @@ LIBRARY_PRELOAD = (
     "workbench.runtime.figures:prepare",
 )
 # Signs that a script uses one of those. A wrong guess only costs time.
-_LIBRARIES = re.compile(r"scipy|sklearn|statsmodels|openpyxl|excel|duckdb|sql\(|plot|plt|seaborn|\.hist|_matrix")
+_LIBRARIES = re.compile(
+    r"scipy|sklearn|statsmodels|openpyxl|excel|duckdb|sql\(|plot|plt|seaborn|\.hist|_matrix|forecast\("
+)
 PRINTED_CHARS = 20_000  # kept beside a result
 LOOK_SECONDS, LOOK_CHARS = 20, 4_000
 _INSTALLED: WeakKeyDictionary[AnySandbox, dict[str, str]] = WeakKeyDictionary()
@@ -189,6 +191,8 @@ def _execution(outcome: Outcome) -> Execution:
         msgspec.json.decode(execution.value or "null", type=msgspec.Raw)
         msgspec.json.decode(execution.contents or "{}", type=dict[str, msgspec.Raw])
         msgspec.json.decode(execution.charts, type=list[Chart])
+        for forecast in execution.forecasts:
+            msgspec.json.decode(forecast.figures, type=dict[str, Any])
     except (msgspec.DecodeError, RecursionError) as error:
         return Execution(error=message("script-result-unreadable", cause=str(error)), fault="script")
     printed = outcome.printed.strip()

@@ -19,6 +19,7 @@ from workbench.messages.message import sentences
 from workbench.runtime import figures, outputs
 from workbench.runtime.assumptions import ASIDE, Remarks, set_aside
 from workbench.runtime.failures import SCRIPT_FILE, explain, lines
+from workbench.runtime.forecasts import Forecasts
 from workbench.runtime.lineage import check_lineage
 from workbench.runtime.names import check_names
 from workbench.runtime.splices import GUARD, guard, guard_statements
@@ -54,6 +55,7 @@ class Namespace(dict[str, Any]):
         self.tables = Tables(script.sources, script.main_table, script.memory_mb, script.code)
         self.watch = Watch(script, self.tables)
         self.remarks = Remarks(self.watch.labels.are_labels)
+        self.forecasts = Forecasts(self.watch)
         self.opened = _record_opened_inputs()
         super().__init__(
             {ASIDE: self.watch.aside, GUARD: functools.partial(guard, self.parameters, script.code)},
@@ -64,6 +66,7 @@ class Namespace(dict[str, Any]):
             sql=self.watch.sql,
             document=functools.partial(_document, script.documents, self.opened),
             param=self.parameters.param,
+            forecast=self.forecasts.forecast,
             assume=self.remarks.assume,
             correct_premise=self.remarks.correct_premise,
             cannot_answer=cannot_answer,
@@ -144,6 +147,7 @@ def _run(script: Script, names: Namespace) -> Execution:
     execution.assumptions = list(names.remarks.stated.values())
     execution.parameters = names.parameters.used
     execution.corrections = names.remarks.corrections
+    execution.forecasts = names.forecasts.made
     execution.flow = list(watch.flow.values())
     execution.findings = [
         *check_lineage(tree, read=bool(execution.used) or LISTED in names.opened, caught=caught),

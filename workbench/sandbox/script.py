@@ -62,6 +62,13 @@ class Assumption(Struct):
     otherwise: str = "null"  # JSON text: the result under the other reading
 
 
+class Forecasted(Struct):
+    """What a script's `forecast` says beside its table."""
+
+    figures: str  # JSON text: what was forecast, and how the back-tests went
+    remarks: list[Message]
+
+
 class Absent(Struct, frozen=True):
     """A value that a filter looked for, and that its column has in no row."""
 
@@ -95,6 +102,7 @@ class Execution(Struct):
     artifacts: list[Artifact] = []
     assumptions: list[Assumption] = []
     parameters: dict[str, Any] = {}  # the values that `param` gave, by name
+    forecasts: list[Forecasted] = []
     corrections: list[str] = []  # of what the question presumes, in the script's words
     ranked: bool = False  # the question asks for an order, so the order of the result is part of the answer
     share: bool = False  # it asks for a share and names no scale, so 0.25 and 25 (percent) are one answer
