@@ -18,6 +18,7 @@ from workbench.errors import InputError
 from workbench.messages.message import sentences
 from workbench.runtime import figures, outputs
 from workbench.runtime.assumptions import ASIDE, Remarks, set_aside
+from workbench.runtime.cutoffs import TrainingTable
 from workbench.runtime.failures import SCRIPT_FILE, explain, lines
 from workbench.runtime.forecasts import Forecasts
 from workbench.runtime.lineage import check_lineage
@@ -70,6 +71,7 @@ class Namespace(dict[str, Any]):
             assume=self.remarks.assume,
             correct_premise=self.remarks.correct_premise,
             cannot_answer=cannot_answer,
+            training_table=TrainingTable(script, self),
         )
 
     def __missing__(self, name: str) -> Any:
