@@ -8,13 +8,31 @@ from pydantic import BaseModel
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from app.http import analyses, datasets, models, predictions, previews, reports, results, runs, versions
+from app.http import (
+    admin,
+    analyses,
+    conversations,
+    datasets,
+    definitions,
+    members,
+    models,
+    people,
+    predictions,
+    previews,
+    reports,
+    results,
+    runs,
+    signin,
+    tokens,
+    versions,
+)
 from app.http.access import Access
 from app.http.calls import TheService
 from app.http.gate import Gate
 from app.http.page import Dashboard
 from app.http.problems import documented, handle_errors
 from app.http.queries import refuse_unknown_fields
+from app.http.trail import Trail
 from app.http.voices import WAY_HEADER, documented_voice
 from app.service.service import Service
 from app.store.database import schema_version
@@ -64,8 +82,15 @@ def application(service: Service, access: Access) -> ASGIApp:
         reports.router,
         models.router,
         predictions.router,
+        definitions.router,
+        conversations.router,
+        members.router,
+        tokens.router,
+        people.router,
+        admin.router,
     ):
         app.include_router(router, dependencies=shared_fields, responses=documented(401, 403, 422, 503))
+    app.include_router(signin.router)
     app.mount("/page", dashboard := Dashboard())
 
     @app.get("/", include_in_schema=False)
@@ -95,4 +120,4 @@ def application(service: Service, access: Access) -> ASGIApp:
             "ETag",
         ],
     )
-    return Gate(shared, access, service.telemetry)
+    return Gate(shared, access, service.telemetry, Trail(service))

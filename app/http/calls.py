@@ -22,7 +22,11 @@ NO_CONTROLS = r"^[^\x00-\x1f]*$"
 # Types that a browser shows or saves, but never runs. Anything else, HTML and SVG too, is sent as plain bytes.
 INERT_TYPES = {"image/png", "image/jpeg", "image/gif", "image/webp", "text/csv", "text/plain", "application/json"}
 
-_bearer = HTTPBearer(auto_error=False, description="A secret of DSSTAR_API_KEYS. With no keys set, none is needed.")
+_bearer = HTTPBearer(
+    auto_error=False,
+    description="A secret of DSSTAR_API_KEYS, a token of DSSTAR_OIDC_ISSUER, or a read-only token. "
+    "With neither setting, none is needed.",
+)
 
 
 async def _service(request: Request) -> Service:
@@ -33,8 +37,8 @@ async def _service(request: Request) -> Service:
 async def _any_caller(
     request: Request, key: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 ) -> Caller:
-    caller = Caller(request.app.state.access.owner(key.credentials if key else None))
-    request.state.owner = caller.id
+    """`key` is here for the OpenAPI document."""
+    caller: Caller = await request.app.state.access.caller(request)
     return caller
 
 

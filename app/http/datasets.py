@@ -1,7 +1,7 @@
 """`/v1/datasets`: upload once and ask many times; and what is remembered of each data set."""
 
 import asyncio
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
@@ -9,11 +9,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.http import calls
 from app.http.bodies import documented_body, received
 from app.http.calls import Cursor, Limit, Number, Owner, Page, TheService
+from app.http.permits import EditDataset, OwnDataset, ViewDataset
 from app.http.problems import documented
 from app.http.voices import TheVoice
 from app.runs.exports import Rows
 from app.runs.memory import Entry, Memory
 from app.service.datasets import Chosen, Dataset, DatasetSummary
+from app.service.permissions import Permit
 from app.service.versions import NewVersion, NextVersion
 from app.store.errors import NotFound
 from workbench.errors import InputError
@@ -37,12 +39,18 @@ Results = Annotated[
 ]
 
 
-async def _memory(service: TheService, owner: Owner, dataset_id: str) -> Memory:
-    await service.data.of_dataset(owner, dataset_id)
-    return service.data.memory(owner, dataset_id)
+async def _memory(service: TheService, permit: ViewDataset) -> Memory:
+    return service.data.memory(permit.caller.id, permit.id)
 
 
 TheMemory = Annotated[Memory, Depends(_memory)]
+Described = TypeVar("Described", bound=Dataset)
+
+
+def as_seen(permit: Permit, dataset: Described) -> Described:
+    """An editor changes a data set in its owner's name, but keeps their own role."""
+    dataset.role = permit.role
+    return dataset
 
 
 @router.post(
@@ -58,17 +66,15 @@ async def create(request: Request, response: Response, service: TheService, owne
 
 @router.get("", summary="List data sets", response_model=Page[DatasetSummary])
 async def list_datasets(service: TheService, owner: Owner, limit: Limit = 50, cursor: Cursor = None) -> dict[str, Any]:
-    """The first page also has the server's folders."""
+    """Your own, and those shared with you. The first page also has the server's."""
     page = calls.paged(await service.datasets.page(owner, cursor, limit + 1), limit)
-    page["items"] += [] if cursor else service.datasets.folders(owner)
+    page["items"] += [] if cursor else await service.datasets.served(owner)
     return page
 
 
 @router.get("/{dataset_id}", summary="See how a data set was read", responses=documented(404))
-async def read(
-    service: TheService, owner: Owner, voice: TheVoice, dataset_id: str, version: Number | None = None
-) -> Dataset:
-    return await service.datasets.describe(owner, dataset_id, version, voice)
+async def read(service: TheService, permit: ViewDataset, voice: TheVoice, version: Number | None = None) -> Dataset:
+    return await service.datasets.describe(permit.caller.id, permit.id, version, voice)
 
 
 @router.get(
@@ -76,13 +82,12 @@ async def read(
 )
 async def rows(
     service: TheService,
-    owner: Owner,
-    dataset_id: str,
+    permit: ViewDataset,
     table: str | None = None,
     version: Number | None = None,
     limit: Limit = 100,
 ) -> Rows:
-    return await service.datasets.rows(owner, dataset_id, version, table, limit)
+    return await service.datasets.rows(permit.caller.id, permit.id, version, table, limit)
 
 
 @router.patch(
@@ -91,18 +96,18 @@ async def rows(
     responses=documented(400, 404, 409, 413, 415, 507),
     openapi_extra=documented_body(Chosen, {"date_order": "dmy", "decimal": None}, None),
 )
-async def change(request: Request, service: TheService, owner: Owner, voice: TheVoice, dataset_id: str) -> Dataset:
+async def change(request: Request, service: TheService, permit: EditDataset, voice: TheVoice) -> Dataset:
     """A field that is left out stays; null sets one back to automatic. Another reading makes a new version."""
     async with received(request, service, Chosen) as (body, upload):
         if upload.names:
             raise InputError("dataset-change-with-files")
-        return await service.datasets.change(owner, dataset_id, body, voice)
+        return as_seen(permit, await service.datasets.change(permit.owner, permit.id, body, voice))
 
 
 @router.delete("/{dataset_id}", summary="Remove a data set", status_code=204, responses=documented(404, 409))
-async def delete(service: TheService, owner: Owner, dataset_id: str, results: Results = "keep") -> None:
-    """With every version and its memory. Unfinished runs are cancelled, and all lose their samples of the data."""
-    await service.datasets.delete(owner, dataset_id, results=results == "delete")
+async def delete(service: TheService, permit: OwnDataset, results: Results = "keep") -> None:
+    """With every version and everyone's notes. Unfinished runs are cancelled, and all lose their samples."""
+    await service.datasets.delete(permit.owner, permit.id, results=results == "delete")
 
 
 @router.post(
@@ -112,13 +117,10 @@ async def delete(service: TheService, owner: Owner, dataset_id: str, results: Re
     responses=documented(400, 404, 409, 413, 415, 507),
     openapi_extra=documented_body(NextVersion, None, {"keep": True}),
 )
-async def add_version(
-    request: Request, service: TheService, owner: Owner, voice: TheVoice, dataset_id: str
-) -> NewVersion:
+async def add_version(request: Request, service: TheService, permit: EditDataset, voice: TheVoice) -> NewVersion:
     """These files replace all earlier ones, unless `keep` is set. The ID, the memory and the earlier versions stay."""
-    await service.data.of_dataset(owner, dataset_id)
     async with received(request, service, NextVersion) as (body, upload):
-        return await service.versions.add(owner, dataset_id, upload, body, voice)
+        return as_seen(permit, await service.versions.add(permit.owner, permit.id, upload, body, voice))
 
 
 @router.delete(
@@ -127,11 +129,9 @@ async def add_version(
     status_code=204,
     responses=documented(404, 409),
 )
-async def delete_version(
-    service: TheService, owner: Owner, dataset_id: str, version: Number, results: Results = "keep"
-) -> None:
+async def delete_version(service: TheService, permit: OwnDataset, version: Number, results: Results = "keep") -> None:
     """The runs on it lose their samples of the data."""
-    await service.datasets.delete_version(owner, dataset_id, version, results=results == "delete")
+    await service.datasets.delete_version(permit.owner, permit.id, version, results=results == "delete")
 
 
 @router.get("/{dataset_id}/memory", summary="List notes and remembered scripts", responses=documented(404))
@@ -147,7 +147,7 @@ async def list_memory(memory: TheMemory) -> Remembered:
     openapi_extra=documented_body(NoteRequest, {"text": "Revenue is units times price, less returns."}, None),
 )
 async def add_note(request: Request, service: TheService, memory: TheMemory) -> Entry:
-    """Every later question on this data set is asked with it."""
+    """Every later question of yours on this data set is asked with it. Nobody else gets it."""
     async with received(request, service, NoteRequest) as (body, _):
         return await asyncio.to_thread(memory.add_note, body.text)
 

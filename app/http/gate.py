@@ -1,4 +1,4 @@
-"""What every request passes: the check of where it comes from, safe headers, the log and the trace."""
+"""What every request passes: the check of where it comes from, safe headers, the audit trail, the log and the trace."""
 
 import logging
 import time
@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.http.access import Access
 from app.http.problems import problem_of
+from app.http.trail import Trail
 from app.http.voices import voice_of
 from app.service.telemetry import Telemetry
 from app.store import ids
@@ -21,8 +22,8 @@ log = logging.getLogger(__name__)
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, access: Access, telemetry: Telemetry) -> None:
-        self._app, self._access, self._telemetry = app, access, telemetry
+    def __init__(self, app: ASGIApp, access: Access, telemetry: Telemetry, trail: Trail) -> None:
+        self._app, self._access, self._telemetry, self._trail = app, access, telemetry, trail
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers, started, status = Headers(scope=scope), time.perf_counter(), 0
@@ -36,6 +37,8 @@ class Gate:
                 status, answer = message["status"], MutableHeaders(scope=message)
                 answer.setdefault("X-Content-Type-Options", "nosniff")
                 answer.setdefault("Cache-Control", "no-store")
+                answer.setdefault("Referrer-Policy", "no-referrer")
+                await self._trail.record(Request(scope), status, answer)
             await send(message)
 
         try:
@@ -53,6 +56,5 @@ class Gate:
                 self._telemetry.end_request(span, method, route, status, seconds)
                 run = state.get("run_id") or scope.get("path_params", {}).get("run_id", "")
                 about = {"method": method, "route": route, "status": status, "seconds": seconds}
-                log.info(
-                    "Request", extra={**about, "owner": state.get("owner"), "run_id": run if ids.is_id(run) else None}
-                )
+                owner = state["caller"].id if "caller" in state else None
+                log.info("Request", extra={**about, "owner": owner, "run_id": run if ids.is_id(run) else None})

@@ -3,12 +3,14 @@
 from collections.abc import Awaitable, Callable
 from typing import Annotated
 
-from fastapi import Depends, Path, Request
+from fastapi import Depends, Path, Query, Request
 
 from app.http.calls import AnyCaller, TheService
 from app.service.permissions import Permit, Role
 from app.store.errors import Forbidden
 from app.store.sharing import Kind
+
+_Token = Annotated[str | None, Query(description="A read-only token, for a tool that cannot send a header")]
 
 
 def may(kind: Kind, role: Role, *, tokens: bool = False) -> Callable[..., Awaitable[Permit]]:
@@ -22,6 +24,15 @@ def may(kind: Kind, role: Role, *, tokens: bool = False) -> Callable[..., Awaita
         given = request.state.permit = await service.permissions.require(caller, kind, thing, role)
         return given
 
+    async def permit_or_token(given: Annotated[Permit, Depends(permit)], token: _Token = None) -> Permit:
+        return given
+
+    return permit_or_token if tokens else permit
+
+
+async def _whole(permit: Annotated[Permit, Depends(may("run", "viewer"))]) -> Permit:
+    if permit.result_only:
+        raise Forbidden("sharing-data-not-shared")
     return permit
 
 
@@ -31,6 +42,7 @@ OwnDataset = Annotated[Permit, Depends(may("dataset", "owner"))]
 ViewConversation = Annotated[Permit, Depends(may("conversation", "viewer"))]
 OwnConversation = Annotated[Permit, Depends(may("conversation", "owner"))]
 ViewRun = Annotated[Permit, Depends(may("run", "viewer"))]
+ViewWholeRun = Annotated[Permit, Depends(_whole)]
 OwnRun = Annotated[Permit, Depends(may("run", "owner"))]
 ReadAnalysis = Annotated[Permit, Depends(may("analysis", "viewer", tokens=True))]
 ViewAnalysis = Annotated[Permit, Depends(may("analysis", "viewer"))]

@@ -1,6 +1,8 @@
 """Every error as an RFC 9457 problem document that names the cause and the next step."""
 
 import logging
+import math
+import time
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
@@ -19,6 +21,7 @@ from app.store.errors import (
     Forbidden,
     Malformed,
     NotFound,
+    OverBudget,
     TooLarge,
     Unauthorized,
     Unavailable,
@@ -73,6 +76,9 @@ def problem_of(error: Exception, voice: Voice) -> Response:
         return problem(422, voice.say(explain(error.errors())))
     if isinstance(error, ClientDisconnect):
         return problem(400, voice("http-cut-short"))
+    if isinstance(error, OverBudget):
+        wait = math.ceil(error.renewed.timestamp() - time.time())
+        return problem(429, voice.say(error.message), {"Retry-After": str(max(wait, 1))})
     if isinstance(error, DSStarError):
         if isinstance(error, Unavailable):
             log.warning(str(error))

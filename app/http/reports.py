@@ -4,14 +4,15 @@ import asyncio
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Request, Response
 
 from app.http import calls, results
 from app.http.bodies import JSON, documented_body
-from app.http.calls import Cursor, Limit, Owner, Page, TheService
+from app.http.calls import Cursor, Limit, Owner, Page, TheCaller, TheService
 from app.http.problems import documented
 from app.http.runs import QuestionRequest
 from app.http.submitting import RESPONSES, Submission
+from app.service.permissions import Permit
 from app.store import runs
 from app.store.errors import NotFound
 from app.store.runs import RunSummary
@@ -23,11 +24,13 @@ router = APIRouter(prefix="/v1/reports", tags=["reports"])
 QUESTION = "What drives our sales?"
 
 
-async def _report(service: TheService, owner: Owner, report_id: str) -> str:
-    return await results.of_kind(service, owner, report_id, "report")
+async def _report(request: Request, service: TheService, caller: TheCaller, report_id: str) -> Permit:
+    permit = request.state.permit = await service.permissions.require(caller, "run", report_id)
+    await results.of_kind(service, permit.owner, report_id, "report")
+    return permit
 
 
-Report = Annotated[str, Depends(_report)]
+Report = Annotated[Permit, Depends(_report)]
 
 
 @router.post(
@@ -55,15 +58,13 @@ async def list_reports(service: TheService, owner: Owner, limit: Limit = 50, cur
     response_model=Run,
     responses=results.A_FILE | documented(404),
 )
-async def read(
-    service: TheService, owner: Owner, report: Report, format: Literal["json", "html", "md"] = "json"
-) -> Response:
+async def read(service: TheService, report: Report, format: Literal["json", "html", "md"] = "json") -> Response:
     """As its run, or as one file that carries its charts."""
     if format == "json":
-        return Response(await service.database.read(runs.read, owner, report), media_type=JSON)
+        return Response(await service.runs.read(report), media_type=JSON)
     if format == "html":
-        return await results.download(service, owner, report, "report.html")
-    files = await results.artifacts_of(service, owner, report)
+        return await results.download(service, report.owner, report.id, "report.html")
+    files = await results.artifacts_of(service, report.owner, report.id)
     return Response(await asyncio.to_thread(_markdown, files), headers=calls.download_headers("report.md"))
 
 
@@ -75,5 +76,6 @@ def _markdown(files: dict[str, Path]) -> str:
 
 
 @router.delete("/{report_id}", summary="Remove a report", status_code=204, responses=documented(404))
-async def delete(service: TheService, owner: Owner, report: Report) -> None:
-    await service.runs.delete(owner, report)
+async def delete(service: TheService, report: Report) -> None:
+    await service.permissions.require(report.caller, "run", report.id, "owner")
+    await service.runs.delete(report.owner, report.id)

@@ -13,10 +13,12 @@ from pydantic import BaseModel, Field
 
 from app.http import calls
 from app.http.bodies import JSON
-from app.http.calls import Limit, Owner, TheService
+from app.http.calls import Limit, TheService
+from app.http.permits import ViewRun, ViewWholeRun
 from app.http.problems import documented
 from app.runs.exports import NOTEBOOK_FILE, PROGRAM_FILE, Rows, exported, has_script
 from app.service.service import Service
+from app.service.shown import FINDING
 from app.store import runs
 from app.store.errors import Conflict, NotFound
 from executors.record import Run
@@ -68,8 +70,10 @@ async def download(service: Service, owner: str, run_id: str, name: str) -> Resp
     response_class=FileResponse,
     responses=A_FILE | documented(404),
 )
-async def artifact(service: TheService, owner: Owner, run_id: str, name: str) -> Response:
-    return await download(service, owner, run_id, name)
+async def artifact(service: TheService, permit: ViewRun, name: str) -> Response:
+    if permit.result_only and FINDING.fullmatch(name):
+        raise NotFound("missing-artifact")
+    return await download(service, permit.owner, permit.id, name)
 
 
 @router.get(
@@ -78,11 +82,9 @@ async def artifact(service: TheService, owner: Owner, run_id: str, name: str) ->
     response_model=Rows,
     responses={200: {"content": {"text/csv": {}, XLSX: {}}}, **documented(404)},
 )
-async def table(
-    service: TheService, owner: Owner, run_id: str, number: int, wanted: Annotated[Wanted, Query()]
-) -> Response:
+async def table(service: TheService, permit: ViewRun, number: int, wanted: Annotated[Wanted, Query()]) -> Response:
     """`number` is its place among the run's `sheets`, from 0. In neither kind of file can text become a formula."""
-    name, file = await service.tables.extract(owner, run_id, Extract(number, **wanted.model_dump()))
+    name, file = await service.tables.extract(permit.owner, permit.id, Extract(number, **wanted.model_dump()))
     headers = calls.download_headers(f"{name.replace('/', ' ') or 'result'}.{wanted.format}")
     headers = {"json": {"Content-Type": JSON}, "csv": headers, "xlsx": headers | {"Content-Type": XLSX}}[wanted.format]
     size = {"Content-Length": str(os.fstat(file.fileno()).st_size)}
@@ -95,8 +97,8 @@ async def table(
     response_class=Response,
     responses=A_FILE | documented(404, 409),
 )
-async def notebook(service: TheService, owner: Owner, run_id: str) -> Response:
-    return await _export(service, owner, run_id, NOTEBOOK_FILE)
+async def notebook(service: TheService, permit: ViewWholeRun) -> Response:
+    return await _export(service, permit.owner, permit.id, NOTEBOOK_FILE)
 
 
 @router.get(
@@ -105,8 +107,8 @@ async def notebook(service: TheService, owner: Owner, run_id: str) -> Response:
     response_class=Response,
     responses=A_FILE | documented(404, 409),
 )
-async def program(service: TheService, owner: Owner, run_id: str) -> Response:
-    return await _export(service, owner, run_id, PROGRAM_FILE)
+async def program(service: TheService, permit: ViewWholeRun) -> Response:
+    return await _export(service, permit.owner, permit.id, PROGRAM_FILE)
 
 
 async def _export(service: Service, owner: str, run_id: str, name: str) -> Response:

@@ -1,6 +1,5 @@
 """`/v1/runs`: ask a question, and read, follow, stop or remove its run."""
 
-import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
@@ -12,11 +11,12 @@ from pydantic import Field
 from app.http import calls
 from app.http.bodies import JSON, documented_body
 from app.http.calls import Cursor, Limit, Name, Owner, Page, TheService
+from app.http.permits import OwnRun, ViewRun
 from app.http.problems import documented
 from app.http.submitting import RESPONSES, RunBody, Submission
-from app.runs.exports import Brief, brief_json
+from app.runs.exports import Brief
 from app.store import runs
-from app.store.errors import NotFound
+from app.store.errors import Forbidden, NotFound
 from app.store.runs import RunSummary
 from executors.record import Effort, Run, RunKind, Status
 
@@ -85,10 +85,9 @@ async def list_runs(
 
 
 @router.get("/{run_id}", summary="Read a run", response_model=Brief, responses=documented(404))
-async def read(service: TheService, owner: Owner, run_id: str, brief: calls.Briefly = False) -> Response:
+async def read(service: TheService, permit: ViewRun, brief: calls.Briefly = False) -> Response:
     """An unfinished run has its status, and its trace and execution path so far."""
-    run = await service.database.read(runs.read, owner, run_id, brief=brief)
-    return Response(await asyncio.to_thread(brief_json, run) if brief else run, media_type=JSON)
+    return Response(await service.runs.read(permit, brief=brief), media_type=JSON)
 
 
 @router.get(
@@ -99,17 +98,16 @@ async def read(service: TheService, owner: Owner, run_id: str, brief: calls.Brie
 )
 async def follow(
     service: TheService,
-    owner: Owner,
-    run_id: str,
+    permit: ViewRun,
     last_event_id: Annotated[int, Header(ge=0, lt=2**31, description="Resume after this event")] = 0,
     brief: calls.Briefly = False,
 ) -> Response:
     """Server-sent events: each event of the trace, numbered from 1, then an event named `end` with the whole run."""
-    await service.database.read(runs.summary, owner, run_id)
+    items = service.runs.follow(permit.caller.id, permit.id, last_event_id, brief)
 
     async def stream() -> AsyncIterator[str]:
-        with contextlib.suppress(NotFound):  # it was deleted meanwhile
-            async with contextlib.aclosing(service.runs.follow(owner, run_id, last_event_id, brief)) as following:
+        with contextlib.suppress(NotFound, Forbidden):  # it was deleted meanwhile, or its share has ended
+            async with contextlib.aclosing(items) as following:
                 async for item in following:
                     if item is None:
                         yield ": waiting\n\n"
@@ -124,13 +122,13 @@ async def follow(
 
 
 @router.post("/{run_id}/cancel", summary="Stop a run", response_model=Run, responses=documented(404))
-async def cancel(service: TheService, owner: Owner, run_id: str) -> Response:
+async def cancel(service: TheService, permit: OwnRun) -> Response:
     """Stops its model calls and its scripts. A run that has ended stays as it is."""
-    await service.runs.cancel(owner, run_id)
-    return await read(service, owner, run_id)
+    await service.runs.cancel(permit.owner, permit.id)
+    return await read(service, permit)
 
 
 @router.delete("/{run_id}", summary="Remove a run", status_code=204, responses=documented(404))
-async def delete(service: TheService, owner: Owner, run_id: str) -> None:
+async def delete(service: TheService, permit: OwnRun) -> None:
     """With its artifacts, what was remembered from it, and the files sent with it unless something else uses them."""
-    await service.runs.delete(owner, run_id)
+    await service.runs.delete(permit.owner, permit.id)

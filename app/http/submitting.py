@@ -20,9 +20,10 @@ from app.runs.request import can_follow, following, reading_kept, request_of
 from app.service.data import DataVersion
 from app.service.earlier import read_earlier
 from app.service.jobs import Job
+from app.service.permissions import Caller
 from app.service.telemetry import traceparent_of
 from app.store import ids, runs
-from app.store.errors import Conflict, Unavailable
+from app.store.errors import Conflict, Forbidden, NotFound, Unavailable
 from app.store.runs import NewRun
 from app.store.uploads import Upload
 from executors.record import Reading, Request, Run, RunKind
@@ -78,7 +79,7 @@ class Submission:
     idempotency_key: Annotated[Name | None, Header(description="A repeat with this key gives the same run")] = None
 
     async def submit(self, kind: RunKind, fields: type[RunBody]) -> Response:
-        await self.service.runs.admit(self.owner, self.idempotency_key)
+        await self._admit()
         run_id = ids.new_id()
         async with received(self.call, self.service, fields) as (body, upload):
             request = Request(**body.given(), kind=kind, reading=calls.reading_of(body), way=self.voice.way)
@@ -92,7 +93,7 @@ class Submission:
         return await self._accepted(run_id, request)
 
     async def repeat(self, earlier_id: str) -> Response:
-        await self.service.runs.admit(self.owner, self.idempotency_key)
+        await self._admit()
         run_id, earlier = ids.new_id(), await self._earlier(earlier_id)
         before = request_of(earlier)
         if before.kind == "model" and not before.training:
@@ -106,8 +107,21 @@ class Submission:
             run_id = await self._store(run_id, request, source, f"again{earlier_id}")
         return await self._accepted(run_id, request)
 
+    async def _admit(self) -> None:
+        self._is_new = await self.service.runs.admit(self.owner, self.idempotency_key)
+
     async def _earlier(self, run_id: str) -> Run:
-        return await self.service.database.read(read_earlier, self.owner, run_id)
+        """One's own, or one of a conversation in which one may ask."""
+        permit = await self.service.permissions.require(Caller(self.owner), "run", run_id, "editor")
+        return await self.service.database.read(read_earlier, permit.owner, run_id)
+
+    async def _conversation(self, request: Request) -> str | None:
+        """That of its parent, unless that is gone or the caller may no longer ask in it."""
+        permissions, caller = self.service.permissions, Caller(self.owner)
+        with contextlib.suppress(NotFound, Forbidden):
+            if request.parent and (found := (await permissions.require(caller, "run", request.parent.id)).conversation):
+                return (await permissions.require(caller, "conversation", found, "editor")).id
+        return None
 
     @contextlib.asynccontextmanager
     async def _data(
@@ -129,6 +143,8 @@ class Submission:
         """The run's ID, or that of the earlier run with the same idempotency key. `sent` tells calls apart."""
         source = source.model_copy(update={"reading": request.whole_reading})
         job = Job(request=request, source=source, traceparent=traceparent_of(self.call.state.span))
+        if self._is_new:
+            await self.service.jobs.check_budget(self.owner, request)
         await self.service.jobs.check(self.owner, run_id, job)
         run = NewRun(
             id=run_id,
@@ -141,6 +157,8 @@ class Submission:
             fingerprint=self.idempotency_key and hashlib.sha256(sent.encode()).hexdigest(),
             source=source.model_dump_json(),
             job=job.model_dump_json(),
+            conversation=await self._conversation(request),
+            version=request.version,
         )
         return await self.service.runs.submit(run)
 

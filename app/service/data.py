@@ -1,4 +1,4 @@
-"""The data that a request can reach: what its owner uploaded, and the folders that the operator named. Nothing else."""
+"""The data that a request can reach: uploads, and what the operator named, as far as the permissions allow."""
 
 import asyncio
 import contextlib
@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from app.data.workspaces import Workspaces
 from app.runs.memory import Memory
 from app.service.definitions import Definitions
+from app.service.people import People
 from app.service.permissions import Caller, Permissions
 from app.settings import Settings, listed
 from app.store import cache, datasets, ids, runs
@@ -52,9 +53,10 @@ class DataVersion(BaseModel):
 class Data:
     def __init__(self, settings: Settings, database: Database, files: Files, workspaces: Workspaces) -> None:
         self.cache_grew = True  # since it was last trimmed
-        self._settings, self._database, self._files, self._workspaces = settings, database, files, workspaces
-        self._folders = _server_folders(settings)
-        self.permissions = Permissions(database, self._folders)
+        self._settings, self.database, self._files, self._workspaces = settings, database, files, workspaces
+        people = People(settings)
+        self._folders = _server_folders(settings, people)
+        self.permissions = Permissions(database, people, self._folders)
         self.definitions = Definitions(database, settings.limits)
         self._first_readings: dict[Path, asyncio.Event] = {}  # by cache; each is set when it ends
         self._turns = Turns(READINGS_PER_CORE * cores())
@@ -66,7 +68,7 @@ class Data:
 
     async def of_dataset(self, owner: str, dataset: str, version: int | None = None) -> DataVersion:
         """One of the owner's own, or one that is shared with them now."""
-        return await self._database.read(self._of_dataset, owner, dataset, version)
+        return await self.database.read(self._of_dataset, owner, dataset, version)
 
     def _of_dataset(self, connection: Connection, person: str, dataset: str, version: int | None) -> DataVersion:
         permit = self.permissions.decide(connection, Caller(person), "dataset", dataset)
@@ -78,10 +80,12 @@ class Data:
 
     async def of_run(self, owner: str, run: str, *, stored: bool = True) -> DataVersion:
         """The files that a run had, which must still be there if they are to be `stored`."""
-        text = await self._database.read(runs.source, owner, run)
+        text = await self.database.read(runs.source, owner, run)
         source = DataVersion.model_validate_json(text) if text else None
         if source is None or (stored and not await asyncio.to_thread(self._root(owner, source).exists)):
             raise Conflict("dataset-files-gone")
+        if stored and source.owner not in (None, owner):  # it may no longer be shared
+            await self.permissions.require(Caller(owner), "dataset", source.folder or str(source.scope))
         return source
 
     @contextlib.asynccontextmanager
@@ -165,6 +169,7 @@ class Data:
             self._first_readings.pop(folder).set()
 
     def memory(self, owner: str, dataset: str) -> Memory:
+        """Each person's own, whoever owns the data set."""
         name = dataset if ids.is_id(dataset) else f"folder-{dataset}"
         return Memory(self._files.memory(owner, name), self._settings.limits)
 
@@ -207,7 +212,7 @@ def _changed(cache_folder: Path) -> int:
         return 0
 
 
-def _server_folders(settings: Settings) -> dict[tuple[str, str], Path]:
+def _server_folders(settings: Settings, people: People) -> dict[tuple[str, str], Path]:
     """By owner and name. The owner is empty for a folder that all may use."""
     folders, home = {}, settings.home.resolve()
     for entry in listed(settings.dsstar_data_folders):
@@ -219,7 +224,8 @@ def _server_folders(settings: Settings) -> dict[tuple[str, str], Path]:
             raise SettingsError("operator-no-folder", entry=entry)
         if home.is_relative_to(path) or path.is_relative_to(home):
             raise SettingsError("operator-folder-in-home", path=str(path))
-        if (found[1] or "", name) in folders:
+        owner = people.id_of(found[1]) if found[1] else ""
+        if (owner, name) in folders:
             raise SettingsError("operator-folder-twice", name=name)
-        folders[found[1] or "", name] = path
+        folders[owner, name] = path
     return folders

@@ -12,9 +12,10 @@ from app.data.description import describe_files
 from app.runs.exports import Rows
 from app.service.ahead import ReadingAhead
 from app.service.data import Data, DataVersion
+from app.service.permissions import Role
 from app.service.purge import purge
 from app.service.runs import Runs
-from app.store import datasets, ids, replays
+from app.store import datasets, disk, ids, replays, sharing
 from app.store.database import Connection, Database
 from app.store.datasets import Version
 from app.store.errors import Conflict, NotFound
@@ -51,6 +52,8 @@ class DatasetSummary(BaseModel):
     kind: Literal["upload", "folder"] = Field(description="A folder is on the server, and is used in place")
     version: int | None = None
     created: datetime | None = Field(default=None, description="When this version was uploaded")
+    role: Role = Field(default="owner", description="The caller's")
+    owner: str | None = Field(default=None, description="Who shared it, for people to read; null if nobody did")
 
 
 class Dataset(DatasetSummary):
@@ -75,7 +78,7 @@ class Datasets:
         """A new data set, or the next version of one. Nothing is kept if no file can be read."""
         reading = chosen.over(Reading())
         if dataset:
-            self._refuse_folder(owner, dataset)
+            self._refuse_folder(dataset)
             reading = reading.over((await self.data.of_dataset(owner, dataset)).reading)
         if not upload.names:
             raise InputError("http-no-files")
@@ -99,7 +102,7 @@ class Datasets:
 
     async def change(self, owner: str, dataset: str, chosen: Chosen, voice: Voice) -> Dataset:
         """Another reading is a new version of the same files, so that a run's version tells how its data was read."""
-        self._refuse_folder(owner, dataset)
+        self._refuse_folder(dataset)
         newest = await self.data.of_dataset(owner, dataset)
         given = {name: getattr(chosen, name) for name in chosen.model_fields_set if name in Reading.model_fields}
         source = DataVersion(digest=newest.digest, reading=newest.reading.model_copy(update=given))
@@ -116,8 +119,9 @@ class Datasets:
         source = await self.data.of_dataset(owner, dataset, number)
         summary, stored = DatasetSummary(id=dataset, name=dataset, kind="folder"), []
         if not source.folder:
-            stored = await self.database.read(datasets.versions, owner, dataset)
+            stored = await self.database.read(datasets.versions, source.owner or owner, dataset)
             summary = _summary(next((each for each in stored if each.number == source.number), stored[-1]))
+        summary = await self.database.read(self._for, owner, summary)
         read = await self.read(owner, source)
 
         def described() -> Dataset:
@@ -147,23 +151,48 @@ class Datasets:
         names = [column.name for column in first.columns]
         return Rows(name=table, columns=names, rows=[list(row.values()) for row in records], total=first.rows)
 
-    def folders(self, owner: str) -> list[DatasetSummary]:
-        return [DatasetSummary(id=name, name=name, kind="folder") for name in self.data.folders(owner)]
+    async def served(self, person: str) -> list[DatasetSummary]:
+        def found(connection: Connection) -> list[DatasetSummary]:
+            permits = self.data.permissions.served(connection, person)
+            summaries = [DatasetSummary(id=permit.id, name=permit.id, kind="folder") for permit in permits]
+            return [self._for(connection, person, summary) for summary in summaries]
 
-    async def page(self, owner: str, before: str | None, limit: int) -> list[DatasetSummary]:
-        return [_summary(version) for version in await self.database.read(datasets.page, owner, before, limit)]
+        return await self.database.read(found)
+
+    async def page(self, person: str, before: str | None, limit: int) -> list[DatasetSummary]:
+        def found(connection: Connection) -> list[DatasetSummary]:
+            versions = datasets.page(connection, person, before, limit)
+            shared = {version.dataset: version.owner for version in versions if version.owner != person}
+            roles = sharing.roles_of(connection, person, "dataset", list(shared))
+            owners = self.data.permissions.people.described(connection, shared.values())
+            summaries = list(map(_summary, versions))
+            for summary in summaries:
+                if summary.id in shared:
+                    summary.role, summary.owner = roles.get(summary.id, "viewer"), owners[shared[summary.id]].display
+            return summaries
+
+        return await self.database.read(found)
+
+    def _for(self, connection: Connection, person: str, summary: DatasetSummary) -> DatasetSummary:
+        """With the person's role in it, and who shared it."""
+        permissions = self.data.permissions
+        if permit := permissions.dataset(connection, person, summary.id):
+            summary.role = permit.role
+            if permit.owner != person:
+                summary.owner = permissions.people.described(connection, [permit.owner])[permit.owner].display
+        return summary
 
     async def delete(self, owner: str, dataset: str, *, results: bool) -> None:
         """With its files, caches and memory, and the samples in its runs or, with `results`, the runs."""
-        self._refuse_folder(owner, dataset)
+        self._refuse_folder(dataset)
         with self.runs.reserve.spent():
             versions, cancelled = await self.database.write(datasets.delete, owner, dataset, results=results)
             await self.runs.stop(cancelled)
-            await asyncio.to_thread(self.data.memory(owner, dataset).clear)
+            await asyncio.to_thread(disk.remove, *self.runs.files.home.glob(f"owners/*/memory/{dataset}"))
             await self._forget(owner, dataset, versions)
 
     async def delete_version(self, owner: str, dataset: str, number: int, *, results: bool) -> None:
-        self._refuse_folder(owner, dataset)
+        self._refuse_folder(dataset)
         with self.runs.reserve.spent():
             version = await self.database.write(datasets.delete_version, owner, dataset, number, results=results)
             await self._forget(owner, dataset, [version])
@@ -172,7 +201,7 @@ class Datasets:
         await self.ahead.stop()  # it may be about to add to their cache
         await self.data.release(*versions)
         await asyncio.to_thread(replays.forget_dataset, self.runs.files.home, dataset)
-        await purge(self.runs, owner)
+        await purge(self.runs, dataset)
         await self.database.scrub()
 
     async def read(self, owner: str, source: DataVersion) -> list[File]:
@@ -180,8 +209,8 @@ class Datasets:
             async with self.data.turn_to_read(workspace):
                 return (await workspace.source.lake()).files
 
-    def _refuse_folder(self, owner: str, dataset: str) -> None:
-        if dataset in self.data.folders(owner):
+    def _refuse_folder(self, dataset: str) -> None:
+        if not ids.is_id(dataset):
             raise Conflict("dataset-is-folder")
 
 

@@ -1,5 +1,6 @@
 """A request as it waits in the queue, and how a worker hands it to the analyst."""
 
+import contextlib
 import functools
 import hashlib
 import json
@@ -10,11 +11,15 @@ from pydantic import BaseModel
 
 from app.replay.needs import save
 from app.runs.analyst import Analyst, Stored
-from app.runs.request import check_request
+from app.runs.request import check_request, needs_model
+from app.service.budgets import Budget, Budgets, Meter
 from app.service.data import Data, DataVersion
 from app.service.journal import StoredJournal
+from app.service.permissions import Caller
 from app.service.telemetry import Telemetry
 from app.service.worker import Done
+from app.store.database import Connection
+from app.store.errors import Unavailable
 from app.store.runs import Lease
 from executors.record import Event, Request
 from workbench.source.learnt import Learnt
@@ -64,15 +69,40 @@ class Jobs:
     data: Data
     telemetry: Telemetry
 
+    def __post_init__(self) -> None:
+        self.budgets = Budgets(self.analyst.settings)
+
     async def check(self, owner: str, run_id: str, job: Job) -> None:
         """Before a run is accepted, so that a bad question or bad files are refused."""
         with self.data.workspace(owner, job.source, run_id) as workspace:
             async with self.data.turn_to_read(workspace):
                 await check_request(job.request, workspace, self.analyst.settings)
 
+    async def check_budget(self, owner: str, request: Request) -> None:
+        if needs_model(request) and (refusal := await self.data.database.read(self.budgets.refusal, owner)):
+            raise refusal
+
     async def perform(self, lease: Lease, journal: StoredJournal) -> Done:
-        job, telemetry = Job.of(lease), self.telemetry
-        request = job.request
+        """What the run spends is charged to its owner, however it ends."""
+        database, job = self.data.database, Job.of(lease)
+        budget = await database.insist(self._begin, lease)
+        meter = Meter(self.budgets, database, lease.run, lease.owner, has_budget=budget != Budget())
+        try:
+            done = await self._perform(lease, job, journal, meter)
+        except BaseException:
+            with contextlib.suppress(Unavailable):
+                await database.write(meter.charge)
+            raise
+        await database.insist(meter.charge)
+        return done
+
+    def _begin(self, connection: Connection, lease: Lease) -> Budget:
+        if lease.dataset:  # its owner may have left a group while the run was queued
+            self.data.permissions.decide(connection, Caller(lease.owner), "dataset", lease.dataset)
+        return self.budgets.of(connection, lease.owner)
+
+    async def _perform(self, lease: Lease, job: Job, journal: StoredJournal, meter: Meter) -> Done:
+        request, telemetry = job.request, self.telemetry
         memory = self.data.memory(lease.owner, request.dataset) if request.dataset else None
         agreed = await self.data.definitions.agreed(job.source.scope) if job.source.scope else None
         with (
@@ -88,7 +118,7 @@ class Jobs:
                     telemetry.node(span, event)
 
             marks = job.source.hide_columns, job.source.show_columns
-            stored = Stored(lease.run, lease.owner, journal, lease.seconds, *marks)
+            stored = Stored(lease.run, lease.owner, journal, lease.seconds, *marks, budget=[meter])
             run = await self.analyst.perform(
                 request, workspace, memory=memory, agreed=agreed, listener=listen, stored=stored
             )

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from app.service.people import People
 from app.store import sharing
 from app.store.database import Connection, Database
 from app.store.errors import Forbidden, NotFound
@@ -47,12 +48,13 @@ class Permit:
     dataset: str | None = None  # that it shows, by the ID that its owner knows
     scope: str = ""  # of a data set: the same for all who reach it, and unlike that of any other
     result_only: bool = False  # the caller may not see the data set: no samples, script, or other data
+    conversation: str | None = None  # of a run
 
 
 class Permissions:
-    def __init__(self, database: Database, served: Collection[tuple[str, str]]) -> None:
+    def __init__(self, database: Database, people: People, served: Collection[tuple[str, str]]) -> None:
         """`served` has the owner and name of each of the server's own data sets; one for all has an empty owner."""
-        self._database, self._served = database, served
+        self._database, self.people, self._served = database, people, served
 
     async def require(
         self, caller: Caller, kind: Kind, thing: str, role: Role = "viewer", *, board: Permit | None = None
@@ -90,16 +92,21 @@ class Permissions:
         if found := sharing.find(connection, "dataset", dataset):
             role = self._role(connection, person, "dataset", dataset, found.owner)
             return Permit(caller, "dataset", dataset, found.owner, role, dataset, dataset) if role else None
-        owners = [owner for owner, name in self._served if name == dataset]
         # Of several with one name, the person's own comes first, and then the one for all.
-        for owner in sorted(owners, key=lambda owner: (owner != person, owner)):
+        for owner in sorted(self._owners_of(dataset), key=lambda owner: (owner != person, owner)):
             scope = f"{owner}/{dataset}" if owner else dataset
             role = self._role(connection, person, "dataset", scope, owner)
             if not owner:
-                role = role or self._role_of_everyone(connection, scope)
+                is_admin = self.people.is_admin(connection, person)
+                role = "owner" if is_admin else self._role_of_everyone(connection, scope, role)
             if role:
                 return Permit(caller, "dataset", dataset, owner or person, role, dataset, scope)
         return None
+
+    def served(self, connection: Connection, person: str) -> list[Permit]:
+        """The server's data sets that the person may use."""
+        names = dict.fromkeys(name for _, name in self._served)
+        return [permit for name in names if (permit := self.dataset(connection, person, name))]
 
     def _permit(
         self, connection: Connection, caller: Caller, kind: Kind, thing: str, board: Permit | None
@@ -116,38 +123,56 @@ class Permissions:
             role = role or "viewer"
         if role is None:
             return None
-        permit = Permit(caller, kind, thing, found.owner, role, found.dataset)
-        if kind in ("conversation", "board") or (role == "owner" and not caller.token and not board):
+        permit = Permit(caller, kind, thing, found.owner, role, found.dataset, conversation=found.conversation)
+        if kind in ("conversation", "board"):
             return permit
+        if role == "owner" and not caller.token and not board:
+            return replace(permit, result_only=kind == "run" and self._was_taken_away(connection, found))
         return self._as_far_as_data_allows(connection, permit, found)
 
     def _as_far_as_data_allows(self, connection: Connection, permit: Permit, found: Thing) -> Permit:
         """A run or an analysis is for those who may see its data. Its owner can publish what they may still see."""
-        shown = [(found.owner, found.dataset)]
+        shown = own = [(found.owner, found.dataset)]
         if found.conversation:  # a follow-up quotes what came before it
             shown = sharing.data_so_far(connection, found.conversation, permit.id)
-        if not self._sees(connection, found.owner, shown):
+        sees = self._sees(connection, permit.caller.id, shown)
+        if sees and permit.kind == "run":
+            return permit
+        if not self._sees(connection, found.owner, own):  # an analysis is replayed in its owner's name
             raise Forbidden("sharing-owner-lost-data")
-        if self._sees(connection, permit.caller.id, shown):
+        if sees:
             return permit
         if sharing.is_published(connection, permit.id) and not permit.caller.token:
             return replace(permit, role="viewer", result_only=True)
         raise Forbidden("sharing-data-not-shared")
 
     def _sees(self, connection: Connection, person: str, shown: list[tuple[str, str | None]]) -> bool:
-        """Files that were sent with a question are in no data set, and so are their sender's alone."""
-        for owner, dataset in shown:
-            if dataset is None:
-                if owner != person:
+        for asker, dataset in shown:
+            if dataset is None:  # files that were sent with a question are their sender's alone
+                if asker != person:
                     return False
                 continue
-            mine, theirs = self.dataset(connection, person, dataset), self.dataset(connection, owner, dataset)
-            if mine is None or theirs is None or mine.scope != theirs.scope:
+            mine = self.dataset(connection, person, dataset)
+            if mine is None:
                 return False
+            if len(self._owners_of(dataset)) > 1:
+                theirs = self.dataset(connection, asker, dataset)
+                if theirs is None or theirs.scope != mine.scope:
+                    return False
         return True
 
+    def _was_taken_away(self, connection: Connection, run: Thing) -> bool:
+        """Whether its data set is still there, but no longer shared with whoever asked."""
+        if run.dataset is None or self.dataset(connection, run.owner, run.dataset):
+            return False
+        return bool(self._owners_of(run.dataset) or sharing.find(connection, "dataset", run.dataset))
+
+    def _owners_of(self, name: str) -> list[str]:
+        """Of the server's data sets with this name."""
+        return [owner for owner, served in self._served if served == name]
+
     def _role(self, connection: Connection, person: str, kind: Kind, thing: str, owner: str) -> Role | None:
-        return "owner" if person == owner else sharing.role_of(connection, person, kind, thing)
+        return "owner" if person == owner else sharing.roles_of(connection, person, kind, [thing]).get(thing)
 
     def _role_in_conversation(self, connection: Connection, person: str, run: Thing) -> Role | None:
         if person == run.owner:
@@ -158,7 +183,7 @@ class Permissions:
         role = self._role(connection, person, "conversation", run.conversation, first.owner)
         return "editor" if role == "owner" else role
 
-    def _role_of_everyone(self, connection: Connection, scope: str) -> Role:
+    def _role_of_everyone(self, connection: Connection, scope: str, given: Role | None) -> Role:
         """All edit a data set of the server that is for all, until editors have been named for it."""
         named = any(each.role == "editor" for each in sharing.members(connection, "dataset", scope))
-        return "viewer" if named else "editor"
+        return (given or "viewer") if named or given else "editor"

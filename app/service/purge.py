@@ -6,20 +6,18 @@ was shown or told goes. The stored JSON is edited in place, so a large result is
 
 import asyncio
 import contextlib
-import re
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from app.service.runs import Runs
+from app.service.shown import FINDING
 from app.store import disk, purges
 from app.store.errors import NotFound
 from app.store.purges import Due
 from workbench.messages.voice import Voice
 from workbench.sandbox import artifacts
-
-_FINDING = re.compile(r"runs/\d+/run\.json")  # a report has the run of each finding among its files
 
 
 class _StoredRun(msgspec.Struct):
@@ -27,9 +25,9 @@ class _StoredRun(msgspec.Struct):
     artifacts: list[dict[str, Any]]
 
 
-async def purge(runs: Runs, owner: str | None = None) -> None:
-    """All that is due, of one owner or of all."""
-    while due := await runs.database.read(purges.due, owner):
+async def purge(runs: Runs, dataset: str | None = None) -> None:
+    """All that is due, on one data set or on any."""
+    while due := await runs.database.read(purges.due, dataset):
         with runs.reserve.spent():
             for each in due:
                 await _purge_run(runs, each)
@@ -72,7 +70,7 @@ def without_samples(body: str, store: Path) -> str:
 
 
 def _finding_without_samples(artifact: dict[str, Any], store: Path) -> dict[str, Any]:
-    if not _FINDING.fullmatch(artifact["name"]):
+    if not FINDING.fullmatch(artifact["name"]):
         return artifact
     try:
         body = (store / artifact["digest"]).read_text("utf-8")

@@ -11,10 +11,12 @@ import msgspec
 
 from app.runs.exports import brief_json
 from app.service.data import Data
+from app.service.permissions import Caller, Permit
 from app.service.queue import Queue
+from app.service.shown import shown
 from app.service.watch import Watch
 from app.service.worker import Worker
-from app.store import datasets, disk, ids, runs
+from app.store import disk, runs, sharing
 from app.store.database import RETRY_SECONDS, Connection, Database, lock
 from app.store.errors import Busy, DiskFull, Unavailable
 from app.store.files import Files
@@ -49,10 +51,10 @@ class Runs:
         """Send away those who are still waiting. Their runs go on in another process, or after a restart."""
         self._closed = True
 
-    async def admit(self, owner: str, idempotency_key: str | None) -> None:
-        """Refuse at once, before any file is read, a run that `submit` would refuse."""
+    async def admit(self, owner: str, idempotency_key: str | None) -> bool:
+        """Refuse at once, before any file is read, a run that `submit` would refuse. False if it is a repeat."""
         self.check_ready()
-        await self.database.read(self._earlier_or_room, owner, idempotency_key)
+        return not await self.database.read(self._earlier_or_room, owner, idempotency_key)
 
     def check_ready(self) -> None:
         if self.closing:
@@ -72,6 +74,11 @@ class Runs:
             await self.data.release(run.id)
         return run_id
 
+    async def read(self, permit: Permit, *, brief: bool = False) -> str:
+        """The run as JSON, as far as the permit shows it."""
+        run = await self.database.read(runs.read, permit.owner, permit.id, brief=brief)
+        return await shown(permit, await asyncio.to_thread(brief_json, run) if brief else run)
+
     async def result(self, owner: str, run_id: str) -> str:
         """The run as JSON, once it has ended. An outage of the database only delays it."""
         ended = asyncio.Event()
@@ -80,7 +87,7 @@ class Runs:
                 with contextlib.suppress(TimeoutError, Unavailable):
                     async with asyncio.timeout(RETRY_SECONDS):
                         await ended.wait()
-                    return await self.database.read(runs.read, owner, run_id)
+                    return await self.read(await self.data.permissions.require(Caller(owner), "run", run_id))
                 if self._closed:
                     raise Unavailable("service-run-goes-on", run=run_id)
                 await asyncio.sleep(RETRY_SECONDS if ended.is_set() else 0)
@@ -88,7 +95,10 @@ class Runs:
     async def follow(
         self, owner: str, run_id: str, after: int, brief: bool
     ) -> AsyncGenerator[tuple[int | None, str] | None]:
-        """Each event after the first `after` with its number, then the run with none; and None while it is quiet."""
+        """Each event after the first `after` with its number, then the run with none; and None while it is quiet.
+
+        `owner` is whoever follows it. Raises `NotFound` or `Forbidden` as soon as they may no longer see it.
+        """
         changed, quiet = asyncio.Event(), 0.0
         changed.set()
         with self.watch.listening(run_id, lambda state: changed.set() if state.ended or state.events > after else None):
@@ -97,7 +107,7 @@ class Runs:
                     async with asyncio.timeout(RETRY_SECONDS):
                         await changed.wait()
                     changed.clear()
-                    events, result = await self.database.read(runs.progress, owner, run_id, after, brief)
+                    permit, events, result = await self.database.read(self._progress, owner, run_id, after, brief)
                 except (TimeoutError, Unavailable):
                     if (quiet := (quiet + RETRY_SECONDS) % QUIET_SECONDS) == 0:
                         yield None
@@ -106,9 +116,10 @@ class Runs:
                     events = [bytes(event).decode() for event in msgspec.json.decode(result, type=_Trace).trace[after:]]
                 for event in events:
                     after += 1
-                    yield after, event
+                    if not permit.result_only:
+                        yield after, event
                 if result:
-                    yield None, await asyncio.to_thread(brief_json, result) if brief else result
+                    yield None, await shown(permit, await asyncio.to_thread(brief_json, result) if brief else result)
                     return
 
     async def cancel(self, owner: str, run_id: str) -> None:
@@ -139,14 +150,36 @@ class Runs:
         await self.database.write(runs.delete, owner, run_id)
         await self.files.release(run_id)
 
+    async def stop_unpermitted(self, dataset: str | None = None) -> None:
+        """Cancel the runs, on one data set or on any, of those with whom it is no longer shared."""
+
+        def cancel(connection: Connection) -> list[str]:
+            cancelled = []
+            for run, (asker, on) in runs.unfinished(connection, dataset).items():
+                if on and not self.data.permissions.dataset(connection, asker, on):
+                    runs.cancel(connection, asker, run)
+                    cancelled.append(run)
+            return cancelled
+
+        await self.stop(await self.database.write(cancel))
+
+    def _progress(
+        self, connection: Connection, person: str, run_id: str, after: int, brief: bool
+    ) -> tuple[Permit, list[str], str | None]:
+        permit = self.data.permissions.decide(connection, Caller(person), "run", run_id)
+        return permit, *runs.progress(connection, permit.owner, run_id, after, brief)
+
     def _insert(self, connection: Connection, run: NewRun) -> str:
-        lock(connection, run.owner)
+        # The data set's owner deletes it under their lock. In a fixed order, so that two such calls cannot deadlock.
+        found = sharing.find(connection, "dataset", run.dataset) if run.dataset else None
+        for owner in sorted({run.owner, found.owner if found else run.owner}):
+            lock(connection, owner)
         if earlier := self._earlier_or_room(connection, run.owner, run.idempotency_key):
             if earlier[1] != run.fingerprint:
                 raise InputError("http-key-reused")
             return earlier[0]
-        if run.dataset and ids.is_id(run.dataset):
-            datasets.find(connection, run.owner, run.dataset)  # it may have been deleted while it was being read
+        if run.dataset:  # it may have been deleted, or its share ended, while it was being read
+            self.data.permissions.decide(connection, Caller(run.owner), "dataset", run.dataset)
         if runs.insert(connection, run):
             self.queue.add(connection, run.id, run.owner)
         return run.id

@@ -3,7 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
-from app.store import definitions, ids, purges, runs
+from app.store import definitions, ids, purges, runs, sharing
 from app.store.database import Connection, lock, sql
 from app.store.errors import Conflict, NotFound
 
@@ -15,10 +15,11 @@ class Version(NamedTuple):
     number: int
     source: str  # JSON: which files, and how to read them
     marks: str  # JSON, of the data set
+    owner: str
 
 
-_VERSIONS = """SELECT versions.id, dataset, name, number, source, marks
-    FROM datasets JOIN versions ON dataset = datasets.id WHERE owner = :owner"""
+_VERSIONS = """SELECT versions.id, dataset, name, number, source, marks, owner
+    FROM datasets JOIN versions ON dataset = datasets.id"""
 
 
 def create(connection: Connection, owner: str, dataset: str, name: str, version: str, source: str) -> None:
@@ -54,7 +55,7 @@ def change(connection: Connection, owner: str, dataset: str, name: str | None, m
 
 def versions(connection: Connection, owner: str, dataset: str) -> list[Version]:
     """The oldest first."""
-    statement = f"{_VERSIONS} AND dataset = :dataset ORDER BY number"
+    statement = f"{_VERSIONS} WHERE owner = :owner AND dataset = :dataset ORDER BY number"
     rows = sql(connection, statement, owner=owner, dataset=dataset).all() if ids.is_id(dataset) else []
     if not rows:
         raise NotFound("missing-dataset")
@@ -69,37 +70,47 @@ def find(connection: Connection, owner: str, dataset: str, number: int | None = 
     return found[-1]
 
 
+def names(connection: Connection, datasets: list[str]) -> dict[str, str]:
+    rows = sql(connection, "SELECT id, name FROM datasets WHERE id IN :ids", ids=datasets).all() if datasets else []
+    return {row.id: row.name for row in rows}
+
+
 def exists(connection: Connection, dataset: str) -> bool:
     return sql(connection, "SELECT 1 FROM datasets WHERE id = :dataset", dataset=dataset).first() is not None
 
 
-def page(connection: Connection, owner: str, before: str | None, limit: int) -> list[Version]:
-    """The newest version of each data set, the newest data set first."""
-    statement = f"""{_VERSIONS} {"AND datasets.id < :before" if before else ""}
+def page(connection: Connection, person: str, before: str | None, limit: int) -> list[Version]:
+    """The newest version of each data set that is the person's or is shared with them, the newest data set first."""
+    statement = f"""WITH own AS (
+            SELECT id FROM datasets WHERE owner = :person AND id < :before ORDER BY id DESC LIMIT :limit
+        ), shared AS (
+            SELECT thing FROM members WHERE kind = 'dataset' AND member IN {sharing.AS_MEMBER} AND thing < :before
+        ) {_VERSIONS} WHERE datasets.id IN (SELECT id FROM own UNION SELECT thing FROM shared)
         AND number = (SELECT max(number) FROM versions WHERE dataset = datasets.id)
         ORDER BY datasets.id DESC LIMIT :limit"""
-    return [Version(*row) for row in sql(connection, statement, owner=owner, before=before, limit=limit)]
+    return [Version(*row) for row in sql(connection, statement, person=person, before=before or ids.LAST, limit=limit)]
 
 
 def delete(connection: Connection, owner: str, dataset: str, *, results: bool) -> tuple[list[str], list[str]]:
     """Returns the IDs of its versions, and of its unfinished runs, which are cancelled.
 
-    All its runs become due to be purged, or with `results` deleted.
+    All runs on it, whoever asked, become due to be purged, or with `results` deleted.
     """
     lock(connection, owner)
     held = [version.id for version in versions(connection, owner, dataset)]
-    cancelled = runs.unfinished(connection, owner, dataset)
-    for run in cancelled:
-        runs.cancel(connection, owner, run)
-    purges.add(connection, owner, list(_sources_of_runs(connection, owner, dataset)), whole=results)
+    cancelled = runs.unfinished(connection, dataset)
+    for run, (asker, _) in cancelled.items():
+        runs.cancel(connection, asker, run)
+    purges.add(connection, list(_sources_of_runs(connection, dataset)), whole=results)
     if results:
-        sql(
-            connection, "DELETE FROM analyses WHERE owner = :owner AND dataset = :dataset", owner=owner, dataset=dataset
-        )
+        statement = "DELETE FROM analyses WHERE dataset = :dataset RETURNING id"
+        for analysis in sql(connection, statement, dataset=dataset).scalars().all():
+            sharing.forget(connection, "analysis", analysis)
+    sharing.forget(connection, "dataset", dataset)
     sql(connection, "DELETE FROM versions WHERE dataset = :dataset", dataset=dataset)
     sql(connection, "DELETE FROM datasets WHERE id = :dataset", dataset=dataset)
     definitions.forget(connection, dataset)
-    return held, cancelled
+    return held, list(cancelled)
 
 
 def delete_version(connection: Connection, owner: str, dataset: str, number: int, *, results: bool) -> str:
@@ -108,25 +119,25 @@ def delete_version(connection: Connection, owner: str, dataset: str, number: int
     version = find(connection, owner, dataset, number)
     if version == find(connection, owner, dataset):
         raise Conflict("dataset-newest-version")
-    if runs.unfinished(connection, owner, dataset):
+    if runs.unfinished(connection, dataset):
         raise Conflict("dataset-in-use")
     sql(connection, "DELETE FROM versions WHERE id = :version", version=version.id)
     # Runs from before schema 3 name their files but no version. They go with the last version that has those files.
     remaining = {json.loads(each.source)["digest"] for each in versions(connection, owner, dataset)}
     gone = {json.loads(version.source)["digest"]} - remaining
-    sources = _sources_of_runs(connection, owner, dataset)
+    sources = _sources_of_runs(connection, dataset)
     on_it = [
         run
         for run, of in sources.items()
         if of.get("number") == number or ("number" not in of and of.get("digest") in gone)
     ]
-    purges.add(connection, owner, on_it, whole=results)
+    purges.add(connection, on_it, whole=results)
     return version.id
 
 
-def _sources_of_runs(connection: Connection, owner: str, dataset: str) -> dict[str, dict[str, Any]]:
-    statement = "SELECT id, source FROM runs WHERE owner = :owner AND dataset = :dataset"
-    return {row.id: json.loads(row.source or "{}") for row in sql(connection, statement, owner=owner, dataset=dataset)}
+def _sources_of_runs(connection: Connection, dataset: str) -> dict[str, dict[str, Any]]:
+    statement = "SELECT id, source FROM runs WHERE dataset = :dataset"
+    return {row.id: json.loads(row.source or "{}") for row in sql(connection, statement, dataset=dataset)}
 
 
 def _insert(connection: Connection, version: str, dataset: str, number: int, source: str) -> None:

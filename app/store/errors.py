@@ -1,9 +1,10 @@
 """Why the service turns a request down. Each is one HTTP status."""
 
 import errno
+from datetime import datetime
 
 from workbench.errors import DSStarError, InputError
-from workbench.messages.message import message
+from workbench.messages.message import Message, message
 
 
 class Malformed(InputError):
@@ -11,11 +12,11 @@ class Malformed(InputError):
 
 
 class Unauthorized(InputError):
-    """The caller has no key that is known."""
+    """The caller has no key, token or session that is valid."""
 
 
 class Forbidden(InputError):
-    """The request comes from a place that may not call."""
+    """The request comes from a place that may not call, or the caller's role does not allow it."""
 
 
 class NotFound(InputError):
@@ -36,6 +37,12 @@ class Unsupported(InputError):
 
 class Busy(DSStarError):
     """The queue is full."""
+
+
+class OverBudget(Busy):
+    def __init__(self, said: Message, renewed: datetime) -> None:
+        super().__init__(said)
+        self.renewed = renewed
 
 
 class Unavailable(DSStarError):

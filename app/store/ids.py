@@ -6,6 +6,7 @@ import time
 from datetime import UTC, datetime
 
 PATTERN = "^[0-9a-f]{32}$"
+LAST = "f" * 32  # sorts after every ID
 
 
 def new_id() -> str:

@@ -17,18 +17,18 @@ class Due(NamedTuple):
     whole: int  # 1 if its result is to go too
 
 
-def add(connection: Connection, owner: str, runs: list[str], *, whole: bool) -> None:
-    statement = (
-        "INSERT INTO purges VALUES (:run, :owner, :whole) ON CONFLICT (run) DO UPDATE SET whole = purges.whole | :whole"
-    )
+def add(connection: Connection, runs: list[str], *, whole: bool) -> None:
+    statement = """INSERT INTO purges SELECT id, owner, :whole FROM runs WHERE id = :run
+        ON CONFLICT (run) DO UPDATE SET whole = purges.whole | :whole"""
     for run in runs:
-        sql(connection, statement, run=run, owner=owner, whole=int(whole))
+        sql(connection, statement, run=run, whole=int(whole))
 
 
-def due(connection: Connection, owner: str | None) -> list[Due]:
-    """Some of one owner's, or of anyone's."""
-    statement = f"SELECT run, owner, whole FROM purges {'WHERE owner = :owner' if owner else ''} LIMIT :limit"
-    return [Due(*row) for row in sql(connection, statement, owner=owner, limit=AT_ONCE)]
+def due(connection: Connection, dataset: str | None) -> list[Due]:
+    """Some of those on one data set, or on any."""
+    on_it = "WHERE (SELECT dataset FROM runs WHERE id = run) = :dataset" if dataset else ""
+    statement = f"SELECT run, owner, whole FROM purges {on_it} LIMIT :limit"
+    return [Due(*row) for row in sql(connection, statement, dataset=dataset, limit=AT_ONCE)]
 
 
 def forms(connection: Connection, run: str) -> dict[str, str]:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple, cast
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from app.store import ids
+from app.store import audit, conversations, ids, sharing
 from app.store.database import Connection, sql
 from app.store.errors import NotFound
 from executors.record import Effort, Event, Request, Run, RunKind, Status, Usage
@@ -22,6 +22,7 @@ class RunSummary(BaseModel):
     status: Status
     effort: Effort
     dataset: str | None
+    conversation: str = Field(description="The ID of the first run of its conversation")
     created: datetime
     seconds: float
 
@@ -38,6 +39,8 @@ class NewRun:
     fingerprint: str | None
     source: str  # JSON
     job: str  # JSON, which only the worker for its kind reads
+    conversation: str | None = None  # that it goes on with
+    version: int | None = None  # of the data set
 
 
 @dataclass(frozen=True)
@@ -80,15 +83,22 @@ def voice_of(run: Run) -> Voice:
 
 def insert(connection: Connection, run: NewRun) -> bool:
     """False if it is there already, as after a commit whose answer was lost."""
+    conversation = run.conversation or run.id
     inserted = sql(
         connection,
-        """INSERT INTO runs (id, owner, kind, status, dataset, query, effort, idempotency_key, fingerprint, source)
-        VALUES (:id, :owner, :kind, 'queued', :dataset, :query, :effort, :idempotency_key, :fingerprint, :source)
-        ON CONFLICT (id) DO NOTHING""",
-        **vars(run),
+        """INSERT INTO runs (
+            id, owner, kind, status, dataset, query, effort, idempotency_key, fingerprint, source, conversation
+        ) VALUES (
+            :id, :owner, :kind, 'queued', :dataset, :query, :effort, :idempotency_key, :fingerprint, :source,
+            :conversation
+        ) ON CONFLICT (id) DO NOTHING""",
+        **vars(run) | {"conversation": conversation},
     ).rowcount
     if inserted:
         sql(connection, "INSERT INTO jobs VALUES (:run, :body)", run=run.id, body=run.job)
+        conversations.add(connection, conversation, run.id, run.owner)
+        asked = {"kind": "run", "thing": run.id, "query": run.query, "version": run.version}
+        audit.record_question(connection, audit.Entry(run.id, run.owner, "ask", run.dataset, asked))
     return bool(inserted)
 
 
@@ -99,9 +109,10 @@ def with_key(connection: Connection, owner: str, key: str) -> tuple[str, str] | 
     return (row.id, row.fingerprint) if row else None
 
 
-def unfinished(connection: Connection, owner: str, dataset: str | None = None) -> list[str]:
-    statement = "SELECT id, dataset FROM runs WHERE owner = :owner AND status IN ('queued', 'running')"
-    return [run for run, of in sql(connection, statement, owner=owner).all() if dataset in (None, of)]
+def unfinished(connection: Connection, dataset: str | None = None) -> dict[str, tuple[str, str | None]]:
+    """The owner and data set of each, by its ID: of everyone's on this data set, or of all."""
+    rows = sql(connection, "SELECT id, owner, dataset FROM runs WHERE id IN (SELECT run FROM jobs)")
+    return {row.id: (row.owner, row.dataset) for row in rows if dataset in (None, row.dataset)}
 
 
 def count_unfinished(connection: Connection, owner: str) -> int:
@@ -177,7 +188,10 @@ def cancel(connection: Connection, owner: str, run: str) -> None:
 
 
 def delete(connection: Connection, owner: str, run: str) -> None:
-    if sql(connection, "DELETE FROM runs WHERE id = :run AND owner = :owner", run=run, owner=owner).rowcount:
+    statement = "DELETE FROM runs WHERE id = :run AND owner = :owner RETURNING conversation"
+    if deleted := sql(connection, statement, run=run, owner=owner).first():
+        sharing.forget(connection, "run", run)
+        conversations.run_deleted(connection, deleted.conversation or run)
         for table in ("jobs", "steps", "events", "results", "briefs"):
             sql(connection, f"DELETE FROM {table} WHERE run = :run", run=run)
 
@@ -231,6 +245,12 @@ def page(
     return [_summary(row) for row in rows]
 
 
+def of_conversation(connection: Connection, conversation: str) -> list[tuple[str, RunSummary]]:
+    """Each with its owner, the oldest first."""
+    rows = sql(connection, "SELECT * FROM runs WHERE conversation = :id ORDER BY id", id=conversation)
+    return [(row.owner, _summary(row)) for row in rows]
+
+
 def states(connection: Connection, runs: list[str]) -> dict[str, State]:
     rows = sql(connection, "SELECT id, status, lease, events FROM runs WHERE id IN :runs", runs=runs).all()
     return dict.fromkeys(runs, State("deleted")) | {row[0]: State(*row[1:]) for row in rows}
@@ -252,7 +272,7 @@ def _brief(connection: Connection, owner: str, run: str) -> str | None:
 
 
 def _summary(row: Any) -> RunSummary:
-    return RunSummary(created=ids.created(row.id), **row._mapping)
+    return RunSummary(**{**row._mapping, "created": ids.created(row.id), "conversation": row.conversation or row.id})
 
 
 def _events(connection: Connection, run: str, after: int = 0) -> list[str]:

@@ -13,7 +13,7 @@ AS_MEMBER = "(SELECT CAST(:person AS TEXT) UNION ALL SELECT team FROM membership
 
 _THINGS = {
     "dataset": "SELECT owner, id AS dataset FROM datasets WHERE id = :thing",
-    "conversation": "SELECT owner, NULL FROM runs WHERE id = :thing AND coalesce(conversation, id) = id",
+    "conversation": "SELECT owner, NULL FROM conversations WHERE id = :thing",
     "run": "SELECT owner, dataset, conversation FROM runs WHERE id = :thing",
     "analysis": "SELECT owner, dataset FROM analyses WHERE id = :thing",
     "board": "SELECT owner, NULL FROM boards WHERE id = :thing",
@@ -37,13 +37,12 @@ def find(connection: Connection, kind: Kind, thing: str) -> Thing | None:
     return Thing(*row) if row else None
 
 
-def role_of(connection: Connection, person: str, kind: Kind, thing: str) -> MemberRole | None:
-    """The highest that the person, or a group of theirs, has been given."""
-    statement = f"SELECT role FROM members WHERE kind = :kind AND thing = :thing AND member IN {AS_MEMBER}"
-    roles = set(sql(connection, statement, person=person, kind=kind, thing=thing).scalars())
-    if "editor" in roles:
-        return "editor"
-    return "viewer" if roles else None
+def roles_of(connection: Connection, person: str, kind: Kind, things: list[str]) -> dict[str, MemberRole]:
+    """For each thing, the highest that the person or a group of theirs has been given. `editor` sorts first."""
+    statement = f"""SELECT thing, min(role) FROM members
+        WHERE kind = :kind AND thing IN :things AND member IN {AS_MEMBER} GROUP BY thing"""
+    rows = sql(connection, statement, person=person, kind=kind, things=things).all() if things else []
+    return {row[0]: row[1] for row in rows}
 
 
 def members(connection: Connection, kind: Kind, thing: str) -> list[Member]:

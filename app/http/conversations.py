@@ -1,0 +1,107 @@
+"""`/v1/conversations`: a question with its follow-ups, which is what is shared."""
+
+import contextlib
+from datetime import datetime
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from app.http.calls import Cursor, Limit, Owner, Page, TheService
+from app.http.permits import OwnConversation, ViewConversation
+from app.http.problems import documented
+from app.http.voices import TheVoice
+from app.service.permissions import Permissions, Permit, Role
+from app.store import conversations, ids, runs, sharing
+from app.store.database import Connection
+from app.store.errors import Forbidden, NotFound
+from app.store.runs import RunSummary
+from executors.record import RunKind, Status
+from workbench.messages.voice import Voice
+
+router = APIRouter(prefix="/v1/conversations", tags=["runs"])
+
+
+class ConversationSummary(BaseModel):
+    id: str = Field(description="That of its first run")
+    query: str = Field(description="Its first question")
+    kind: RunKind
+    dataset: str | None = Field(description="Of its latest run")
+    status: Status = Field(description="Of its latest run")
+    count: int = Field(description="Of its runs")
+    latest: str = Field(description="The ID of its latest run")
+    created: datetime
+    updated: datetime
+    role: Role = Field(description="The caller's")
+    owner: str | None = Field(description="Who shared it, for people to read; null if it is the caller's")
+
+
+class Turn(RunSummary):
+    asker: str | None = Field(description="For people to read; null if it was the caller")
+    published: bool
+    withheld: str | None = Field(description="Why the caller may not read this run")
+
+
+class Conversation(BaseModel):
+    id: str
+    role: Role = Field(description="The caller's. An editor may ask follow-ups")
+    owner: str | None = Field(description="Who shared it, for people to read; null if it is the caller's")
+    runs: list[Turn] = Field(description="The oldest first")
+
+
+@router.get("", summary="List conversations")
+async def list_conversations(
+    service: TheService, person: Owner, limit: Limit = 50, cursor: Cursor = None
+) -> Page[ConversationSummary]:
+    """Your own, and those shared with you, by their latest question."""
+    found = await service.database.read(_page, service.permissions, person, cursor, limit + 1)
+    return Page(items=found[:limit], next=found[limit - 1].latest if len(found) > limit else None)
+
+
+@router.get("/{conversation_id}", summary="List a conversation's runs", responses=documented(404))
+async def read(service: TheService, permit: ViewConversation, voice: TheVoice) -> Conversation:
+    return await service.database.read(_conversation, service.permissions, permit, voice)
+
+
+@router.delete("/{conversation_id}", summary="Remove a conversation", status_code=204, responses=documented(404))
+async def delete(service: TheService, permit: OwnConversation) -> None:
+    """With all its runs, those that its editors asked too."""
+    with service.reserve.spent():
+        for owner, run in await service.database.read(runs.of_conversation, permit.id):
+            with contextlib.suppress(NotFound):
+                await service.runs.remove(owner, run.id)
+        await service.database.scrub()
+
+
+def _page(
+    connection: Connection, permissions: Permissions, person: str, before: str | None, limit: int
+) -> list[ConversationSummary]:
+    found = conversations.page(connection, person, before, limit)
+    shared = [each for each in found if each.owner != person]
+    others = permissions.people.described(connection, {each.owner for each in shared})
+    roles = sharing.roles_of(connection, person, "conversation", [each.id for each in shared])
+    return [
+        ConversationSummary(
+            **each._asdict() | {"owner": others[each.owner].display if each.owner in others else None},
+            count=each.runs,
+            created=ids.created(each.id),
+            updated=ids.created(each.latest),
+            role="owner" if each.owner == person else roles.get(each.id, "viewer"),
+        )
+        for each in found
+    ]
+
+
+def _conversation(connection: Connection, permissions: Permissions, permit: Permit, voice: Voice) -> Conversation:
+    found = runs.of_conversation(connection, permit.id)
+    others = {permit.owner, *(owner for owner, _ in found)} - {permit.caller.id}
+    names = {person: who.display for person, who in permissions.people.described(connection, others).items()}
+    turns = []
+    for owner, run in found:
+        withheld = None
+        try:
+            permissions.decide(connection, permit.caller, "run", run.id)
+        except (Forbidden, NotFound) as refusal:
+            withheld = voice.say(refusal.message)
+        published = sharing.is_published(connection, run.id)
+        turns.append(Turn(**dict(run), asker=names.get(owner), published=published, withheld=withheld))
+    return Conversation(id=permit.id, role=permit.role, owner=names.get(permit.owner), runs=turns)
