@@ -11,6 +11,7 @@ from starlette.types import ASGIApp
 from app.http import (
     admin,
     analyses,
+    boards,
     conversations,
     datasets,
     definitions,
@@ -79,6 +80,7 @@ def application(service: Service, access: Access) -> ASGIApp:
         versions.router,
         previews.router,
         analyses.router,
+        boards.router,
         reports.router,
         models.router,
         predictions.router,

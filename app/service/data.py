@@ -18,7 +18,7 @@ from app.service.definitions import Definitions
 from app.service.people import People
 from app.service.permissions import Caller, Permissions
 from app.settings import Settings, listed
-from app.store import cache, datasets, ids, runs
+from app.store import cache, datasets, ids, readings, runs
 from app.store.database import Connection, Database
 from app.store.errors import Conflict, DiskFull, NotFound, Unavailable
 from app.store.files import Files
@@ -73,7 +73,8 @@ class Data:
     def _of_dataset(self, connection: Connection, person: str, dataset: str, version: int | None) -> DataVersion:
         permit = self.permissions.decide(connection, Caller(person), "dataset", dataset)
         if not ids.is_id(dataset) and version is None:
-            return DataVersion(folder=dataset, owner=permit.owner, scope=permit.scope)
+            reading = Reading.model_validate_json(readings.find(connection, permit.scope))
+            return DataVersion(folder=dataset, owner=permit.owner, scope=permit.scope, reading=reading)
         found = datasets.find(connection, permit.owner, dataset, version)
         whose = {"number": found.number, "owner": permit.owner, "scope": permit.scope}
         return DataVersion.model_validate(json.loads(found.source) | json.loads(found.marks) | whose)

@@ -15,7 +15,7 @@ from app.service.data import Data, DataVersion
 from app.service.permissions import Role
 from app.service.purge import purge
 from app.service.runs import Runs
-from app.store import datasets, disk, ids, replays, sharing
+from app.store import datasets, disk, ids, readings, replays, sharing
 from app.store.database import Connection, Database
 from app.store.datasets import Version
 from app.store.errors import Conflict, NotFound
@@ -102,9 +102,14 @@ class Datasets:
 
     async def change(self, owner: str, dataset: str, chosen: Chosen, voice: Voice) -> Dataset:
         """Another reading is a new version of the same files, so that a run's version tells how its data was read."""
-        self._refuse_folder(dataset)
         newest = await self.data.of_dataset(owner, dataset)
         given = {name: getattr(chosen, name) for name in chosen.model_fields_set if name in Reading.model_fields}
+        if newest.folder and given.keys() == chosen.model_fields_set:  # the server's own data has no versions
+            newest.reading = newest.reading.model_copy(update=given)
+            await self.read(owner, newest)
+            await self.database.write(readings.keep, str(newest.scope), newest.reading.model_dump_json())
+            return await self.describe(owner, dataset, None, voice)
+        self._refuse_folder(dataset)
         source = DataVersion(digest=newest.digest, reading=newest.reading.model_copy(update=given))
         if source.reading != newest.reading:
             async with self.data.shared(owner, version := ids.new_id(), source, Reading()):
