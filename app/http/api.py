@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from typing import Literal
 
-from fastapi import APIRouter, Depends, FastAPI, Request, Response
+from fastapi import APIRouter, Depends, FastAPI
 from pydantic import BaseModel
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
@@ -30,7 +30,7 @@ from app.http import (
 from app.http.access import Access
 from app.http.calls import TheService
 from app.http.gate import Gate
-from app.http.page import Dashboard
+from app.http.page import router as page
 from app.http.problems import documented, handle_errors
 from app.http.queries import refuse_unknown_fields
 from app.http.trail import Trail
@@ -66,6 +66,7 @@ def application(service: Service, access: Access) -> ASGIApp:
         title="dsstar",
         version=version("dsstar"),
         summary="Ask a question about data files; get a checked answer and its execution path.",
+        docs_url=None,  # the page serves one that needs no internet
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},  # its own would export addresses and errors
     )
@@ -93,11 +94,7 @@ def application(service: Service, access: Access) -> ASGIApp:
     ):
         app.include_router(router, dependencies=shared_fields, responses=documented(401, 403, 422, 503))
     app.include_router(signin.router)
-    app.mount("/page", dashboard := Dashboard())
-
-    @app.get("/", include_in_schema=False)
-    async def page(request: Request) -> Response:
-        return await dashboard.get_response("index.html", request.scope)
+    app.include_router(page)
 
     shared = CORSMiddleware(
         app,

@@ -2,11 +2,12 @@
 
 import contextlib
 from datetime import datetime
+from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from app.http.calls import Cursor, Limit, Owner, Page, TheService
+from app.http.calls import Cursor, Limit, Name, Owner, Page, TheService
 from app.http.permits import OwnConversation, ViewConversation
 from app.http.problems import documented
 from app.http.voices import TheVoice
@@ -50,10 +51,20 @@ class Conversation(BaseModel):
 
 @router.get("", summary="List conversations")
 async def list_conversations(
-    service: TheService, person: Owner, limit: Limit = 50, cursor: Cursor = None
+    service: TheService,
+    person: Owner,
+    limit: Limit = 50,
+    cursor: Cursor = None,
+    q: Annotated[Name | None, Query(description="Words that one of its questions has")] = None,
+    dataset: Name | None = None,
 ) -> Page[ConversationSummary]:
     """Your own, and those shared with you, by their latest question."""
-    found = await service.database.read(_page, service.permissions, person, cursor, limit + 1)
+
+    def listed(connection: Connection) -> list[ConversationSummary]:
+        found = conversations.page(connection, person, cursor, limit + 1, q, dataset)
+        return _summaries(connection, service.permissions, person, found)
+
+    found = await service.database.read(listed)
     return Page(items=found[:limit], next=found[limit - 1].latest if len(found) > limit else None)
 
 
@@ -72,10 +83,9 @@ async def delete(service: TheService, permit: OwnConversation) -> None:
         await service.database.scrub()
 
 
-def _page(
-    connection: Connection, permissions: Permissions, person: str, before: str | None, limit: int
+def _summaries(
+    connection: Connection, permissions: Permissions, person: str, found: list[conversations.Listed]
 ) -> list[ConversationSummary]:
-    found = conversations.page(connection, person, before, limit)
     shared = [each for each in found if each.owner != person]
     others = permissions.people.described(connection, {each.owner for each in shared})
     roles = sharing.roles_of(connection, person, "conversation", [each.id for each in shared])

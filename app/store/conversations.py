@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from app.store import sharing
 from app.store.database import Connection, lock, sql
+from app.store.people import containing
 
 AT_ONCE = 500
 _PARENT = re.compile(r'"parent": ?(?:null|(?:\{"id": ?)?"([0-9a-f]{32})")')  # within a JSON string, `"` is escaped
@@ -36,22 +37,31 @@ def run_deleted(connection: Connection, conversation: str) -> None:
         sharing.forget(connection, "conversation", conversation)
 
 
-def page(connection: Connection, person: str, before: str | None, limit: int) -> list[Listed]:
+def page(
+    connection: Connection, person: str, before: str | None, limit: int, text: str | None, dataset: str | None
+) -> list[Listed]:
     """The person's own and those shared with them, the one with the latest question first."""
-    older = "AND latest < :before" if before else ""
+    with_run = "AND EXISTS (SELECT 1 FROM runs WHERE conversation = conversations.id AND {})"
+    wanted = {
+        "AND latest < :before": before,
+        with_run.format("lower(query) LIKE lower(:pattern) ESCAPE '!'"): text,
+        with_run.format("dataset = :dataset"): dataset,
+    }
+    chosen = " ".join(condition for condition, value in wanted.items() if value)
     statement = f"""WITH own AS (
-            SELECT * FROM conversations WHERE owner = :person {older} ORDER BY latest DESC LIMIT :limit
+            SELECT * FROM conversations WHERE owner = :person {chosen} ORDER BY latest DESC LIMIT :limit
         ), shared AS (
             SELECT * FROM conversations
             WHERE id IN (SELECT thing FROM members WHERE kind = 'conversation' AND member IN {sharing.AS_MEMBER})
-            {older} ORDER BY latest DESC LIMIT :limit
+            {chosen} ORDER BY latest DESC LIMIT :limit
         ), found AS (SELECT * FROM own UNION SELECT * FROM shared ORDER BY latest DESC LIMIT :limit)
         SELECT found.id, found.owner, latest,
             (SELECT query FROM runs AS first WHERE first.conversation = found.id ORDER BY first.id LIMIT 1),
             kind, dataset, status,
             (SELECT count(*) FROM runs AS every WHERE every.conversation = found.id)
         FROM found JOIN runs ON runs.id = latest ORDER BY latest DESC"""
-    return [Listed(*row) for row in sql(connection, statement, person=person, before=before, limit=limit)]
+    values = {"person": person, "before": before, "pattern": containing(text or ""), "dataset": dataset}
+    return [Listed(*row) for row in sql(connection, statement, limit=limit, **values)]
 
 
 def adopt(connection: Connection) -> bool:

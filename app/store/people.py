@@ -51,11 +51,15 @@ def with_email(connection: Connection, email: str) -> list[str]:
     return list(sql(connection, "SELECT id FROM people WHERE email = :email", email=email.lower()).scalars())
 
 
+def containing(text: str) -> str:
+    """A pattern for `LIKE … ESCAPE '!'`."""
+    return "%" + text.replace("!", "!!").replace("%", "!%").replace("_", "!_") + "%"
+
+
 def search(connection: Connection, text: str, limit: int) -> list[str]:
-    pattern = "%" + text.lower().replace("!", "!!").replace("%", "!%").replace("_", "!_") + "%"
-    statement = """SELECT id FROM people WHERE lower(name) LIKE :pattern ESCAPE '!' OR email LIKE :pattern ESCAPE '!'
-        ORDER BY name LIMIT :limit"""
-    return list(sql(connection, statement, pattern=pattern, limit=limit).scalars())
+    statement = """SELECT id FROM people
+        WHERE lower(name || ' ' || coalesce(email, '')) LIKE lower(:pattern) ESCAPE '!' ORDER BY name LIMIT :limit"""
+    return list(sql(connection, statement, pattern=containing(text), limit=limit).scalars())
 
 
 def begin_session(connection: Connection, digest: str, person: str, seconds: float) -> None:
