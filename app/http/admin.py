@@ -59,7 +59,7 @@ class Entry(BaseModel):
     kind: str | None = Field(default=None, description="Of `thing`")
     thing: str | None = Field(default=None, description="The ID of what was made, changed, shared or read")
     call: str | None = Field(default=None, description="The method and route")
-    query: str | None = Field(default=None, description="What was asked")
+    query: str | None = Field(default=None, description="What was asked, if DSSTAR_ADMINS was set then")
     version: int | None = Field(default=None, description="Of the data set that was asked about")
     file: str | None = None
     member: str | None = Field(default=None, description="With whom it was shared, or whose budget or access it was")

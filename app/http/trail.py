@@ -41,6 +41,8 @@ class Trail:
         if action is None:
             return
         details = {"call": f"{request.method} {route}"} | _subject(request, headers, caller, permit) | details
+        if "/artifacts/" in route and self._service.permissions.people.is_audited:
+            details["file"] = request.path_params["name"]
         if (action == "view" or caller.token) and self._is_repeat(caller.id, action, *details.values()):
             return
         dataset = details.pop("dataset", permit.dataset if permit else None)
@@ -84,6 +86,4 @@ def _subject(request: Request, headers: MutableHeaders, caller: Caller, permit: 
         details |= {"thing": thing} | ({"dataset": thing} if "/datasets/" in headers["location"] else {})
     elif ids.is_id(thing := request.path_params.get("model_id", "")):
         details |= {"kind": "run", "thing": thing}
-    if "/artifacts/" in request.scope["route"].path:
-        details["file"] = request.path_params.get("name")
     return details

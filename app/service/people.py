@@ -40,6 +40,8 @@ class People:
         self._tenant = entra_tenant(issuer)
         self._realm = self._tenant or issuer
         self.is_alone = not self.keys and not issuer
+        # Only then does the audit trail keep users' own words, which else go when they delete their run.
+        self.is_audited = bool(listed(settings.dsstar_admins))
         self._admins = {LOCAL} if self.is_alone else set(map(self.id_of, listed(settings.dsstar_admins)))
 
     def id_of_subject(self, subject: str) -> str:

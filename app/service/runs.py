@@ -16,7 +16,7 @@ from app.service.queue import Queue
 from app.service.shown import shown
 from app.service.watch import Watch
 from app.service.worker import Worker
-from app.store import disk, runs, sharing
+from app.store import audit, disk, runs, sharing
 from app.store.database import RETRY_SECONDS, Connection, Database, lock
 from app.store.errors import Busy, DiskFull, Unavailable
 from app.store.files import Files
@@ -182,6 +182,9 @@ class Runs:
             self.data.permissions.decide(connection, Caller(run.owner), "dataset", run.dataset)
         if runs.insert(connection, run):
             self.queue.add(connection, run.id, run.owner)
+            asked = {"kind": "run", "thing": run.id, "version": run.version}
+            asked |= {"query": run.query} if self.data.permissions.people.is_audited else {}
+            audit.record_question(connection, audit.Entry(run.id, run.owner, "ask", run.dataset, asked))
         return run.id
 
     def _earlier_or_room(self, connection: Connection, owner: str, key: str | None) -> tuple[str, str] | None:

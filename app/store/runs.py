@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 
 from pydantic import BaseModel, Field
 
-from app.store import audit, conversations, ids, sharing
+from app.store import conversations, ids, sharing
 from app.store.database import Connection, sql
 from app.store.errors import NotFound
 from executors.record import Effort, Event, Request, Run, RunKind, Status, Usage
@@ -97,8 +97,6 @@ def insert(connection: Connection, run: NewRun) -> bool:
     if inserted:
         sql(connection, "INSERT INTO jobs VALUES (:run, :body)", run=run.id, body=run.job)
         conversations.add(connection, conversation, run.id, run.owner)
-        asked = {"kind": "run", "thing": run.id, "query": run.query, "version": run.version}
-        audit.record_question(connection, audit.Entry(run.id, run.owner, "ask", run.dataset, asked))
     return bool(inserted)
 
 
