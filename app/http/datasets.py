@@ -9,12 +9,12 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.http import calls
 from app.http.bodies import documented_body, received
 from app.http.calls import Cursor, Limit, Number, Owner, Page, TheService
-from app.http.permits import EditDataset, OwnDataset, ViewDataset
+from app.http.permits import EditDataset, ViewDataset
 from app.http.problems import documented
 from app.http.voices import TheVoice
 from app.runs.exports import Rows
 from app.runs.memory import Entry, Memory
-from app.service.datasets import Chosen, Dataset, DatasetSummary
+from app.service.datasets import Chosen, Dataset, DatasetSummary, refuse_served
 from app.service.permissions import Permit
 from app.service.versions import NewVersion, NextVersion
 from app.store.errors import NotFound
@@ -43,7 +43,13 @@ async def _memory(service: TheService, permit: ViewDataset) -> Memory:
     return service.data.memory(permit.caller.id, permit.id)
 
 
+async def _own_upload(service: TheService, permit: ViewDataset) -> Permit:
+    refuse_served(permit.id)  # whatever the caller's role
+    return await service.permissions.require(permit.caller, "dataset", permit.id, "owner")
+
+
 TheMemory = Annotated[Memory, Depends(_memory)]
+OwnUpload = Annotated[Permit, Depends(_own_upload)]
 Described = TypeVar("Described", bound=Dataset)
 
 
@@ -105,7 +111,7 @@ async def change(request: Request, service: TheService, permit: EditDataset, voi
 
 
 @router.delete("/{dataset_id}", summary="Remove a data set", status_code=204, responses=documented(404, 409))
-async def delete(service: TheService, permit: OwnDataset, results: Results = "keep") -> None:
+async def delete(service: TheService, permit: OwnUpload, results: Results = "keep") -> None:
     """With every version and everyone's notes. Unfinished runs are cancelled, and all lose their samples."""
     await service.datasets.delete(permit.owner, permit.id, results=results == "delete")
 
@@ -129,7 +135,7 @@ async def add_version(request: Request, service: TheService, permit: EditDataset
     status_code=204,
     responses=documented(404, 409),
 )
-async def delete_version(service: TheService, permit: OwnDataset, version: Number, results: Results = "keep") -> None:
+async def delete_version(service: TheService, permit: OwnUpload, version: Number, results: Results = "keep") -> None:
     """The runs on it lose their samples of the data."""
     await service.datasets.delete_version(permit.owner, permit.id, version, results=results == "delete")
 

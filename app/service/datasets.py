@@ -78,7 +78,7 @@ class Datasets:
         """A new data set, or the next version of one. Nothing is kept if no file can be read."""
         reading = chosen.over(Reading())
         if dataset:
-            self._refuse_folder(dataset)
+            refuse_served(dataset)
             reading = reading.over((await self.data.of_dataset(owner, dataset)).reading)
         if not upload.names:
             raise InputError("http-no-files")
@@ -109,7 +109,7 @@ class Datasets:
             await self.read(owner, newest)
             await self.database.write(readings.keep, str(newest.scope), newest.reading.model_dump_json())
             return await self.describe(owner, dataset, None, voice)
-        self._refuse_folder(dataset)
+        refuse_served(dataset)
         source = DataVersion(digest=newest.digest, reading=newest.reading.model_copy(update=given))
         if source.reading != newest.reading:
             async with self.data.shared(owner, version := ids.new_id(), source, Reading()):
@@ -189,7 +189,6 @@ class Datasets:
 
     async def delete(self, owner: str, dataset: str, *, results: bool) -> None:
         """With its files, caches and memory, and the samples in its runs or, with `results`, the runs."""
-        self._refuse_folder(dataset)
         with self.runs.reserve.spent():
             versions, cancelled = await self.database.write(datasets.delete, owner, dataset, results=results)
             await self.runs.stop(cancelled)
@@ -197,7 +196,6 @@ class Datasets:
             await self._forget(owner, dataset, versions)
 
     async def delete_version(self, owner: str, dataset: str, number: int, *, results: bool) -> None:
-        self._refuse_folder(dataset)
         with self.runs.reserve.spent():
             version = await self.database.write(datasets.delete_version, owner, dataset, number, results=results)
             await self._forget(owner, dataset, [version])
@@ -214,9 +212,11 @@ class Datasets:
             async with self.data.turn_to_read(workspace):
                 return (await workspace.source.lake()).files
 
-    def _refuse_folder(self, dataset: str) -> None:
-        if not ids.is_id(dataset):
-            raise Conflict("dataset-is-folder")
+
+def refuse_served(dataset: str) -> None:
+    """The server's own data sets are the operator's to change."""
+    if not ids.is_id(dataset):
+        raise Conflict("dataset-is-folder")
 
 
 def _summary(version: Version) -> DatasetSummary:
