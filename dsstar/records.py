@@ -1,5 +1,6 @@
 """The shapes of options and of a run's parts. They are plain dictionaries, as the HTTP API has them."""
 
+import datetime
 import json
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -104,6 +105,8 @@ class TrainOptions(RunOptions, total=False):
     seed: int
     budget: float
     llm: bool
+    miss_cost: float | None
+    false_alarm_cost: float | None
     language: Literal["en", "ja"] | None
 
 
@@ -112,6 +115,7 @@ class ForecastOptions(RunOptions, total=False):
     every: Literal["hour", "day", "business_day", "week", "month", "quarter", "year"] | None
     how: Literal["sum", "mean", "last", "count"] | None
     gaps: Literal["zero", "missing"] | None
+    until: str | datetime.date | None
     table: str | None
     language: Literal["en", "ja"] | None
 

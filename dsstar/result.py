@@ -51,6 +51,7 @@ class Result:
     tables: list[str]  # the names of the tables that it loaded
     artifacts: list[Artifact]
     charts: list[Json]
+    forecasts: list[Json]
     usage: Usage
     trace: list[Event]
     dataset: str | None
@@ -73,7 +74,7 @@ class Result:
     @property
     def plain_tables(self) -> dict[str, Table]:
         """As `frames`, with rows of JSON's types."""
-        return tables_of(self.value, self.finished.run.get("types", {})) if self.kind == "analysis" else {}
+        return tables_of(self.value, self.finished.run) if self.kind == "analysis" else {}
 
     @functools.cached_property
     def frames(self) -> dict[str, "pd.DataFrame"]:

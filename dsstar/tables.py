@@ -18,9 +18,9 @@ class Table:
     types: list[Json]  # of each column; empty where the run has none
 
 
-def tables_of(value: Any, types: dict[str, list[Json]], name: str = "") -> dict[str, Table]:
+def tables_of(value: Any, run: Json, name: str = "") -> dict[str, Table]:
     """By name: the empty one for the result itself, and its key for each part of a dictionary."""
-    typed = types.get(name, [])
+    typed = run.get("types", {}).get(name, [])
     names = [column["name"] for column in typed]
     if isinstance(value, list) and (value or typed):
         if not all(isinstance(record, dict) for record in value):
@@ -30,8 +30,9 @@ def tables_of(value: Any, types: dict[str, list[Json]], name: str = "") -> dict[
     if not isinstance(value, dict) or not value:
         return {}
     if typed or not any(isinstance(part, list | dict) for part in value.values()):
-        return {name: Table(names or ["name", "value"], [list(pair) for pair in value.items()], typed)}
-    parts = (tables_of(part, types, f"{name} {key}".strip()) for key, part in value.items())
+        label, figure = run["headings"].get(name) or ("", "")
+        return {name: Table([label or "name", figure or "value"], [list(pair) for pair in value.items()], typed)}
+    parts = (tables_of(part, run, f"{name} {key}".strip()) for key, part in value.items())
     return {key: table for part in parts for key, table in part.items()}
 
 

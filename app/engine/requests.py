@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from executors.record import Reading, Request
 from workbench.errors import InputError
+from workbench.forecasting.options import ForecastOptions
 from workbench.modeling.records import TrainingOptions
 
 BUDGETS = ("max_seconds", "max_tokens", "max_cost")
@@ -28,6 +29,12 @@ def request_of(kind: str, fields: dict[str, Any], files: list[str]) -> Request:
 
             options = msgspec.convert(fields, TrainingOptions)
             own |= {"query": title(options), "training": msgspec.to_builtins(options)}
+        if kind == "forecast":
+            from executors.forecasts import title as forecast_title
+
+            asked = {name: fields[name] for name in fields.keys() - own.keys() - Reading.model_fields.keys()}
+            msgspec.convert(asked, ForecastOptions)
+            kind, own = "analysis", own | {"query": forecast_title(asked), "forecast": asked, "memory": False}
         request = Request.model_validate(own | {"kind": kind, "files": files, "way": "http"})
     request.reading = reading_of(fields)
     for name in BUDGETS:

@@ -6,9 +6,13 @@ import importlib
 from typing import TYPE_CHECKING
 
 from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
-from app.store.errors import Forbidden
+from app.http.access import is_https
+from app.settings import listed
+from app.store.errors import Forbidden, NotFound
 
 if TYPE_CHECKING:
     from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -17,7 +21,20 @@ if TYPE_CHECKING:
     from app.mcp.tools import Call
 
 
-class McpEndpoint:
+def routes() -> list[Route]:
+    return [Route("/mcp", _Endpoint()), Route("/.well-known/oauth-protected-resource/mcp", _where_to_sign_in)]
+
+
+async def _where_to_sign_in(request: Request) -> Response:
+    """RFC 9728, by which a client that was refused finds the provider."""
+    if not (issuers := listed(request.app.state.service.settings.dsstar_oidc_issuer)):
+        raise NotFound("signin-off")
+    host = request.headers.get("x-forwarded-host") or request.headers.get("host", "")
+    resource = f"{'https' if is_https(request) else 'http'}://{host.partition(',')[0]}/mcp"
+    return JSONResponse({"resource": resource, "authorization_servers": issuers})
+
+
+class _Endpoint:
     """The SDK is imported at the first call, so that a server which gets none starts no slower."""
 
     def __init__(self) -> None:
@@ -30,7 +47,6 @@ class McpEndpoint:
         caller = await request.app.state.access.caller(request)
         if caller.token:
             raise Forbidden("mcp-no-token")
-        request.state.owner = caller.id
         async with self._starting:
             self._sessions = self._sessions or await self._start()
         from mcp.server.auth.middleware.bearer_auth import AuthenticatedUser

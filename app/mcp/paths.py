@@ -13,7 +13,7 @@ from app.replay.saved import Saved, read_saved
 from dsstar.result import Result
 from dsstar.session import Session
 from dsstar.summary import Recent, cut
-from workbench.address import Address, Place
+from workbench.address import Address, Place, paths_among
 from workbench.catalog.inputs import is_clutter
 from workbench.catalog.schema import unique
 from workbench.errors import InputError
@@ -31,6 +31,9 @@ class Paths:
                 raise InputError("file-absent", path=str(each))
             name = str(each) if isinstance(each, Address) else Path(os.path.abspath(each)).name or "root"
             self._roots[unique(name, taken)] = each if isinstance(each, Address) else each.resolve()
+        for root in paths_among(self._roots.values()):
+            if root.suffix.lower() in (".yaml", ".yml"):
+                read_saved(root)  # one with a fault is refused, and not taken for data
         self._data = {name: root for name, root in self._roots.items() if not _saved(root)}
         if not self._data:
             raise InputError("mcp-no-data")

@@ -142,6 +142,17 @@ def test_a_model_is_trained_and_predicts(way, tmp_path):
     assert again["prediction"].tolist() == predicted["prediction"].tolist()
 
 
+def test_a_forecast_has_dates(way):
+    months = pd.period_range("2021-01", periods=36, freq="M", name="month")
+    sold = pd.Series(100 + np.arange(36) * 10.0, months, name="sold")
+    frame = way[0].forecast(sold, time="month", target="sold", horizon=2).frame
+    assert (list(frame), frame["month"].astype(str).str[:7].tolist()) == (
+        ["month", "forecast", "lower", "upper"],
+        ["2024-01", "2024-02"],
+    )
+    assert (frame["forecast"].tolist(), frame["month"].dtype.kind) == (pytest.approx([460, 470], rel=0.05), "M")
+
+
 def test_a_report_is_written(hosted, sales, tmp_path):
     hosted.script(UNITS, splitter="1. How many units?", writer="- [1] Units were sold.", reviewer="None")
     report = dsstar.report("What drives our sales?", sales)

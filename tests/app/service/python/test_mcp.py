@@ -23,7 +23,7 @@ status: verified
 plan: [Sum them.]
 script: |-
   {OF_REGION}
-inputs: [{{use: table, table: sales, file: sales.csv, columns: {{region: text, units: number}}}}]
+inputs: [{{use: table, table: sales, file: sales.csv, kind: csv, columns: {{region: text, units: number}}}}]
 """
 
 
