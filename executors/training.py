@@ -1,5 +1,6 @@
 """The nodes that build a prediction model. The language model never splits, trains or scores."""
 
+import itertools
 import re
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -32,6 +33,8 @@ class Training:
     test: Test = field(init=False)
     doubts: list[Message] = field(default_factory=list)  # the reader's, about the rows and columns that it uses
     files: list[Artifact] = field(default_factory=list)
+    analysis: Run | None = None  # that built the table, where no table held the target
+    notes: list[Message] = field(default_factory=list)  # on that table
 
     @property
     def results(self) -> report.Results:
@@ -71,17 +74,19 @@ async def plan(ctx: NodeContext) -> Output:
 
 
 async def seal_test_set(ctx: NodeContext) -> Output:
-    settled = ctx.kept(Training).settled
+    settled, lake = ctx.kept(Training).settled, await ctx.seams.source.lake()
     if ctx.reply is not None:
         names = list(settled.source.kinds)
         if not (target := modeling.target(ctx.reply.text, names)):
-            raise InputError("modeling-goal-not-held", hint=tables.hint(title(settled.options), names))
+            client.check_dated(lake, settled.options, tables.hint(title(settled.options), names))
+            return Signal("insufficient")
         settled.options.target, settled.target_reason = target, message("training-inferred")
-        client.source_of(await ctx.seams.source.lake(), settled.options, ctx.seams.limits)
+        settled.source = client.source_of(lake, settled.options, ctx.seams.limits)
     settled.survey = await _step(ctx, "survey", Survey)
-    survey, lake = settled.survey, await ctx.seams.source.lake()
+    survey = settled.survey
     used = {survey.plan.target, *survey.inputs, *filter(None, [survey.plan.by])}
-    ctx.kept(Training).doubts = tables.doubts_of(lake, settled.source.name, used)
+    if not settled.source.building:
+        ctx.kept(Training).doubts = tables.doubts_of(lake, settled.source.name, used)
     lines = list(map(_voice(ctx).say, report.plan_lines(survey.plan)))
     ctx.shown = {"plan": lines, "left_out": [each.column for each in survey.left_out]}
     return Signal()
@@ -137,25 +142,31 @@ async def finalize(ctx: NodeContext) -> Output:
     training, seams, voice = ctx.kept(Training), ctx.seams, _voice(ctx)
     results, lake = training.results, await seams.source.lake()
     summary = list(map(voice.say, results.summary))
-    notes = [*results.notes, *seams.source.notes(tables.files_of(lake, training.settled.source.name))]
+    analysis = training.analysis
+    read = analysis.files if analysis else tables.files_of(lake, training.settled.source.name)
+    notes = [*training.notes, *results.notes, *seams.source.notes(read)]
+    assumed = [message("run-assumed", text=each.text) for each in analysis.assumptions] if analysis else []
     prose = replies.prose(ctx.reply.text if ctx.reply else "")
     if ctx.reply and (not prose or ctx.reply.truncated or foreign_numbers(prose, *summary)):
         prose = ""
         notes.append(sentences(message("run-unexplained"), ctx.reply.failure))
     if not seams.runner.confined:
         notes.append(message("run-unconfined"))
-    page = report.page(results, voice, title(training.options), prose, notes)
+    page = report.page(results, voice, title(training.options), prose, notes, assumed)
     files = [*training.files, *await seams.keep(ctx.name, {REPORT_FILE: page.encode()})]
     run = Run(
         query=ctx.question.query,
         status="failed",
-        answer="\n".join(summary),
+        answer="\n".join([*summary, *map(voice.say, [*assumed, *itertools.chain(*results.plain.values())])]),
         value=results.document(voice),
         plan=list(map(voice.say, report.plan_lines(results.survey.plan))),
         execution_path=ctx.attempt.path,
         notes=list(map(voice.say, [*results.omissions, *notes])),
         artifacts=outcome.listed(files),
     )
+    if analysis:
+        run.code, run.assumptions, run.definitions = analysis.code, analysis.assumptions, analysis.definitions
+        run.files, run.tables = analysis.files, analysis.tables
     for name, fault in results.faults.items():
         run.checks.append(Check(name=name, passed=not fault, detail=voice.say(fault) if fault else ""))
     outcome.settle(run)
