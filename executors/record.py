@@ -128,6 +128,7 @@ class Request(Question):
     max_tokens: int | None = None
     max_cost: float | None = None
     training: dict[str, Any] = Field(default={}, description="For a prediction model: its target, budget and plan")
+    forecast: dict[str, Any] = Field(default={}, description="For a forecast by fixed code: its columns and horizon")
 
     @property
     def whole_reading(self) -> Reading:
@@ -135,7 +136,7 @@ class Request(Question):
 
     @property
     def voice(self) -> Voice:
-        language: Language | None = self.training.get("language")
+        language: Language | None = (self.training or self.forecast).get("language")
         return Voice(language, self.way) if language else super().voice
 
 
@@ -215,6 +216,7 @@ class Run(BaseModel):
     tables: list[str] = Field(default=[], description="The tables that the script loaded")
     artifacts: list[Artifact] = []
     charts: list[dict[str, Any]] = Field(default=[], description="The data behind each figure")
+    forecasts: list[dict[str, Any]] = Field(default=[], description="What each forecast is of, and how it tested")
     usage: Usage = Usage()
     trace: list[Event] = []
     request: Request | None = Field(default=None, description="Null in a replay, and in runs of earlier releases")

@@ -16,6 +16,7 @@ def build(graph: Graph) -> Workflow:
     graph.through_or_past(training.plan, "planner", training.seal_test_set)
     graph.on("insufficient", training.seal_test_set, tabling.build_table)
     graph.chain(tabling.build_table, training.seal_test_set, training.propose_features)
+    graph.on("settled", training.seal_test_set, training.finalize)  # the goal asks for a forecast
     graph.through_or_past(training.propose_features, "engineer", training.try_features, optional=True)
     graph.chain(training.try_features, training.search_models, training.test_and_refit, training.write_report)
     graph.through_or_past(training.write_report, "writer", training.finalize, optional=True)

@@ -69,6 +69,7 @@ def parser() -> argparse.ArgumentParser:
     predict.add_argument("--reasons", action="store_true", help="add the three cells that move each prediction most")
     _add_costs(predict)
 
+    _add_forecast(command("forecast", "forecast a series in time, or thousands, with no language model"))
     _add_replay(command("replay", "run a saved analysis on data, with no model"))
     _add_memory(command("memory", "list, add or delete what is remembered of some files"))
 
@@ -174,6 +175,26 @@ def _add_training(command: argparse.ArgumentParser) -> None:
     plan.add_argument("--drop", metavar="COL", action="append", default=[], help="leave it out")
     plan.add_argument("--test-share", metavar="SHARE", type=float, default=0.25, help="default: %(default)s")
     plan.add_argument("--seed", type=int, default=0, help="default: %(default)s")
+
+
+def _add_forecast(command: argparse.ArgumentParser) -> None:
+    _add_inputs(command)
+    command.add_argument("--time", metavar="COL", required=True, help="the column of dates or periods")
+    command.add_argument("--target", metavar="COL", required=True, help="the column to forecast")
+    command.add_argument("--horizon", metavar="N", type=int, required=True, help="how many periods ahead")
+    command.add_argument("--by", metavar="COL", action="append", default=[], help="a series for each; may be repeated")
+    meaning = "a CSV file; the chart is written beside it, as a PNG file of the same name"
+    command.add_argument("--out", metavar="FILE", type=Path, required=True, help=meaning)
+    command.add_argument("--save", metavar="FILE", type=Path, help="save the forecast, for `dsstar replay`")
+    command.add_argument("--table", help="which one, where the file holds several")
+    command.add_argument("--language", choices=["en", "ja"], help="default: that of the target or the locale")
+    rows = command.add_argument_group("to override what is found in the rows")
+    periods = ["hour", "day", "business_day", "week", "month", "quarter", "year"]
+    rows.add_argument("--every", metavar="PERIOD", choices=periods, help=", ".join(periods))
+    meaning = "how the rows of one period are combined; default: %(default)s"
+    rows.add_argument("--how", choices=["sum", "mean", "last", "count"], default="sum", help=meaning)
+    rows.add_argument("--gaps", choices=["zero", "missing"], help="what a period with no row is")
+    rows.add_argument("--until", metavar="DATE", help="leave out the rows after this day, month or year")
 
 
 def _add_replay(command: argparse.ArgumentParser) -> None:

@@ -175,6 +175,10 @@ async def _run_graph(request: Request, question: Question, seams: Seams, mode: "
         from workflows.modeling import run_training
 
         return await run_training(question, training_options(request), seams, seconds)
+    if request.forecast:
+        from workflows.forecasting import run_forecast
+
+        return await run_forecast(request, seams, seconds)
     if request.kind == "report":
         from workflows.report import run_report
 
