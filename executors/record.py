@@ -205,6 +205,9 @@ class Run(BaseModel):
     definitions: list[Definition] = Field(default=[], description="Those of the data set that the answer rests on")
     as_of: datetime | None = Field(default=None, description="When the data was taken from its source")
     headings: dict[str, list[str]] = Field(default={}, description="What a labelled series' labels and figures are")
+    types: dict[str, list[dict[str, Any]]] = Field(
+        default={}, description="For each table in `value`: the `name` and pandas `type` of each column"
+    )
     plan: list[str] = Field(default=[], description="The steps that stand")
     code: str = Field(default="", description="The script that gave `value`")
     execution_path: list[str] = Field(default=[], description="The main attempt's processing nodes, in order")

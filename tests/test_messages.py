@@ -18,7 +18,9 @@ from workbench.messages.voice import LOCALES, Voice
 ROOT = Path(__file__).parents[1]
 SUBJECTS = sorted({path.stem for path in LOCALES.glob("*/*.ftl")})
 SOURCE = [
-    path for top in ("app", "workflows", "executors", "prompts", "workbench") for path in (ROOT / top).rglob("*.py")
+    path
+    for top in ("dsstar", "app", "workflows", "executors", "prompts", "workbench")
+    for path in (ROOT / top).rglob("*.py")
 ]
 SCRIPTS = [path for path in (ROOT / "app/dashboard").rglob("*.js") if path.parent.name != "vendor"]
 ERRORS = {name for module in (errors, store_errors) for name in vars(module) if name[0].isupper()}

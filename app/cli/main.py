@@ -78,6 +78,11 @@ def parser() -> argparse.ArgumentParser:
     serve.add_argument("--port", type=int, default=8000, help="default: %(default)s")
     serve.add_argument("--api-only", action="store_true", help="leave all runs to `dsstar worker` processes")
 
+    mcp = command("mcp", "offer some data to an agent, as MCP tools over standard streams")
+    mcp.add_argument(
+        "paths", metavar="PATH", type=place, nargs="+", help="data, or a saved analysis; it reaches no other"
+    )
+
     command("worker", "do runs from the queue in PostgreSQL")
 
     _add_evaluation(command("eval", "score the product on a task suite, or compare two results"))
