@@ -13,6 +13,7 @@ import msgspec
 from workbench import runtime
 from workbench.checks.outputs import named_outputs
 from workbench.errors import InputError
+from workbench.export.forecasts import forecast_function
 from workbench.export.inputs import finding
 from workbench.export.wanted import Wanted
 from workbench.lake.lake import Lake
@@ -84,6 +85,8 @@ async def export(
     parts = [await _load_function(workspace, tables, code, texts)] if tables else []
     if "document" in used:
         parts.append(_document_function(lake, code))
+    if "forecast" in {getattr(node.func, "id", "") for node in ast.walk(tree) if isinstance(node, ast.Call)}:
+        parts.append(forecast_function())
     imports = ["from pathlib import Path", "", "import numpy as np", "import pandas as pd"]
     if any("unpack(" in part for part in parts):
         imports[:0] = ["import base64", "import hashlib", "import json", "import zlib"]
