@@ -8,6 +8,7 @@ from app.replay.saved import VERSION, Saved, SavedInput
 from executors.record import Reading, Run
 from workbench.catalog.recipe import Recipe
 from workbench.catalog.schema import File, Table
+from workbench.catalog.ways import ways_of
 from workbench.checks.result import sole
 from workbench.checks.usage import named_columns, uses_whole_table
 from workbench.lake.groups import Part
@@ -75,7 +76,7 @@ def _needed(run: Run, source: File, whole: Table, parts: list[Part], **how: Any)
         encoding=encoding if encoding and not encoding.startswith("utf-8") else None,
         columns={name: kind for name, kind in types.items() if name in needed},
         other_columns={name: kind for name, kind in types.items() if name not in needed},
-        read_as=_ways([table for _, table in parts]),
+        read_as=ways_of([table for _, table in parts]),
         units={column.name: column.unit for column in whole.columns if column.unit and column.name in needed},
         **how,
     )
@@ -83,17 +84,3 @@ def _needed(run: Run, source: File, whole: Table, parts: list[Part], **how: Any)
 
 def _named(run: Run, table: Table) -> set[str]:
     return named_columns((column.name for column in table.columns), run.code, run.value)
-
-
-def _ways(parts: list[Table]) -> dict[str, Any]:
-    """What these tables settled. A column that left it open, as whole numbers do, follows its neighbours."""
-    steps = [(name, step) for part in parts for name, step in part.recipe.get("columns", {}).items()]
-    ways = {name: "text" for name, step in steps if step.get("doubt")}
-    for decision in ("date_order", "decimal"):
-        settled: dict[str, set[str]] = {name: set() for name, step in steps if decision in step and name not in ways}
-        for name, step in steps:
-            if name in settled and decision in step and step.get("settled"):
-                settled[name].add(step[decision])
-        everywhere = set().union(*settled.values())
-        ways |= {name: min(own or everywhere) for name, own in settled.items() if len(own or everywhere) == 1}
-    return ways
