@@ -30,7 +30,7 @@ from app.service.versions import Versions
 from app.service.watch import Watch
 from app.service.worker import Worker
 from app.settings import Settings
-from app.store import cache
+from app.store import cache, conversations
 from app.store.database import Database
 from app.store.files import Files
 from app.store.home import make_home
@@ -78,6 +78,8 @@ class Service:
         _tune_process()
         self._ahead.takes_runs = takes_runs
         with self.reserve.spent():
+            while await self.database.insist(conversations.adopt):
+                pass
             await self._queue.start(self._worker.perform, self._worker.at_once if takes_runs else 0)
         chores = [
             asyncio.create_task(chore)
