@@ -120,5 +120,6 @@ class Panel:
     confirmed: bool = False
     examination: str = ""  # why they differ
     readings: list[Assumption] = field(default_factory=list)  # that only the comparison brought out
+    sides: dict[str, list[str]] = field(default_factory=dict)  # by such a text: the reading taken, and the other
     failure: Message | None = None  # of a call that it needed
     notes: list[Message] = field(default_factory=list)
