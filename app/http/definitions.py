@@ -70,7 +70,8 @@ class Change(BaseModel):
 @router.get("", summary="List a data set's definitions", responses=documented(404))
 async def list_definitions(service: TheService, permit: ViewDataset) -> Definitions:
     stored = await service.data.definitions.stored(permit.scope)
-    return Definitions(items=await asyncio.to_thread(_listed, stored))
+    names = await _names(service, [each.author for each in stored])
+    return Definitions(items=await asyncio.to_thread(_listed, stored, names))
 
 
 @router.post(
@@ -93,7 +94,8 @@ async def add(request: Request, service: TheService, permit: EditDataset) -> Def
 @router.get("/history", summary="List the changes to them", response_model=Page[Change], responses=documented(404))
 async def history(service: TheService, permit: ViewDataset, limit: Limit = 50, cursor: Cursor = None) -> dict[str, Any]:
     found = await service.database.read(definitions.history, permit.scope, cursor, limit + 1)
-    return calls.paged([_change(each) for each in found], limit)
+    names = await _names(service, [each.author for each in found])
+    return calls.paged([_change(each, names) for each in found], limit)
 
 
 @router.get(
@@ -161,13 +163,18 @@ async def _one(service: Service, permit: Permit, definition: str) -> Definition:
     return find((await list_definitions(service, permit)).items, definition)
 
 
-def _listed(stored: list[definitions.Stored]) -> list[Definition]:
+async def _names(service: Service, people: list[str]) -> dict[str, str]:
+    described = await service.database.read(service.permissions.people.described, list(set(people)))
+    return {person: each.display for person, each in described.items()}
+
+
+def _listed(stored: list[definitions.Stored], names: dict[str, str]) -> list[Definition]:
     now = standing(content_of(each.body) for each in stored)
     return [
         Definition(
             **dict(Said.of(content_of(each.body))),
             id=each.id,
-            author=each.author,
+            author=names[each.author],
             changed=ids.created(each.change),
             outdated=content_of(each.body).approved_under not in (None, now),
         )
@@ -175,13 +182,13 @@ def _listed(stored: list[definitions.Stored]) -> list[Definition]:
     ]
 
 
-def _change(change: definitions.Change) -> Change:
+def _change(change: definitions.Change, names: dict[str, str]) -> Change:
     before, after = (Said.of(content_of(body)) if body else None for body in (change.earlier, change.later))
     return Change(
         id=change.id,
         definition=change.definition,
         action="added" if before is None else "removed" if after is None else "changed",
-        author=change.author,
+        author=names[change.author],
         created=ids.created(change.id),
         before=before,
         after=after,

@@ -16,7 +16,8 @@ from app.http.bodies import JSON, documented_body
 from app.http.calls import Column, Cursor, Limit, Owner, Page, TheService
 from app.http.problems import documented
 from app.http.submitting import RESPONSES, Positive, RunBody, Submission
-from app.store import runs
+from app.store import ids, runs
+from app.store.database import Connection, sql
 from app.store.errors import Conflict
 from app.store.runs import RunSummary
 from executors.record import Run
@@ -57,6 +58,33 @@ class ModelRequest(RunBody, CostFields):
         return super().given() | {"query": title(options), "training": msgspec.to_builtins(options)}
 
 
+class ModelSummary(RunSummary):
+    data: str = Field(description="The name of its data set, or those of its files")
+    metric: Metric | None = None
+    score: float | None = Field(default=None, description="On the test rows")
+
+
+class _Stored(msgspec.Struct):
+    """The little that a list reads of a stored run."""
+
+    value: Any = None
+    request: dict[str, Any] | None = None
+
+
+def _summaries(connection: Connection, owner: str, before: str | None, limit: int) -> list[ModelSummary]:
+    summaries = []
+    for run in runs.page(connection, owner, before, limit, kind="model"):
+        stored = msgspec.json.decode(runs.read(connection, owner, run.id, brief=True), type=_Stored)
+        found = run.dataset and sql(connection, "SELECT name FROM datasets WHERE id = :id", id=run.dataset).scalar()
+        served = run.dataset if run.dataset and not ids.is_id(run.dataset) else ""
+        files = ", ".join((stored.request or {}).get("files", [])[:3])
+        summary = ModelSummary(**dict(run), data=found or served or files)
+        if isinstance(value := stored.value, dict) and value.get("metric") in value.get("test", {}):
+            summary.metric, summary.score = value["metric"], value["test"][value["metric"]]["value"]
+        summaries.append(summary)
+    return summaries
+
+
 async def _model(service: TheService, owner: Owner, model_id: str) -> str:
     return await results.of_kind(service, owner, model_id, "model")
 
@@ -85,9 +113,9 @@ async def train(submission: Annotated[Submission, Depends()]) -> Response:
     return await submission.submit("model", ModelRequest)
 
 
-@router.get("", summary="List models", response_model=Page[RunSummary])
+@router.get("", summary="List models", response_model=Page[ModelSummary])
 async def list_models(service: TheService, owner: Owner, limit: Limit = 50, cursor: Cursor = None) -> dict[str, Any]:
-    return calls.paged(await service.database.read(runs.page, owner, cursor, limit + 1, kind="model"), limit)
+    return calls.paged(await service.database.read(_summaries, owner, cursor, limit + 1), limit)
 
 
 @router.get("/{model_id}", summary="Read a model's run", response_model=Run, responses=documented(404))

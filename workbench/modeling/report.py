@@ -104,17 +104,12 @@ class Results:
             "beats_baseline": self.beats_baseline,
             "importance": test.importance,
             "summary": list(map(voice.say, self.summary)),
-            "headline": self._headline(),
             "plain": {subject: list(map(voice.say, said)) for subject, said in self.plain.items()},
             "lift": test.lift,
             "effects": test.effects,
             "decisions": test.decisions,
         }
         return dict(msgspec.to_builtins(document))
-
-    def _headline(self) -> str:
-        metric = self.survey.plan.metric
-        return f"{METRICS[metric]} {figure(self.test.scores[metric].value if metric in self.test.scores else None)}"
 
     def _score(self) -> Message:
         plan = self.survey.plan
