@@ -89,7 +89,9 @@ class Submission:
                 raise Conflict("request-no-answer")
             async with self._data(run_id, request, upload, parent) as source:
                 request = following(parent, request) if parent else request
-                run_id = await self._store(run_id, request, source, f"{kind}{body.model_dump_json()}{upload.digest}")
+                run_id = await self._store(
+                    run_id, request, source, f"{kind}{body.model_dump_json()}{upload.digest}", parent
+                )
         return await self._accepted(run_id, request)
 
     async def repeat(self, earlier_id: str) -> Response:
@@ -104,7 +106,7 @@ class Submission:
         nothing = Upload(self.service.files.incoming, self.service.settings.limits)
         async with self._data(run_id, request, nothing, earlier) as source:
             request.reading = reading_kept(before, request)
-            run_id = await self._store(run_id, request, source, f"again{earlier_id}")
+            run_id = await self._store(run_id, request, source, f"again{earlier_id}", earlier)
         return await self._accepted(run_id, request)
 
     async def _admit(self) -> None:
@@ -115,11 +117,11 @@ class Submission:
         permit = await self.service.permissions.require(Caller(self.owner), "run", run_id, "editor")
         return await self.service.database.read(read_earlier, permit.owner, run_id)
 
-    async def _conversation(self, request: Request) -> str | None:
-        """That of its parent, unless that is gone or the caller may no longer ask in it."""
+    async def _conversation(self, earlier: Run | None) -> str | None:
+        """That of the run which is followed up or repeated, unless the caller may no longer ask in it."""
         permissions, caller = self.service.permissions, Caller(self.owner)
         with contextlib.suppress(NotFound, Forbidden):
-            if request.parent and (found := (await permissions.require(caller, "run", request.parent.id)).conversation):
+            if earlier and (found := (await permissions.require(caller, "run", earlier.id)).conversation):
                 return (await permissions.require(caller, "conversation", found, "editor")).id
         return None
 
@@ -139,7 +141,7 @@ class Submission:
             request.version, request.dataset_reading = source.number, source.reading
             yield source
 
-    async def _store(self, run_id: str, request: Request, source: DataVersion, sent: str) -> str:
+    async def _store(self, run_id: str, request: Request, source: DataVersion, sent: str, earlier: Run | None) -> str:
         """The run's ID, or that of the earlier run with the same idempotency key. `sent` tells calls apart."""
         source = source.model_copy(update={"reading": request.whole_reading})
         job = Job(request=request, source=source, traceparent=traceparent_of(self.call.state.span))
@@ -157,7 +159,7 @@ class Submission:
             fingerprint=self.idempotency_key and hashlib.sha256(sent.encode()).hexdigest(),
             source=source.model_dump_json(),
             job=job.model_dump_json(),
-            conversation=await self._conversation(request),
+            conversation=await self._conversation(earlier),
             version=request.version,
         )
         return await self.service.runs.submit(run)

@@ -103,6 +103,24 @@ class Permissions:
                 return Permit(caller, "dataset", dataset, owner or person, role, dataset, scope)
         return None
 
+    def dataset_roles(self, connection: Connection, person: str, datasets: list[str]) -> dict[str, Role]:
+        """For a list: the person's role in each of these data sets in which they have one."""
+        owners = sharing.owners_of_datasets(connection, datasets)
+        roles: dict[str, Role] = {**sharing.roles_of(connection, person, "dataset", list(owners))}
+        roles |= {dataset: "owner" for dataset, owner in owners.items() if owner == person}
+        served = [self.dataset(connection, person, name) for name in datasets if self._owners_of(name)]
+        return roles | {permit.id: permit.role for permit in served if permit}
+
+    def conversation_of(self, connection: Connection, caller: Caller, run: str) -> Permit:
+        """The conversation that has this run. Whoever asked it keeps a view of their own part."""
+        found = sharing.find(connection, "run", run)
+        if found and found.conversation:
+            if permit := self._permit(connection, caller, "conversation", found.conversation, None):
+                return permit
+            if found.owner == caller.id:
+                return Permit(caller, "conversation", found.conversation, caller.id, "viewer")
+        raise NotFound("missing-run")
+
     def served(self, connection: Connection, person: str) -> list[Permit]:
         """The server's data sets that the person may use."""
         names = dict.fromkeys(name for _, name in self._served)

@@ -37,6 +37,11 @@ def find(connection: Connection, kind: Kind, thing: str) -> Thing | None:
     return Thing(*row) if row else None
 
 
+def owners_of_datasets(connection: Connection, datasets: list[str]) -> dict[str, str]:
+    rows = sql(connection, "SELECT id, owner FROM datasets WHERE id IN :ids", ids=datasets).all() if datasets else []
+    return {row.id: row.owner for row in rows}
+
+
 def roles_of(connection: Connection, person: str, kind: Kind, things: list[str]) -> dict[str, MemberRole]:
     """For each thing, the highest that the person or a group of theirs has been given. `editor` sorts first."""
     statement = f"""SELECT thing, min(role) FROM members
