@@ -121,6 +121,9 @@ class ForecastOptions(RunOptions, total=False):
 
 
 class PredictOptions(Reading, total=False):
+    reasons: bool
+    miss_cost: float | None
+    false_alarm_cost: float | None
     table: str | None
 
 

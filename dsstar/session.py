@@ -25,6 +25,7 @@ from dsstar.records import (
     plain,
 )
 from dsstar.result import Result
+from dsstar.tables import predictions_as_frame
 from dsstar.words import say, speaking, voice_for
 
 if TYPE_CHECKING:
@@ -96,15 +97,9 @@ class Session:
         `model` is what `train` gave, the folder that it was saved to, or a server's ID. A pandas frame's index is
         kept. `attrs["notes"]` tells of drift and unseen categories, and a doubt about the rows is a warning.
         """
-        import pandas as pd
-
         fields = fields_of(options, PredictOptions)
         answer = await self._backend.predict(_named(model), await self._inputs(data), fields)
-        frame = pd.DataFrame(answer["predictions"])
-        if isinstance(data, pd.DataFrame):
-            ours = frame.filter(regex="^(prediction$|probability_)").set_axis(data.index)
-            own = data.rename(columns={name: f"input_{name}" for name in ours if name in data})
-            frame = pd.concat([ours, own], axis="columns")
+        frame = predictions_as_frame(answer["predictions"], data, bool(fields.get("reasons")))
         frame.attrs["notes"] = answer["notes"]
         for doubt in answer["doubts"]:
             warnings.warn(doubt, stacklevel=2)

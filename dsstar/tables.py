@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -42,6 +43,23 @@ def as_frame(table: Table) -> "pd.DataFrame":
     kinds = table.types or [{}] * len(table.columns)
     columns = [_column([row[place] for row in table.rows], kind) for place, kind in enumerate(kinds)]
     return pd.DataFrame(dict(enumerate(columns))).set_axis(table.columns, axis="columns")
+
+
+def predictions_as_frame(rows: list[Json], data: object, has_reasons: bool) -> "pd.DataFrame":
+    """Where the rows are those of a pandas frame, they have its index and its own columns, with their types."""
+    import pandas as pd
+
+    frame = pd.DataFrame(rows)
+    classes = [name.removeprefix("probability_") for name in frame if name.startswith("probability_")]
+    if classes and all(re.fullmatch(r"(?i)true|false|0|-?[1-9]\d*", name) for name in classes):
+        frame["prediction"] = frame["prediction"].map({name: json.loads(name.lower()) for name in classes})
+    ours = frame.filter(
+        regex=r"^(prediction|probability_.*|reason_\d)$" if has_reasons else "^prediction$|^probability_"
+    )
+    if not isinstance(data, pd.DataFrame) or len(data) != len(frame) or data.shape[1] + ours.shape[1] > frame.shape[1]:
+        return frame
+    own = data.rename(columns={name: f"input_{name}" for name in ours if name in data})
+    return pd.concat([ours.set_axis(data.index), own], axis="columns")
 
 
 def _column(cells: list[Any], kind: Json) -> "pd.Series[Any]":

@@ -15,7 +15,7 @@ import msgspec
 
 from app.data.description import describe_files
 from app.data.workspaces import Workspaces
-from app.engine.requests import reading_of, request_of
+from app.engine.requests import reading_of, request_of, wanted_of
 from app.settings import Settings
 from executors.record import Event, Reading, Run
 from workbench.address import Place, place
@@ -114,12 +114,12 @@ class Calls:
         """`model` is its folder, or its run's artifacts."""
         from workbench.modeling.predicting import open_model, predictions
 
-        workspace = self._open(given, reading_of(fields))
+        workspace, wanted = self._open(given, reading_of(fields)), wanted_of(fields)
         if isinstance(model, str):
             stored = open_model({path.name: path for path in Path(model).iterdir() if path.is_file()})
         else:
             stored = open_model({each["name"]: workspace.runner.artifacts / each["digest"] for each in model})
-        async with predictions(workspace, self._workspaces.trainers, stored, fields.get("table"), "json") as predicted:
+        async with predictions(workspace, self._workspaces.trainers, stored, fields.get("table"), wanted) as predicted:
             rows = msgspec.Raw(await asyncio.to_thread(predicted.path.read_bytes))
         say = stored.voice_for(given.voice).say
         doubts = list(map(say, predicted.doubts))

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from executors.record import Reading, Request
 from workbench.errors import InputError
 from workbench.forecasting.options import ForecastOptions
-from workbench.modeling.records import TrainingOptions
+from workbench.modeling.records import TrainingOptions, Wanted
 
 BUDGETS = ("max_seconds", "max_tokens", "max_cost")
 
@@ -41,6 +41,12 @@ def request_of(kind: str, fields: dict[str, Any], files: list[str]) -> Request:
         if (most := getattr(request, name)) is not None and not most > 0:
             raise InputError("python-not-positive", name=name)
     return request
+
+
+def wanted_of(fields: dict[str, Any]) -> Wanted:
+    with _explained():
+        costs = msgspec.convert(fields, TrainingOptions).costs
+    return Wanted("json", bool(fields.get("reasons")), costs)
 
 
 @contextlib.contextmanager

@@ -132,10 +132,11 @@ def test_an_interrupt_or_a_cancelled_task_stops_the_run(way, sales, hold):
 def test_a_model_is_trained_and_predicts(way, tmp_path):
     calls, _ = way
     known = customers()
+    known["left"] = known["left"] == known["left"][0]
     trained = calls.train(known, target="left", budget=1, llm=False)
     new = known.drop(columns="left").head(3).set_axis(pd.Index(list("xyz"), name="who"))
     predicted = trained.predict(new)
-    assert predicted.columns[0] == "prediction"
+    assert set(predicted["prediction"]) <= set(known["left"])
     pd.testing.assert_frame_equal(predicted[new.columns], new)
     folder = trained.save(tmp_path / "model")
     again = calls.predict(folder if calls is dsstar else trained.id, pl.from_pandas(new))

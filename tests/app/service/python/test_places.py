@@ -63,6 +63,7 @@ def test_a_notebook_shows_progress_and_draws_the_result_with_text_as_text(hosted
 def test_the_client_needs_only_what_is_installed_on_windows_and_macos(team, environment, sales):
     required = map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
     left_out = {each.name for each in required if each.marker and not each.marker.evaluate({"sys_platform": "win32"})}
+    left_out -= {"numpy"}  # pandas brings it
     by_module = packages_distributions()
     absent = [module for module, names in by_module.items() if left_out & set(map(canonicalize_name, names))]
     assert {"xgboost", "dbos"} <= set(absent)
