@@ -17,6 +17,7 @@ from app.http import (
     definitions,
     forecasts,
     members,
+    mcp,
     models,
     people,
     predictions,
@@ -96,6 +97,7 @@ def application(service: Service, access: Access) -> ASGIApp:
     ):
         app.include_router(router, dependencies=shared_fields, responses=documented(401, 403, 422, 503))
     app.include_router(signin.router)
+    app.router.routes += mcp.routes()
     app.include_router(page)
 
     shared = CORSMiddleware(
