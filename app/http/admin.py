@@ -1,5 +1,6 @@
 """For DSSTAR_ADMINS: the audit trail, what each person has spent, their budgets, and shutting someone out."""
 
+import json
 from datetime import date, datetime, time
 from typing import Annotated, Any, Literal
 
@@ -89,6 +90,7 @@ class Spender(Amount):
     display: str
     today: Amount
     budget: Budget
+    own: dict[str, int | float | None] = Field(description="The fields of `budget` that were set for this person")
 
 
 class Usage(BaseModel):
@@ -192,6 +194,7 @@ def _usage(connection: Connection, service: Service, since: date, until: date) -
             display=who.display,
             today=Amount.of(today.get(person, Spent()), budgets),
             budget=budgets.with_own(own.get(person)),
+            own=json.loads(own.get(person, "{}")),
         )
         for person, who in service.permissions.people.described(connection, spent).items()
     ]

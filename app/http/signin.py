@@ -41,15 +41,15 @@ async def ways(request: Request, response: Response) -> Ways:
 
 
 @router.get("/login")
-async def begin(request: Request, then: Annotated[str, Query(max_length=1_000)] = "") -> Response:
-    """`then` is the fragment of the page's address to come back to, so it can lead nowhere else."""
+async def begin(request: Request, back: Annotated[str, Query(max_length=1_000)] = "") -> Response:
+    """`back` is the fragment of the page's address to come back to, so it can lead nowhere else."""
     state, nonce, verifier = (secrets.token_urlsafe(48) for _ in range(3))
     try:
         url = await _provider(request).authorization_url(_callback(request), state, nonce, verifier)
     except DSStarError as error:
-        return _failed(request, error, then)
+        return _failed(request, error, back)
     response = RedirectResponse(url, 303)
-    _set_cookie(request, response, ATTEMPT, ":".join([state, nonce, verifier, quote(then, safe="")]), ATTEMPT_SECONDS)
+    _set_cookie(request, response, ATTEMPT, ":".join([state, nonce, verifier, quote(back, safe="")]), ATTEMPT_SECONDS)
     return response
 
 
@@ -58,9 +58,9 @@ async def finish(request: Request, service: TheService, code: str = "", state: s
     attempt = request.cookies.get(cookie_name(request, ATTEMPT), "").split(":")
     if len(attempt) != 4 or not secrets.compare_digest(attempt[0].encode(), state.encode()):
         return _failed(request, Unauthorized("signin-begin-again"), "")
-    _, nonce, verifier, then = map(unquote, attempt)
+    _, nonce, verifier, back = map(unquote, attempt)
     if error or not code:
-        return _failed(request, Unauthorized("signin-refused", cause=error[:80]), then)
+        return _failed(request, Unauthorized("signin-refused", cause=error[:80]), back)
     secret, seconds = secrets.token_urlsafe(32), service.settings.limits.session_hours * 3600
     try:
         identity = await _provider(request).redeem(code, _callback(request), nonce, verifier)
@@ -68,10 +68,10 @@ async def finish(request: Request, service: TheService, code: str = "", state: s
         with service.reserve.spent():
             await service.database.write(people.begin_session, tokens.digest_of(secret), person, seconds)
     except DSStarError as failure:
-        return _failed(request, failure, then)
+        return _failed(request, failure, back)
     request.state.caller = Caller(person)
     trail.note(request, "sign-in")
-    response = _to_page(request, then)
+    response = _to_page(request, back)
     _set_cookie(request, response, SESSION, secret, int(seconds))
     return response
 
@@ -98,15 +98,15 @@ def _callback(request: Request) -> str:
     return f"{'https' if access.is_https(request) else 'http'}://{host.partition(',')[0]}{router.prefix}/callback"
 
 
-def _to_page(request: Request, then: str) -> Response:
-    response = RedirectResponse(f"/#{then}" if then else "/", 303)
+def _to_page(request: Request, back: str) -> Response:
+    response = RedirectResponse(f"/#{back}" if back else "/", 303)
     _set_cookie(request, response, ATTEMPT, "", 0)
     return response
 
 
-def _failed(request: Request, error: DSStarError, then: str) -> Response:
+def _failed(request: Request, error: DSStarError, back: str) -> Response:
     """The page shows the cause. It comes in a cookie, so that no link can put words on the sign-in screen."""
-    response = _to_page(request, then)
+    response = _to_page(request, back)
     _set_cookie(request, response, FAILURE, quote(voice_of(request).say(error.message), safe=""), 60)
     return response
 
