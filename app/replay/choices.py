@@ -6,18 +6,16 @@ import msgspec
 
 from app.replay.matching import Matching
 from app.replay.parameters import Parameter, declared
-from app.replay.run import fitted
 from app.replay.saved import Saved
-from executors.record import Reading
 from workbench.lake.lake import Lake
 from workbench.lake.parts import combine
 from workbench.runner.local import loadables
 from workbench.runner.workspace import Workspace
 
 
-async def with_choices(saved: Saved, workspace: Workspace, reading: Reading) -> list[Parameter]:
+async def with_choices(saved: Saved, workspace: Workspace) -> list[Parameter]:
     """Raises `InputError` where the data does not fit. A number or a day is a bound as a rule, so it has none."""
-    workspace, matching = await fitted(saved, workspace, reading)
+    matching = Matching(saved.inputs, await workspace.source.lake())
     parameters = declared(saved)
     for each in parameters:
         if each.column and (each.type in ("text", "month") or each.many):

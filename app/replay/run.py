@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 
 from app.replay.changes import changes
+from app.replay.expectations import expect_confined
 from app.replay.matching import MOST_PROBLEMS, Matching
 from app.replay.parameters import declared, settled
 from app.replay.saved import Saved
@@ -31,25 +32,30 @@ from workbench.sandbox.script import Execution
 PATH = ["analyze_files", "execute_generated_code", "verify", "finalize"]
 
 
-async def fitted(saved: Saved, workspace: Workspace, reading: Reading) -> tuple[Workspace, Matching]:
-    """The data, read as the saved files were unless `reading` says otherwise. Raises `InputError` where unfit."""
-    given = dataclasses.replace(workspace.source, options=_options(saved, workspace.source.options, reading), read=None)
-    lake = await given.lake()
-    try:
-        return dataclasses.replace(workspace, source=given), Matching(saved.inputs, lake)
-    except InputError as error:
-        raise InputError(
-            sentences(error.message, message("unfit-first-release") if saved.version == 1 else None)
-        ) from None
+def as_saved(saved: Saved, workspace: Workspace, reading: Reading) -> Workspace:
+    """Its data is read as the saved files were, unless `reading` says otherwise."""
+    options = options_for(saved, workspace.source.options, reading)
+    return dataclasses.replace(workspace, source=dataclasses.replace(workspace.source, options=options, read=None))
 
 
 async def replay(
     saved: Saved, workspace: Workspace, reading: Reading, way: Way, parameters: Mapping[str, Any] | None = None
 ) -> Run:
     """Raises `InputError` for a wrong parameter, and where the data does not have what the script needs."""
+    return await replay_read(saved, as_saved(saved, workspace, reading), way, parameters or {})
+
+
+async def replay_read(saved: Saved, workspace: Workspace, way: Way, parameters: Mapping[str, Any]) -> Run:
+    """`replay`, on a workspace that is `as_saved` already."""
     started, voice, runner = time.perf_counter(), Voice.of(saved.question, way), workspace.runner
-    values = settled(declared(saved), parameters or {})
-    workspace, matching = await fitted(saved, workspace, reading)
+    values = settled(declared(saved), parameters)
+    lake = await workspace.source.lake()
+    try:
+        matching = Matching(saved.inputs, lake)
+    except InputError as error:
+        raise InputError(
+            sentences(error.message, message("unfit-first-release") if saved.version == 1 else None)
+        ) from None
     given, question = workspace.source, as_asked(saved.question, saved.script, values)
     execution, changed = await asyncio.gather(
         runner.execute(dataclasses.replace(given, read=matching.lake), saved.script, question, values),
@@ -81,6 +87,7 @@ async def replay(
     if not runner.confined:
         notes.append(message("run-unconfined"))
     run.notes += map(voice.say, notes)
+    await expect_confined(run, saved.expect, runner.lean or runner.sandbox, runner.scratch)
     run.usage.seconds = round(time.perf_counter() - started, 4)
     return run
 
@@ -112,7 +119,7 @@ def _judge(run: Run, saved: Saved, execution: Execution, changed: list[Message],
         run.notes.append(voice("replay-not-formatted"))
 
 
-def _options(saved: Saved, given: ReadOptions, reading: Reading) -> ReadOptions:
+def options_for(saved: Saved, given: ReadOptions, reading: Reading) -> ReadOptions:
     """What was settled in the saved files settles what the new ones leave open."""
     ways: dict[str, set[str]] = defaultdict(set)
     for needed in saved.inputs:

@@ -103,6 +103,7 @@ class Saved(_Strict):
     plan: Items[str]
     script: str
     parameters: dict[str, Kind] = Field(default={}, description="The types of those whose default the script computes")
+    expect: Items[str] = Field(default=[], description="Python conditions on `value`, which run confined")
     reading: Reading = Reading()
     inputs: Items[SavedInput]
 

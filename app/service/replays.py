@@ -15,12 +15,13 @@ from dataclasses import dataclass
 from importlib.metadata import version as release
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
+from weakref import WeakValueDictionary
 
 import msgspec
 
 from app.replay.choices import with_choices
 from app.replay.parameters import Parameter, declared, reads_clock, settled
-from app.replay.run import replay
+from app.replay.run import as_saved, replay_read
 from app.replay.saved import Saved
 from app.runs.exports import briefly
 from app.service.data import Data, DataVersion
@@ -37,6 +38,7 @@ from workbench.catalog.catalog import READER_VERSION
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
 from workbench.messages.voice import Way
+from workbench.runner.workspace import Workspace
 from workbench.text.paging import Extract
 
 T = TypeVar("T")
@@ -93,6 +95,7 @@ class Replays:
     def __init__(self, limits: Limits, database: Database, files: Files, data: Data, tables: Tables) -> None:
         self._limits, self._database, self._files, self._data, self._tables = limits, database, files, data, tables
         self._flights: dict[str, asyncio.Task[Any]] = {}
+        self._readings: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     async def get(
         self,
@@ -148,9 +151,8 @@ class Replays:
         saved = saved_in(kept)
 
         async def choose(source: DataVersion) -> list[Parameter]:
-            with self._data.workspace(kept.owner, source, "none") as workspace:
-                async with self._data.turn_to_read(workspace):
-                    return await with_choices(saved, workspace, source.reading)
+            async with self._read(saved, kept.owner, source) as workspace:
+                return await with_choices(saved, workspace)
 
         if any(each.column for each in declared(saved)):
             with contextlib.suppress(InputError):  # a replay says why
@@ -221,12 +223,21 @@ class Replays:
             await self.forget(kept.id)
             raise
 
+    @contextlib.asynccontextmanager
+    async def _read(self, saved: Saved, person: str, source: DataVersion) -> AsyncIterator[Workspace]:
+        """The tiles of a board come at once. One reads the data, and the others find it in the cache."""
+        with self._data.workspace(person, source, "none") as given:
+            workspace = as_saved(saved, given, source.reading)
+            lock = self._readings.setdefault((source.scope, source.digest, workspace.source.options), asyncio.Lock())
+            async with lock, self._data.turn_to_read(given):
+                await workspace.source.lake()
+            yield workspace
+
     async def _replay(self, request: _Request, folder: Path) -> tuple[Label, bytes]:
-        source = request.source
-        with self._data.workspace(request.person, source, "none") as workspace:
+        source, saved = request.source, saved_in(request.kept)
+        async with self._read(saved, request.person, source) as workspace:
             workspace.runner.artifacts = folder / replays.FILES
-            async with self._data.turn_to_read(workspace):
-                run = await replay(saved_in(request.kept), workspace, source.reading, request.way, request.values)
+            run = await replay_read(saved, workspace, request.way, request.values)
         self._data.hide_paths(run)
         run.dataset, run.version = request.dataset, source.number
         if source.number and request.dataset:  # the same files may have been uploaded before

@@ -34,13 +34,19 @@ def unchanged(file, digest):
     """What pandas cannot read from a file is carried in this program, so the file must still be the same."""
     if (DATA / file).exists() and hashlib.sha256((DATA / file).read_bytes()).hexdigest() != digest:
         raise SystemExit(f"{file} has changed since this program was written, and it would give the old answer.")'''
-# The plain forms of what a script says beside its result.
+# The plain forms of `param`, and of what a script says beside its result.
 REMARKS = {
     "assume": """\
 def assume(text, otherwise=None):
     print("Assumed:", text)
     if otherwise is not None:
         print("Otherwise:", otherwise)""",
+    "param": """\
+PARAMETERS = {}  # put a value here, of its default's type, to use it instead
+
+
+def param(name, default):
+    return PARAMETERS.get(name, default)""",
     "correct_premise": "def correct_premise(text):\n    print(text)",
     "cannot_answer": "def cannot_answer(reason):\n    raise SystemExit(reason)",
 }
@@ -145,9 +151,11 @@ def _moved(code: str, data: str) -> str:
 def _sql_function(tables: list[str], main: str | None) -> str:
     """The sandbox's own, inside a function so that its names stay apart from the script's."""
     aliases = ({"df": main} if main in tables else {}) | {name.casefold(): name for name in tables}
-    source = Path(runtime.__file__).with_name("sql.py").read_text("utf-8").partition("\n\n")[2]
+    files = (Path(runtime.__file__).with_name(name) for name in ("sql.py", "binding.py"))
+    source = "\n".join(file.read_text("utf-8").partition("\n\n")[2] for file in files)
     loaders = f"{{alias: lambda name=name: load(name) for alias, name in {aliases!r}.items()}}"
-    body = textwrap.indent(f"{source}\nreturn Database({loaders}).sql", "    ")
+    function = "lambda query, /, **values: database.sql(bind(query, values), sys._getframe(1))"
+    body = textwrap.indent(f"{source}\ndatabase = Database({loaders})\nreturn {function}", "    ")
     return f"def _make_sql():\n{body}\n\n\nsql = _make_sql()"
 
 

@@ -10,6 +10,7 @@ import pytest
 from app.replay import summaries
 from app.replay.run import replay
 from app.replay.saved import Saved, parse_saved
+from app.replay.suite import Case
 from executors.record import Check, Reading, Run
 from tests.conftest import SALES
 from workbench.errors import InputError
@@ -214,9 +215,11 @@ def test_text_stays_text_in_every_summary():
     text = "<b>&\x1b | ![x](http://a.b)\n# =1"
     check = Check(name=text, passed=False, detail=text)
     run = Run(query=text, status="failed", value=[{text: text}], checks=[check], reasons=[text])
-    assert ElementTree.fromstring(summaries.junit(run)).find(".//failure").text == text.replace("\x1b", "�")
+    assert ElementTree.fromstring(summaries.junit([Case("a", run)])).find(".//failure").text == text.replace(
+        "\x1b", "�"
+    )
     escaped = r"&lt;b&gt;&amp;� \| \!\[x\](http\://a.b) \# =1"
-    assert summaries.markdown(run).count(escaped) == 5
+    assert summaries.markdown([Case("a", run)]).count(escaped) == 5
     assert csv_text(as_rows({"=a": -1, "b": " @c", "d": None})) == "name,value\r\n'=a,-1\r\nb,' @c\r\nd,\r\n"
 
 

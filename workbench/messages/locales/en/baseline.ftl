@@ -1,0 +1,15 @@
+baseline-not-named = --update-baseline and --fail-on-change need a file. Add --baseline FILE.
+baseline-missing = There is no baseline at { $path }. Add --update-baseline to write the first one.
+baseline-unreadable = { $path } is not a baseline that this dsstar can read. Name another file, or remove it and add --update-baseline.
+baseline-same = Nothing has changed since the baseline.
+baseline-new = The baseline has no result for it.
+baseline-analysis-gone = { $name } is in the baseline, but no longer in the folder.
+baseline-status = The status was { $before }, and is { $now }.
+baseline-rows = It had { $before } rows, and has { $now }.
+baseline-column-gone = The column { $name } is gone.
+baseline-column-new = The column { $name } is new.
+baseline-row-gone = The row { $name } is gone.
+baseline-row-new = The row { $name } is new.
+baseline-order = The rows are in another order.
+baseline-cell = { $name }: { $before } → { $now }
+baseline-more = … and { $count } more changes.

@@ -1,0 +1,15 @@
+baseline-not-named = --update-baseline と --fail-on-change にはファイルの指定が必要です。--baseline FILE を追加してください。
+baseline-missing = ベースライン { $path } がありません。最初のベースラインは --update-baseline を付けると作成できます。
+baseline-unreadable = { $path } は、この dsstar で読めるベースラインではありません。別のファイルを指定するか、削除してから --update-baseline を付けて実行してください。
+baseline-same = ベースラインからの変化はありません。
+baseline-new = ベースラインにこの分析の結果はありません。
+baseline-analysis-gone = { $name } はベースラインにありますが、フォルダーにはもうありません。
+baseline-status = ステータスが { $before } から { $now } に変わりました。
+baseline-rows = 行数が { $before } から { $now } に変わりました。
+baseline-column-gone = 列「{ $name }」がなくなりました。
+baseline-column-new = 列「{ $name }」が増えました。
+baseline-row-gone = 行「{ $name }」がなくなりました。
+baseline-row-new = 行「{ $name }」が増えました。
+baseline-order = 行の順序が変わりました。
+baseline-cell = { $name }：{ $before } → { $now }
+baseline-more = ほか { $count } 件の変化があります。
