@@ -58,7 +58,8 @@ def page(connection: Connection, person: str, before: str | None, limit: int) ->
 
 def gone(connection: Connection, analyses: list[str]) -> set[str]:
     """Those of these IDs that name none."""
-    return set(analyses) - set(sql(connection, "SELECT id FROM analyses WHERE id IN :ids", ids=analyses).scalars())
+    found = sql(connection, "SELECT id FROM analyses WHERE id IN :ids", ids=analyses).scalars() if analyses else ()
+    return set(analyses) - set(found)
 
 
 def delete(connection: Connection, owner: str, analysis: str) -> None:

@@ -112,7 +112,8 @@ def test_a_value_outside_quotes_is_refused(analysis):
 
 def test_an_exported_program_has_its_parameters(analysis, tmp_path):
     replayed = analysis("""\
-rows = sql("select * from df where shop in :shops and day >= :day", shops=param("shops", ["O'Brien", "東京"]), day=pd.Timestamp(2024, 1, 1))
+shops = param("shops", ["O'Brien", "東京"])
+rows = sql("select * from df where shop in :shops and day >= :day", shops=shops, day=pd.Timestamp(2024, 1, 1))
 result = rows["units"].sum()""")
     (tmp_path / "program.py").write_text(asyncio.run(program_of(replayed.run, replayed.opened())).text())
     done = subprocess.run([sys.executable, "program.py"], cwd=tmp_path, capture_output=True, text=True)

@@ -1,0 +1,1 @@
+"""Replays that happen by themselves, and the alerts that come of them."""

@@ -1,0 +1,19 @@
+schedule-missing = そのスケジュールはありません。削除された可能性があります。分析のスケジュール一覧を確認してください。
+schedule-never = { $way ->
+   *[other] このスケジュールは一度も実行されません。`cron` を指定するか、`on_change` を有効にしてください。
+    [page] このスケジュールは一度も実行されません。時刻を選ぶか、データの更新時に実行するよう設定してください。
+}
+schedule-no-cron = 「{ $cron }」は実行できる cron 式ではありません。「0 9 * * MON-FRI」のように、分・時・日・月・曜日を指定してください。
+schedule-no-zone = タイムゾーン「{ $zone }」はありません。Asia/Tokyo、Europe/London、UTC などの名前で指定してください。
+schedule-no-version = データベースでは、データが更新されたことを検知できません。時刻でスケジュールしてください。
+schedule-no-target = 通知先「{ $name }」はありません。{ $known } から選んでください。
+schedule-no-targets = 通知先「{ $name }」はありません。利用できる通知先がまだないため、運用担当者に DSSTAR_ALERT_TARGETS の設定を依頼してください。
+schedule-too-many = スケジュールが上限の { $most } 件に達しています。不要なものを削除するか、運用担当者に DSSTAR_MAX_SCHEDULES の引き上げを依頼してください。
+schedule-targets-wrong = DSSTAR_ALERT_TARGETS の { $number } 番目の項目が正しくないか、名前が重複しています。名前=https://… の形で、カンマ区切りで書いてください。
+schedule-no-secret = 通知に署名するため、DSSTAR_ALERT_SECRET に24文字以上のシークレットが必要です。次のコマンドで作成できます：echo whsec_$(openssl rand -base64 32)
+schedule-lost-data = データセットが削除されたか共有が解除されたため、スケジュールを一時停止しました。分析に別のデータセットを指定してから再開してください。
+schedule-broke = サーバーで再実行できませんでした（{ $error }）。運用担当者にログの確認を依頼してください。
+schedule-stale = データは { $since } から更新されていません。
+schedule-as-of = { $time } 時点のデータ
+schedule-alert = アラート：{ $name }
+schedule-recovery = 復旧：{ $name }
