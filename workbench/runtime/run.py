@@ -52,6 +52,7 @@ class Namespace(dict[str, Any]):
 
     def __init__(self, script: Script) -> None:
         self.parameters = Parameters(script.parameters)
+        guarded = functools.partial(guard, self.parameters, script.code)
         script = msgspec.structs.replace(script, code=written_out(script.code, script.parameters))  # for the checks
         self.tables = Tables(script.sources, script.main_table, script.memory_mb, script.code)
         self.watch = Watch(script, self.tables)
@@ -59,7 +60,7 @@ class Namespace(dict[str, Any]):
         self.forecasts = Forecasts(self.watch)
         self.opened = _record_opened_inputs()
         super().__init__(
-            {ASIDE: self.watch.aside, GUARD: functools.partial(guard, self.parameters, script.code)},
+            {ASIDE: self.watch.aside, GUARD: guarded},
             __name__="__main__",
             pd=pd,
             np=np,
