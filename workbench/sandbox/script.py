@@ -53,6 +53,7 @@ class Chart(Struct):
     title: str = ""
     x_label: str = ""
     y_label: str = ""
+    form: str = ""  # how the page may draw the series afresh; empty where they do not say all that the picture does
 
 
 class Assumption(Struct):
