@@ -7,11 +7,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from workbench.catalog.pieces import Piece, Typed
+from workbench.catalog.recipe import ColumnRecipe
 from workbench.catalog.schema import ReadOptions
+from workbench.catalog.values import native
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
 
 _BATCH_BYTES = 32 * MB
+_TYPED = b"dsstar.typed"  # in the metadata of what `dsstar/frames.py` writes
 
 
 def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
@@ -22,7 +25,24 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
         except (pa.ArrowInvalid, OSError) as error:
             raise InputError("records-damaged-parquet", cause=str(error)) from error
 
-    yield Typed(batches)
+    yield Typed(batches, columns=_stated(path, options))
+
+
+def _stated(path: Path, options: ReadOptions) -> dict[str, ColumnRecipe]:
+    """A Python caller's frame has the types that it means: its text is never taken for numbers, nor those for dates."""
+    try:
+        schema = pq.read_schema(path)
+    except (pa.ArrowInvalid, OSError):
+        return {}  # reading its rows reports that
+    stated = {}
+    for field in schema if _TYPED in (schema.metadata or {}) else ():
+        kind = field.type.value_type if pa.types.is_dictionary(field.type) else field.type
+        if native.is_text(kind):
+            stated[field.name] = ColumnRecipe(field.name, "text")
+        elif pa.types.is_signed_integer(kind) or pa.types.is_floating(kind):
+            stated[field.name] = ColumnRecipe(field.name, "number")
+    settled = dict(options.columns)  # by the data that a saved analysis or a model was made on
+    return {name: column for name, column in stated.items() if name not in settled}
 
 
 def _batches(file: pq.ParquetFile) -> Iterator[pa.RecordBatch]:

@@ -97,7 +97,7 @@ def _collect(
 def _store(piece: Typed, path: Path, options: ReadOptions) -> tuple[Table, Sequence[Note]]:
     entry = options.recipe.of_sheet(piece.sheet).get(1) if options.recipe else None
     if entry and not piece.layout:
-        piece.columns = {column.name: column for column in entry.columns}
+        piece.columns |= {column.name: column for column in entry.columns}
     table, notes = store(piece, path, options)
     if piece.review and (again := piece.review(_mapped(path), table.columns)):
         path.unlink()  # it is still mapped

@@ -26,7 +26,7 @@ from workbench.runtime.names import check_names
 from workbench.runtime.splices import GUARD, guard, guard_statements
 from workbench.runtime.syntax import last_block
 from workbench.runtime.tables import Tables
-from workbench.runtime.values import headings, to_json
+from workbench.runtime.values import column_types, headings, to_json
 from workbench.runtime.watch import Watch
 from workbench.sandbox.job import clean
 from workbench.sandbox.parameters import Parameters, written_out
@@ -216,6 +216,7 @@ def _outcome(names: Namespace, script: Script) -> Execution:
         value = names.get(LAST_EXPRESSION)
     titles = headings(names.watch.labels.as_series(value))
     execution = Execution(headings=titles, charts=msgspec.json.encode(figures.collect()).decode())
+    execution.types = column_types(value, names.watch.labels.are_labels)
     value = None if figures.is_drawing(value) else to_json(value, names.watch.labels.are_labels)
     if script.outputs:
         contents, execution.findings = outputs.examine(script.outputs, script.columns)

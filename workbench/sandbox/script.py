@@ -96,6 +96,7 @@ class Execution(Struct):
     charts: str = "[]"  # JSON text: a list of `Chart`
     contents: str | None = None  # JSON text: what the files that were asked for hold, by name
     headings: dict[str, list[str]] = {}
+    types: dict[str, list[dict[str, Any]]] = {}  # of the columns of each table in the result
     used: list[str] = []  # the files that it read
     loaded: list[str] = []  # the tables that it read
     findings: list[Finding] = []
