@@ -12,12 +12,12 @@ WORKDIR /source
 # The dependencies first, so that a change to the source does not compile llama.cpp again.
 COPY pyproject.toml constraints.txt ./
 RUN python -c "import tomllib; p = tomllib.load(open('pyproject.toml', 'rb'))['project']; \
-print(*p['dependencies'], *p['optional-dependencies']['local'], sep='\n')" > requirements.txt \
+print(*p['dependencies'], *p['optional-dependencies']['local'], *p['optional-dependencies']['s3'], sep='\n')" > requirements.txt \
     && pip install -r requirements.txt -c constraints.txt
 COPY . .
 RUN pip install --no-deps .
 
-FROM python:3.13-slim-trixie
+FROM python:3.13-slim-trixie AS installed
 # libseccomp2 is for the sandbox, libgomp1 for llama.cpp and LightGBM. tini reaps processes and passes signals on.
 # hadolint ignore=DL3008
 RUN apt-get update && apt-get install -y --no-install-recommends libseccomp2 libgomp1 tini \
@@ -30,8 +30,14 @@ ENV PATH=/opt/dsstar/bin:$PATH \
     HF_HOME=/var/lib/dsstar/models
 USER 10001
 WORKDIR /home/dsstar
-VOLUME /var/lib/dsstar
 EXPOSE 8000
+
+# For a pool of Azure's sessions: docker build --target session. docs/azure-sessions.md shows the rest.
+FROM installed AS session
+ENTRYPOINT ["tini", "--", "python", "-P", "-m", "workbench.runner.azure.session", "--host", "0.0.0.0"]
+
+FROM installed
+VOLUME /var/lib/dsstar
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s \
     CMD ["python", "-I", "-c", "import http.client as h; c = h.HTTPConnection('127.0.0.1', 8000); c.request('GET', '/healthz'); raise SystemExit(c.getresponse().status != 200)"]
 ENTRYPOINT ["tini", "--", "dsstar"]
