@@ -72,7 +72,8 @@ class Queue:
 
         DBOS.listen_queues([QUEUE, UNOWNED_QUEUE] if at_once else [])
         try:
-            DBOS.launch()
+            with self._database.migrating():
+                DBOS.launch()
         except SQLAlchemyError as error:
             cause = type(getattr(error, "orig", error)).__name__
             raise SettingsError("operator-no-queue", cause=cause) from None

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import functools
 import logging
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -85,6 +86,21 @@ class Database:
         if not self.shared:
             with contextlib.suppress(Unavailable):  # a later checkpoint overwrites them
                 await self.read(lambda connection: connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all())
+
+    @contextlib.contextmanager
+    def migrating(self) -> Iterator[None]:
+        """One process at a time, for a library whose own lock is a connection's, which PgBouncer does not keep.
+
+        An index that is built concurrently waits for every open snapshot. So nobody waits within a statement, and
+        the statement has no parameter, with which it would keep its snapshot.
+        """
+        while self.shared:
+            with self.engine.begin() as connection:
+                if connection.exec_driver_sql("SELECT pg_try_advisory_xact_lock(hashtext('dsstar queue'))").scalar():
+                    yield
+                    return
+            time.sleep(RETRY_SECONDS / 5)
+        yield
 
     def close(self) -> None:
         self._readers.shutdown()
@@ -185,7 +201,11 @@ def _postgres(address: str) -> sa.Engine:
         "tcp_user_timeout": "30000",
     }
     url = url.set(drivername="postgresql+psycopg", query={**patience, **url.query})
-    return sa.create_engine(url, pool_size=10, max_overflow=5, pool_pre_ping=True, hide_parameters=True)
+    # Behind PgBouncer each transaction may get another connection, which lacks what the last one prepared.
+    unprepared = {"prepare_threshold": None}
+    return sa.create_engine(
+        url, pool_size=10, max_overflow=5, pool_pre_ping=True, hide_parameters=True, connect_args=unprepared
+    )
 
 
 def _migrate(connection: Connection) -> None:
