@@ -40,6 +40,12 @@ def trim(folders: Iterable[Path], most_bytes: int) -> int:
     return total
 
 
+def drop_unused(folders: Iterable[Path], since: float) -> None:
+    for folder in folders:
+        if 0 < _last_use(folder) < since:
+            drop(folder)
+
+
 def sweep(folder: Path) -> None:
     """Remove what killed readers left half made, unless the cache is in use: then it may be a live reader's."""
     patterns = ("tables/scratch-*", "tables/*.draft", "tables/.removed-*", "artifacts/.*")

@@ -33,8 +33,11 @@ log = logging.getLogger(__name__)
 
 
 class Database:
-    def __init__(self, settings: Settings) -> None:
-        """Connects and migrates. Raises `SettingsError`, which never quotes the password."""
+    def __init__(self, settings: Settings, *, upgrade: bool = True) -> None:
+        """Connects and migrates; without `upgrade`, only an empty one.
+
+        Raises `SettingsError`, which never quotes the password.
+        """
         url = reveal(settings.dsstar_database_url)
         self.shared = url is not None  # whether other machines can use it
         self.engine = _postgres(url) if url else _sqlite(settings)
@@ -43,8 +46,8 @@ class Database:
         self._waiting: list[tuple[Work, asyncio.Future[Any]]] = []
         self._writing: asyncio.Task[None] | None = None
         try:
-            with self._transaction() as connection:
-                _migrate(connection)
+            with self.transaction() as connection:
+                migrate(connection, upgrade=upgrade)
         except sa.exc.DBAPIError as error:
             self.close()
             cause = " ".join(str(error.orig).split()).replace(self.engine.url.password or "\0", "***")[:300]
@@ -54,7 +57,7 @@ class Database:
         """Raises `Unavailable` where the database is."""
 
         def read() -> T:
-            with _explained(), self.engine.connect() as connection:
+            with explained(), self.engine.connect() as connection:
                 return work(connection, *args, **kwargs)
 
         return await asyncio.get_running_loop().run_in_executor(self._readers, read)
@@ -86,6 +89,13 @@ class Database:
         if not self.shared:
             with contextlib.suppress(Unavailable):  # a later checkpoint overwrites them
                 await self.read(lambda connection: connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all())
+
+    @contextlib.contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """All that is read through it is of one moment. It keeps no writer waiting."""
+        with self.engine.connect() as connection:
+            connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ" if self.shared else "BEGIN")
+            yield connection
 
     @contextlib.contextmanager
     def migrating(self) -> Iterator[None]:
@@ -123,7 +133,7 @@ class Database:
         """Each work's result or error. Where one fails, each gets a transaction of its own."""
         connected = False
         try:
-            with _explained(), self._transaction() as connection:
+            with explained(), self.transaction() as connection:
                 connected = True
                 return [work(connection) for work in works]
         except Exception as error:
@@ -132,7 +142,7 @@ class Database:
         return [self._commit([work])[0] for work in works]
 
     @contextlib.contextmanager
-    def _transaction(self) -> Iterator[Connection]:
+    def transaction(self) -> Iterator[Connection]:
         with self.engine.begin() as connection:
             if not self.shared:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -161,7 +171,7 @@ def _prepared(statement: str, lists: tuple[str, ...]) -> sa.TextClause:
 
 
 @contextlib.contextmanager
-def _explained() -> Iterator[None]:
+def explained() -> Iterator[None]:
     try:
         yield
     except (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError) as error:
@@ -208,13 +218,16 @@ def _postgres(address: str) -> sa.Engine:
     )
 
 
-def _migrate(connection: Connection) -> None:
+def migrate(connection: Connection, last: int | None = None, *, upgrade: bool = True) -> None:
+    """Up to the schema `last`, or the newest."""
     lock(connection, "migrations")
     sql(connection, "CREATE TABLE IF NOT EXISTS dsstar_migrations (version INTEGER PRIMARY KEY)")
     current = schema_version(connection)
     if current > len(MIGRATIONS):
         raise SettingsError("operator-newer-schema", schema=current)
-    for version, statements in enumerate(MIGRATIONS[current:], current + 1):
+    if current and not upgrade:
+        return
+    for version, statements in enumerate(MIGRATIONS[current:last], current + 1):
         for statement in statements:
             connection.exec_driver_sql(statement)
         sql(connection, "INSERT INTO dsstar_migrations VALUES (:version)", version=version)

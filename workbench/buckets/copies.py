@@ -54,7 +54,7 @@ class Copies:
         for listed, name in zip(objects, file_names(objects), strict=True):
             (path := draft / "files" / name).parent.mkdir(parents=True, exist_ok=True)
             if listed.is_wanted:
-                _link(self.path(listed), path)
+                link_or_copy(self.path(listed), path)
             else:
                 path.touch()
         (draft / _LOCK).touch()
@@ -97,10 +97,10 @@ def _has_size(path: Path, size: int) -> bool:
         return False
 
 
-def _link(source: Path, path: Path) -> None:
+def link_or_copy(source: Path, path: Path) -> None:
     try:
         os.link(source, path)
-    except OSError:  # as on an SMB share
+    except OSError:  # as on an SMB share, which has no hard links
         shutil.copyfile(source, path)
 
 
