@@ -1,8 +1,8 @@
 """A stand-in for a pool of Azure Container Apps' custom container sessions, with a managed identity beside it.
 
 It is written from Microsoft's pages "Use dynamic sessions" and "Use session pools". A request needs a token whose
-audience is https://dynamicsessions.io, of an identity with the role, and an `identifier`. An identifier without a session
-gets one, unless the pool is full, which is a 404. The path is forwarded to that session's container. The containers
+audience is https://dynamicsessions.io, of an identity with the role, and an `identifier`. An identifier with no
+session gets one, unless the pool is full, which is a 404. The path is forwarded to the session's container. Those
 are real: each is the image's command, in a process with temporary files of its own.
 """
 

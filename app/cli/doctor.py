@@ -2,23 +2,35 @@
 
 import argparse
 import asyncio
+import contextlib
+import functools
+import itertools
 import json
+import os
 import tempfile
+import threading
 import time
 from collections.abc import Awaitable, Callable
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from app.cli.main import DONE, FAILED
 from app.cli.terminal import voice_of
-from app.data.workspaces import Workspaces
+from app.data.workspaces import LOCAL, Workspaces
 from app.models.embedded import EmbeddedModel
 from app.runs.analyst import Analyst
+from app.service.places import server_places
 from app.settings import Settings
-from app.store import health
+from app.store import disk, health
 from executors.model import reply_to
+from workbench.address import Address, Place
+from workbench.buckets.remote import Changed, Remote
 from workbench.errors import DSStarError, SettingsError
-from workbench.messages.message import Message, message
+from workbench.messages.message import Message, message, sentences
+from workbench.runner import folders
+from workbench.runner.copying import OPENS, TRIAL, LocalSandbox
 
+TRIED_FILES = 200
 GUARDS = """
 import socket
 result = []
@@ -26,7 +38,7 @@ for name, attempt in (("file", lambda: open({private!r})), ("socket", socket.soc
     try:
         attempt()
         result.append(name)
-    except PermissionError:
+    except OSError:
         pass
 """
 LIBRARIES = """\
@@ -47,14 +59,20 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
 
 async def _examine(settings: Settings) -> list[tuple[str, bool, Message]]:
     workspaces = Workspaces(settings)
+    in_pool = settings.dsstar_sandbox == "azure"
     parts: dict[str, Callable[[], Awaitable[Message]]] = {
         "model": lambda: _model(settings),
-        "sandbox": lambda: _sandbox(workspaces),
+        "sandbox": lambda: _sandbox(workspaces, settings.azure_session_pool_endpoint if in_pool else None),
         "libraries": lambda: _script(workspaces, LIBRARIES, message("doctor-libraries")),
         "fonts": lambda: _script(workspaces, FONTS, message("doctor-fonts")),
         "store": lambda: asyncio.to_thread(health.check, settings),
     }
     checks = []
+    try:
+        for owner, name, place in server_places(settings):
+            parts[f"data {owner}{'/' if owner else ''}{name}"] = functools.partial(_place, workspaces, settings, place)
+    except DSStarError as error:
+        checks.append(("data", False, error.message))
     try:
         for name, part in parts.items():
             try:
@@ -80,13 +98,49 @@ async def _model(settings: Settings) -> Message:
         await analyst.close()
 
 
-async def _sandbox(workspaces: Workspaces) -> Message:
+async def _sandbox(workspaces: Workspaces, pool: str | None) -> Message:
     if not workspaces.scripts.confined:
         return message("doctor-sandbox-off")
     with tempfile.NamedTemporaryFile() as private:
         if escapes := json.loads(await _run(workspaces, GUARDS.format(private=private.name))):
             raise SettingsError("doctor-sandbox-open", could="both" if len(escapes) > 1 else escapes[0])
-    return message("doctor-sandbox")
+    if pool:
+        return message("doctor-pool", host=urlsplit(pool).hostname or "")
+    return sentences(message("doctor-sandbox"), await _mount(workspaces, Path.cwd()))
+
+
+async def _place(workspaces: Workspaces, settings: Settings, place: Place) -> Message:
+    if isinstance(place, Path):
+        return sentences(message("doctor-folder", path=str(place)), await _mount(workspaces, place))
+    if place.kind == "bucket":
+        return await asyncio.to_thread(_bucket, settings, place)
+    lake = await workspaces.open([place]).source.lake()
+    return message("doctor-database", address=str(place), tables=len(lake.tables))
+
+
+def _bucket(settings: Settings, address: Address) -> Message:
+    """Listing and reading are granted apart."""
+    remote = Remote(address, settings.cloud_variables, settings.limits)
+    objects = [listed for listed in remote.list() if listed.is_wanted]
+    with tempfile.TemporaryDirectory() as folder, contextlib.suppress(Changed):
+        remote.fetch(min(objects, key=lambda listed: listed.size), Path(folder, "object"), threading.Event())
+    return message("doctor-bucket", address=str(address), objects=len(objects))
+
+
+async def _mount(workspaces: Workspaces, folder: Path) -> Message | None:
+    """Has confined code open a small file of the folder. Says so if that takes a copy."""
+    sandbox = workspaces.readers
+    found = (path for path in itertools.islice(folder.rglob("[!.]*"), TRIED_FILES) if os.access(path, os.R_OK))
+    path = min(filter(Path.is_file, found), key=os.path.getsize, default=None)
+    if not (path and isinstance(sandbox, LocalSandbox) and sandbox.confined):
+        return None
+    with folders.empty(workspaces.scratch) as work:
+        outcome = await sandbox.call(OPENS, str(path), reads=[path], folder=work, budget=TRIAL)
+    if not outcome.value:
+        raise SettingsError("doctor-mount-closed", folder=str(folder))
+    return (
+        message("doctor-mount-copied", folder=str(folder)) if await sandbox.copies.uncovered([path], sandbox) else None
+    )
 
 
 async def _script(workspaces: Workspaces, code: str, success: Message) -> Message:
@@ -95,10 +149,10 @@ async def _script(workspaces: Workspaces, code: str, success: Message) -> Messag
 
 
 async def _run(workspaces: Workspaces, code: str) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        (table := Path(folder, "probe.csv")).write_text("name,n\na,1\nb,2\n")
-        workspace = workspaces.open([table])
-        execution = await workspace.runner.execute(workspace.source, code)
+    table = workspaces.folder(LOCAL) / "doctor.csv"  # always there, so that a pool spends one session on all checks
+    disk.write_whole(table, "name,n\na,1\nb,2\n", synced=False)
+    workspace = workspaces.open([table])
+    execution = await workspace.runner.execute(workspace.source, code)
     if execution.error:
         raise SettingsError("doctor-reinstall", problem=str(execution.error).splitlines()[-1])
     return execution.value

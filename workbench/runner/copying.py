@@ -22,6 +22,7 @@ from workbench.runner.shelf import Shelf
 from workbench.sandbox.client import Answer, Budget, Outcome, Sandbox
 
 KEPT_SECONDS = 600
+OPENS, TRIAL = "workbench.sandbox.confine:opens", Budget(60, 256, 1, 1)
 # On these a rule holds only while the kernel happens to remember the file, so a trial that passes proves nothing.
 FICKLE_MOUNTS = ("9p", "fakeowner", "fuse.grpcfuse")
 
@@ -58,8 +59,7 @@ class Copies:
 
     async def _opens(self, path: str, sandbox: Sandbox) -> bool:
         with folders.empty(self.scratch) as folder:
-            target, budget = "workbench.sandbox.confine:opens", Budget(60, 256, 1, 1)
-            outcome = await Sandbox.call(sandbox, target, path, reads=[Path(path)], folder=folder, budget=budget)
+            outcome = await Sandbox.call(sandbox, OPENS, path, reads=[Path(path)], folder=folder, budget=TRIAL)
         return outcome.value is True
 
     async def of(self, path: str, key: str) -> Path:
@@ -83,7 +83,7 @@ class Copies:
 class LocalSandbox(Sandbox):
     def __init__(self, preload: Sequence[str], confined: bool, python: str | None, copies: Copies) -> None:
         super().__init__(preload, confined, python)
-        self._copies = copies
+        self.copies = copies
 
     def of(self, owner: str, data: str) -> Self:
         """One fork server serves all, since it never holds a job's data."""
@@ -99,7 +99,7 @@ class LocalSandbox(Sandbox):
         budget: Budget,
         answer: Answer | None = None,
     ) -> Outcome:
-        copies = self._copies
+        copies = self.copies
         if not (self.confined and await copies.uncovered([*reads, folder], self)):
             return await super().call(target, payload, reads=reads, folder=folder, budget=budget, answer=answer)
         layout = await asyncio.to_thread(survey, reads, folder)

@@ -138,7 +138,8 @@ def test_a_job_asks_the_host_and_ends_when_its_call_does(workspace, place, tmp_p
             return b""
 
         task = asyncio.create_task(call("import os\nask(b'%d' % os.getpid())\nwhile True: pass", note))
-        assert (child := await children.get()).exists()
+        child = await children.get()
+        assert child.exists()
         task.cancel()
         while child.exists():
             await asyncio.sleep(0.01)

@@ -1,0 +1,1 @@
+places-no-database = DSSTAR_DATABASES: entry { $number } is not a name and a database. Write each as shop=postgresql://user:password@host/shop, with a name of ASCII letters and digits.
