@@ -7,18 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.forecasting.estimates import TINY, Estimate, Floats
-from workbench.forecasting.models import candidates
+from workbench.forecasting.models import MODELLED_POINTS, candidates
 
 Places = NDArray[np.int64]
 
-ORIGINS = 6
+MOST_TESTS = 6
+MOST_WORK = 2_500_000  # points that are fitted in all, about half a minute's worth; past it there are fewer back-tests
 LEAST_FITTED = 4  # periods before the first origin
 PRIOR = np.array([1.5, 1, 1, 1, 0.7, 1, 0.7, 0.4])  # the weights of `MODELS` before any back-test
 NORMAL_80 = 1.2816
 SPARSE = 0.25  # a series with this share of zeros is intermittent
 TRIMMED = 0.1  # of the weight, at each end
 HALF_TRUSTED = 3  # so many independent tests count as much as what was believed before them
-WIDER = 1.03  # for what neither the models nor a few back-tests foresee
 
 
 @dataclass
@@ -26,6 +26,9 @@ class Band:
     mean: Floats
     lower: Floats
     upper: Floats
+
+    def times(self, factors: Floats) -> "Band":
+        return Band(self.mean * factors, self.lower * factors, self.upper * factors)
 
 
 @dataclass
@@ -39,9 +42,20 @@ class Blend:
     outcomes: Floats
 
 
+def blend_totals(series: Sequence[Floats], sizes: Sequence[Floats], season: int, cycle: float, horizon: int) -> Blend:
+    """For periods of unlike `sizes`, past and ahead, such as the business days of each month. The rate is forecast."""
+    made = blend([values / own[:-horizon] for values, own in zip(series, sizes, strict=True)], season, cycle, horizon)
+    times = made.origins[..., None] + np.arange(horizon)
+    tested = np.array([own[places] for own, places in zip(sizes, times, strict=True)])
+    ahead = np.array([own[-horizon:] for own in sizes])
+    return Blend(made.ahead.times(ahead), made.weights, made.origins, made.tested.times(tested), made.outcomes * tested)
+
+
 def blend(series: Sequence[Floats], season: int, cycle: float, horizon: int) -> Blend:
     """A series may have gaps, as NaN, but begins with a value."""
-    origins = np.array([_origins(len(values), horizon) for values in series])
+    points = sum(min(len(values), MODELLED_POINTS) for values in series)
+    tests = min(max(MOST_WORK // points - 1, 1), MOST_TESTS)
+    origins = np.array([_origins(len(values), horizon, tests) for values in series])
     cuts = np.column_stack([origins, [len(values) for values in series]])
     places = list(zip(*np.nonzero(cuts), strict=True))
     pasts = [_filled(series[place][: cuts[place, cut]], season) for place, cut in places]
@@ -62,7 +76,7 @@ def blend(series: Sequence[Floats], season: int, cycle: float, horizon: int) -> 
         mean, deviation = _combined(means[:, cut], deviations[:, cut], weights)
         estimate.mean[:, cut] = mean
         estimate.deviation[:, cut] = deviation * _widening(surprises, known, evidence)[:, None]
-        if cut < ORIGINS:
+        if cut < tests:
             surprises[:, cut] = np.abs(np.nan_to_num(outcomes[:, cut] - mean)) / (deviation + TINY)
 
     reach = NORMAL_80 * estimate.deviation
@@ -73,13 +87,13 @@ def blend(series: Sequence[Floats], season: int, cycle: float, horizon: int) -> 
     return Blend(Band(*bands[:, :, -1]), weights, origins, Band(*bands[:, :, :-1]), outcomes)
 
 
-def _origins(length: int, horizon: int) -> list[int]:
+def _origins(length: int, horizon: int, tests: int) -> list[int]:
     """The latest that leave a whole horizon to test on; a short series is tested on what there is."""
-    step = -(-horizon // 3)
-    first = max(length - horizon - (ORIGINS - 1) * step, (length + 1) // 2, LEAST_FITTED)
-    last = max(length - horizon, min(first + ORIGINS // 2, length - 1))
-    found = sorted({round(first + (last - first) * place / (ORIGINS - 1)) for place in range(ORIGINS)})
-    return [0] * (ORIGINS - len(found)) + found
+    step = max(-(-horizon // 3), min(length // 48, 5))
+    first = max(length - horizon - (tests - 1) * step, (length + 1) // 2, LEAST_FITTED)
+    last = max(length - horizon, min(first + tests // 2, length - 1))
+    found = sorted({round(first + (last - first) * place / max(tests - 1, 1)) for place in range(tests)})
+    return [0] * (tests - len(found)) + found
 
 
 def _filled(values: Floats, season: int) -> Floats:
@@ -101,7 +115,7 @@ def _evidence(times: Places, known: NDArray[np.bool_], horizon: int) -> Floats:
     """About how many independent tests the known errors are worth, since errors from one origin go together."""
     latest = np.where(known, times, -1).max(axis=(1, 2))
     earliest = np.where(known, times, latest[:, None, None] + 1).min(axis=(1, 2))
-    return np.asarray((latest - earliest + 1) / np.sqrt(horizon))
+    return np.asarray(np.minimum(latest - earliest + 1, known.sum(axis=(1, 2))) / np.sqrt(horizon))
 
 
 def _weights(errors: Floats, known: NDArray[np.bool_], evidence: Floats) -> Floats:
@@ -126,8 +140,10 @@ def _combined(means: Floats, deviations: Floats, weights: Floats) -> Estimate:
 def _widening(surprises: Floats, known: NDArray[np.bool_], evidence: Floats) -> Floats:
     """How much larger the errors were than the models expected, as far as the evidence goes."""
     seen = (np.minimum(surprises, 5) * known).sum(axis=(1, 2)) / np.maximum(known.sum(axis=(1, 2)), 1)
-    trust = evidence / (evidence + HALF_TRUSTED)
-    return np.asarray(WIDER * (trust * seen * np.sqrt(np.pi / 2) + 1 - trust))
+    ratio = seen * np.sqrt(np.pi / 2)
+    # A few small errors are often luck, whereas large ones show what the models miss.
+    trust = evidence / (evidence + HALF_TRUSTED * np.where(ratio < 1, 4, 1))
+    return np.asarray(trust * ratio + 1 - trust)
 
 
 def _not_negative(band: Floats, past: Floats, season: int) -> Floats:

@@ -137,7 +137,7 @@ def find_calendar(moments: Moments) -> tuple[Calendar, bool]:
     gaps = np.diff(days.astype(np.int64))
     step = _commonest(gaps)
     on_time = len(np.unique(seconds % DAY)) <= 2  # summer time makes two
-    if step % WEEK == 0 and (gaps % step == 0).all():
+    if (step % WEEK == 0 or DAY < step < 4 * WEEK) and (gaps % step == 0).all():
         return Steps(step, int(days[0].astype(np.int64))), on_time
     if months := _monthly(days):
         return months, on_time
@@ -156,7 +156,8 @@ def _monthly(days: Moments) -> Months | None:
         gaps = np.diff(months)
         if gaps.all() and _mostly(np.abs(day - np.median(day)) <= 4):
             step = int(np.gcd.reduce(gaps))
-            if np.median(day) >= 26 and not (np.ptp(day) == 0 and day[0] < 30):
+            on_a_day = Months(1, day=int(day.max())).name(months) == days
+            if np.median(day) >= 26 and (day.max() >= 31 or not on_a_day.all()):
                 return Months(step, int(months[0]) - step + 1, 31, slip)
             return Months(step, int(months[0]), _commonest(day), slip)
     return None

@@ -1,6 +1,7 @@
 """A forecast's picture. Its words are the names of columns, since the sandbox words nothing."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,13 @@ class Panel:
     labels: list[str] | None  # where periods have names
     past: Floats
     ahead: Band
+
+    def as_data(self) -> dict[str, Any]:
+        """For a page, which draws it anew."""
+        times = self.labels or [str(moment).removesuffix("T00:00:00") for moment in self.moments]
+        bands = {"forecast": self.ahead.mean, "lower": self.ahead.lower, "upper": self.ahead.upper}
+        numbers = {name: values.tolist() for name, values in ({"past": self.past} | bands).items()}
+        return {"name": self.title, "times": times, "dated": not self.labels} | numbers
 
 
 def draw(target: str, panels: list[Panel]) -> None:

@@ -26,6 +26,16 @@ class History:
     calendar: Calendar
     first: int  # the number of the first period
     values: Floats  # by series and period; NaN before a series begins, after it ends, and in its gaps
+    parts: Calendar | None = None  # the shorter periods that were added up, where totals grow with their count
+
+    def sizes(self, start: int, end: int) -> Floats:
+        """How many parts each of these periods has."""
+        if self.parts is None:
+            return np.ones(end - start)
+        parts, edges = self.parts, self.calendar.start(np.array([start, end]))
+        first, last = parts.number(edges)
+        numbers = self.calendar.number(parts.name(np.arange(first - 1, last + 2))) - start
+        return np.maximum(np.bincount(numbers[numbers >= 0], minlength=end - start)[: end - start], 1.0)
 
 
 def history_of(rows: Rows, options: ForecastOptions, account: Account) -> History:
@@ -47,6 +57,7 @@ def history_of(rows: Rows, options: ForecastOptions, account: Account) -> Histor
         how = message("forecast-how", how=options.how, name=options.target, unit=unit_of(calendar))
         account.remarks.append(how)
 
+    parts = None
     if options.how in ("mean", "last"):
         values, _, first = _binned(rows, calendar, options.how)
         _tell_gaps(_within(~np.isnan(values)) & np.isnan(values), calendar, account)
@@ -54,7 +65,8 @@ def history_of(rows: Rows, options: ForecastOptions, account: Account) -> Histor
         values = _with_zeros(sums, counts, steady, options, own, account)
         if calendar != own:
             values, first = _rolled_up(values, calendar.number(own.name(first + np.arange(values.shape[1]))))
-    history = History(calendar, first, values)
+            parts = own if np.mean(counts.any(axis=0)) >= 0.5 else None  # a monthly bill is no larger in a long month
+    history = History(calendar, first, values, parts)
     _keep_whole_periods(history, rows, own, account)
     return history
 

@@ -11,8 +11,9 @@ from workbench.forecasting.estimates import TINY, Estimate, Floats
 from workbench.forecasting.smoothing import smooth, theta
 
 MODELS = ("theta", "smoothing", "arima", "seasonal_smoothing", "log_smoothing", "seasonal_arima", "log_arima", "repeat")
+WITHOUT_SEASON = [0, 1, 2, 1, 0, 2, 2, 7]  # the model that stands in for each
 MOST_POINTS = 1_504  # of history: four years of days
-MODELLED_POINTS = 480  # once the long cycle is taken out; older ones hardly move a forecast
+MODELLED_POINTS = 288  # once the long cycle is taken out; older ones hardly move a forecast
 MOST_SEASON = 24  # for smoothing, which fits a state to each place in it
 POINTS_AT_ONCE = 12_000  # so that the arrays over all parameters stay in the processor's cache
 
@@ -42,7 +43,7 @@ def _of_one_length(values: Floats, season: int, cycle: float, horizon: int) -> E
     logs = _Logs(values)
     short = seasons.pattern(logs.of(values), season, horizon)
     long = seasons.pattern(logs.of(values) - short[:, :-horizon], cycle, horizon)
-    recent = values[:, -MODELLED_POINTS:]
+    recent = values[:, -max(MODELLED_POINTS, 6 * season) :]
     length = recent.shape[1]
     both, long = (each[:, -length - horizon :] for each in (short + long, long))
 
@@ -74,7 +75,12 @@ def _of_one_length(values: Floats, season: int, cycle: float, horizon: int) -> E
         logged(lambda plain: arima(plain, differenced, horizon)),
         _repeat(values, lag if lag < length else 1, horizon),
     ]
-    return Estimate(*(np.stack(each, axis=1) for each in zip(*found, strict=True)))
+    means, deviations = (np.stack(each, axis=1) for each in zip(*found, strict=True))
+    if seasons.repeats(length, season):  # where none stands out, a model with a season only learns noise
+        plain = ~short.any(axis=1)
+        for each in (means, deviations):
+            each[plain] = each[plain][:, WITHOUT_SEASON]
+    return Estimate(means, deviations * (1 + 1.5 / length))  # parameters from few points are uncertain too
 
 
 class _Logs:

@@ -49,7 +49,7 @@ def read_rows(table: pd.DataFrame, options: ForecastOptions, account: Account) -
     if not filled.any():
         raise InputError("forecast-no-rows")
     kept &= times.moments <= times.moments[filled].max()  # a sheet may list the months to come
-    if strays := int((stray := kept & _strays(times.moments, filled)).sum()):
+    if strays := int((filled & (stray := _strays(times.moments, filled))).sum()):
         account.doubts.append(message("forecast-strays", count=strays, name=options.time))
         kept &= ~stray
     if options.by:

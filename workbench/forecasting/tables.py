@@ -11,7 +11,7 @@ import pandas as pd
 from workbench.errors import InputError
 from workbench.forecasting import seasons
 from workbench.forecasting.accuracy import accuracy_of
-from workbench.forecasting.blending import Band, Blend, blend
+from workbench.forecasting.blending import Band, Blend, blend_totals
 from workbench.forecasting.calendars import Calendar, Numbers
 from workbench.forecasting.chart import MOST_PANELS, Panel, draw
 from workbench.forecasting.estimates import Floats
@@ -31,6 +31,7 @@ class Forecast:
     table: pd.DataFrame
     figures: dict[str, Any]
     account: Account
+    panels: list[Panel]  # of the largest series
 
 
 @dataclass
@@ -63,7 +64,10 @@ def forecast(
         raise InputError("forecast-many-series", count=len(rows.keys), most=most)
     history = history_of(rows, options, account)
     calendar, usable = history.calendar, _usable(history, rows, options, account)
-    made = blend(usable.values, *calendar.cycles, options.horizon)
+    every = history.sizes(history.first, int(usable.ends.max()) + options.horizon)
+    ends = usable.ends - history.first
+    sizes = [every[end - len(values) : end + options.horizon] for values, end in zip(usable.values, ends, strict=True)]
+    made = blend_totals(usable.values, sizes, *calendar.cycles, options.horizon)
     figures, accuracy = accuracy_of(usable.values, made, calendar.lags)
     account.remarks[:0] = [_scope(usable, rows, calendar, options), accuracy]
     _weigh_history(usable, calendar, account)
@@ -74,13 +78,14 @@ def forecast(
     digits = _digits(usable.values)
     frame = pd.DataFrame({options.time: times} | {name: _rounded(band, digits) for name, band in bands.items()})
     frame[options.by] = usable.keys.take(np.arange(len(frame)) // options.horizon).reset_index(drop=True)
+    panels = _panels(usable, made, rows, calendar)
     if chart:
-        draw(options.target, _panels(usable, made, rows, calendar))
+        draw(options.target, panels)
         if len(usable.values) > MOST_PANELS:
             account.remarks.append(message("forecast-largest-drawn", count=MOST_PANELS))
     scope = {"time": time, "target": target, "by": by, "every": calendar.unit, "series": len(usable.values)}
     frame.attrs["accuracy"] = figures
-    return Forecast(frame, scope | figures, account)
+    return Forecast(frame, scope | figures, account, panels)
 
 
 def _usable(history: History, rows: Rows, options: ForecastOptions, account: Account) -> Usable:

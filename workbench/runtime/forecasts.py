@@ -31,5 +31,6 @@ class Forecasts:
             if (finding := Finding("result", doubt, repairable=False)) not in self._hooks.findings:
                 self._hooks.findings.append(finding)
         if told:
-            self.made.append(Forecasted(msgspec.json.encode(found.figures).decode(), found.account.remarks))
+            told_of = found.figures | {"largest": [panel.as_data() for panel in found.panels]}
+            self.made.append(Forecasted(msgspec.json.encode(told_of).decode(), found.account.remarks))
         return found.table
