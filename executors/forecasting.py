@@ -14,6 +14,7 @@ from workbench.errors import InputError
 from workbench.forecasting.options import FORECAST_FILE
 from workbench.messages.message import message
 from workbench.messages.voice import Voice
+from workbench.modeling import tables
 from workbench.text.spreadsheets import csv_text, one_table
 
 
@@ -26,6 +27,18 @@ class Forecasting:
 async def forecast(ctx: NodeContext) -> Output:
     state = ctx.kept(Forecasting)
     return await forecast_by(ctx, state.asked, state.voice)
+
+
+async def for_goal(ctx: NodeContext, asked: dict[str, Any], voice: Voice) -> Run:
+    """A training's goal that asks for a forecast. Where no one table has its columns, it is put as a question."""
+    lake, wanted = await ctx.seams.source.lake(), {asked["time"], asked["target"], *asked["by"]}
+    if any(wanted <= tables.columns_of(lake, name).keys() for name in lake.tables):
+        run = await forecast_by(ctx, asked, voice)
+    else:
+        assert ctx.seams.analyse
+        run = await ctx.seams.analyse(ctx.question, "forecast")
+    run.notes.insert(0, voice("forecast-for-goal"))
+    return run
 
 
 async def forecast_by(ctx: NodeContext, asked: dict[str, Any], voice: Voice) -> Run:

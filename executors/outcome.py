@@ -26,6 +26,10 @@ def take_result(run: Run, execution: Execution, voice: Voice) -> None:
     run.files, run.tables, run.headings = execution.used, execution.loaded, execution.headings
     run.parameters = execution.parameters
     run.artifacts = listed(execution.artifacts)
+    run.forecasts = [
+        msgspec.json.decode(each.figures) | {"remarks": list(map(voice.say, each.remarks))}
+        for each in execution.forecasts
+    ]
     run.corrections = _corrections(execution, voice)
     run.assumptions = _open_readings(run.code, execution)
     run.answer = plain_answer(run, execution, voice)
@@ -75,6 +79,7 @@ def plain_answer(run: Run, execution: Execution, voice: Voice) -> str:
     """What the question got wrong, the run's explanation, the result, and what it assumes."""
     about = f"{run.asked}\n{run.code}"
     parts = [*_corrections(execution, voice), run.explanation, result_text(execution, voice, about)]
+    parts += ["\n".join(map(voice.say, each.remarks)) for each in execution.forecasts]
     for assumption in run.assumptions:
         other = write_answer(assumption.otherwise, voice, about, OTHERWISE_ROWS)
         if assumption.otherwise is None:

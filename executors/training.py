@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from executors import budget, outcome
+from executors import budget, forecasting, outcome
 from executors.node import NodeContext, Output, Signal
 from executors.record import Check, Run
 from prompts import modeling, replies
@@ -35,6 +35,7 @@ class Training:
     files: list[Artifact] = field(default_factory=list)
     analysis: Run | None = None  # that built the table, where no table held the target
     notes: list[Message] = field(default_factory=list)  # on that table
+    forecast: dict[str, Any] | None = None  # its options, where the goal turns out to ask for one
 
     @property
     def results(self) -> report.Results:
@@ -60,13 +61,16 @@ async def plan(ctx: NodeContext) -> Output:
     """The planner is told the columns' names and kinds, and no cell: nothing is sealed yet."""
     settled = ctx.kept(Training).settled
     options, names = settled.options, list(settled.source.kinds)
-    if options.target:
+    may_be_forecast = modeling.may_be_forecast(options.goal or "")
+    if options.target and not (options.llm and may_be_forecast):
         return Signal()
     if options.llm:
         columns = "\n".join(f"{name}: {kind}" for name, kind in settled.source.kinds.items() if kind)
         return _ask(ctx, "planner", columns=columns, goal=options.goal)
     wanted = modeling.outcome_in(title(options))
     named = [name for name in names if re.search(rf"(?i)(?<![a-z\d_]){re.escape(name)}(?![a-z\d_])", wanted)]
+    if len(named) != 1 and may_be_forecast:
+        raise InputError("forecast-instead")
     if len(named) != 1:
         raise InputError("modeling-goal-names-none", hint=tables.hint(title(options), names))
     options.target, settled.target_reason = named[0], message("training-named")
@@ -75,8 +79,12 @@ async def plan(ctx: NodeContext) -> Output:
 
 async def seal_test_set(ctx: NodeContext) -> Output:
     settled, lake = ctx.kept(Training).settled, await ctx.seams.source.lake()
-    if ctx.reply is not None:
-        names = list(settled.source.kinds)
+    options, names = settled.options, list(settled.source.kinds)
+    if ctx.reply is not None and (wanted := modeling.forecast(ctx.reply.text, names)):
+        wanted["target"] = options.target or modeling.target(ctx.reply.text, names)
+        ctx.kept(Training).forecast = wanted | {"time": options.time or wanted["time"], "table": options.table}
+        return Signal("settled")
+    if ctx.reply is not None and not options.target:
         if not (target := modeling.target(ctx.reply.text, names)):
             client.check_dated(lake, settled.options, tables.hint(title(settled.options), names))
             return Signal("insufficient")
@@ -140,6 +148,8 @@ async def write_report(ctx: NodeContext) -> Output:
 
 async def finalize(ctx: NodeContext) -> Output:
     training, seams, voice = ctx.kept(Training), ctx.seams, _voice(ctx)
+    if training.forecast:
+        return await forecasting.for_goal(ctx, training.forecast, voice)
     results, lake = training.results, await seams.source.lake()
     summary = list(map(voice.say, results.summary))
     analysis = training.analysis
@@ -169,6 +179,9 @@ async def finalize(ctx: NodeContext) -> Output:
         run.files, run.tables = analysis.files, analysis.tables
     for name, fault in results.faults.items():
         run.checks.append(Check(name=name, passed=not fault, detail=voice.say(fault) if fault else ""))
+    if not analysis and modeling.may_be_forecast(training.options.goal or ""):
+        # Where no model has read the goal, nothing says that this is what was wanted.
+        (run.notes if training.options.llm else run.reasons).append(voice("forecast-instead"))
     outcome.settle(run)
     ctx.shown = {"status": run.status}
     return run

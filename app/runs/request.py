@@ -7,6 +7,7 @@ import msgspec
 
 from app.runs.budget import Budget
 from app.settings import Settings
+from executors.forecasts import options_of, table_of
 from executors.record import Parent, Reading, Request, Run
 from workbench.errors import InputError
 from workbench.lake.lake import Lake
@@ -25,6 +26,11 @@ async def check_request(request: Request, workspace: Workspace, settings: Settin
     if not is_text("".join([*request.hide_columns, *request.show_columns])):
         raise InputError("request-not-text", part=message("request-part", part="column"))
     check_question(request, settings.limits)
+    if request.forecast:
+        options_of(request.forecast).check()
+        lake = await workspace.source.lake()
+        table_of(lake, options_of(request.forecast), request.forecast.get("table"))
+        return lake
     if request.kind != "model":
         return await workspace.source.lake()
     options = training_options(request)
@@ -61,7 +67,7 @@ def training_options(request: Request) -> TrainingOptions:
 
 
 def needs_model(request: Request) -> bool:
-    return request.kind != "model" or training_options(request).llm
+    return training_options(request).llm if request.kind == "model" else not request.forecast
 
 
 def request_of(run: Run) -> Request:

@@ -59,6 +59,9 @@ class Steps:
         weeks, places = np.divmod(numbers, len(self._open))
         return np.asarray((weeks * self._per_week + self._open[places]) * self.seconds + self.origin).astype(SECONDS)
 
+    def end(self, numbers: Numbers) -> Moments:
+        return self.start(numbers) + np.timedelta64(self.seconds, "s")
+
     def name(self, numbers: Numbers) -> Moments:
         return self.start(numbers) + np.timedelta64(self.lead, "s")
 
@@ -102,8 +105,11 @@ class Months:
     def start(self, numbers: Numbers) -> Moments:
         return (numbers * self.months + self.origin).astype("datetime64[M]").astype(SECONDS)
 
+    def end(self, numbers: Numbers) -> Moments:
+        return self.start(numbers + 1)
+
     def name(self, numbers: Numbers) -> Moments:
-        last = self.start(numbers + 1) - np.timedelta64(1, "D")
+        last = self.end(numbers) - np.timedelta64(1, "D")
         return last if self.day == 31 else np.minimum(self.start(numbers) + np.timedelta64(self.day - 1, "D"), last)
 
 
@@ -167,7 +173,10 @@ def _opening(calendar: Steps, moments: Moments) -> Steps:
     """Without the days of the week and the hours of the day that never have a row, where that is past chance."""
     numbers, per_day = np.unique(calendar.number(moments)), DAY // calendar.seconds
     days, hours = np.divmod(numbers % (7 * per_day), per_day)
-    open_days = np.unique(days) if numbers[-1] - numbers[0] >= 11 * per_day else np.arange(7)
+    span = (numbers[-1] - numbers[0]) / per_day
+    if span < 2:
+        return calendar
+    open_days = np.unique(days) if span >= 11 else np.arange(7)
     places = [int(day * per_day + hour) for day in open_days for hour in np.unique(hours)]
     by_chance = 7 * (len(open_days) / 7) ** len(np.unique(numbers // per_day)) > 0.3
     if len(places) == 7 * per_day or (len(open_days) < 7 and by_chance):

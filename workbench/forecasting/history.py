@@ -193,7 +193,7 @@ def _keep_whole_periods(history: History, rows: Rows, own: Calendar, account: Ac
     # Counted in the rows' own periods where they have shorter ones, so that a weekend is no shortfall.
     finer = own if own.seconds < calendar.seconds else None
     early = _distance(calendar.start(numbers), earliest, finer)
-    late = _distance(latest + 1, calendar.start(numbers + 1), finer)
+    late = _distance(latest + 1, calendar.end(numbers), finer)
     recent = sizes[:-1][-14:]
     too_few = recent.min() >= BUSY and sizes[-1] < 0.5 * recent.min() and sizes[-1] < 0.4 * np.median(recent)
     if _stands_out(late[-1], late[:-1], calendar, finer) or (too_few and len(rows.keys) < np.median(recent) / 2):

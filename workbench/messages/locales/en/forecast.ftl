@@ -97,12 +97,8 @@ forecast-too-fine = The rows come once a { $own }, so they cannot be forecast by
 forecast-too-large = { $series } series of { $periods } periods are more than { $most } values. Use fewer series, or only recent rows.
 forecast-many-series = There are { $count } series, and at this horizon a forecast takes up to { $most }. Group by a column with fewer values, or forecast them in parts.
 forecast-not-csv = A forecast is written as CSV, so name a .csv file in place of { $path }.
-forecast-goal-not-held = The goal asks for a forecast of what no one column holds. { $way ->
-   *[cli] Put it to `dsstar ask`, which can compute it first.
-    [http] Send it to /v1/runs as a question, which can compute it first.
-    [page] Ask it as a question, which can compute it first.
-}
-forecast-goal-without-model = The goal seems to ask about periods to come, which a prediction model does not give. { $way ->
+forecast-for-goal = The goal asks about periods to come, so a forecast was made, and no prediction model.
+forecast-instead = The goal seems to ask about periods to come, which a prediction model does not give. { $way ->
    *[cli] For those, use `dsstar forecast PATH --time COL --target COL --horizon N --out FILE.csv`.
     [http] For those, use /v1/forecasts.
     [page] For those, make a forecast.

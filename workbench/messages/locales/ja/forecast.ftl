@@ -91,12 +91,8 @@ forecast-too-fine = データは 1 { $own }ごとのため、1 { $wanted }ごと
 forecast-too-large = { $series } 系列 × { $periods } 期間は上限の { $most } 個を超えます。系列を減らすか、最近の行だけを使ってください。
 forecast-many-series = 系列が { $count } 個ありますが、この期間数で予測できるのは { $most } 個までです。値の種類が少ない列で分けるか、何回かに分けて予測してください。
 forecast-not-csv = 予測は CSV で保存します。{ $path } の代わりに .csv のファイル名を指定してください。
-forecast-goal-not-held = 予測したい値をそのまま持つ列がありません。{ $way ->
-   *[cli] `dsstar ask` で質問すれば、計算してから予測できます。
-    [http] /v1/runs に質問として送れば、計算してから予測できます。
-    [page] 質問として尋ねれば、計算してから予測できます。
-}
-forecast-goal-without-model = 目的は今後の期間についての予測のようですが、予測モデルは将来の期間の値を出しません。{ $way ->
+forecast-for-goal = 目的が今後の期間についての内容のため、予測モデルは作らず、時系列の予測を行いました。
+forecast-instead = 目的は今後の期間についての予測のようですが、予測モデルは将来の期間の値を出しません。{ $way ->
    *[cli] `dsstar forecast PATH --time COL --target COL --horizon N --out FILE.csv` を使ってください。
     [http] /v1/forecasts を使ってください。
     [page] 時系列の予測を使ってください。
