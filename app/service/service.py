@@ -23,6 +23,9 @@ from app.service.purge import purge
 from app.service.queue import Queue
 from app.service.replays import Replays
 from app.service.runs import Runs
+from app.service.schedules.alerts import Alerts
+from app.service.schedules.clock import FIRING, Schedules
+from app.service.schedules.firings import Firings
 from app.service.sweep import sweep
 from app.service.tables import Tables
 from app.service.telemetry import Telemetry
@@ -39,6 +42,7 @@ from workbench.limits import MB
 
 EMBEDDED_RUNS = 2  # the embedded model writes one reply at a time, so more runs would only spend their time waiting
 TRIM_SECONDS, PRUNE_SECONDS, SWEEP_SECONDS = 1, 60, 600
+TICK_SECONDS = 1  # between looks for schedules and alerts that are due
 CHORE_SHARE = 0.02  # of the time, that one chore may take however large the store grows
 
 log = logging.getLogger(__name__)
@@ -70,6 +74,9 @@ class Service:
         self.previews = Previews(limits, self.data, workspaces)
         self.tables = Tables(limits, database, self.files, self.data, workspaces)
         self.replays = Replays(limits, database, self.files, self.data, self.tables)
+        self.alerts = Alerts(settings, database)
+        self._firings = Firings(database, self.data, self.replays, self.alerts, self.runs, workspaces)
+        self.schedules = Schedules(limits, database, self._queue, self._firings)
         self.boards = Boards(limits, database, self.permissions, self.replays)
 
     @contextlib.asynccontextmanager
@@ -80,12 +87,15 @@ class Service:
         with self.reserve.spent():
             while await self.database.insist(conversations.adopt):
                 pass
-            await self._queue.start(self._worker.perform, self._worker.at_once if takes_runs else 0)
+            await self._queue.start(self._perform, self._worker.at_once if takes_runs else 0)
         chores = [
             asyncio.create_task(chore)
             for chore in (
                 self._watch.poll(),
                 self._queue.keep_watch(),
+                _every(TICK_SECONDS, self.schedules.tick, paced=False),
+                _every(TICK_SECONDS, self.alerts.send_due, paced=False),
+                _every(self.settings.limits.watch_interval, self.schedules.watch, paced=False),
                 _every(TRIM_SECONDS, self._trim),
                 _every(PRUNE_SECONDS, self._queue.prune),
                 _every(SWEEP_SECONDS, self._sweep),
@@ -118,6 +128,12 @@ class Service:
             self.runs.close()
             await stopping
 
+    async def _perform(self, task: str, owner: str) -> None:
+        if task.startswith(FIRING):
+            await self._firings.perform(task.removeprefix(FIRING))
+        else:
+            await self._worker.perform(task, owner)
+
     async def _sweep(self) -> None:
         await sweep(self.database, self.files, self._scratch)
         await purge(self.runs)
@@ -149,11 +165,13 @@ def _tune_process() -> None:
     gc.set_threshold(20_000, 5, 5)
 
 
-async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+async def _every(seconds: float, chore: Callable[[], Awaitable[None]], *, paced: bool = True) -> None:
+    """A `paced` chore rests the longer, the longer it took."""
     while True:
         started = time.monotonic()
         try:
             await chore()
         except Exception as error:
             log.warning("A chore failed", extra={"chore": chore.__name__, "error": type(error).__name__})
-        await asyncio.sleep(max(seconds, min((time.monotonic() - started) / CHORE_SHARE, SWEEP_SECONDS)))
+        rest = min((time.monotonic() - started) / CHORE_SHARE, SWEEP_SECONDS) if paced else 0
+        await asyncio.sleep(max(seconds, rest))
