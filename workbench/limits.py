@@ -52,6 +52,12 @@ class Limits:
     script_result_mb: int = 64  # the result as JSON: some 500,000 rows
     script_files: int = 1_000  # files in its folder
 
+    # A database
+    query_timeout: float = 60  # seconds for one statement; a script may need a second one within its own limit
+    max_query_rows: int = 2_000_000  # of one result or loaded table; more is for the database to aggregate
+    sample_timeout: float = 10  # seconds for the samples of one description; further tables go without
+    sample_max_age: float = 3_600  # seconds that a cached sample stands, unless the database says that it changed
+
     # A prediction model
     max_training_seconds: float = 3_000  # the largest budget; a run must end within `run_timeout`
     training_memory_mb: int = 12_288  # for training and for predicting
