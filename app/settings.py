@@ -50,7 +50,7 @@ class Settings(_Environment):
     dsstar_hide_columns: str = ""
     dsstar_show_columns: str = ""
     dsstar_home: Path = Field(default_factory=lambda: platformdirs.user_data_path("dsstar"))
-    dsstar_sandbox: Literal["on", "off"] = "on"
+    dsstar_sandbox: Literal["on", "off", "azure"] = "on"
     azure_session_pool_endpoint: str | None = None
     dsstar_script_python: Path | None = None
     dsstar_judge_model: str | None = None
@@ -139,6 +139,7 @@ _MAY_BE_ZERO = (
     "max_analyzed_files",
     "max_run_cost",
     "shutdown_timeout",
+    "retention_days",
 )
 
 

@@ -87,6 +87,7 @@ class Limits:
     cached_replays_mb: int = 1_024  # the same, with their files
     max_choices: int = 1_000  # of a parameter; a column with more values is typed in
     kept_firings: int = 1_000  # in the history of one schedule; the oldest go first
+    retention_days: float = 0  # after which a server deletes runs and replaced versions of data sets; 0 keeps all
     max_notes: int = 500  # on one data set
     max_definitions: int = 2_000  # of one data set; a model is told those that fit, the nearest first
     max_note_chars: int = 20_000  # a longer text belongs among the files

@@ -85,6 +85,13 @@ def parser() -> argparse.ArgumentParser:
 
     command("worker", "do runs from the queue in PostgreSQL")
 
+    backup = command("backup", "save the whole store as one file, while servers run")
+    restore = command("restore", "put a backup in place of the store")
+    restore.add_argument("--replace", action="store_true", help="lose what the store holds now")
+    for each in (backup, restore):
+        each.add_argument("file", metavar="FILE", type=Path, help="the backup, a ZIP file")
+        _add_json(each)
+
     _add_evaluation(command("eval", "score the product on a task suite, or compare two results"))
     _add_json(command("doctor", "check the model, the sandbox, the store and the fonts"))
     return root

@@ -14,7 +14,6 @@ from app.data.workspaces import Workspaces
 from app.settings import Settings
 from workbench.modeling.predicting import Predicted, open_model, predictions
 from workbench.modeling.records import Costs, Wanted
-from workbench.sandbox.client import Sandbox
 
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
@@ -25,20 +24,19 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
     outputs.check(args.out)
     wanted = Wanted("csv", args.reasons, Costs.of(args.miss_cost, args.false_alarm_cost))
     workspaces = Workspaces(settings)
-    # Unlike the trainers' sandbox, this one imports only the libraries that this model needs.
-    sandbox = Sandbox(["workbench.modeling.jobs"], workspaces.trainers.confined)
+    # Unlike a training's sandbox, this one imports only the libraries that this model needs.
+    workspaces.trainers = workspaces.sandbox(("workbench.modeling.jobs",))
 
     async def predict() -> tuple[Predicted, Path]:
         workspace = workspaces.open(args.paths, read_options(args, settings))
-        async with predictions(workspace, sandbox, model, args.table, wanted) as predicted:
+        async with predictions(workspace, workspace.runner.trainers, model, args.table, wanted) as predicted:
             outputs.protect(predicted.read)
             return predicted, outputs.copy(predicted.path, args.out)
 
     try:
-        sandbox.start()
+        workspaces.trainers.start()
         predicted, out = asyncio.run(predict())
     finally:
-        sandbox.close()
         workspaces.close()
         workspaces.trim()
     voice = model.voice_for(voice_of(args))

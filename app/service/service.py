@@ -22,6 +22,7 @@ from app.service.previews import Previews
 from app.service.purge import purge
 from app.service.queue import Queue
 from app.service.replays import Replays
+from app.service.retention import expire
 from app.service.runs import Runs
 from app.service.schedules.alerts import Alerts
 from app.service.schedules.clock import FIRING, Schedules
@@ -99,6 +100,7 @@ class Service:
                 _every(TRIM_SECONDS, self._trim),
                 _every(PRUNE_SECONDS, self._queue.prune),
                 _every(SWEEP_SECONDS, self._sweep),
+                _every(SWEEP_SECONDS, self._expire),
             )
         ]
         log.info("Started", extra={"worker": self._queue.name, "model": self.analyst.model.profile.name})
@@ -137,6 +139,9 @@ class Service:
     async def _sweep(self) -> None:
         await sweep(self.database, self.files, self._scratch)
         await purge(self.runs)
+
+    async def _expire(self) -> None:
+        await expire(self.runs, self.datasets)
 
     async def _trim(self) -> None:
         await asyncio.to_thread(self.reserve.refill)
