@@ -15,9 +15,9 @@ from starlette.requests import Request
 from app.data.workspaces import LOCAL
 from app.http.oidc import JWT, Identity, Provider
 from app.http.voices import WAY_HEADER
-from app.service.data import NAME
 from app.service.people import LEFT_OUT
 from app.service.permissions import Caller, TokenScope
+from app.service.places import NAME
 from app.service.service import Service
 from app.settings import Settings, listed, reveal
 from app.store import people, tokens

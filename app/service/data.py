@@ -17,13 +17,15 @@ from app.runs.memory import Memory
 from app.service.definitions import Definitions
 from app.service.people import People
 from app.service.permissions import Caller, Permissions
-from app.settings import Settings, listed
+from app.service.places import server_places
+from app.settings import Settings
 from app.store import cache, datasets, ids, readings, runs
 from app.store.database import Connection, Database
 from app.store.errors import Conflict, DiskFull, NotFound, Unavailable
 from app.store.files import Files
 from app.store.uploads import Upload
 from executors.record import Reading, Run
+from workbench.address import Address, Place
 from workbench.errors import InputError, SettingsError
 from workbench.limits import cores
 from workbench.messages.message import Message
@@ -31,7 +33,6 @@ from workbench.runner import folders
 from workbench.runner.turns import Turns
 from workbench.runner.workspace import Workspace
 
-NAME = r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}"  # of an owner or a server folder; it becomes the name of a folder
 READINGS_PER_CORE = 4  # of new uploads at once; each may take a reader's whole memory
 
 
@@ -62,7 +63,7 @@ class Data:
         self._turns = Turns(READINGS_PER_CORE * cores())
         self.previews = Turns(cores())  # apart from scripts, so that a preview waits for none
 
-    def folders(self, owner: str) -> dict[str, Path]:
+    def folders(self, owner: str) -> dict[str, Place]:
         """The server folders that this owner may use, by name."""
         return {name: path for (allowed, name), path in self._folders.items() if allowed in ("", owner)}
 
@@ -83,7 +84,7 @@ class Data:
         """The files that a run had, which must still be there if they are to be `stored`."""
         text = await self.database.read(runs.source, owner, run)
         source = DataVersion.model_validate_json(text) if text else None
-        if source is None or (stored and not await asyncio.to_thread(self._root(owner, source).exists)):
+        if source is None or (stored and not await asyncio.to_thread(_exists, self._root(owner, source))):
             raise Conflict("dataset-files-gone")
         if stored and source.owner not in (None, owner):  # it may no longer be shared
             await self.permissions.require(Caller(owner), "dataset", source.folder or str(source.scope))
@@ -134,7 +135,7 @@ class Data:
         """Its cache is safe from trimming meanwhile, and an `InputError` that leaves it names no path of the server."""
         root = self._root(owner, source)
         folder = self._files.cache(source.owner or owner, source.digest or f"folder-{source.folder}")
-        paths = [root / name for name in source.names] or [root]
+        paths: list[Place] = [root / name for name in source.names if isinstance(root, Path)] or [root]
         try:
             with cache.in_use(folder):
                 before = _changed(folder)
@@ -197,13 +198,17 @@ class Data:
 
         return Message(said.code, tuple((name, hidden(value)) for name, value in said.values))
 
-    def _root(self, owner: str, source: DataVersion) -> Path:
+    def _root(self, owner: str, source: DataVersion) -> Place:
         owner = source.owner or owner
         if source.digest:
             return self._files.data(owner, source.digest)
         if source.folder not in self.folders(owner):
             raise NotFound("missing-dataset")
         return self.folders(owner)[source.folder]
+
+
+def _exists(root: Place) -> bool:
+    return isinstance(root, Address) or root.exists()
 
 
 def _changed(cache_folder: Path) -> int:
@@ -213,20 +218,12 @@ def _changed(cache_folder: Path) -> int:
         return 0
 
 
-def _server_folders(settings: Settings, people: People) -> dict[tuple[str, str], Path]:
-    """By owner and name. The owner is empty for a folder that all may use."""
-    folders, home = {}, settings.home.resolve()
-    for entry in listed(settings.dsstar_data_folders):
-        found = re.fullmatch(rf"(?:(?:({NAME})/)?({NAME})=)?(.+)", entry, re.DOTALL)
-        assert found
-        path = Path(found[3]).expanduser().resolve()
-        name = found[2] or path.name
-        if not path.is_dir() or not re.fullmatch(NAME, name) or ids.is_id(name):
-            raise SettingsError("operator-no-folder", entry=entry)
-        if home.is_relative_to(path) or path.is_relative_to(home):
-            raise SettingsError("operator-folder-in-home", path=str(path))
-        owner = people.id_of(found[1]) if found[1] else ""
+def _server_folders(settings: Settings, people: People) -> dict[tuple[str, str], Place]:
+    """By owner and name. The owner is empty for one that all may use."""
+    folders = {}
+    for allowed, name, place in server_places(settings):
+        owner = people.id_of(allowed) if allowed else ""
         if (owner, name) in folders:
             raise SettingsError("operator-folder-twice", name=name)
-        folders[owner, name] = path
+        folders[owner, name] = place
     return folders
