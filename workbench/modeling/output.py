@@ -1,5 +1,6 @@
 """The table of predictions: the model's columns, then the input's, so that each line says whose it is."""
 
+import json
 from collections.abc import Sequence
 from typing import BinaryIO
 
@@ -75,7 +76,11 @@ def _fields(column: pa.Array) -> pa.Array:
     if pa.types.is_integer(column.type) or pa.types.is_floating(column.type) or pa.types.is_boolean(column.type):
         return column.cast(pa.string()).fill_null("")
     if not (pa.types.is_string(column.type) or pa.types.is_large_string(column.type)):
-        column = pa.array(map(written, msgspec.to_builtins(column.to_pylist())), pa.string())
+        cells = msgspec.to_builtins(column.to_pylist())  # a list stays JSON, so that a program can read it again
+        texts = (
+            json.dumps(each, ensure_ascii=False) if isinstance(each, list | dict) else written(each) for each in cells
+        )
+        column = pa.array(texts, pa.string())
     column = column.cast(pa.string()).fill_null("")
     odd = pc.invert(pc.match_substring_regex(column, _PLAIN))
     return pc.replace_with_mask(column, odd, pa.array(map(_field, column.filter(odd).to_pylist()), pa.string()))

@@ -157,7 +157,7 @@ const changeRow = (change) => html`
       ${t("agreed-change", { action: change.action, author: change.author })} · ${when(change.created)}</span>
   </li>`;
 
-/** @param {{dataset: any, changes?: unknown}} props as `GET /v1/datasets/{id}` gives it; it reloads when `changes` do */
+/** @param {{dataset: any, changes?: unknown}} props it reloads when `changes` do */
 export function Definitions({ dataset, changes }) {
   const path = `datasets/${dataset.id}/definitions`;
   const load = useLoad((signal) => get(path, {}, signal), [path, changes]);
