@@ -25,9 +25,7 @@ QUESTION = "What drives our sales?"
 
 
 async def _report(request: Request, service: TheService, caller: TheCaller, report_id: str) -> Permit:
-    permit = request.state.permit = await service.permissions.require(caller, "run", report_id)
-    await results.of_kind(service, permit.owner, report_id, "report")
-    return permit
+    return await results.permit_of_kind(request, service, caller, report_id, "report")
 
 
 Report = Annotated[Permit, Depends(_report)]
@@ -77,5 +75,4 @@ def _markdown(files: dict[str, Path]) -> str:
 
 @router.delete("/{report_id}", summary="Remove a report", status_code=204, responses=documented(404))
 async def delete(service: TheService, report: Report) -> None:
-    await service.permissions.require(report.caller, "run", report.id, "owner")
-    await service.runs.delete(report.owner, report.id)
+    await results.delete(service, report)

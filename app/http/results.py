@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, BinaryIO, Literal
 
 import msgspec
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse, StreamingResponse
 from pydantic import BaseModel, Field
 
@@ -17,6 +17,7 @@ from app.http.calls import Limit, TheService
 from app.http.permits import ViewRun, ViewWholeRun
 from app.http.problems import documented
 from app.runs.exports import NOTEBOOK_FILE, PROGRAM_FILE, Rows, exported, has_script
+from app.service.permissions import Caller, Permit
 from app.service.service import Service
 from app.service.shown import FINDING
 from app.store import runs
@@ -46,10 +47,22 @@ class Wanted(BaseModel):
 
 
 async def of_kind(service: Service, owner: str, run_id: str, kind: str) -> str:
-    """The ID, if it is that of a run of this kind."""
     if (await service.database.read(runs.summary, owner, run_id)).kind != kind:
-        raise NotFound("missing-model" if kind == "model" else "missing-report")
+        raise NotFound("missing-model")
     return run_id
+
+
+async def permit_of_kind(request: Request, service: Service, caller: Caller, run_id: str, kind: str) -> Permit:
+    """To view the run, if it is of this kind."""
+    permit = request.state.permit = await service.permissions.require(caller, "run", run_id)
+    if (await service.database.read(runs.summary, permit.owner, run_id)).kind != kind:
+        raise NotFound("missing-model" if kind == "model" else "missing-report")
+    return permit
+
+
+async def delete(service: Service, run: Permit) -> None:
+    await service.permissions.require(run.caller, "run", run.id, "owner")
+    await service.runs.delete(run.owner, run.id)
 
 
 async def artifacts_of(service: Service, owner: str, run_id: str) -> dict[str, Path]:

@@ -84,6 +84,6 @@ def _subject(request: Request, headers: MutableHeaders, caller: Caller, permit: 
         details |= {"kind": permit.kind, "thing": permit.id}
     elif ids.is_id(thing := headers.get("location", "").rpartition("/")[2]):
         details |= {"thing": thing} | ({"dataset": thing} if "/datasets/" in headers["location"] else {})
-    elif ids.is_id(thing := request.path_params.get("model_id", "")):
+    elif ids.is_id(thing := request.path_params.get("run_id", "")):
         details |= {"kind": "run", "thing": thing}
     return details

@@ -32,10 +32,11 @@ def remember(connection: Connection, person: Person, groups: frozenset[str]) -> 
 
 def is_current(connection: Connection, person: Person, groups: frozenset[str]) -> bool:
     """Whether `remember` has nothing to add."""
-    issued = sql(connection, "SELECT issued FROM people WHERE id = :id", id=person.id).scalar()
-    if issued == person.issued:
-        return set(groups_of(connection, person.id)) == groups
-    return issued is not None and issued > person.issued
+    known = by_id(connection, [person.id]).get(person.id)
+    if known is None or known.issued != person.issued:
+        return known is not None and known.issued > person.issued
+    is_same = person.name in (known.name, person.subject) and person.email in (known.email, None)
+    return is_same and set(groups_of(connection, person.id)) == groups
 
 
 def groups_of(connection: Connection, person: str) -> list[str]:
