@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
 from app.http import calls, results
 from app.http.bodies import JSON, documented_body
-from app.http.calls import Column, Cursor, Limit, Owner, Page, TheService
+from app.http.calls import Column, Cursor, Limit, Owner, Page, TheCaller, TheService
 from app.http.problems import documented
 from app.http.submitting import RESPONSES, Positive, RunBody, Submission
+from app.service.permissions import Permit
 from app.store import ids, runs
 from app.store.database import Connection, sql
 from app.store.errors import Conflict
@@ -85,15 +86,15 @@ def _summaries(connection: Connection, owner: str, before: str | None, limit: in
     return summaries
 
 
-async def _model(service: TheService, owner: Owner, model_id: str) -> str:
-    return await results.of_kind(service, owner, model_id, "model")
+async def _model(request: Request, service: TheService, caller: TheCaller, model_id: str) -> Permit:
+    return await results.permit_of_kind(request, service, caller, model_id, "model")
 
 
-Model = Annotated[str, Depends(_model)]
+Model = Annotated[Permit, Depends(_model)]
 
 
-async def _files(service: TheService, owner: Owner, model: Model) -> dict[str, Path]:
-    if MODEL_FILE not in (files := await results.artifacts_of(service, owner, model)):
+async def _files(service: TheService, model: Model) -> dict[str, Path]:
+    if MODEL_FILE not in (files := await results.artifacts_of(service, model.owner, model.id)):
         raise Conflict("request-no-model")
     return files
 
@@ -119,8 +120,8 @@ async def list_models(service: TheService, owner: Owner, limit: Limit = 50, curs
 
 
 @router.get("/{model_id}", summary="Read a model's run", response_model=Run, responses=documented(404))
-async def read(service: TheService, owner: Owner, model: Model) -> Response:
-    return Response(await service.database.read(runs.read, owner, model), media_type=JSON)
+async def read(service: TheService, model: Model) -> Response:
+    return Response(await service.runs.read(model), media_type=JSON)
 
 
 @router.get(
@@ -150,5 +151,5 @@ async def folder(files: Files) -> Response:
 
 
 @router.delete("/{model_id}", summary="Remove a model", status_code=204, responses=documented(404))
-async def delete(service: TheService, owner: Owner, model: Model) -> None:
-    await service.runs.delete(owner, model)
+async def delete(service: TheService, model: Model) -> None:
+    await results.delete(service, model)
