@@ -1,6 +1,5 @@
 """The agents of a graph: Agent Framework's own, on the model's chat client, with the run's middleware."""
 
-import re
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -16,11 +15,9 @@ from agent_framework import (
 
 from executors.looking import look_tool
 from executors.masking import Masking
-from executors.record import Event
 from executors.seams import Seams
 from workbench.errors import ModelError
-
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # JSON can spell these, but no database or UTF-8 file takes them
+from workbench.text.cleaning import cleaned
 
 Next = Callable[[], Awaitable[None]]
 
@@ -48,7 +45,7 @@ class Traced(ChatMiddleware):
         self._seams, self._attempt, self._role, self._optional = seams, attempt, role, optional
 
     async def process(self, context: ChatContext, call_next: Next) -> None:
-        clock = self._seams.start_clock()
+        end = self._seams.start_event(self._role, "agent", self._attempt)
         # The file descriptions before the question are the same in most requests; `process_analysis` shows them.
         asked = {"prompt": context.messages[-1].text.rpartition("\n# Question\n")[2]}
         try:
@@ -62,22 +59,14 @@ class Traced(ChatMiddleware):
             failed = Message("assistant", [""], additional_properties={"failure": error.message})
             context.result = response = ChatResponse(messages=[failed])
             output = {"error": str(error)}
-        started, seconds = clock()
         usage = response.usage_details or {}
-        self._seams.record(
-            Event(
-                node=self._role,
-                kind="agent",
-                attempt=self._attempt,
-                started=started,
-                seconds=seconds,
-                input=asked,
-                output=output,
-                model=response.model or self._seams.model.profile.name,
-                input_tokens=usage.get("input_token_count") or 0,
-                output_tokens=usage.get("output_token_count") or 0,
-                cached_tokens=usage.get("cache_read_input_token_count") or 0,
-            )
+        end(
+            input=asked,
+            output=output,
+            model=response.model or self._seams.model.profile.name,
+            input_tokens=usage.get("input_token_count") or 0,
+            output_tokens=usage.get("output_token_count") or 0,
+            cached_tokens=usage.get("cache_read_input_token_count") or 0,
         )
 
 
@@ -90,7 +79,7 @@ class Journalled(ChatMiddleware):
     async def process(self, context: ChatContext, call_next: Next) -> None:
         async def call() -> dict[str, Any]:
             await call_next()
-            return dict(_storable(response_of(context).to_dict()))
+            return dict(cleaned(response_of(context).to_dict()))
 
         context.result = ChatResponse.from_dict(await self._seams.once(self._attempt, dict, call))
 
@@ -98,11 +87,3 @@ class Journalled(ChatMiddleware):
 def response_of(context: ChatContext) -> ChatResponse[Any]:
     assert isinstance(context.result, ChatResponse), "no call is streamed"
     return context.result
-
-
-def _storable(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _storable(item) for name, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_storable, value))
-    return _NOT_TEXT.sub("\ufffd", value) if isinstance(value, str) else value

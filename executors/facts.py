@@ -1,9 +1,10 @@
 """What looks found about the data. It is shared with later attempts and later questions; an answer never is."""
 
 import hashlib
+import itertools
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -20,6 +21,13 @@ FACT_TOKENS, LOOK_TOKENS, TOLD_TOKENS = 100, 160, 300
 MOST_COMPARED = 200  # values of a result that a fact is searched for
 
 
+class Answer(NamedTuple):
+    """What of a result would give it away."""
+
+    figures: str
+    names: list[str]
+
+
 def take_looks(ctx: NodeContext) -> None:
     """Note what the agent before this node found. Its own words are shorter than the printouts, if it gave any."""
     if ctx.reply and ctx.reply.looks:
@@ -32,19 +40,30 @@ def shareable(ctx: NodeContext, more: Iterable[str] = ()) -> list[str]:
     """What this run's attempts have found so far, and `more`, less all that shows any of their answers."""
     attempts = [ctx.attempt_of(name) for name in (MAIN, *ctx.panel.checks)]
     facts = dict.fromkeys([*(fact for attempt in attempts for fact in attempt.facts), *more])
-    return [fact for fact in facts if not shows_answer(fact, attempts, ctx.question.asked)]
+    answers = _answers(attempts) if facts else []
+    return [fact for fact in facts if not _shows(fact, answers, ctx.question.asked)]
 
 
 def shows_answer(text: str, attempts: Iterable[Attempt], question: str) -> bool:
-    """Whether `text` has a number of a result, or the name that a result consists of."""
-    trials = [trial for attempt in attempts for trial in (*attempt.trials, attempt.best) if trial]
-    for trial in trials:
-        cells = list(_cells(preview(trial.execution.value)))[:MOST_COMPARED]
+    return _shows(text, _answers(attempts), question)
+
+
+def _answers(attempts: Iterable[Attempt]) -> list[Answer]:
+    values = {trial.execution.value for attempt in attempts for trial in (*attempt.trials, attempt.best) if trial}
+    answers = []
+    for value in values:
+        cells = list(itertools.islice(_cells(preview(value)), MOST_COMPARED))
         figures = " ".join(repr(cell) for cell in cells if type(cell) in (int, float))
-        numbers = foreign_numbers(text, question)
-        if set(numbers) - set(foreign_numbers(text, figures)):
+        answers.append(Answer(figures, [cell for cell in cells if isinstance(cell, str)]))
+    return answers
+
+
+def _shows(text: str, answers: Iterable[Answer], question: str) -> bool:
+    """Whether `text` has a number of a result, or the name that a result consists of."""
+    numbers = set(foreign_numbers(text, question))
+    for figures, names in answers:
+        if numbers - set(foreign_numbers(text, figures)):
             return True
-        names = [cell for cell in cells if isinstance(cell, str)]
         if not figures and names and all(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) for name in names):
             return True
     return False
@@ -52,7 +71,7 @@ def shows_answer(text: str, attempts: Iterable[Attempt], question: str) -> bool:
 
 async def recall(ctx: NodeContext) -> list[str]:
     """The kept facts that are nearest to the question, as many as a prompt has room for."""
-    kept, told, room = await _kept(ctx), [], TOLD_TOKENS
+    kept, told, room = _kept(ctx, await _version(ctx)) if _remembers(ctx) else [], [], TOLD_TOKENS
     for place in Index([fact] for fact in kept).ranking(ctx.question.asked):
         if (room := room - estimate(kept[place])) < 0:
             break
@@ -62,17 +81,18 @@ async def recall(ctx: NodeContext) -> list[str]:
 
 async def keep(ctx: NodeContext) -> None:
     if _remembers(ctx) and (found := shareable(ctx)):
-        facts = list(dict.fromkeys([*found, *await _kept(ctx)]))[:MOST_KEPT]
-        ctx.seams.source.learnt.put(await _version(ctx), msgspec.json.encode(facts).decode())
+        version = await _version(ctx)
+        facts = list(dict.fromkeys([*found, *_kept(ctx, version)]))[:MOST_KEPT]
+        ctx.seams.source.learnt.put(version, msgspec.json.encode(facts).decode())
 
 
 def _remembers(ctx: NodeContext) -> bool:
     return ctx.question.memory and ctx.seams.runner.show_values
 
 
-async def _kept(ctx: NodeContext) -> list[str]:
+def _kept(ctx: NodeContext, version: str) -> list[str]:
     """The newest first."""
-    text = ctx.seams.source.learnt.get(await _version(ctx)) if _remembers(ctx) else None
+    text = ctx.seams.source.learnt.get(version)
     return msgspec.json.decode(text or "[]", type=list[str])
 
 

@@ -3,8 +3,8 @@
 from agent_framework import FunctionTool
 
 from executors import budget
-from executors.record import Event
 from executors.seams import Seams
+from workbench.text.cleaning import clean
 from workbench.text.tokens import clip
 
 _PARAMETERS = {"type": "object", "properties": {"code": {"type": "string"}}, "required": ["code"]}
@@ -14,21 +14,10 @@ def look_tool(seams: Seams, attempt: str) -> FunctionTool:
     """The model's client bounds how often it is called for one reply."""
 
     async def look(code: str) -> str:
-        clock, code = seams.start_clock(), code.encode(errors="replace").decode().replace("\0", "")
+        end, code = seams.start_event("look", "tool", attempt), clean(code)
         printed = await seams.once(attempt, str, lambda: seams.runner.look(seams.source, code))
         printed = clip(printed, budget.look_tokens(seams.model.profile))
-        started, seconds = clock()
-        seams.record(
-            Event(
-                node="look",
-                kind="tool",
-                attempt=attempt,
-                started=started,
-                seconds=seconds,
-                input={"code": code},
-                output={"printed": printed},
-            )
-        )
+        end(input={"code": code}, output={"printed": printed})
         return printed
 
     description = "Run Python and see what it prints (4,000 characters). Only for what you must know and were not told."

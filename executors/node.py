@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from agent_framework import AgentExecutorRequest, AgentExecutorResponse, Executor, Message, WorkflowContext, handler
 
-from executors.record import Event, Question, Run
+from executors.record import Question, Run
 from executors.seams import Seams
 from executors.state import PANEL, Attempt, Briefing, Look, Panel
 from executors.strategy import Strategy
@@ -140,25 +140,14 @@ class Node(Executor):
         await self._run(NodeContext(context, self._seams, self._strategy, self.attempt, reply))
 
     async def _run(self, ctx: NodeContext) -> None:
-        clock = self._seams.start_clock()
+        end = self._seams.start_event(self.id, "executor", ctx.name)
         if ctx.name != PANEL:
             ctx.attempt.path.append(self.id)
         output = await self._work(ctx)
         ctx.save()
-        started, seconds = clock()
         if isinstance(output, Prompt):
             ctx.shown["asks"] = output.role
-        self._seams.record(
-            Event(
-                node=self.id,
-                kind="executor",
-                attempt=ctx.name,
-                started=started,
-                seconds=seconds,
-                input={"from": ctx.context.source_executor_ids[0]},
-                output=ctx.shown,
-            )
-        )
+        end(input={"from": ctx.context.source_executor_ids[0]}, output=ctx.shown)
         if isinstance(output, Signal):
             await ctx.context.send_message(output)
         elif isinstance(output, Prompt):

@@ -13,6 +13,7 @@ from workbench.messages.voice import Voice, Way
 Effort = Literal["fast", "standard", "thorough"]
 Status = Literal["queued", "running", "verified", "unverified", "failed", "cancelled"]
 RunKind = Literal["analysis", "model", "report"]
+EventKind = Literal["executor", "agent", "tool"]
 Fault = Literal["input", "settings", "model", "script", "limit", "environment"]
 DefinitionKind = Literal["term", "rule", "column", "fiscal_year", "analysis"]
 
@@ -144,7 +145,7 @@ class Event(BaseModel):
     """One visit to one node, or one call of a tool. It serves the trace, the live stream and the progress display."""
 
     node: str
-    kind: Literal["executor", "agent", "tool"]
+    kind: EventKind
     attempt: str = Field(description="`main`, a parallel branch such as `check1`, or `panel`, which compares them")
     started: datetime
     seconds: float

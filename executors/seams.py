@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from executors.branches import Branches
 from executors.model import Model
-from executors.record import Event, Question, Run
+from executors.record import Event, EventKind, Question, Run
 from workbench.limits import Limits
 from workbench.runner.local import LocalRunner
 from workbench.runner.workspace import Workspace
@@ -84,10 +84,19 @@ class Seams:
 
         return (await self.once(attempt, Execution, store)).artifacts
 
-    def start_clock(self) -> Callable[[], tuple[datetime, float]]:
-        """A function that tells when this was called, and the seconds since."""
-        started, ticks = datetime.now(UTC), time.perf_counter()
-        return lambda: (started, round(time.perf_counter() - ticks, 4))
+    def start_clock(self) -> Callable[[], float]:
+        """A function that tells the seconds since this was called."""
+        ticks = time.perf_counter()
+        return lambda: round(time.perf_counter() - ticks, 4)
+
+    def start_event(self, node: str, kind: EventKind, attempt: str) -> Callable[..., None]:
+        """A function that records the event with its other fields, as lasting from now until it is called."""
+        started, clock = datetime.now(UTC), self.start_clock()
+
+        def end(**fields: Any) -> None:
+            self.record(Event(node=node, kind=kind, attempt=attempt, started=started, seconds=clock(), **fields))
+
+        return end
 
     def record(self, event: Event) -> None:
         self.trace.append(event)

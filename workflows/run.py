@@ -63,7 +63,7 @@ async def run_graph(
         await seams.branches.close()
     assert isinstance(run, Run)
     run.effort, run.model, run.trace = question.effort, seams.model.profile.name, seams.trace
-    run.usage = usage_of(seams, clock()[1])
+    run.usage = usage_of(seams, clock())
     return run
 
 
