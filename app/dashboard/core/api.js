@@ -5,17 +5,18 @@ import { parse, stringify } from "./json.js";
 import { language, t } from "./words.js";
 
 export class ApiError extends Error {
-  /** @param {string} message @param {number} status 0 where the server was not reached */
-  constructor(message, status) {
+  /** @param {string} message @param {number} status 0 where no server was reached @param {Headers} [headers] */
+  constructor(message, status, headers) {
     super(message);
     this.status = status;
+    this.headers = headers;
   }
 }
 
 /**
  * @typedef {object} Options
  * @property {string} [method] by default POST with a body, and GET without
- * @property {unknown} [body] a FormData, or what is sent as JSON
+ * @property {unknown} [body] a FormData, a file, or what is sent as JSON
  * @property {Query | URLSearchParams} [query]
  * @property {Record<string, string>} [headers]
  * @property {string} [token] a read-only token, in place of the reader's own credentials
@@ -32,7 +33,7 @@ export function search(query) {
 
 /** The response, if it is a success. @param {string} path @param {Options} [options] */
 export async function request(path, { method, body, query = {}, headers, token, signal, cache } = {}) {
-  const json = body !== undefined && !(body instanceof FormData);
+  const json = body !== undefined && !(body instanceof FormData || body instanceof Blob);
   const response = await fetch(`v1/${path}${search(query)}`, {
     method: method ?? (body === undefined ? "GET" : "POST"),
     body: json ? stringify(body) : body,
@@ -53,7 +54,7 @@ export async function request(path, { method, body, query = {}, headers, token, 
   if (response.ok) return response;
   if (response.status === 401 && !token) refused();
   const { detail } = await response.json().catch(() => ({}));
-  throw new ApiError(detail ?? t("page-server-error", { status: response.status }), response.status);
+  throw new ApiError(detail ?? t("page-server-error", { status: response.status }), response.status, response.headers);
 }
 
 /** @param {string} path @param {Options} [options] @returns {Promise<any>} */
