@@ -42,7 +42,7 @@ class Previews:
             names = [column.name for column in table.columns]
             if not table.path:  # it stays in its database
                 return Preview(columns=names, rows=table.sample[offset : offset + limit], total=len(table.sample))
-            rows = await self._call(owner, "rows", table.path, offset=offset, limit=limit)
+            rows = await self._call(owner, workspace, "rows", table.path, offset=offset, limit=limit)
         return Preview(columns=names, rows=rows, total=table.rows)
 
     async def cells(self, owner: str, source: DataVersion, name: str | None, offset: int, limit: int) -> RawCells:
@@ -52,6 +52,7 @@ class Previews:
                 raise NotFound("version-no-cells")
             cells = await self._call(
                 owner,
+                workspace,
                 "cells",
                 file.path,
                 name=file.name,
@@ -71,11 +72,11 @@ class Previews:
         async with self._data.turn_to_read(workspace):
             return table_named((await workspace.source.lake()).files, name)
 
-    async def _call(self, owner: str, function: str, path: str, **wanted: Any) -> Any:
+    async def _call(self, owner: str, workspace: Workspace, function: str, path: str, **wanted: Any) -> Any:
         target, payload = f"workbench.catalog.preview:{function}", msgspec.to_builtins({"path": path, **wanted})
         async with self._data.previews.of(owner):
             with folders.empty(self._workspaces.scratch) as folder:
-                readers = self._workspaces.readers
+                readers = workspace.source.catalog.sandbox
                 outcome = await readers.call(target, payload, reads=[Path(path)], folder=folder, budget=self._budget)
         if outcome.fault:
             raise Unavailable(message("service-table-failed", cause=outcome.fault))

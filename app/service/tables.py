@@ -48,25 +48,27 @@ class Tables:
         async with self._turns.of(owner):
             with folders.empty(self._workspaces.scratch) as folder:
                 order = Order(wanted, str(run.absolute()), str(folder / LINES), str(folder / "out"))
-                return _opened(await self._call(order, [run], folder), folder)
+                return _opened(await self._call(owner, order, [run], folder), folder)
 
     async def _extract(self, owner: str, run: str, wanted: Extract, folder: Path) -> Outcome:
         kept, out = self._files.tables(owner, run) / LINES, str(folder / "out")
         if kept.exists():
             with cache.in_use(kept.parent):
                 if kept.exists():  # it may have been trimmed just now
-                    return await self._call(Order(wanted, None, str(kept.absolute()), out), [kept], folder)
+                    return await self._call(owner, Order(wanted, None, str(kept.absolute()), out), [kept], folder)
         stored, lines = folder / "run.json", folder / LINES
         await asyncio.to_thread(stored.write_bytes, await self._database.read(runs.result_bytes, run))
-        outcome = await self._call(Order(wanted, str(stored), str(lines), out), [], folder)
+        outcome = await self._call(owner, Order(wanted, str(stored), str(lines), out), [], folder)
         if stored.stat().st_size > CACHED_BYTES:
             await asyncio.to_thread(_keep, lines, kept)
             self._data.cache_grew = True
         return outcome
 
-    async def _call(self, order: Order, reads: list[Path], folder: Path) -> Outcome:
+    async def _call(self, owner: str, order: Order, reads: list[Path], folder: Path) -> Outcome:
         target, payload = "workbench.text.paging:extract", msgspec.to_builtins(order)
-        outcome = await self._workspaces.readers.call(target, payload, reads=reads, folder=folder, budget=self._budget)
+        outcome = await self._workspaces.readers.of(owner, "results").call(
+            target, payload, reads=reads, folder=folder, budget=self._budget
+        )
         if outcome.fault:
             raise Unavailable(message("service-table-failed", cause=outcome.fault))
         return msgspec.convert(outcome.value, Outcome)
