@@ -17,7 +17,7 @@ from app.http.voices import TheVoice
 from app.replay.parameters import Parameter
 from app.service.boards import Filter, Shown
 from app.service.permissions import Caller, Permit, Role
-from app.store import boards, ids
+from app.store import boards, ids, sharing
 from app.store.errors import Conflict, Forbidden
 from executors.record import Run
 from workbench.messages.voice import Voice
@@ -69,10 +69,10 @@ class BoardSummary(BaseModel):
     id: str
     name: str
     created: datetime
+    role: Role = Field(description="The caller's")
 
 
 class Board(BoardSummary):
-    role: Role = Field(description="The caller's")
     filters: dict[str, Any] = Field(description="The values that it opens with, by parameter")
     tiles: list[Tile] = Field(description="In their order")
 
@@ -102,7 +102,11 @@ async def list_boards(
 ) -> dict[str, Any]:
     """Yours, and those that are shared with you."""
     found = await service.database.read(boards.page, owner, cursor, limit + 1)
-    return calls.paged([_summary(board, voice) for board in found], limit)
+    roles = await service.database.read(sharing.roles_of, owner, "board", [board.id for board in found])
+    items = [
+        _summary(board, "owner" if board.owner == owner else roles.get(board.id, "viewer"), voice) for board in found
+    ]
+    return calls.paged(items, limit)
 
 
 @router.get("/{board_id}", summary="Read a board", responses=documented(404))
@@ -113,7 +117,7 @@ async def read(service: TheService, permit: ReadBoard, voice: TheVoice) -> Board
     # A value may quote the data of a tile that this caller cannot see, or be left from one that was removed.
     known = {parameter.name for tile in tiles for parameter in tile.parameters}
     filters = {name: value for name, value in json.loads(board.filters).items() if name in known}
-    return Board(**dict(_summary(board, voice)), role=permit.role, filters=filters, tiles=tiles)
+    return Board(**dict(_summary(board, permit.role, voice)), filters=filters, tiles=tiles)
 
 
 @router.patch(
@@ -204,8 +208,8 @@ async def replay(
     return await answer(request, service, replayed, wanted, name, result_only=shown.result_only)
 
 
-def _summary(board: boards.Board, voice: Voice) -> BoardSummary:
-    return BoardSummary(id=board.id, name=board.name or voice("board-first"), created=ids.created(board.id))
+def _summary(board: boards.Board, role: Role, voice: Voice) -> BoardSummary:
+    return BoardSummary(id=board.id, name=board.name or voice("board-first"), created=ids.created(board.id), role=role)
 
 
 def _tile(shown: Shown, permit: Permit, voice: Voice) -> Tile:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, RootModel
 
 from app.http.bodies import documented_body, received
 from app.http.calls import Limit, Number, TheService
+from app.http.datasets import as_seen
 from app.http.permits import EditDataset, ViewDataset
 from app.http.problems import documented
 from app.http.voices import TheVoice
@@ -68,7 +69,7 @@ async def correct(
     async with received(request, service, TableEntry) as (body, _):
         [entry] = parse_recipe(msgspec.json.encode({"version": 1, "tables": [body.root]})).tables
     changed = (await _correction(service, permit, table)).changed(entry)
-    return await service.datasets.change(permit.owner, permit.id, Chosen(recipe=changed), voice)
+    return as_seen(permit, await service.datasets.change(permit.owner, permit.id, Chosen(recipe=changed), voice))
 
 
 @router.get("/suggestions", summary="List a few questions that its columns can answer")

@@ -40,4 +40,4 @@ async def warnings(service: TheService, permit: ViewDataset, voice: TheVoice, ve
 async def restore(service: TheService, permit: EditDataset, voice: TheVoice, version: Number) -> Dataset:
     """Its files and reading become the newest version. No version is removed."""
     await service.versions.restore(permit.owner, permit.id, version)
-    return await service.datasets.describe(permit.owner, permit.id, None, voice)
+    return await service.datasets.describe(permit.caller.id, permit.id, None, voice)

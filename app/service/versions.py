@@ -107,8 +107,10 @@ class Versions:
         previous = max((version.number for version in stored if version.number < number), default=None)
         if previous is None:
             return Comparison(previous=None, warnings=[])
-        before = await self.datasets.read(owner, await self.data.of_dataset(owner, dataset, previous))
-        found = losses(before, await self.datasets.read(owner, source))
+        before = await self.data.of_dataset(owner, dataset, previous)
+        if before.digest == source.digest:  # a corrected reading is meant to change tables
+            return Comparison(previous=previous, warnings=[])
+        found = losses(await self.datasets.read(owner, before), await self.datasets.read(owner, source))
         return Comparison(previous=previous, warnings=[self.data.without_paths(voice.say(loss)) for loss in found])
 
     async def _uploaded(self, owner: str, dataset: str, number: int | None) -> DataVersion:

@@ -1,0 +1,12 @@
+note-label = A term or a rule
+note-hint = Every later question of yours on this data set is asked with it.
+note-example = Such as: revenue is units times price, less returns.
+note-add = Add the note
+note-yours = Your notes
+note-none = None yet. Add what a new colleague would need to be told.
+note-scripts = Verified scripts that later questions learn from
+note-no-scripts = None yet. Each verified answer adds one.
+note-delete = Delete
+note-deleted = The note is deleted.
+note-forget-script = Forget the script for this question?
+note-define = Make this a definition

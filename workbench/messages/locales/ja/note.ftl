@@ -1,0 +1,12 @@
+note-label = 用語やルール
+note-hint = このデータセットへの以後のご自分の質問すべてに使われます。
+note-example = 例: 売上は数量×単価から返品を引いたものです。
+note-add = メモを追加
+note-yours = メモ
+note-none = まだありません。新しい同僚に伝えるような前提を書いてください。
+note-scripts = 以後の質問が参考にする検証済みスクリプト
+note-no-scripts = まだありません。検証済みの回答ごとに追加されます。
+note-delete = 削除
+note-deleted = メモを削除しました。
+note-forget-script = この質問のスクリプトを削除しますか？
+note-define = 定義にする
