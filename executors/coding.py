@@ -2,7 +2,7 @@
 
 import re
 
-from executors import outcome
+from executors import outcome, showing
 from executors.facts import take_looks
 from executors.node import NodeContext, Output, Signal
 from executors.prompting import problem
@@ -36,6 +36,7 @@ async def execute_generated_code(ctx: NodeContext) -> Output:
         repair = await _try_reply(ctx)
     if _is_answer(trial := attempt.trials[-1]) and not repair:
         ctx.shown["answer"] = outcome.first_answer(ctx.question, trial.code, trial.execution)
+        ctx.shown["result"] = showing.early_result(trial.execution)
     return Signal("broken" if repair else "next")
 
 
@@ -114,6 +115,8 @@ def _take(ctx: NodeContext, trial: Trial) -> None:
     ctx.shown |= {
         "code": trial.code,
         "error": execution.error and ctx.voice.say(execution.error),
+        "lines": list(showing.lines_named(execution.error)),
+        "printed": execution.printed,
         "value": execution.value[:PREVIEW_CHARS],
         "findings": [ctx.voice.say(finding.message) for finding in execution.findings],
         "rows": [ctx.voice.say(stage) for stage in execution.flow],

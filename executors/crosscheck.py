@@ -1,7 +1,9 @@
 """Comparing the answer with independent scripts. How many it takes, and who settles a dissent, is the strategy's."""
 
+import asyncio
 from collections.abc import Iterable
 
+from executors import showing
 from executors.node import NodeContext, Output, Signal
 from executors.state import Attempt, Trial
 from workbench.checks.agreement import confirms
@@ -14,6 +16,12 @@ async def cross_check(ctx: NodeContext) -> Output:
     prompt = await ctx.strategy.compare(ctx) if ctx.strategy.is_checked(ctx) else None
     panel = ctx.panel
     ctx.shown = {"agreeing": panel.agreeing, "dissenting": panel.dissenting, "confirmed": panel.confirmed}
+    if panel.sides:
+        ctx.shown["sides"] = panel.sides
+    if not prompt and panel.dissenting and not panel.confirmed:
+        ours, theirs = (ctx.attempt_of(name).best for name in (panel.leader, panel.dissenting[0]))
+        if ours and theirs and (shown := await asyncio.to_thread(showing.disagreement, ours, theirs)):
+            ctx.shown["disagreement"] = shown | {"cause": panel.examination}
     return prompt or Signal()
 
 

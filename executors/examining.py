@@ -91,6 +91,7 @@ def _agrees(ctx: NodeContext, trial: Trial, leading: Trial) -> bool:
             reading = Assumption(ctx.voice("run-reading-not-taken", text=assumption.text), trial.execution.value)
             if reading not in panel.readings:
                 panel.readings.append(reading)
+                panel.sides[reading.text] = ["", assumption.text]
             return True
     compared = _compared(leading, trial)
     if compared.verdict != "part":
@@ -134,6 +135,7 @@ def _take_examination(ctx: NodeContext, reply: Reply) -> bool:
         panel.readings.append(
             Assumption(ctx.voice("run-two-readings", ours=ours, theirs=theirs), other.best.execution.value)
         )
+        panel.sides[panel.readings[-1].text] = [ours, theirs]
         if facts.shows_answer(ours, [main], f"{ctx.question.asked} {main.trial.code}"):
             return False
         examined.explained, examined.reading = tuple(alike), ours

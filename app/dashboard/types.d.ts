@@ -69,11 +69,14 @@ interface AnswerSource {
   save?(sheet: number, format: "csv" | "xlsx", view: RowsView): Promise<void>;
 }
 
-/** A figure that a script drew. It has a `plot` where that shows all that the picture does. */
+/** A figure that a script drew. It has a `form` where its series show all that the picture does. */
 interface Figure {
   file: string;
   title: string;
-  plot?: Plot | null;
+  x_label: string;
+  y_label: string;
+  form?: PlotType | "barh-upward" | "";
+  series: { label: string; x: (string | number)[]; y: (number | null)[] }[];
 }
 
 type PlotType = "bar" | "barh" | "stacked" | "line" | "area" | "scatter" | "pie";

@@ -30,13 +30,6 @@ PRELOADED = ("kit.js", "core/", "ui/", "account/", "vendor/preact.js", "vendor/f
 router = APIRouter(include_in_schema=False)
 
 
-class Dashboard(Response):
-    """Only until api.py includes the router."""
-
-    async def get_response(self, path: str, scope: object) -> Response:
-        return page()
-
-
 @dataclass(frozen=True)
 class Assets:
     files: dict[str, bytes]

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from executors.record import Run
+from workbench.checks.differences import SideBySide, side_by_side, tables_of
 from workbench.export.notebook import notebook
 from workbench.export.program import Program, export
 from workbench.runner.workspace import Workspace
@@ -33,14 +34,24 @@ class Brief(Run):
     """A run whose size does not grow with its result: `value` is null where `sheets` has its first rows."""
 
     sheets: list[Rows] = Field(default=[], description="With `brief=true`: the first rows of each table of the result")
+    alternatives: list[SideBySide | None] = Field(
+        default=[], description="With `brief=true`: for each assumption, the result beside that of the other reading"
+    )
 
 
 def briefly(run: Run) -> Brief:
     sheets = sheets_of(run.value, run.headings) if run.kind == "analysis" else []
     value = None if sheets else run.value[:BRIEF_CHARS] if isinstance(run.value, str) else run.value
-    charts: list[dict[str, Any]] = [chart | {"series": []} for chart in run.charts]
+    charts: list[dict[str, Any]] = [chart if chart.get("form") else chart | {"series": []} for chart in run.charts]
     changes: dict[str, Any] = {"value": value, "charts": charts, "sheets": list(map(Rows.of, sheets))}
+    changes["alternatives"] = [_beside(run, assumption.otherwise) for assumption in run.assumptions]
     return Brief.model_construct(**dict(run) | changes)
+
+
+def _beside(run: Run, otherwise: Any) -> SideBySide | None:
+    if otherwise is None or run.value is None:
+        return None
+    return side_by_side(tables_of(run.value, run.headings), tables_of(otherwise, run.headings))
 
 
 def brief_json(stored: str) -> str:

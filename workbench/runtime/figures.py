@@ -1,5 +1,6 @@
 """Figures: Japanese text in them, those left open saved, and the data behind each in a file beside it."""
 
+import contextlib
 import functools
 import os
 import sys
@@ -77,6 +78,7 @@ def is_drawing(value: Any) -> bool:
 
 
 def _chart(figure: "Figure", file: str) -> Chart:
+    from workbench.runtime.forms import form_of
     from workbench.runtime.series import series_of
 
     chart = Chart(file, [series for axes in figure.axes for series in series_of(axes)], figure.get_suptitle())
@@ -84,4 +86,6 @@ def _chart(figure: "Figure", file: str) -> Chart:
         sideways = any(getattr(bars, "orientation", "") == "horizontal" for bars in axes.containers)
         chart.title = chart.title or axes.get_title()
         chart.x_label, chart.y_label = (axes.get_xlabel(), axes.get_ylabel())[:: -1 if sideways else 1]
+    with contextlib.suppress(Exception):  # a figure that cannot be followed stays a picture, and must not fail
+        chart.form = form_of(figure, chart.series)
     return chart

@@ -1,6 +1,7 @@
 // The whole of an answer: its numbers, charts, tables and files. A conversation and a board's tile both show it.
 
 import { Chart } from "../charts/chart.js";
+import { plotOfFigure } from "../charts/figures.js";
 import { plotOf } from "../charts/tables.js";
 import { Button, download, get, html, Menu, Notice, request, save, Table, t, useMemo, written } from "../kit.js";
 import { isPicture, Picture } from "./picture.js";
@@ -8,6 +9,8 @@ import { isPicture, Picture } from "./picture.js";
 const MOST_PICTURES = 12;
 const MOST_FIGURES = 6;
 const FIGURE_CHARS = 60;
+
+const stem = (/** @type {string} */ name) => name.replace(/\.\w+$/, "");
 
 /** @param {string} id of a stored run @returns {AnswerSource} */
 export function runSource(id) {
@@ -36,8 +39,9 @@ function areFigures({ columns, rows, total }) {
   return columns.length === 2 && !columns.join("") && total <= MOST_FIGURES && short;
 }
 
-/** @param {{sheet: Rows, number: number, source: AnswerSource, charted: boolean, pageSize?: number}} props */
-function Sheet({ sheet, number, source: { rows, save }, charted, pageSize }) {
+/** @param {{sheet: Rows, number: number, source: AnswerSource | null, charted: boolean, pageSize?: number}} props */
+function Sheet({ sheet, number, source, charted, pageSize }) {
+  const { rows, save } = source ?? {};
   const plot = useMemo(() => (charted ? null : plotOf(sheet)), [sheet, charted]);
   const files = (/** @type {RowsView} */ view) => [
     html`<${Button} kind="quiet" small icon="download" onClick=${() => save?.(number, "csv", view)}>CSV<//>`,
@@ -56,11 +60,12 @@ function Sheet({ sheet, number, source: { rows, save }, charted, pageSize }) {
     <${Table} sheet=${sheet} fetchRows=${fetchRows} actions=${save && files} pageSize=${pageSize} />`;
 }
 
-/** A figure that a script drew. @param {{name: string, figure?: Figure, alt: string, source: AnswerSource}} props */
+/** A figure that a script drew. @param {{name: string, figure?: Figure, alt: string, source: AnswerSource | null}} props */
 export function Drawn({ name, figure, alt, source }) {
-  const picture = html`<${Picture} name=${name} alt=${figure?.title || alt} source=${source} />`;
-  if (!figure?.plot) return picture;
-  return html`<${Chart} plot=${figure.plot} name=${name.replace(/\.\w+$/, "")} original=${picture} />`;
+  const picture = source && html`<${Picture} name=${name} alt=${figure?.title || alt} source=${source} />`;
+  const plot = figure && plotOfFigure(figure);
+  if (!plot) return picture;
+  return html`<${Chart} plot=${plot} name=${stem(name)} original=${picture} />`;
 }
 
 /** The files that the script wrote. @param {{run: Run, source?: AnswerSource}} props */
@@ -74,12 +79,14 @@ export function Files({ run, source = runSource(run.id) }) {
 }
 
 /**
- * What it computed. Its status, assumptions and files are apart.
- * @param {{run: Run, source?: AnswerSource, pageSize?: number}} props
+ * What it computed. Its status, assumptions and files are apart. One that is not stored yet has no `source`.
+ * @param {{run: Run, source?: AnswerSource | null, pageSize?: number}} props
  */
 export function Answer({ run, source = runSource(run.id), pageSize }) {
   const single = singleOf(run);
-  const pictures = run.artifacts.filter(({ name }) => isPicture(name)).slice(0, MOST_PICTURES);
+  // A figure that was saved in two formats is shown once.
+  const byStem = Map.groupBy(run.artifacts.filter(({ name }) => isPicture(name)), ({ name }) => stem(name));
+  const pictures = [...byStem.values()].map(([first]) => first).slice(0, MOST_PICTURES);
   /** @param {Run["artifacts"][number]} artifact */
   function drawn({ name, digest }) {
     const figure = run.charts.find(({ file }) => file === name);

@@ -6,6 +6,7 @@ const SERIES_COLOURS = 8;
 const HEIGHT = 280;
 const BAR_HEIGHT = 22;
 const MOST_BARS = 400;
+const BARS = ["bar", "barh", "stacked"];
 const DAY = 86_400_000;
 
 /** The types that show this plot truly. @param {Plot} plot @returns {PlotType[]} */
@@ -67,7 +68,8 @@ function dateAxis(times) {
 function placeEncoding(plot, points, discrete, width) {
   const title = plot.x_label || null;
   if (discrete) {
-    const inOrder = plot.x_type === "label" ? points : points.toSorted((a, b) => Number(a.at) - Number(b.at));
+    const given = plot.x_type === "label" || BARS.includes(plot.type); // bars may be ranked
+    const inOrder = given ? points : points.toSorted((a, b) => Number(a.at) - Number(b.at));
     const domain = [...new Set(inOrder.map(({ label }) => label))];
     const longest = Math.max(...domain.map((label) => label.length + (label.match(/[^ -~]/g)?.length ?? 0)));
     const crowded = longest * 7 * domain.length > width - 80;
@@ -110,7 +112,7 @@ function layers(plot, type, width) {
   const legend = { title: null, columns };
   const color = names.length > 1 ? { field: "series", type: "nominal", scale: { domain: names }, legend } : undefined;
   const tooltip = { content: "data" };
-  const bars = ["bar", "barh", "stacked"].includes(type);
+  const bars = BARS.includes(type);
   const x = placeEncoding(plot, points, bars || plot.x_type === "label", width);
   const scale = { zero: bars || type === "area" };
   const y = { field: "y", type: "quantitative", title: plot.y_label || null, scale, stack: type === "stacked" || null };

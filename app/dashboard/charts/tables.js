@@ -6,7 +6,7 @@ const FEWEST_ROWS = 3;
 const MOST_BARS = 30;
 const MOST_SERIES = 8;
 const MOST_SCALE_RATIO = 20; // beside a series so much larger, another is flat
-const DATE = /^\d{4}-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?)?$/;
+export const DATE = /^\d{4}-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?)?$/;
 
 /** @typedef {{name: string, values: any[]}} Column */
 
@@ -48,7 +48,7 @@ function grouped(key, group, measure) {
  * @param {Rows} sheet @returns {Plot | null}
  */
 export function plotOf({ columns: names, rows, total }) {
-  if (rows.length < total || total < FEWEST_ROWS) return null;
+  if (rows.length < Math.max(total, FEWEST_ROWS)) return null;
   /** @type {Column[]} */
   const columns = names.map((name, place) => ({ name, values: rows.map((row) => row[place]) }));
   // A first column of whole numbers that only rise, such as months or hours, is what the others are measured at.

@@ -9,3 +9,4 @@ chart-type-scatter = Points
 chart-type-pie = Pie
 chart-original = As the script drew it
 chart-save = Save the chart
+chart-share = Share (%)

@@ -9,3 +9,4 @@ chart-type-scatter = 散布図
 chart-type-pie = 円
 chart-original = スクリプトが描いた図
 chart-save = グラフを保存
+chart-share = 割合（%）
