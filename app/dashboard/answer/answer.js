@@ -60,7 +60,10 @@ function Sheet({ sheet, number, source, charted, pageSize }) {
     <${Table} sheet=${sheet} fetchRows=${fetchRows} actions=${save && files} pageSize=${pageSize} />`;
 }
 
-/** A figure that a script drew. @param {{name: string, figure?: Figure, alt: string, source: AnswerSource | null}} props */
+/**
+ * A figure that a script drew.
+ * @param {{name: string, figure?: Figure, alt: string, source: AnswerSource | null}} props
+ */
 export function Drawn({ name, figure, alt, source }) {
   const picture = source && html`<${Picture} name=${name} alt=${figure?.title || alt} source=${source} />`;
   const plot = figure && plotOfFigure(figure);
@@ -85,7 +88,10 @@ export function Files({ run, source = runSource(run.id) }) {
 export function Answer({ run, source = runSource(run.id), pageSize }) {
   const single = singleOf(run);
   // A figure that was saved in two formats is shown once.
-  const byStem = Map.groupBy(run.artifacts.filter(({ name }) => isPicture(name)), ({ name }) => stem(name));
+  const byStem = Map.groupBy(
+    run.artifacts.filter(({ name }) => isPicture(name)),
+    ({ name }) => stem(name),
+  );
   const pictures = [...byStem.values()].map(([first]) => first).slice(0, MOST_PICTURES);
   /** @param {Run["artifacts"][number]} artifact */
   function drawn({ name, digest }) {

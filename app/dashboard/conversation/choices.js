@@ -25,12 +25,16 @@ function Keep({ run, text }) {
     setKept(true);
   }
   return html`
-    <${Button} small icon=${kept ? "check" : "add"} aria-disabled=${kept} title=${t("choice-keep-hint")} onClick=${keep}>
+    <${Button} small icon=${kept ? "check" : "add"} aria-disabled=${kept}
+      title=${t("choice-keep-hint")} onClick=${keep}>
       ${kept ? t("choice-kept") : t("choice-keep")}
     <//>`;
 }
 
-/** Each assumption as the reading that was taken and the other, as far as the run has words for them. @param {Run} run */
+/**
+ * Each assumption as the reading that was taken and the other, as far as the run has words for them.
+ * @param {Run} run
+ */
 function readingsOf(run) {
   const { sides = {} } = comparisonOf(run);
   return run.assumptions.map(({ text, otherwise }, place) => {
@@ -62,21 +66,26 @@ function Choice({ run, reading: { taken, other, otherwise, beside }, canAsk, can
     </div>`;
 }
 
-/** A run that was asked to take the other reading assumes nothing, so it offers to keep that one. @param {{run: Run}} props */
+/**
+ * A run that was asked to take the other reading assumes nothing, so it offers to keep that one.
+ * @param {{run: Run}} props
+ */
 function Chosen({ run }) {
   const { value: parent } = useLoad((signal) => get(`runs/${run.parent}`, { brief: true }, signal), [run.parent]);
   const asked = (/** @type {string} */ text) => run.query !== text && run.query.endsWith(`: ${text}`);
   const reading = parent && readingsOf(parent).find(({ taken, other }) => asked(other || taken));
   if (!reading) return null;
   const text = reading.other || t("choice-defined-against", { text: reading.taken });
-  return html`<div class="row"><span class="soft">${t("choice-chosen")}</span><${Keep} run=${run} text=${text} /></div>`;
+  return html`
+    <div class="row"><span class="soft">${t("choice-chosen")}</span><${Keep} run=${run} text=${text} /></div>`;
 }
 
 /** @param {{run: Run, setting: Setting}} props */
 export function Choices({ run, setting: { turn, canAsk } }) {
   const canKeep = !!turn.dataset_role && turn.dataset_role !== "viewer";
   const shared = { run, canAsk, canKeep };
-  if (!run.assumptions.length) return canKeep && run.parent && run.query.includes(": ") && html`<${Chosen} run=${run} />`;
+  if (!run.assumptions.length)
+    return canKeep && run.parent && run.query.includes(": ") && html`<${Chosen} run=${run} />`;
   return readingsOf(run).map((reading) => html`<${Choice} reading=${reading} ...${shared} />`);
 }
 

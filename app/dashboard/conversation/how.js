@@ -8,12 +8,21 @@ import { executionOf, outageOf, stepsOf } from "./trace.js";
 /** @param {{title: string, children: Children}} props */
 const Part = ({ title, children }) => html`<section class="stack tight"><h3>${title}</h3>${children}</section>`;
 
-/** Each sentence begins with the number of its line, which is shown below it. @param {{run: Run, rows: string[]}} props */
+/**
+ * Each sentence begins with the number of its line, which is shown below it.
+ * @param {{run: Run, rows: string[]}} props
+ */
 function Flow({ run, rows }) {
   const lines = run.code.split("\n");
   const step = (/** @type {string} */ text) =>
     html`<li>${text}<code>${lines[Number(text.match(/\d+/)?.[0]) - 1]?.trim()}</code></li>`;
   return html`<ol class="flow">${rows.map(step)}</ol>`;
+}
+
+/** @param {string} check */
+function nameOf(check) {
+  const code = `how-check-${check.replaceAll("_", "-")}`;
+  return known(code) ? t(code) : check;
 }
 
 /** Those that failed come first. An outage keeps the last ones from being made at all. @param {{run: Run}} props */
@@ -23,7 +32,7 @@ function Checks({ run }) {
     <li class=${passed ? "passed" : "missed"}>
       <${Icon} name=${passed ? "check" : "close"} />
       <span class="unseen">${passed ? t("how-passed") : t("how-missed")}</span>
-      ${known(`how-check-${name}`.replaceAll("_", "-")) ? t(`how-check-${name}`.replaceAll("_", "-")) : name}
+      ${nameOf(name)}
     </li>`;
   const cut = isAnswered(run) && run.fault && (outageOf(run) || run.fault === "limit");
   const checks = [...run.checks, ...(cut ? [{ name: "all_made", passed: false, detail: "" }] : [])];

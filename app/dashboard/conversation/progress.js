@@ -30,10 +30,14 @@ const STAGES = {
   },
 };
 
-/** An event tells that a node has ended, so a node after which comes a long wait is listed under that wait. @param {{run: Run}} props */
+/**
+ * An event tells that a node has ended, so a node after which comes a long wait is listed under that wait.
+ * @param {{run: Run}} props
+ */
 function Stages({ run }) {
   const stages = Object.entries(STAGES[run.kind] ?? STAGES.analysis);
-  const stageOf = (/** @type {RunEvent} */ { node }) => stages.findIndex(([, nodes]) => nodes.split(" ").includes(node));
+  const stageOf = (/** @type {RunEvent} */ { node }) =>
+    stages.findIndex(([, nodes]) => nodes.split(" ").includes(node));
   const own = run.trace.filter(({ attempt }) => attempt === "main" || attempt === "panel");
   const at = own.map(stageOf).findLast((place) => place >= 0) ?? 0;
   const stage = (/** @type {string[]} */ [name], /** @type {number} */ place) => html`
@@ -60,7 +64,8 @@ export function Plan({ run }) {
   );
   /** @param {RunEvent} event */
   function look({ input: { code = "" }, output }) {
-    const summary = html`<span class="soft">${t("stage-looked")} <code>${code.split("\n")[0].slice(0, 80)}</code></span>`;
+    const start = code.split("\n")[0].slice(0, 80);
+    const summary = html`<span class="soft">${t("stage-looked")} <code>${start}</code></span>`;
     return code && html`<${Folded} summary=${summary}><pre>${code}</pre><pre>${output.printed}</pre><//>`;
   }
   return html`
@@ -76,10 +81,14 @@ function Clock({ run }) {
     const ticking = setInterval(() => setNow(Date.now()), 1000);
     return () => clearInterval(ticking);
   }, []);
-  return html`<span class="soft">${t("stage-seconds", { seconds: Math.max(0, Math.floor((now - since) / 1000)) })}</span>`;
+  const seconds = Math.max(0, Math.floor((now - since) / 1000));
+  return html`<span class="soft">${t("stage-seconds", { seconds })}</span>`;
 }
 
-/** For what `useRun` gives. Only a run of the reader's own can be cancelled. @param {{run: Run, offline?: boolean, mine?: boolean}} props */
+/**
+ * For what `useRun` gives. Only a run of the reader's own can be cancelled.
+ * @param {{run: Run, offline?: boolean, mine?: boolean}} props
+ */
 export function Live({ run, offline, mine = true }) {
   const state = offline ? t("stage-offline") : run.status === "queued" ? t("stage-queued") : t("stage-running");
   const cancel = () => post(`runs/${run.id}/cancel`);

@@ -23,7 +23,10 @@ const MOST_RUN_BYTES = 2_000_000; // of a finding's own run, which is loaded for
  * @property {string[]} charts
  */
 
-/** Where its script drew nothing, the report's picture is only that of its table. @param {{run: Run, finding: Finding}} props */
+/**
+ * Where its script drew nothing, the report's picture is only that of its table.
+ * @param {{run: Run, finding: Finding}} props
+ */
 function Charts({ run, finding: { number, question, sheets, cut, charts } }) {
   const source = runSource(run.id);
   const folder = `runs/${number}/`;

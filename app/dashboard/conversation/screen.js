@@ -2,8 +2,30 @@
 
 import { ShareButton } from "../account/share.js";
 import {
-  ApiError, address, Button, confirmed, Empty, get, go, Heading, html, isAnswered, isGoing, Loaded, Menu, Notice,
-  remove, replace, Store, t, toast, useLayoutEffect, useLoad, useMemo, useState, useStore,
+  ApiError,
+  address,
+  Button,
+  confirmed,
+  Empty,
+  get,
+  go,
+  Heading,
+  html,
+  isAnswered,
+  isGoing,
+  Loaded,
+  Menu,
+  Notice,
+  remove,
+  replace,
+  Store,
+  t,
+  toast,
+  useLayoutEffect,
+  useLoad,
+  useMemo,
+  useState,
+  useStore,
 } from "../kit.js";
 import { FollowUp } from "./follow.js";
 import { TurnView } from "./turn.js";
@@ -58,7 +80,7 @@ function Title({ talk, last }) {
         ${talk.owner && t("talk-shared-by", { owner: talk.owner })}
       </div>
       <div class="row tight">
-        ${talk.role === "owner" && html`<${ShareButton} kind="conversation" id=${talk.id} />`}
+        ${talk.runs[0].created && html`<${ShareButton} kind="conversation" id=${talk.id} />`}
         ${items.some(Boolean) && html`<${Menu} label=${t("talk-actions")} items=${items} />`}
       </div>
     </div>

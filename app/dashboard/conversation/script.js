@@ -1,6 +1,19 @@
 // A run's script: to read, to take away, and to edit and run.
 
-import { Button, download, Field, Form, html, isAnswered, TextBox, t, useDraft, useLayoutEffect, useRef, useState } from "../kit.js";
+import {
+  Button,
+  download,
+  Field,
+  Form,
+  html,
+  isAnswered,
+  TextBox,
+  t,
+  useDraft,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "../kit.js";
 import { followUp } from "./follow.js";
 import { executionOf } from "./trace.js";
 
@@ -11,7 +24,10 @@ export function Code({ code, marked = [] }) {
   return html`<pre class="numbered">${code.trimEnd().split("\n").map(line)}</pre>`;
 }
 
-/** It opens at the line of the error, if there was one. @param {{run: Run, line?: number, draft: ReturnType<typeof useDraft>, onClose: () => void}} props */
+/**
+ * It opens at the line of the error, if there was one.
+ * @param {{run: Run, line?: number, draft: ReturnType<typeof useDraft>, onClose: () => void}} props
+ */
 function Editor({ run, line, draft: [script, write], onClose }) {
   const place = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => {
@@ -36,7 +52,10 @@ function Editor({ run, line, draft: [script, write], onClose }) {
     </div>`;
 }
 
-/** `exported` offers it as files, which need the run's data. @param {{run: Run, canAsk: boolean, exported?: boolean}} props */
+/**
+ * `exported` offers it as files, which need the run's data.
+ * @param {{run: Run, canAsk: boolean, exported?: boolean}} props
+ */
 export function Script({ run, canAsk, exported }) {
   const draft = useDraft(`script:${run.id}`, run.code);
   const [editing, edit] = useState(draft[0] !== run.code);
@@ -45,7 +64,9 @@ export function Script({ run, canAsk, exported }) {
     return html`<${Editor} run=${run} line=${lines.at(-1)} draft=${draft} onClose=${() => edit(false)} />`;
   }
   const file = (/** @type {string} */ form) =>
-    html`<${Button} small icon="download" onClick=${() => download(`runs/${run.id}/${form}`)}>${t(`how-file-${form}`)}<//>`;
+    html`<${Button} small icon="download" onClick=${() => download(`runs/${run.id}/${form}`)}>
+      ${t(`how-file-${form}`)}
+    <//>`;
   return html`
     <${Code} code=${run.code} marked=${lines} />
     <div class="row">

@@ -12,7 +12,8 @@ export function Side({ tables }) {
     if (total === 1 && columns.length === 1 && !columns[0]) {
       return html`<p class="side-figure">${written(rows[0][0])}</p>`;
     }
-    const marked = (/** @type {unknown[]} */ row, /** @type {number} */ place) => marks[rows.indexOf(row)].includes(place);
+    const marked = (/** @type {unknown[]} */ row, /** @type {number} */ place) =>
+      marks[rows.indexOf(row)].includes(place);
     return html`
       ${name && html`<p class="soft">${name}</p>`}
       <${Table} sheet=${{ ...table, total: rows.length }} marked=${marked} sortable=${false} />

@@ -1,14 +1,23 @@
 // What a run's trace tells beyond its result. A run whose data was deleted has lost all of this.
 
-/** Of the script that gave the answer: its `printed`, the `rows` that it kept, the `lines` of its error. @param {Run} run */
+/**
+ * Of the script that gave the answer: its `printed`, the `rows` that it kept, the `lines` of its error.
+ * @param {Run} run
+ */
 export const executionOf = (run) =>
   run.trace.findLast(({ output }) => output.code === run.code && !output.repeated)?.output ?? {};
 
-/** Of the independent scripts: their `disagreement`, and the two `sides` of each reading that they brought out. @param {Run} run */
+/**
+ * Of the independent scripts: their `disagreement`, and the two `sides` of each reading that they brought out.
+ * @param {Run} run
+ */
 export const comparisonOf = (run) =>
   run.trace.findLast(({ node, attempt }) => node === "cross_check" && !attempt.includes("/"))?.output ?? {};
 
-/** The fault, where the run was let down by the model's provider or the server, and not by its question. @param {Run} run */
+/**
+ * The fault, where the run was let down by the model's provider or the server, and not by its question.
+ * @param {Run} run
+ */
 export function outageOf(run) {
   if (run.status === "verified" || run.status === "cancelled") return null;
   if (run.fault) return ["model", "settings", "environment"].includes(run.fault) ? run.fault : null;

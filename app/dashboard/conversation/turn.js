@@ -3,8 +3,26 @@
 import { Answer, Files, Single } from "../answer/answer.js";
 import { SaveToBoard } from "../boards/save.js";
 import {
-  Button, confirmed, Folded, get, html, Icon, isAnswered, isGoing, Loaded, Menu, Notice, Problem, remove, Status, t,
-  useLayoutEffect, useLoad, useRef, useRun, when,
+  Button,
+  confirmed,
+  Folded,
+  get,
+  html,
+  Icon,
+  isAnswered,
+  isGoing,
+  Loaded,
+  Menu,
+  Notice,
+  Problem,
+  remove,
+  Status,
+  t,
+  useLayoutEffect,
+  useLoad,
+  useRef,
+  useRun,
+  when,
 } from "../kit.js";
 import { approve, Choices, Definitions } from "./choices.js";
 import { askAgain } from "./follow.js";
@@ -15,7 +33,10 @@ import { Script } from "./script.js";
 import { Disagreement } from "./sides.js";
 import { comparisonOf, executionOf, outageOf } from "./trace.js";
 
-/** Which data it ran on, and whether that is another version than its parent's. @param {{run: Run, turn: Turn}} props */
+/**
+ * Which data it ran on, and whether that is another version than its parent's.
+ * @param {{run: Run, turn: Turn}} props
+ */
 function Source({ run, turn }) {
   const before = run.request?.parent?.version;
   const changed = before && run.version && before !== run.version;
@@ -62,7 +83,10 @@ function Early({ run }) {
     </div>`;
 }
 
-/** Why it is not verified. An outage is no fault of the question, and comes with its retry. @param {{run: Run, canAsk: boolean}} props */
+/**
+ * Why it is not verified. An outage is no fault of the question, and comes with its retry.
+ * @param {{run: Run, canAsk: boolean}} props
+ */
 function Trouble({ run, canAsk }) {
   const outage = outageOf(run);
   if (outage) {

@@ -35,7 +35,10 @@ function row({ id, latest, query, kind, status, count, updated, owner }) {
 /** @param {Summary[]} talks */
 export const rows = (talks) => html`<ul class="items">${talks.map(row)}</ul>`;
 
-/** Those on one data set, under a heading; nothing while there are none. @param {{dataset: string, limit?: number}} props */
+/**
+ * Those on one data set, under a heading; nothing while there are none.
+ * @param {{dataset: string, limit?: number}} props
+ */
 export function Conversations({ dataset, limit = 5 }) {
   const draw = (/** @type {Summary[]} */ talks) => html`<h2>${t("history-recent")}</h2>${rows(talks)}`;
   return html`<${Listing} path="conversations" query=${{ dataset, limit }}>${draw}<//>`;
