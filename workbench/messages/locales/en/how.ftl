@@ -35,3 +35,6 @@ how-attempt = attempt
 how-seconds = seconds
 how-problem = problem
 how-usage = { $seconds } s · { $calls } model calls · { $tokens } tokens
+how-check-definitions = Every definition that may apply was heeded
+how-check-findings = Every finding passed its checks
+how-check-summary = The summary was written from the findings

@@ -35,3 +35,6 @@ how-attempt = 系列
 how-seconds = 秒
 how-problem = 問題
 how-usage = { $seconds } 秒 · モデル呼び出し { $calls } 回 · { $tokens } トークン
+how-check-definitions = 関係しうる定義をすべて考慮した
+how-check-findings = すべての分析が検証に合格した
+how-check-summary = 分析結果から要約を作成できた
