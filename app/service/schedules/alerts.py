@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import httpx2
 from standardwebhooks import Webhook
 
-from app.service.data import NAME
+from app.service.places import NAME
 from app.service.schedules.records import Delivery, Notice
 from app.settings import Settings, reveal
 from app.store import schedules
