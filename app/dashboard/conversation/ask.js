@@ -5,14 +5,17 @@ import { Button, Form, go, html, Select, start, TextBox, t, useDraft, useState }
 const EFFORTS = ["standard", "fast", "thorough"];
 
 /**
- * The first question on a data set. The children stand between the box and its buttons.
- * @param {{dataset: string, version?: number, suggestions?: string[], children?: Children}} props
+ * The first question on a data set. The children stand between the box and its buttons. It is sent once `before` ends.
+ * @param {{
+ *   dataset: string, version?: number, suggestions?: string[], before?: () => Promise<void>, children?: Children,
+ * }} props
  */
-export function Ask({ dataset, version, suggestions = [], children }) {
+export function Ask({ dataset, version, suggestions = [], before, children }) {
   const [query, write] = useDraft(`ask:${dataset}`);
   const [effort, setEffort] = useState("standard");
   /** @param {string} path @param {string} text */
   async function send(path, text) {
+    await before?.();
     const id = await start(path, { query: text, dataset, version, effort });
     if (text === query) write(null);
     go(`runs/${id}`);
