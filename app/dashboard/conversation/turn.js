@@ -1,6 +1,7 @@
 // One question of a conversation: live while it runs, then its answer, with the status that follows it.
 
 import { Answer, Files, Single } from "../answer/answer.js";
+import { SaveToBoard } from "../boards/save.js";
 import {
   Button,
   confirmed,
@@ -123,6 +124,7 @@ function Actions({ run, setting: { turn, canAsk, onFollow, onDelete } }) {
   return html`
     <div class="row tight talk-actions">
       ${canAsk && unfinished && html`<${Button} small icon="refresh" onClick=${again.action}>${again.label}<//>`}
+      ${analysis && turn.dataset_role && html`<${SaveToBoard} run=${run} />`}
       ${analysis && html`<${Files} run=${run} />`}
       ${items.some(Boolean) && html`<${Menu} label=${t("talk-run-actions")} items=${items} />`}
     </div>`;
