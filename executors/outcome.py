@@ -25,6 +25,7 @@ def take_result(run: Run, execution: Execution, voice: Voice) -> None:
     run.value, run.charts = msgspec.json.decode(execution.value), msgspec.json.decode(execution.charts)
     run.files, run.tables, run.headings = execution.used, execution.loaded, execution.headings
     run.parameters = execution.parameters
+    run.types = execution.types
     run.artifacts = listed(execution.artifacts)
     run.forecasts = [
         msgspec.json.decode(each.figures) | {"remarks": list(map(voice.say, each.remarks))}
