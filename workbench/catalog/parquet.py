@@ -39,7 +39,7 @@ def _stated(path: Path, options: ReadOptions) -> dict[str, ColumnRecipe]:
         kind = field.type.value_type if pa.types.is_dictionary(field.type) else field.type
         if native.is_text(kind):
             stated[field.name] = ColumnRecipe(field.name, "text")
-        elif pa.types.is_signed_integer(kind) or pa.types.is_floating(kind):
+        elif (pa.types.is_integer(kind) and kind != pa.uint64()) or pa.types.is_floating(kind):
             stated[field.name] = ColumnRecipe(field.name, "number")
     settled = dict(options.columns)  # by the data that a saved analysis or a model was made on
     return {name: column for name, column in stated.items() if name not in settled}
