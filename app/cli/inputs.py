@@ -38,7 +38,7 @@ def options_for(reading: Reading, settings: Settings) -> ReadOptions:
 def request_from(args: argparse.Namespace, **fields: Any) -> Request:
     """A field that is None stays unset, so that a follow-up takes its parent's."""
     return Request(
-        files=[os.fsencode(path).decode(errors="replace") for path in args.paths],
+        files=[os.fsencode(str(path)).decode(errors="replace") for path in args.paths],
         reading=reading_of(args),
         hide_columns=args.hide_columns,
         show_columns=args.show_columns,
