@@ -105,8 +105,16 @@ def _as_arrow(frame: Any, notes: list[str]) -> Any:
         frame = frame.to_frame()
     if not hasattr(frame, "__arrow_c_stream__"):
         raise InputError(say("python-not-data", kind=type(frame).__name__))
-    table = frame.to_arrow() if library == "polars" else pa.table(frame)
-    return pa.table(table.columns, _apart(table.column_names))
+    if library == "polars":  # Arrow would get the addresses of Python objects
+        objects = [name for name, kind in frame.schema.items() if kind.is_object()]
+        notes += [say("python-mixed-column", column=name) for name in objects]
+        frame = frame.with_columns(frame[name].map_elements(str, str) for name in objects).to_arrow()
+    table = pa.table(frame)
+    columns = [
+        _from_pandas(name, column.to_pandas(), notes) if "<pandas." in str(column.type) else column
+        for name, column in zip(table.column_names, table.columns, strict=True)
+    ]
+    return pa.table(columns, _apart(table.column_names))
 
 
 def _pandas_columns(frame: Any) -> list[tuple[str, Any]]:
