@@ -27,7 +27,11 @@ from dsstar.errors import DSStarError, InputError, SettingsError
 from dsstar.records import Artifact, Json, Listener, read_text
 from dsstar.words import say, voice_for
 
-BOOT = "import sys; from dsstar.carried import become; sys.exit(become('app.engine.process'))"
+# The caller may have found this package through a path of its own making.
+BOOT = (
+    f"import sys; sys.path.append({str(Path(__file__).parents[1])!r}); "
+    "from dsstar.carried import become; sys.exit(become('app.engine.process'))"
+)
 LINE_BYTES = 2**31
 CLOSING_SECONDS = 10
 ERRORS = {"input": InputError, "settings": SettingsError}
@@ -62,7 +66,8 @@ class Engine:
     async def run(
         self, kind: Kind, inputs: Sequence[Input], fields: Json, parent: Finished | str | None, listener: Listener
     ) -> Finished:
-        assert not isinstance(parent, str), "only a server keeps runs"
+        if isinstance(parent, str):
+            raise InputError(say("python-parent-without-server"))
         earlier = parent and _without_bulk(parent.run)
         inputs = inputs or (parent.inputs if parent else ())
         fields = (parent.inherited if parent else {}) | fields

@@ -108,7 +108,7 @@ def _as_arrow(frame: Any, notes: list[str]) -> Any:
     if library == "polars":  # Arrow would get the addresses of Python objects
         objects = [name for name, kind in frame.schema.items() if kind.is_object()]
         notes += [say("python-mixed-column", column=name) for name in objects]
-        frame = frame.with_columns(frame[name].map_elements(str, str) for name in objects).to_arrow()
+        frame = frame.with_columns(frame[name].map_elements(_as_text, str) for name in objects).to_arrow()
     table = pa.table(frame)
     columns = [
         _from_pandas(name, column.to_pandas(), notes) if "<pandas." in str(column.type) else column
@@ -140,10 +140,13 @@ def _numbers_rows(index: Any) -> bool:
     )
 
 
+def _as_text(cell: object) -> str:
+    return str(cell).encode(errors="replace").decode()
+
+
 def _label(name: Any) -> str:
     parts = name if isinstance(name, tuple) else [name]
-    text = " / ".join(str(part).removesuffix(" 00:00:00") for part in parts if str(part))
-    return text.encode(errors="replace").decode()
+    return _as_text(" / ".join(str(part).removesuffix(" 00:00:00") for part in parts if str(part)))
 
 
 def _apart(names: Any) -> list[str]:
@@ -178,4 +181,4 @@ def _from_pandas(name: str, column: Any, notes: list[str]) -> Any:
         except (pa.ArrowException, OverflowError, UnicodeError):
             notes.append(say("python-mixed-column", column=name))
     cells = zip(column, column.isna(), strict=True)
-    return pa.array([None if lacks else str(cell).encode(errors="replace") for cell, lacks in cells], pa.large_string())
+    return pa.array([None if lacks else _as_text(cell) for cell, lacks in cells], pa.large_string())

@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import contextlib
 import re
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -100,6 +101,8 @@ def _knowledge(path: Path, settings: Settings) -> str | None:
     if path.suffix.lower() in (".txt", ".md", "") and path.is_file():
         with contextlib.suppress(UnicodeError):
             return path.read_text("utf-8-sig")
+    if sys.platform != "linux":
+        raise SettingsError("python-needs-linux")
     from app.cli.local import local_workspaces
 
     with local_workspaces(settings) as workspaces:

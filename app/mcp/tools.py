@@ -18,7 +18,7 @@ from app.mcp.reach import Listing, Reach
 from dsstar.progress import early_answer, step_of
 from dsstar.records import Event, Listener
 from dsstar.summary import ADVICE, TEXT_CHARS, Summary, cut, summary_of
-from dsstar.words import Voice, speaking
+from dsstar.words import Voice, say, speaking
 from workbench.errors import DSStarError
 from workbench.messages import voice
 
@@ -35,8 +35,18 @@ Data = Annotated[str | None, Field(description="A `data` of `list_data`. Leave i
 Question = Annotated[str, Field(description="In plain words and the user's language. One question at a time")]
 
 
+class _Strict(MCPServer[Any]):
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Call | None = None) -> Any:
+        """The SDK ignores an unknown argument, so that `region="North"` would pass for a filter."""
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"].keys()
+            if tool.name == name and (unknown := arguments.keys() - known):
+                raise ToolError(say("python-unknown-option", name=cut(min(unknown)), known=", ".join(known)))
+        return await super().call_tool(name, arguments, context)
+
+
 def mcp_server(reach_of: Callable[[Call], Reach]) -> MCPServer[Any]:
-    server = MCPServer[Any]("dsstar", instructions=INSTRUCTIONS, version=version("dsstar"), log_level=None)
+    server = _Strict("dsstar", instructions=INSTRUCTIONS, version=version("dsstar"), log_level=None)
 
     @server.tool(annotations=HINTS)
     async def list_data(call: Call) -> Listing:

@@ -41,9 +41,8 @@ def test_the_dockerfile_passes_its_linter():
 
 
 def test_the_image_gets_the_packages_and_nothing_else():
-    packages = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"][
-        "packages"
-    ]
+    build = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]
+    packages = build["targets"]["wheel"]["only-include"]
     let_in = re.findall(r"^!(.*)$", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
     assert sorted(let_in) == sorted([*packages, "README.md", "constraints.txt", "pyproject.toml"])
 

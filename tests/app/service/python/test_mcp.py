@@ -91,6 +91,7 @@ def test_over_standard_streams_it_reaches_only_what_it_was_given(hosted, hold, t
             for name in [*outside, str(tmp_path / "shop-private/sales.csv"), "s3://bucket/x", "\0", "absent.csv"]:
                 assert "no data of that name" in await refusal(client, "describe_data", data=name)
             assert "no saved analysis" in await refusal(client, "replay", analysis="../other.yaml")
+            assert "no option `region`" in await refusal(client, "replay", analysis="units.yaml", region="West")
             assert "no recent answer" in await refusal(client, "follow_up", id="1", question=QUESTION)
 
             _, planner = await converse(client, hosted, hold, data=str(folder / "sales.csv"))

@@ -31,6 +31,8 @@ sys.argv[1:] = ["ask", "How many units?", "sales.csv", "--server", sys.argv[1], 
 assert main() == 0
 import dsstar.engine
 sys.platform = "win32"
+sys.argv[1:] = ["describe", "sales.csv"]
+assert main() == 2
 dsstar.describe("sales.csv")
 """
 
@@ -71,4 +73,5 @@ def test_the_client_needs_only_what_is_installed_on_windows_and_macos(team, envi
     environment["DSSTAR_API_KEY"] = KEYS["alice"]
     done = subprocess.run(command, env=environment, cwd=sales.parent, capture_output=True, text=True)
     assert re.match(r"25\n25\n\nStatus: verified", done.stdout), done.stderr
+    assert "Or use a server: `dsstar ask" in done.stderr
     assert "SettingsError: The engine's sandbox needs Linux" in done.stderr.splitlines()[-1]

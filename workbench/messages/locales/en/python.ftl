@@ -13,12 +13,16 @@ python-odd-frame = The frame { $name } cannot be stored ({ $cause }). Convert th
 python-mixed-column = The column { $column } holds values of several kinds, or Python objects, so all were read as text.
 python-not-sent = Hidden files and links that leave the folder were not sent ({ $count }): { $names }
 python-dataset-without-server = `dataset` and `version` name data on a server. Use dsstar.Client(url, key), or pass the data itself.
+python-parent-without-server = Only a server keeps runs by their IDs. Pass the result itself as `parent`.
 python-address-to-server = A server takes no address. Its operator names databases in DSSTAR_DATABASES and buckets in DSSTAR_DATA_FOLDERS; { $way ->
     [cli] ask about those over HTTP, or leave out --server.
    *[http] pass that name as `dataset`.
 }
 python-model-folder-to-server = A server predicts only with its own models. Pass what `train` gave, or its ID.
-python-needs-linux = The engine's sandbox needs Linux; on Windows, WSL 2 will do. Or use a server: dsstar.Client(url, key).
+python-needs-linux = The engine's sandbox needs Linux; WSL 2 or Docker will do. Or use a server: { $way ->
+    [cli] `dsstar ask … --server URL`, with any knowledge as plain text.
+   *[http] dsstar.Client(url, key).
+}
 python-needs-framework = This needs Microsoft Agent Framework. Run: pip install agent-framework-core
 python-engine-ended = The engine process ended (status { $status }), perhaps for lack of memory. Try again, which starts another.
 python-engine-broke = The engine met a fault of its own. Please report it: { $error }

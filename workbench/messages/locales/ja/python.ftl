@@ -13,12 +13,16 @@ python-odd-frame = フレーム { $name } を保存できません（{ $cause }�
 python-mixed-column = 列 { $column } には種類の異なる値か Python のオブジェクトが入っているため、すべて文字列として読み込みました。
 python-not-sent = 隠しファイルと、フォルダーの外を指すリンクは送信していません（{ $count } 件）: { $names }
 python-dataset-without-server = `dataset` と `version` はサーバー上のデータを指定するものです。dsstar.Client(url, key) を使うか、データそのものを渡してください。
+python-parent-without-server = 実行を ID で指定できるのはサーバーだけです。`parent` には結果そのものを渡してください。
 python-address-to-server = サーバーにアドレスは渡せません。データベースは DSSTAR_DATABASES に、バケットは DSSTAR_DATA_FOLDERS に運用者が登録します。{ $way ->
     [cli] それらには HTTP で質問するか、--server を外してください。
    *[http] その名前を `dataset` に指定してください。
 }
 python-model-folder-to-server = サーバーで予測に使えるのは、そのサーバーで作ったモデルだけです。`train` の結果かその ID を渡してください。
-python-needs-linux = エンジンのサンドボックスには Linux（Windows では WSL 2）が必要です。サーバーがあれば dsstar.Client(url, key) を使えます。
+python-needs-linux = エンジンのサンドボックスには Linux（WSL 2 や Docker も可）が必要です。サーバーがあれば { $way ->
+    [cli] `dsstar ask … --server URL` を使えます（知識はプレーンテキストで渡します）。
+   *[http] dsstar.Client(url, key) を使えます。
+}
 python-needs-framework = Microsoft Agent Framework が必要です。pip install agent-framework-core を実行してください。
 python-engine-ended = エンジンのプロセスが終了しました（終了コード { $status }）。メモリー不足の可能性があります。もう一度実行すると起動し直します。
 python-engine-broke = エンジンの内部でエラーが起きました。次の内容をご報告ください: { $error }
