@@ -10,8 +10,6 @@ from workbench.modeling import building
 from workbench.modeling.records import Settled
 from workbench.sandbox.script import Artifact
 
-SCRIPT_FILE = "training-table.py"
-
 
 async def build_table(ctx: NodeContext) -> Output:
     """One script and its verifier: a second script would choose other features, so it could confirm nothing."""
@@ -29,6 +27,5 @@ async def build_table(ctx: NodeContext) -> Output:
     training.settled = Settled(source, training.options, message("building-label"))
     training.doubts = [verbatim(reason) for reason in run.reasons]
     training.analysis, training.notes = run, made.notes
-    training.files += await seams.keep(ctx.name, {SCRIPT_FILE: run.code.encode()})
     ctx.shown = {"rows": made.built.rows, "cutoffs": made.built.cutoffs, "code": run.code}
     return Signal()

@@ -14,7 +14,7 @@ from workbench.modeling import tables
 from workbench.modeling.records import Building, Kind, TableFile, TrainingOptions, TrainingTable
 from workbench.runner.workspace import Workspace
 from workbench.runtime.syntax import Changes, replaced
-from workbench.sandbox.built import BUILT_FILE, CUTOFF, LABEL, TABLE_FILE, Built
+from workbench.sandbox.built import BUILT_FILE, CUTOFF, TABLE_FILE, Built
 from workbench.sandbox.script import Artifact
 
 LEAST_CUTOFFS = 4  # for a test on the latest, and folds on the others
@@ -68,13 +68,13 @@ def to_learn_from(
     by_time = len(built.cutoffs) >= LEAST_CUTOFFS
     options = msgspec.structs.replace(
         options,
-        target=LABEL,
+        target=built.columns[-1],
         time=CUTOFF if by_time else None,
         group=None if by_time else built.entity,
         split=None,
         drop=[*options.drop, CUTOFF, built.entity],
     )
-    return TrainingTable(LABEL, [made.file], kinds | {CUTOFF: "date"}, building=building), options
+    return TrainingTable(TABLE_FILE, [made.file], kinds | {CUTOFF: "date"}, building=building), options
 
 
 async def to_predict_from(building: Building, workspace: Workspace) -> tuple[Made, str]:

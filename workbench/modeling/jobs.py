@@ -19,6 +19,7 @@ from workbench.modeling import decisions, output, reasons
 from workbench.modeling.frames import MISSING, read_table, to_frame
 from workbench.modeling.model import Model
 from workbench.modeling.records import PREDICTIONS_FILE, Feature, Kind, PredictionJob, Search, Settled, Survey, Test
+from workbench.sandbox.built import CUTOFF
 
 PROFILED_LEVELS, PROFILED_CHARS = 6, 30
 
@@ -74,6 +75,9 @@ def survey(settled: Settled, ends: float) -> Survey:
     if plan.twins:
         notes.append(message("training-twins", count=plan.twins))
     inputs, left_out, suspects = screen(settled, problem)
+    if building := settled.source.building:  # what looks like the user's choice is ours
+        left_out = [each for each in left_out if each.column not in (building.entity, CUTOFF)]
+        plan.reasons["split"] = message(f"building-split-{plan.split}")
     frame = problem.frame(problem.sample(5_000), inputs)
     return Survey(plan, inputs, left_out, notes + suspects, [_profile(frame[n], kind) for n, kind in inputs.items()])
 

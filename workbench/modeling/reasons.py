@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from workbench.modeling.drift import Outline
 from workbench.modeling.frames import MISSING, Floats, distinct, level
@@ -57,7 +56,7 @@ def of_rows(model: Model, frame: pd.DataFrame, output: Floats, cells: list[pa.Ch
     order = np.argsort(-np.abs(moves), axis=1, kind="stable")[:, :REASONS]
     strongest = np.take_along_axis(moves, order, axis=1)
     least = np.maximum(SLIGHT * np.abs(strongest[:, 0]), 0.005 if card.classes else 1e-9 * np.abs(output[:, 0]))
-    texts = [pc.fill_null(cells[names.index(name)].cast(pa.string()), "").to_pylist() for name in sought]
+    texts = [_texts(cells[names.index(name)]) for name in sought]
     return [
         pa.array(
             [
@@ -70,6 +69,12 @@ def of_rows(model: Model, frame: pd.DataFrame, output: Floats, cells: list[pa.Ch
         )
         for places, sizes in zip(order.T, strongest.T, strict=True)
     ]
+
+
+def _texts(cells: pa.ChunkedArray) -> list[str]:
+    if pa.types.is_floating(cells.type):
+        return ["" if cell is None else _number(cell, "number") for cell in cells.to_pylist()]
+    return [cell or "" for cell in cells.cast(pa.string()).to_pylist()]
 
 
 def _what_if(model: Model, frame: pd.DataFrame, name: str, values: _Values) -> Floats:

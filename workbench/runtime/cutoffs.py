@@ -17,7 +17,7 @@ import pandas as pd
 import pyarrow as pa
 
 from workbench.runtime.failures import SCRIPT_FILE
-from workbench.sandbox.built import BUILT_FILE, CUTOFF, LABEL, TABLE_FILE, Built
+from workbench.sandbox.built import BUILT_FILE, CUTOFF, TABLE_FILE, Built
 from workbench.sandbox.script import Script
 
 if TYPE_CHECKING:
@@ -40,16 +40,24 @@ class TrainingTable:
     predicting: bool = False  # then it gives only the features, as of the day after the data ends
 
     def __call__(
-        self, features: AtCutoff, label: AtCutoff, meaning: str, horizon_days: int, dated_by: Mapping[str, str | None]
-    ) -> pd.DataFrame:
+        self,
+        features: AtCutoff,
+        label: AtCutoff,
+        meaning: str,
+        horizon_days: int,
+        dated_by: Mapping[str, str | None],
+        name: str = "outcome",
+    ) -> pd.DataFrame | int:
+        """Writes the table for the trainer, with the outcome last. Returns what a verifier needs to see of it."""
         if not 1 <= horizon_days <= 3_660:
             raise ValueError("horizon_days must be from 1 to 3660.")
         horizon = int(horizon_days) * DAY
-        dated_by = {self.names.tables._resolve(name): column for name, column in dated_by.items()}
+        dated_by = {self.names.tables._resolve(table): column for table, column in dated_by.items()}
         start, end = self._span(dated_by, horizon)
         if self.predicting:
             rows = _rows(features, end)
-            return self._keep(_with_cutoff(rows, end), str(rows.index.name), horizon, [end], dated_by)
+            self._keep(_with_cutoff(rows, end), str(rows.index.name), horizon, [end], dated_by)
+            return len(rows)
         cutoffs = [at for steps in range(MOST_CUTOFFS, 0, -1) if (at := end - steps * horizon) - start >= horizon / 2]
         if not cutoffs:
             raise ValueError(
@@ -60,14 +68,21 @@ class TrainingTable:
         if not parts:
             raise ValueError("features() gives no row at any cut-off.")
         labels = {at: _labels(label, at, rows) for at, rows in parts.items()}
-        entity = str(next(iter(parts.values())).index.name)
+        first = next(iter(parts))
+        entity, outcome = str(parts[first].index.name), str(name)
+        if outcome in (entity, CUTOFF, *parts[first]):
+            raise ValueError(f"The outcome's name, {outcome!r}, is also that of a feature.")
         self._refuse_uncut(dated_by, entity)
         self.names.watch.aside(self._prove, parts, labels, horizon, dated_by)
-        table = pd.concat([_with_cutoff(rows, at).assign(**{LABEL: labels[at].array}) for at, rows in parts.items()])
-        if table[LABEL].nunique() < 2:
+        table = pd.concat([_with_cutoff(rows, at).assign(**{outcome: labels[at].array}) for at, rows in parts.items()])
+        if table[outcome].nunique() < 2:
             raise ValueError("label() gives the same value for every row.")
         self.names.remarks.assume(meaning)
-        return self._keep(table, entity, horizon, list(parts), dated_by)
+        overview = table.groupby(CUTOFF)[outcome].agg(["size", "mean"] if _is_number(table[outcome]) else ["size"])
+        if pd.api.types.is_bool_dtype(table[outcome]):
+            table[outcome] = table[outcome].map({True: "yes", False: "no"})
+        self._keep(table, entity, horizon, list(parts), dated_by)
+        return overview.set_axis(["rows", f"mean of {outcome}"][: overview.shape[1]], axis=1).reset_index()
 
     def _span(self, dated_by: Mapping[str, str | None], horizon: pd.Timedelta) -> tuple[pd.Timestamp, pd.Timestamp]:
         """The first day of the largest dated table, and the day after its last."""
@@ -81,7 +96,7 @@ class TrainingTable:
 
     def _refuse_uncut(self, dated_by: Mapping[str, str | None], entity: str) -> None:
         """Whatever the proof cannot cut, the script may not use."""
-        if self.names.opened or "data/" in self.script.code:
+        if self.names.opened & set(self.script.files) or "data/" in self.script.code:
             raise ValueError("Get all data by load(): a file cannot be cut at a date.")
         for name, table in self.names.tables.used.items():
             dates = [field.name for field in table.schema if _is_date(field.type)]
@@ -105,7 +120,7 @@ class TrainingTable:
                 )
             if at - horizon in parts:
                 before = at - horizon
-                if _differing(labels[before].to_frame(LABEL), _labels(label, before, parts[before]).to_frame(LABEL)):
+                if _differing(labels[before].to_frame(0), _labels(label, before, parts[before]).to_frame(0)):
                     raise ValueError("label() looks further than the horizon. Use only rows before the horizon ends.")
 
     def _again(self, at: pd.Timestamp, dated_by: Mapping[str, str | None]) -> tuple[AtCutoff, AtCutoff]:
@@ -136,8 +151,7 @@ class TrainingTable:
         horizon: pd.Timedelta,
         cutoffs: list[pd.Timestamp],
         dated_by: Mapping[str, str | None],
-    ) -> pd.DataFrame:
-        """Write it for the trainer. Returns what a verifier needs to see of it."""
+    ) -> None:
         stored = pa.Table.from_pandas(table.reset_index(), preserve_index=False).replace_schema_metadata()
         texts = [pa.large_string() if _is_text(kind) else kind for kind in stored.schema.types]
         stored = stored.cast(pa.schema(zip(stored.column_names, texts, strict=True)))
@@ -154,11 +168,6 @@ class TrainingTable:
             dated_by={name: dated_by.get(name) for name in used},
         )
         Path(BUILT_FILE).write_bytes(msgspec.json.encode(built))
-        by_cutoff = table.groupby(CUTOFF)
-        overview = by_cutoff.size().to_frame("rows")
-        if LABEL in table and pd.api.types.is_numeric_dtype(table[LABEL]):
-            overview["mean_label"] = by_cutoff[LABEL].mean()
-        return overview.reset_index()
 
 
 def _rows(features: AtCutoff, at: pd.Timestamp) -> pd.DataFrame:
@@ -168,8 +177,8 @@ def _rows(features: AtCutoff, at: pd.Timestamp) -> pd.DataFrame:
     if isinstance(rows.columns, pd.MultiIndex):
         rows = rows.set_axis(["_".join(map(str, names)) for names in rows.columns], axis=1)
     rows = rows.rename(columns=str).drop(columns=rows.index.name, errors="ignore")
-    if not rows.columns.is_unique or {CUTOFF, LABEL} & set(rows):
-        raise ValueError(f"Each feature needs a name of its own, and none may be {CUTOFF!r} or {LABEL!r}.")
+    if not rows.columns.is_unique or CUTOFF in rows:
+        raise ValueError(f"Each feature needs a name of its own, and none may be {CUTOFF!r}.")
     return rows
 
 
@@ -181,8 +190,7 @@ def _labels(label: AtCutoff, at: pd.Timestamp, rows: pd.DataFrame) -> pd.Series:
         raise ValueError(
             f"label() lacks {lacking} of the entities of features(). Those with no later row need one too."
         )
-    labels = labels.reindex(rows.index)
-    return labels.astype("Int64") if pd.api.types.is_bool_dtype(labels) else labels
+    return labels.reindex(rows.index).infer_objects()
 
 
 def _with_cutoff(rows: pd.DataFrame, at: pd.Timestamp) -> pd.DataFrame:
@@ -218,9 +226,9 @@ def _differing(whole: pd.DataFrame, cut: pd.DataFrame) -> str:
     cut, names = cut.reindex(index=whole.index, columns=whole.columns), []
     for name in whole:
         one, other = whole[name], cut[name]
-        if pd.api.types.is_numeric_dtype(one) and pd.api.types.is_numeric_dtype(other):
-            numbers = (column.to_numpy(float, na_value=np.nan) for column in (one, other))
-            is_same = np.allclose(*numbers, rtol=1e-9, atol=1e-12, equal_nan=True)
+        if _is_number(one) and _is_number(other):
+            first, second = (column.to_numpy(float, na_value=np.nan) for column in (one, other))
+            is_same = np.allclose(first, second, rtol=1e-9, atol=1e-12, equal_nan=True)
         else:
             is_same = (
                 one.astype(object).where(one.notna(), None).equals(other.astype(object).where(other.notna(), None))
@@ -228,6 +236,10 @@ def _differing(whole: pd.DataFrame, cut: pd.DataFrame) -> str:
         if not is_same:
             names.append(name)
     return ", ".join(map(repr, names[:10]))
+
+
+def _is_number(column: pd.Series) -> bool:
+    return bool(pd.api.types.is_numeric_dtype(column))
 
 
 def _is_date(kind: pa.DataType) -> bool:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 TABLE_FILE, BUILT_FILE = "training-table.arrow", "training-table.json"
-CUTOFF, LABEL = "cutoff", "label"  # columns of the table
+CUTOFF = "cutoff"  # a column of the table
 
 
 class Built(Struct):
@@ -11,6 +11,6 @@ class Built(Struct):
     horizon_days: int
     cutoffs: list[str]
     rows: int
-    columns: list[str]
+    columns: list[str]  # in a table to learn from, the last is the outcome
     texts: list[str]  # those of the columns that hold text
     dated_by: dict[str, str | None]  # for each table that was read, the column by which its rows were cut

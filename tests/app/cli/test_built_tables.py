@@ -19,7 +19,7 @@ def label(cutoff):
     later = orders[(orders["day"] >= cutoff) & (orders["day"] < cutoff + pd.Timedelta(days=60))]
     return pd.Series(~customers["customer"].isin(later["customer"]).to_numpy(), customers["customer"])
 dated_by = {"orders.csv": "day", "customers.csv": "joined"}
-result = training_table(features, label, "To leave is to order nothing for 60 days.", 60, dated_by)"""
+result = training_table(features, label, "To leave is to order nothing for 60 days.", 60, dated_by, "leaves")"""
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +57,7 @@ def test_the_table_is_built_mended_and_kept_with_the_model(dsstar, model, shop, 
     shapes = {each["column"]: each["shape"] for each in run["value"]["effects"]}
     assert shapes["days_since_last"] == "rises" and "highest for “Basic”" in run["answer"]
     assert run["value"]["lift"][0] > 0.3 and run["value"]["decisions"]["threshold"] == 0.1
-    assert (tmp_path / "churn/training-table.py").read_text() == SCRIPT
+    assert "the chance that leaves is “yes”" in run["answer"] and run["value"]["left_out"] == []
     assert not any(b"C001" in path.read_bytes() for path in (tmp_path / "churn").iterdir() if path.name != "run.json")
 
     # Next month's files have other names, and days that could be months.
@@ -66,8 +66,8 @@ def test_the_table_is_built_mended_and_kept_with_the_model(dsstar, model, shop, 
     done = dsstar("predict", "churn", "orders_may.csv", "people.csv", "--out", "p.csv", "--reasons")
     assert "60 days from 2024-05-11" in done.stderr, done.stderr
     rows = pd.read_csv(tmp_path / "p.csv").set_index("customer")
-    assert rows["days_since_last"].to_dict() == {"C1": 1, "C2": 39} and rows.loc["C2", "prediction"] == 1
-    assert rows.loc["C2", "probability_1"] > rows.loc["C1", "probability_1"]
+    assert rows["days_since_last"].to_dict() == {"C1": 1, "C2": 39} and rows.loc["C2", "prediction"] == "yes"
+    assert rows.loc["C2", "probability_yes"] > rows.loc["C1", "probability_yes"]
     assert "days_since_last = 39 (+0." in " ".join(rows.loc["C2", ["reason_1", "reason_2"]])
     done = dsstar("predict", "churn", "orders_may.csv", "--out", "p.csv")
     assert done.returncode == 2 and "none of these is like 'customers'" in done.stderr

@@ -1,4 +1,4 @@
-building-label = a script made it from the raw tables
+building-label = A script made it from the raw tables.
 building-proven = The table has a row for each { $entity } at each of { $count } cut-off dates, from { $first } to { $last }, with the outcome of the { $days } days that follow. At each, the features came out the same on data that was cut there.
 building-undated = { $names }: no date tells when its rows came to be, so they could not be cut.
 building-overwritten = No cut can undo a cell that was overwritten later, such as a status. Drop a feature that rests on one.
@@ -10,3 +10,5 @@ building-several-fit = Each of { $names } could be the table '{ $table }'. Give 
 building-columns-missing = '{ $table }' lacks columns that the model's script needs: { $names }.
 building-failed-on-these = The model's script failed on these tables: { $cause }
 building-as-of = Each prediction is for the { $days } days from { $cutoff }, the day after the data ends.
+building-split-time = The latest cut-offs stand for the future.
+building-split-group = There are too few cut-offs to test on the latest.

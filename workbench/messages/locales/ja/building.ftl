@@ -1,4 +1,4 @@
-building-label = 元の表からスクリプトで作成しました
+building-label = 元の表からスクリプトで作成しました。
 building-proven = 学習用の表は、{ $first } から { $last } までの { $count } 個の基準日ごとに { $entity } 1 件を 1 行とし、その後 { $days } 日間の結果を付けたものです。どの基準日でも、その日で切ったデータから同じ特徴量が得られました。
 building-undated = { $names }: 行ができた日を示す日付がないため、基準日で切れませんでした。
 building-overwritten = ステータスのように後から上書きされたセルは、日付で切っても元に戻せません。そのようなセルに基づく特徴量は除いてください。
@@ -10,3 +10,5 @@ building-several-fit = { $names } のどれもが表「{ $table }」にあたり
 building-columns-missing = 「{ $table }」に、モデルのスクリプトが必要とする列がありません: { $names }。
 building-failed-on-these = モデルのスクリプトがこの表で失敗しました: { $cause }
 building-as-of = 各予測は、データの最終日の翌日 { $cutoff } からの { $days } 日間についてのものです。
+building-split-time = 最新の基準日を将来の代わりにします。
+building-split-group = 基準日が少なく、最新の基準日ではテストできません。
