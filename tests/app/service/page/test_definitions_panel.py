@@ -9,7 +9,7 @@ def test_definitions_are_added_changed_and_brought_back(page, alice, sales):
     alice.post(f"/v1/datasets/{dataset}/definitions", json={"run": run["id"]})
     page.open(f"data/{dataset}/definitions")
     page.get_by_label("Kind").select_option("term")
-    page.get_by_role("textbox", name="Term").fill("Net revenue")
+    page.get_by_role("textbox", name="Term", exact=True).fill("Net revenue")
     page.get_by_label("What it means").fill(MARKUP)
     press(page, "Add the definition")
     term = page.get_by_role("listitem").filter(has_text="Net revenue").first
