@@ -253,6 +253,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # answers hold Japanese, whatever the locale of a CI job
     try:
+        if sys.platform != "linux" and not getattr(args, "server", None):  # the engine's libraries are not installed
+            raise SettingsError("python-needs-linux")
         from app.settings import read_settings
 
         status: int = importlib.import_module(f"app.cli.{args.command}").main(args, read_settings())
