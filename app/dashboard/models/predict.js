@@ -46,7 +46,9 @@ async function predicted(run, files, fields, /** @type {AbortSignal} */ signal) 
   const [columns, ...cells] = records(await file.slice(0, SHOWN_BYTES).text());
   const classes = run.value.classes.length;
   const isNumber = (/** @type {number} */ place) => (classes ? place > 0 && place <= classes : place === 0);
-  const rows = cells.map((row) => row.map((cell, place) => (isNumber(place) && cell ? Number(cell) : cell)));
+  const rounded = (/** @type {string} */ cell) =>
+    Number(classes ? Number(cell).toFixed(3) : Number(cell).toPrecision(5));
+  const rows = cells.map((row) => row.map((cell, place) => (isNumber(place) && cell ? rounded(cell) : cell)));
   /** @type {string[]} */
   const notes = JSON.parse(response.headers.get("X-DSStar-Notes") ?? "[]");
   const isCut = rows.length >= SHOWN_ROWS || file.size > SHOWN_BYTES;
