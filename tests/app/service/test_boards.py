@@ -1,7 +1,14 @@
 """Boards over HTTP: their tiles, filters and results, and who may see them."""
 
+import csv
+import io
+import json
+import re
+from pathlib import Path
+
 import pytest
 import sqlalchemy as sa
+import yaml
 
 from app.store import boards, ids
 from app.store.schema import MIGRATIONS
@@ -27,6 +34,13 @@ def board_of(caller, dataset, **scripts):
     analyses = [saved(caller, dataset, name.replace("_", " "), script) for name, script in scripts.items()]
     tiles = [made(caller.post(f"{board}/tiles", json={"analysis": analysis})) for analysis in analyses]
     return board, *(f"{board}/tiles/{tile['id']}" for tile in tiles)
+
+
+def recipes(language, server, analysis, token):
+    """The manual's blocks in this language, for a real server."""
+    manual = Path(__file__).parents[3].joinpath("docs/boards.md").read_text("utf-8")
+    manual = manual.replace("https://dsstar.example.com", server.url).replace("ANALYSIS", analysis)
+    return re.findall(f"```{language}\n(.*?)```", manual.replace("TOKEN", token), re.DOTALL)
 
 
 @pytest.fixture
@@ -106,6 +120,38 @@ def test_a_shared_board_shows_only_what_its_viewer_may_see(alice, bob, dataset):
     assert [response.status_code for response in changes] == [403] * 4
     alice.delete(f"/v1/datasets/{dataset}/members/bob")
     assert bob.get(f"{tile}/replay").status_code == 403
+
+
+def test_the_requests_of_the_recipes_for_power_query_and_grafana(team, alice, dataset):
+    analysis = saved(alice, dataset, "Products", BY_PRODUCT)
+    token = made(alice.post(f"/v1/analyses/{analysis}/tokens", json={"name": "Recipes"}))
+    [power_query], [source], [panel] = (
+        recipes(language, team, analysis, token["token"]) for language in ("powerquery", "yaml", "json")
+    )
+    [source], panel = yaml.safe_load(source)["datasources"], json.loads(panel)
+    assert panel["url"].startswith(source["jsonData"]["allowedHosts"][0])
+
+    def both(program):
+        fields = dict(re.findall(r'([\w.]+)"? = "(\w+)"', re.search(r"Query = \[(.*?)\]", power_query)[1]))
+        variables = {each["key"]: each["value"] for each in panel["url_options"]["params"]}
+        return (
+            program.get(re.search(r'"(http.*?)"', power_query)[1], params=fields, auth=("anyone", token["token"])),
+            program.get(
+                panel["url"],
+                params={name: value.replace("${region:csv}", "North,West") for name, value in variables.items()},
+                headers={"Accept": "text/csv; charset=utf-8"},  # as Infinity's source has it for this type
+                auth=(source["basicAuthUser"], source["secureJsonData"]["basicAuthPassword"]),
+            ),
+        )
+
+    with team.caller() as program:
+        excel, grafana = (list(csv.reader(io.StringIO(response.content.decode()))) for response in both(program))
+        assert excel == [["product", "units"], ["Ink", "1"], ["Pen", "4"]]
+        assert grafana == [["product", "units"], ["Ink", "1"], ["Pad", "7"], ["Pen", "4"]]
+        made(alice.upload(("sales.csv", "town,people\nA,1\n"), to=f"/v1/datasets/{dataset}/versions"))
+        assert [response.status_code for response in both(program)] == [422, 422]
+        alice.delete(f"/v1/analyses/{analysis}/tokens/{token['id']}")
+        assert [response.status_code for response in both(program)] == [401, 401]
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
