@@ -1,6 +1,7 @@
 """From the paths that a user gives to named files."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -93,7 +94,17 @@ def _folder(folder: Path, limits: Limits) -> list[Input]:
     if not inputs:
         raise InputError("file-empty-folder", folder=str(folder))
     note_skipped(inputs, skipped, "file-skipped-in-folder")
+    _doubt_logged_tables(inputs)
     return inputs
+
+
+def _doubt_logged_tables(inputs: list[Input]) -> None:
+    """Delta Lake and Iceberg keep the files of replaced rows, and only their logs tell which those are."""
+    logs = (re.match(r"(.*/|)(_delta_log/|metadata/[^/]+\.metadata\.json$)", found.name) for found in inputs)
+    tables = tuple({log[1] for log in logs if log})
+    for found in inputs:
+        if found.name.startswith(tables) and found.name.endswith(".parquet"):
+            found.notes.append(Note(message("bucket-logged-table"), doubt=True))
 
 
 def _walk(root: Path, folder: Path, prefix: str) -> Iterator[tuple[str, Path | None]]:
