@@ -13,6 +13,7 @@ import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
 from dataclasses import dataclass
 from importlib.metadata import version as release
+from math import inf
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 from weakref import WeakValueDictionary
@@ -44,6 +45,7 @@ from workbench.text.paging import Extract
 T = TypeVar("T")
 
 CLOCK_SECONDS = 60  # for so long a script that reads the clock is not run again. Every time zone's day ends on a minute
+FAILURE_SECONDS = 10  # a script's failure is shown again for so long; its cause may pass
 MADE_BY = (release("dsstar"), READER_VERSION)
 
 
@@ -126,7 +128,7 @@ class Replays:
         state = await self.version(person, source)
         minute = time.time() // CLOCK_SECONDS if reads_clock(saved.script) else None
         key = _digest(MADE_BY, kept.id, source.model_dump_json(), state, values, minute, way)
-        if state is not None and (found := _found(kept, folder / key)) and found.label.lasts:
+        if state is not None and (found := _found(kept, folder / key)) and time.time() < (found.label.until or inf):
             return found
         return await self._once(key, functools.partial(self._make, request, state, folder / key), fresh=state is None)
 
@@ -203,7 +205,7 @@ class Replays:
         with cache.in_use(folder.parents[1]):
             try:
                 label, brief = await self._replay(request, draft)
-                if not label.lasts or state is None or state != await self.version(request.person, request.source):
+                if state is None or state != await self.version(request.person, request.source):
                     folder = folder.with_name(_digest(folder.name, label.etag))  # so that only its ID finds it
                 await asyncio.to_thread(replays.place, draft, folder)
             finally:
@@ -266,7 +268,7 @@ def _write(run: Run, folder: Path) -> tuple[Label, bytes]:
         reasons=run.reasons,
         artifacts={each.name: each.digest for each in run.artifacts},
         size=len(whole) + len(brief) + sum(each.size for each in run.artifacts),
-        lasts=run.fault in (None, "script"),
+        until=time.time() + FAILURE_SECONDS if run.fault else None,
     )
     replays.write(folder, label, whole, brief)
     return label, brief

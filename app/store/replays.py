@@ -22,7 +22,7 @@ class Label(msgspec.Struct):
     reasons: list[str]
     artifacts: dict[str, str]  # digests by name
     size: int
-    lasts: bool  # whether another replay would give the same
+    until: float | None  # when another replay may do better than this one, which failed
     version: Literal[1] = 1
 
 

@@ -178,9 +178,12 @@ class Filters:
 
     def _column_with(self, value: str, beside: Any) -> str | None:
         """Another column of the same table that has `value`, unless the two share their kind of values."""
-        for frame in self._tables.frames.values():
-            for name, other in frame.items() if beside in frame and value.strip() else []:
-                if name != beside and is_text(other) and (other == value).any():
+        for loaded, frame in self._tables.frames.items():
+            table = self._tables.used[loaded]  # the frame may lack columns that the script does not name
+            for name in table.column_names if beside in frame and value.strip() else []:
+                if name == beside or table[name].type not in (pa.string(), pa.large_string()):
+                    continue
+                if ((other := table[name].to_pandas()) == value).any():
                     return None if other.dropna().isin(frame[beside].unique()).any() else str(name)
         return None
 
