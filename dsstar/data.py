@@ -20,6 +20,13 @@ class Frame(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
 
 
+class Columns(Protocol):
+    """A pandas frame as type checkers know it, or a lazy frame of Polars."""
+
+    @property
+    def dtypes(self) -> Any: ...
+
+
 @dataclass(frozen=True)
 class Input:
     place: Path | str = field(repr=False)  # an absolute path; or an address, which may hold a password
@@ -28,7 +35,7 @@ class Input:
     notes: Sequence[str] = ()
 
 
-One: TypeAlias = str | os.PathLike[str] | Frame | Input
+One: TypeAlias = str | os.PathLike[str] | Frame | Columns | Input
 Data: TypeAlias = One | Sequence[One] | Mapping[str, One]
 
 
