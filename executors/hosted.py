@@ -37,7 +37,8 @@ class Hosted:
 
     async def prompt(self, ctx: NodeContext, role: str, **variables: Any) -> Prompt:
         """Each role is told only as much of the files as it needs."""
-        variables |= usual_variables(ctx)
+        files = (await ctx.seams.source.lake()).files
+        variables |= usual_variables(ctx) | {"databases": [file for file in files if file.product]}
         system = render("system" if role in WRITERS else "system_judge", **variables)
         if role in UNAWARE_OF_FILES:
             return in_context(ctx, role, system, render(role, **variables), description="")

@@ -15,7 +15,7 @@ from app.cli.terminal import complain, printable, voice_of
 from app.data.description import describe_files
 from app.data.workspaces import Workspaces
 from app.settings import Settings
-from workbench.catalog.schema import File, recipe_of, unique
+from workbench.catalog.schema import File, Table, recipe_of, unique
 from workbench.lake import columns, render
 from workbench.messages.voice import Voice
 from workbench.runner.workspace import Workspace
@@ -27,9 +27,9 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
     workspaces = Workspaces(settings)
     try:
         files, prompt = asyncio.run(_read(args, settings, workspaces))
+        exports = _export(files, args.export, outputs) if args.export else {}
     finally:
         workspaces.close()
-    exports = _export(files, args.export, outputs) if args.export else {}
     if args.show_recipe:
         sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(recipe_of(files))) + b"\n")
     elif args.json:
@@ -46,6 +46,9 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
 async def _read(args: argparse.Namespace, settings: Settings, workspaces: Workspaces) -> tuple[list[File], str]:
     workspace = workspaces.open(args.paths, read_options(args, settings))
     files = await workspace.source.files()
+    await workspace.source.study(args.question)
+    for table in (table for file in files for table in file.tables if args.export and table.remote):
+        await workspace.source.fetch(table.name)
     return files, await _prompt(args, settings, workspace) if args.prompt else ""
 
 
@@ -85,6 +88,8 @@ def _export(files: list[File], folder: Path, outputs: Outputs) -> dict[str, Path
 
 def _text(file: File, exports: dict[str, Path], voice: Voice) -> str:
     lines = [voice("describe-file", name=file.name, kind=file.kind, size=file.size)]
+    if file.product:
+        lines = [voice("database-file", name=file.name, product=file.product, count=len(file.tables))]
     lines += ["  " + voice("describe-error", text=file.error)] if file.error else []
     for note in sorted(file.notes, key=lambda note: not note.doubt):
         lines.append("  " + voice("describe-doubt" if note.doubt else "describe-note", text=file.placed(note)))
@@ -95,7 +100,22 @@ def _text(file: File, exports: dict[str, Path], voice: Voice) -> str:
     for table in file.tables:
         name = render.quote(table.name)
         lines.append("  " + voice("describe-table", name=name, rows=table.rows, columns=len(table.columns)))
+        lines += [f"    {line}" for line in _about_remote(table, voice)]
         lines += [f"    {line}" for line in columns.every(table, render.Style(True, 0, False, terse=True))]
         lines += ["    " + voice("describe-set-aside", text=render.one_line(text)) for text in table.context]
         lines += ["    " + voice("describe-exported", path=str(exports[table.name]))] if exports else []
     return "\n".join(lines)
+
+
+def _about_remote(table: Table, voice: Voice) -> list[str]:
+    if not (remote := table.remote):
+        return []
+    lines = [render.one_line(remote.comment, 600)] if remote.comment else []
+    if remote.sampled is None:
+        lines.append(voice("database-not-sampled"))
+    elif not remote.is_counted:
+        lines.append(voice("database-sampled", rows=remote.sampled))
+    lines += [f"KEY ({', '.join(table.key)})"] if table.key else []
+    for each in remote.references:
+        lines.append(f"FOREIGN KEY ({', '.join(each.columns)}) REFERENCES {each.table} ({', '.join(each.keys)})")
+    return lines

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from workbench.catalog.schema import Column, File, Note
+from workbench.catalog.schema import Column, File, Note, Table
 from workbench.messages.voice import Voice
 
 
@@ -21,7 +21,7 @@ def describe_files(files: list[File], voice: Voice, exports: Mapping[str, Path] 
             "notes": [voice.say(note) for note in file.said()],
             "doubts": [_doubt(file, note, voice) for note in file.notes if note.doubt],
             "error": file.error and voice.say(file.error),
-            "outline": file.outline,
+            "outline": file.outline or file.product or None,
             "tables": [
                 {
                     "name": table.name,
@@ -32,12 +32,26 @@ def describe_files(files: list[File], voice: Voice, exports: Mapping[str, Path] 
                     "context": table.context,
                     "sample": table.sample[:3],
                     "recipe": table.recipe,
+                    **_of_a_database(table),
                 }
                 for table in file.tables
             ],
         }
         for file in files
     ]
+
+
+def _of_a_database(table: Table) -> dict[str, Any]:
+    if not (remote := table.remote):
+        return {}
+    return {
+        "comment": remote.comment,
+        "view": remote.is_view,
+        "key": table.key,
+        "references": msgspec.to_builtins(remote.references),
+        "rows_estimated": not remote.is_counted,
+        "sampled_rows": remote.sampled,
+    }
 
 
 def _column(column: Column) -> Any:

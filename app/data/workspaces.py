@@ -3,8 +3,10 @@
 import contextlib
 import os
 import tempfile
+import weakref
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from app.settings import Settings, reveal
 from app.store import cache
@@ -28,6 +30,9 @@ from workbench.source.files import FileSource
 from workbench.source.learnt import Learnt
 from workbench.source.places import Places
 
+if TYPE_CHECKING:
+    from workbench.source.databases import Databases
+
 LOCAL = "local"  # the owner where no keys are set
 
 
@@ -45,6 +50,7 @@ class Workspaces:
         self.trainers = self.sandbox(TRAINER_PRELOAD)
         self.trainings = Turns(1, newcomers=False)  # a training uses every core, and its budget is in seconds
         self._turns = Turns(2 * cores())
+        self._databases: weakref.WeakSet[Databases] = weakref.WeakSet()
         self._caches: list[Path] = []
         self._caches_in_use = contextlib.ExitStack()
 
@@ -94,6 +100,11 @@ class Workspaces:
         buckets = [path for path in paths if isinstance(path, Address) and path.kind == "bucket"]
         mirrors = [Mirror(bucket, cache_folder / "buckets", limits, settings.cloud_variables) for bucket in buckets]
         places = Places(paths_among(paths), mirrors)
+        if addresses := [path for path in paths if isinstance(path, Address) and path.kind == "database"]:
+            from workbench.source.databases import Databases
+
+            places.databases = Databases(addresses, cache_folder / "tables", limits)
+            self._databases.add(places.databases)
         return Workspace(FileSource(catalog, places, options, limits, Learnt(cache_folder / "analyses")), runner)
 
     def start(self) -> None:
@@ -104,6 +115,8 @@ class Workspaces:
     def close(self) -> None:
         for sandbox in filter(None, (self.readers, self._lean, self.scripts, self.trainers)):
             sandbox.close()
+        for databases in self._databases:
+            databases.close()
         self._copies.close()
         self._caches_in_use.close()
 

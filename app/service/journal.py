@@ -45,6 +45,10 @@ class StoredJournal:
         self._played_again = Counter(event.attempt for event in self.trace)
         self._look_ups: Counter[str] = Counter()
 
+    def start_afresh(self) -> None:
+        """The run will not be played again, so all its events are new."""
+        self._played_again.clear()
+
     @property
     def seconds(self) -> float:
         """That workers have spent on the run."""

@@ -3,7 +3,6 @@
 import math
 import zlib
 from itertools import combinations
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,12 +20,11 @@ _LONGEST_KEY = 3
 _SKETCHED_COLUMNS, _SKETCHED_VALUES = 50, 20_000
 
 
-def describe_rows(table: Table, path: Path, profiles: list[Profile]) -> None:
-    """Set `sample`, `key`, `repeated_rows` and the columns' sketches. `path` is the table's Arrow file."""
+def describe_rows(table: Table, data: pa.Table, profiles: list[Profile]) -> None:
+    """Set `sample`, `key`, `repeated_rows` and the columns' sketches."""
     for column, profile in zip(table.columns[:_SKETCHED_COLUMNS], profiles, strict=False):
         if (column.integer or column.type == "text") and 0 < (column.distinct or 0) <= _SKETCHED_VALUES:
             column.sketch = _sketch(pa.array(profile.numbers) if column.integer else profile.values)
-    data = pa.ipc.open_file(pa.memory_map(str(path))).read_all()
     is_small = table.rows <= _SMALL_ROWS and table.rows * len(table.columns) <= _SMALL_CELLS
     head = data.slice(0, table.rows if is_small else _SAMPLE_ROWS)
     for batch in head.combine_chunks().to_batches():

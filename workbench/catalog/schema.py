@@ -11,6 +11,7 @@ ColumnType = Literal["number", "date", "time", "duration", "text", "boolean", "l
 
 TOTAL_AT, TOTAL_LABEL = "_at", "total_row"
 MOST_TOTAL_LABELS = 1_000
+MOST_ROWS_AT_HAND = 100_000  # of a database's table; they come in a fraction of a second
 SKETCH_SIZE = 128  # hashes of 4 bytes
 
 
@@ -51,6 +52,8 @@ class Column(Struct, omit_defaults=True):
     unit: str | None = None  # from a unit row, or a symbol taken off the cells ("%", "£")
     # Why a text column is not what it may seem: its cells are lists, mostly numbers, or ambiguous.
     holds: Literal["lists", "numbers", "ambiguous dates", "ambiguous numbers"] | None = None
+    declared: str = ""  # in a database: its type there
+    comment: str = ""  # in a database: what the catalogue says of it
 
 
 class Totals(Struct):
@@ -70,9 +73,28 @@ class RawRow(Struct, array_like=True):
     cells: list[str]
 
 
+class Reference(Struct):
+    """A foreign key."""
+
+    columns: list[str]
+    table: str  # as a statement names it
+    keys: list[str]
+
+
+class Remote(Struct, omit_defaults=True):
+    """Of a table that stays in its database. Unless it `is_counted`, its figures are a sample's and an estimate."""
+
+    written: str  # its name in a statement
+    is_view: bool = False
+    comment: str = ""
+    references: list[Reference] = []
+    sampled: int | None = None  # rows
+    is_counted: bool = False  # the sample had every row
+
+
 class Table(Struct, omit_defaults=True):
     name: str  # what `load` takes; unique in a data set
-    path: str  # an uncompressed Arrow IPC file, ready to be mapped
+    path: str  # an uncompressed Arrow IPC file, ready to be mapped; empty for a remote table until it is fetched
     rows: int
     bytes: int  # size in memory
     columns: list[Column]
@@ -85,6 +107,12 @@ class Table(Struct, omit_defaults=True):
     layout: TableRecipe | None = None  # the decisions on its rows, as a user may correct them
     totals: Totals | None = None
     excerpt: list[RawRow] = []  # where its layout is in doubt: a bounded sample of its rows, for the analyzer
+    remote: Remote | None = None
+
+    @property
+    def is_at_hand(self) -> bool:
+        """Whether fixed code may read all of it unasked, as for a replay's checks."""
+        return not self.remote or (not self.remote.is_view and self.rows <= MOST_ROWS_AT_HAND)
 
     @property
     def totals_path(self) -> str:
@@ -114,6 +142,8 @@ class File(Struct, omit_defaults=True):
     outline: str | None = None  # the structure of JSON or XML, with no values
     notes: list[Note] = []
     error: Message | None = None  # why it could not be read, and what to do
+    product: str = ""  # of a database on a server, such as "PostgreSQL 16.2". Nothing is then at `path`
+    dialect: str = ""  # of its SQL, as sqlglot calls it
 
     def said(self) -> list[Message]:
         return [self.placed(note) for note in self.notes]
@@ -135,7 +165,7 @@ def table_labels(tables: list[Table]) -> list[str]:
 def recipe_of(files: list[File]) -> Recipe:
     """How the files were read, as a document that reads them the same way again."""
     entries = []
-    for file in files:
+    for file in (file for file in files if not file.product):
         for table in file.tables:
             columns = tuple(_column_recipe(name, step) for name, step in table.recipe.get("columns", {}).items())
             entry = table.layout or TableRecipe()

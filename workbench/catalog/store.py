@@ -98,7 +98,7 @@ def store(source: Typed, path: Path, options: ReadOptions) -> tuple[Table, list[
     }
     table = Table("", path.name, writing.rows, writing.bytes, described, source.sheet, list(source.context))
     table.recipe = source.recipe | {"columns": steps}
-    describe_rows(table, path, writing.profiles)
+    describe_rows(table, pa.ipc.open_file(pa.memory_map(str(path))).read_all(), writing.profiles)
     return table, [*source.notes, *_native_notes(head.schema, names), *notes]
 
 

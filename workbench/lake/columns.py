@@ -14,6 +14,10 @@ _CELL_CHARS = 48
 _ALL_VALUES_CHARS = 320  # a column's values are all given when they are this short: filters need exact spellings
 _EXAMPLES_CHARS = 80
 _NEAR_COLUMNS = 12  # of a wide table, in full
+_COMMENT_CHARS = 600
+_PLAIN_TYPE = re.compile(
+    r"(?i)(\w*int(eger)?|n?varchar|character varying|text|boolean|date)(\(\d+\))?"
+)  # ours says as much
 _HOLDS = {
     "lists": "each cell is a list written as text",
     "numbers": "mostly numbers written as text",
@@ -29,7 +33,9 @@ def every(table: Table, style: Style) -> list[str]:
 
 def near(table: Table, style: Style, query: str, tokens: int) -> list[str]:
     """The lines of the columns that best match `query`, then the others by name, in about `tokens`."""
-    index = Index(((column.name, " ".join(column.frequent)) for column in table.columns), weights=(3, 1))
+    index = Index(
+        ((column.name, " ".join([column.comment, *column.frequent])) for column in table.columns), weights=(3, 1)
+    )
     ranking = index.ranking(query)
     if not style.terse:
         matching = best_first(index.scores(query))
@@ -41,8 +47,12 @@ def near(table: Table, style: Style, query: str, tokens: int) -> list[str]:
 
 def used(table: Table, style: Style, code: str) -> list[str]:
     """The lines of the columns that `code` mentions, then the others by name."""
-    chosen = {place: _line(table, place, style) for place, column in enumerate(table.columns) if column.name in code}
+    chosen = {place: _line(table, place, style) for place, column in enumerate(table.columns) if _is_in(column, code)}
     return _with_others(table, style, chosen, BRIEF_TOKENS)
+
+
+def _is_in(column: Column, code: str) -> bool:
+    return column.name.casefold() in code.casefold() if column.declared else column.name in code
 
 
 def named(table: Table, style: Style) -> str:
@@ -82,8 +92,17 @@ def _names(columns: list[Column], style: Style) -> list[str]:
 
 
 def _line(table: Table, place: int, style: Style) -> str:
+    comment = table.columns[place].comment
+    return _facts(table, place, style) + (f". Comment: {one_line(comment, _COMMENT_CHARS)}" if comment else "")
+
+
+def _facts(table: Table, place: int, style: Style) -> str:
     column = table.columns[place]
     facts = [_type(column) + (f" in {one_line(column.unit, _CELL_CHARS)}" if column.unit else "")]
+    if column.declared and not _PLAIN_TYPE.fullmatch(column.declared):
+        facts[0] += f" ({one_line(column.declared, _ALL_VALUES_CHARS)})"
+    if table.remote and not table.remote.is_counted:
+        return f"{column.name!r}: {', '.join([*facts, *_sampled(column, style)])}"
     if column.items and not style.terse:
         facts = [f"list of {column.items} (each cell is a numpy array)"]
     if column.holds:
@@ -103,6 +122,17 @@ def _line(table: Table, place: int, style: Style) -> str:
         elif example := next((row[place] for row in table.sample if row[place]), None):
             facts.append(f"e.g. {_cell(example, column)}")
     return f"{column.name!r}: {', '.join(facts)}"
+
+
+def _sampled(column: Column, style: Style) -> list[str]:
+    """What some rows of a database's table show. It claims nothing of the others."""
+    facts = ["some missing"] if column.nulls else []
+    if style.values and column.frequent and column.type != "boolean":
+        values = _values(column, style)
+        facts.append(re.sub(r"^one of", "seen:", re.sub(r"^\d+ distinct, ", "", values)))
+    elif style.values and column.min is not None:
+        facts.append(f"seen: {_bound(column.min, style)} to {_bound(column.max, style)}")
+    return facts
 
 
 def _counts(table: Table, column: Column) -> list[str]:

@@ -80,6 +80,7 @@ class Groups:
     """`parts` has each group's, in the order of the files, under a name that no table has."""
 
     def __init__(self, files: list[File]) -> None:
+        files = [file for file in files if not file.product]  # a database's maker has kept its tables apart
         self._tables = {table.name: _Candidate.of(file, table) for file in files for table in file.tables}
         order = {name: at for at, name in enumerate(self._tables)}
         self.parts: dict[str, list[Part]] = {}

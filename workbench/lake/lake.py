@@ -1,7 +1,7 @@
 """A data set as a model is told of it: whole where it fits, else the files that matter for the question."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from workbench.catalog.schema import File, Table
@@ -10,6 +10,7 @@ from workbench.lake.groups import Groups, Part
 from workbench.lake.joins import Key, find_joins
 from workbench.lake.parts import column_doubts, combine, respellings
 from workbench.lake.ranking import Ranking
+from workbench.lake.remote import RemoteSubject, declared_joins, introductions
 from workbench.lake.render import Style
 from workbench.lake.selection import Selection
 from workbench.lake.subjects import FileSubject, GroupSubject, Subject, TableSubject, bare_name
@@ -100,7 +101,21 @@ class Lake:
         away from the clean tables.
         """
         style = Style(values, memory_bytes, only_table=len(self.tables) == 1, terse=terse)
-        return self._everything(style, tokens) or self._retrieve(question, focus, style, tokens)
+        opening = introductions(self.files)
+        tokens -= render.cost(opening) + len(opening)
+        told = self._everything(style, tokens) or self._retrieve(question, focus, style, tokens)
+        return replace(told, text="\n\n".join([*opening, told.text]))
+
+    def nearest_tables(self, question: str, focus: str = "") -> list[Table]:
+        """In the order in which a description takes them."""
+        ranking = self._ranking
+        subjects = [
+            *ranking.named(focus),
+            *ranking.named(question),
+            *ranking.matching(question, focus),
+            *self._subjects,
+        ]
+        return [subject.table for subject in dict.fromkeys(subjects) if isinstance(subject, TableSubject)]
 
     def describe_used(
         self, question: str, code: str, names: Sequence[str], *, tokens: int, values: bool = True, memory_bytes: int
@@ -122,12 +137,12 @@ class Lake:
         texts = render.first_that_fit(texts, tokens) or [clip(text, tokens) for text in texts[:1]]
         selection = Selection(style, f"{question}\n{code}", tokens - estimate("\n\n".join(texts)))
         selection.fill([], list(documents), [])
-        return "\n\n".join([*texts, *selection.texts.values()])
+        return "\n\n".join([*introductions(self.files), *texts, *selection.texts.values()])
 
     def _table_subject(self, name: str) -> TableSubject:
         parts = self.tables[name]
         if len(parts) == 1:
-            return TableSubject(*parts[0])
+            return _subject(*parts[0])
         return GroupSubject(name, parts, self.source_column(name), partial(self.left_out, name))
 
     def _everything(self, style: Style, tokens: int) -> Description | None:
@@ -185,7 +200,7 @@ class Lake:
         given = {bare_name(file.name) for file in self.files}
         subjects: list[Subject] = []
         for file in self.files:
-            subjects += [group_of.get(table.name) or TableSubject(file, table) for table in file.tables]
+            subjects += [group_of.get(table.name) or _subject(file, table) for table in file.tables]
             # The structure of a file adds nothing to its only table, or to those that a group tells of.
             plain = sum(table.name not in group_of for table in file.tables)
             if file.text_path or file.error or not file.tables or (file.outline and plain > 1):
@@ -195,11 +210,18 @@ class Lake:
     @cached_property
     def _joins(self) -> list[list[Key]]:
         tables = [subject.table for subject in self._subjects if isinstance(subject, TableSubject)]
-        return find_joins(tables) if len(tables) > 1 else []
+        declared = {(key.table, key.column) for _, key in declared_joins(self.files)}  # each table tells its own
+        joins = find_joins(tables) if len(tables) > 1 else []
+        joins = [[owner, *(key for key in keys if (key.table, key.column) not in declared)] for owner, *keys in joins]
+        return [keys for keys in joins if len(keys) > 1]
 
     @cached_property
     def _ranking(self) -> Ranking:
-        return Ranking(self._subjects, self._joins)
+        return Ranking(self._subjects, self._joins + declared_joins(self.files))
+
+
+def _subject(file: File, table: Table) -> TableSubject:
+    return RemoteSubject(file, table) if table.remote else TableSubject(file, table)
 
 
 def _failed(subject: Subject) -> bool:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from workbench.catalog.schema import Column, File, Table
+from workbench.catalog.schema import Column, File
 from workbench.errors import InputError
 from workbench.messages.message import listed
 from workbench.privacy.patterns import digits, matches, passes
@@ -83,21 +83,14 @@ def classify(files: Sequence[File], policy: Policy) -> Columns:
     paths: dict[tuple[str, str], list[str]] = {}
     names: set[str] = set()
     prose: list[str] = []
-    hide, show = ({_folded(mark) for mark in marks} for marks in (policy.hide, policy.show))
     for table in (table for file in files for table in file.tables):
         for place, column in enumerate(table.columns):
-            called = {_folded(column.name), _folded(f"{table.name}.{column.name}")}
-            names |= called
-            samples = _samples(table, column, place)
-            kind = _kind(column.name, samples, policy.kinds)
-            if called & hide:
-                kind = kind or MARKED
-            elif called & show or (not kind and _are_long_numbers(samples)):
-                kind = SHOWN
-            if kind:
-                paths.setdefault((column.name, kind), []).append(table.path)
+            names |= _called(table.name, column.name)
+            samples = samples_of(column, [row[place] for row in table.sample])
+            if kind := kind_of(table.name, column.name, samples, policy):
+                paths.setdefault((column.name, kind), []).extend([] if table.remote else [table.path])
             else:
-                prose += [sample for sample in samples if len(sample) > _LONG and _MAY_HOLD.search(sample)]
+                prose += samples
     if unknown := [mark for mark in policy.expected if _folded(mark) not in names]:
         every = dict.fromkeys(column.name for file in files for table in file.tables for column in table.columns)
         raise InputError("privacy-unknown-column", marks=listed(unknown), columns=listed(every, 20))
@@ -105,17 +98,38 @@ def classify(files: Sequence[File], policy: Policy) -> Columns:
     searched = [Searched(name, kind, each) for (name, kind), each in paths.items()]
     private = [column for column in searched if column.kind != SHOWN]
     shown = [column for column in searched if column.kind == SHOWN]
-    return Columns(private, shown, frozenset(names), any(matches("\n".join(prose), policy.kinds)))
+    return Columns(private, shown, frozenset(names), holds_prose(prose, policy))
+
+
+def kind_of(table: str, column: str, samples: list[str], policy: Policy) -> str | None:
+    """Of private value, or `SHOWN`, or None for any other column."""
+    called, kind = _called(table, column), _kind(column, samples, policy.kinds)
+    if any(_folded(mark) in called for mark in policy.hide):
+        return kind or MARKED
+    if any(_folded(mark) in called for mark in policy.show) or (not kind and _are_long_numbers(samples)):
+        return SHOWN
+    return kind
+
+
+def holds_prose(samples: list[str], policy: Policy) -> bool:
+    """Whether long cells have private values within them."""
+    prose = [sample for sample in samples if len(sample) > _LONG and _MAY_HOLD.search(sample)]
+    return any(matches("\n".join(prose), policy.kinds))
+
+
+def _called(table: str, column: str) -> set[str]:
+    """A database's table also goes by its name without its schema."""
+    return {_folded(name) for name in (column, f"{table}.{column}", f"{re.split('[./]', table)[-1]}.{column}")}
 
 
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).strip().lower()
 
 
-def _samples(table: Table, column: Column, place: int) -> list[str]:
+def samples_of(column: Column, first: list[str | None]) -> list[str]:
     if column.type not in ("text", "number", "list"):
         return []
-    cells = [*column.frequent, column.min, column.max, *(row[place] for row in table.sample)]
+    cells = [*column.frequent, column.min, column.max, *first]
     texts = (narrow(str(cell)).strip().removesuffix(".0") for cell in cells if cell is not None)
     if column.type == "list":
         texts = (text.strip("[]").partition(",")[0].strip("'") for text in texts)

@@ -4,14 +4,19 @@ import itertools
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from workbench.privacy.cells import Cells, described
 from workbench.privacy.columns import SHOWN, Columns, classify
 from workbench.privacy.patterns import cut_short, matches
 from workbench.privacy.policy import Policy
-from workbench.privacy.spans import Found, Layer, apart, layers
+from workbench.privacy.spans import Found, Hit, Layer, Searched, apart, layers
 from workbench.privacy.standins import StandIns
 from workbench.runner.workspace import Workspace
+from workbench.source.learnt import Learnt
+
+if TYPE_CHECKING:
+    from workbench.privacy.fetched import Fetched
 
 _BETWEEN = "\n\0\n"  # texts are searched as one, and no value runs across this
 _MOST_LABELLED = 1_000  # each is looked for in every later text
@@ -27,15 +32,27 @@ class Mask:
         self._columns: Columns | None = None
         self._found: dict[str, list[Found]] = {}  # by text, since most are sent again with each call
         self._labelled: dict[str, str] = {}  # the kinds of values that only a label gave away
+        self._fetched: Fetched | None = None
+        self._changes = 0  # of those values, when texts were last searched
+        if databases := workspace.source.places.databases:
+            from workbench.privacy import fetched
+
+            self._fetched = fetched.Fetched(databases, policy, Learnt(workspace.source.learnt.folder))
+            self.standins.backslashes = any(session.target.engine == "mysql" for session in databases.sessions)
 
     async def hide(self, texts: Sequence[str]) -> list[str]:
         """Raises `InputError` if the data cannot be searched, or a mark names no column: nothing may then be sent."""
-        if fresh := [text for text in dict.fromkeys(texts) if text not in self._found]:
+        if self._fetched:
+            self._fetched.take_samples()
+            if self._changes != self._fetched.changes:
+                self._changes, self._columns, self._found = self._fetched.changes, None, {}
+        known = self._found  # another call may start afresh meanwhile
+        if fresh := [text for text in dict.fromkeys(texts) if text not in known]:
             found = await self._find(_BETWEEN.join(fresh))
             for text, start in zip(fresh, _starts(fresh), strict=False):
                 within = (each for each in found if start <= each.start < start + len(text))
-                self._found[text] = [each._replace(start=each.start - start, end=each.end - start) for each in within]
-        return [self._replaced(text) for text in texts]
+                known[text] = [each._replace(start=each.start - start, end=each.end - start) for each in within]
+        return [self._replaced(text, known[text]) for text in texts]
 
     async def _find(self, text: str) -> list[Found]:
         if self._columns is None:
@@ -49,7 +66,7 @@ class Mask:
                 ours = lower in columns.names or lower in self._words or self.standins.value(lower)
                 if not (rule.labelled and ours):
                     by_pattern[found] = rule.labelled
-        if columns.in_prose:
+        if columns.in_prose or (self._fetched and self._fetched.in_prose):
             by_pattern |= {every[0].found(*span): False for span in cut_short(text)}
         private = [every[0].found(*span) for span in described(text, columns.private)]
         shown: set[int] = set()
@@ -66,22 +83,30 @@ class Mask:
         return private
 
     async def _search(self, every: list[Layer], columns: Columns, *, with_shown: bool) -> list[Found]:
-        if not (searched := columns.private + columns.shown if with_shown else columns.private):
-            return []
         text = _BETWEEN.join(layer.text for layer in every)
-        starts = _starts(layer.text for layer in every)
-        payload = {"text": text.encode(errors="replace").decode(), "columns": searched}
-        hits = await self._workspace.runner.call(self._workspace.source, "workbench.privacy.search:search", payload)
-        cells, found = Cells(text, columns.names, self._words), []
-        for start, end, place in hits:
-            if cells.holds(start, end, searched[place]):
-                depth = bisect_right(starts, start) - 1
-                found.append(every[depth].found(start - starts[depth], end - starts[depth], searched[place].kind))
-        return found
+        written = text.encode(errors="replace").decode()
+        starts, cells = _starts(layer.text for layer in every), Cells(text, columns.names, self._words)
 
-    def _replaced(self, text: str) -> str:
+        def values(searched: list[Searched], hits: list[Hit]) -> Iterator[tuple[Searched, Found]]:
+            for start, end, place in hits:
+                if cells.holds(start, end, column := searched[place]):
+                    depth = bisect_right(starts, start) - 1
+                    yield column, every[depth].found(start - starts[depth], end - starts[depth], column.kind)
+
+        found: list[tuple[Searched, Found]] = []
+        if self._fetched:
+            found += values(*await self._fetched.search(written, with_shown=with_shown))
+            self._fetched.keep((column.name, each.kind, each.value) for column, each in found if each.kind != SHOWN)
+        if stored := [column for column in columns.private + (columns.shown if with_shown else []) if column.paths]:
+            runner, payload = self._workspace.runner, {"text": written, "columns": stored}
+            found += values(
+                stored, await runner.call(self._workspace.source, "workbench.privacy.search:search", payload)
+            )
+        return [each for _, each in found]
+
+    def _replaced(self, text: str, private: list[Found]) -> str:
         pieces, end = [], 0
-        for found in apart([*self._found[text], *self._repeated(text)], text):
+        for found in apart([*private, *self._repeated(text)], text):
             pieces += [text[end : found.start], self.standins.give(found.kind, found.value)]
             end = found.end
         return "".join(pieces) + text[end:]

@@ -60,7 +60,7 @@ def _token(tokens: list[tokenize.TokenInfo], place: int, standins: StandIns) -> 
 
 
 def _language(tokens: list[tokenize.TokenInfo], place: int) -> str:
-    """In which a string is read again, if any: `sql`, `python` or `regex`."""
+    """In which a string is read again, if any: `sql`, `duckdb`, `python` or `regex`."""
     first = place
     while first > max(0, place - 100) and tokens[first - 1].type in (tokenize.STRING, tokenize.NL, tokenize.COMMENT):
         first -= 1
@@ -68,7 +68,9 @@ def _language(tokens: list[tokenize.TokenInfo], place: int) -> str:
     after = "".join(token.string for token in tokens[place + 1 : place + 16]).partition(")")[0]
     if before.endswith((".query(", ".eval(")):
         return "python"
-    if before.endswith(("sql(", "query(")) or _SQL.match(tokens[place].string):
+    if before.endswith("sql("):
+        return "duckdb"
+    if before.endswith("query(") or _SQL.match(tokens[place].string):
         return "sql"
     if before.endswith(tuple(f".{name}(" for name in _TAKE_PATTERNS)) and "regex=False" not in after:
         return "regex"
@@ -92,7 +94,7 @@ class _Revealer(ast.NodeTransformer):
             return node
         if self._language == "python":
             return ast.Constant(in_script(node.value, self._standins))
-        if self._language == "sql":
+        if self._language in ("sql", "duckdb"):
             return ast.Constant("".join(map(self._in_sql, re.split("(['\"])", node.value))))
         return ast.Constant(self._standins.put(node.value, _as_pattern if self._language else str))
 
@@ -119,6 +121,8 @@ class _Revealer(ast.NodeTransformer):
         return self._standins.put(piece, self._as_sql)
 
     def _as_sql(self, value: str) -> str:
+        if self._language == "sql" and self._standins.backslashes:
+            value = value.replace("\\", "\\\\")
         if self._quote:
             return value.replace(self._quote, 2 * self._quote)
         return value if _NUMBER.fullmatch(value) else "'{}'".format(value.replace("'", "''"))

@@ -1,4 +1,4 @@
-"""Finds where a column's values stand in a text. It runs in the sandbox, so no column is loaded by the server.
+"""Finds where a column's values stand in a text. For files it runs in the sandbox, so the server loads no column.
 
 The text's possible beginnings of a value are looked up in the column, in one pass over it.
 """
@@ -6,7 +6,7 @@ The text's possible beginnings of a value are looked up in the column, in one pa
 import os
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -28,10 +28,18 @@ _GROUPED = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3}){1,9}(?:\.(\d{1,30}))?()(?!\
 
 
 def search(payload: dict[str, Any]) -> list[Hit]:
-    written = payload["text"]
-    texts = [_Text(written), _Text(narrow(written))] if re.search("[０-９Ａ-ｚ]", written) else [_Text(written)]
     columns = msgspec.convert(payload["columns"], list[Searched])
+    return search_in(payload["text"], map(_stored, columns))
+
+
+def search_in(written: str, columns: Iterable[list[pa.Array]]) -> list[Hit]:
+    texts = [_Text(written), _Text(narrow(written))] if re.search("[０-９Ａ-ｚ]", written) else [_Text(written)]
     return [(*span, place) for place, column in enumerate(columns) for text in texts for span in text.places_of(column)]
+
+
+def _stored(column: Searched) -> list[pa.Array]:
+    tables = (pa.ipc.open_file(pa.memory_map(path)).read_all() for path in column.paths)
+    return [chunk for table in tables for chunk in table[column.name].chunks]
 
 
 class _Text:
@@ -39,10 +47,9 @@ class _Text:
         self._text = text
         self._lower = _lower(text)
 
-    def places_of(self, column: Searched) -> set[tuple[int, int]]:
-        tables = (pa.ipc.open_file(pa.memory_map(path)).read_all() for path in column.paths)
+    def places_of(self, column: list[pa.Array]) -> set[tuple[int, int]]:
         chunks: dict[pa.DataType, list[pa.Array]] = {}
-        for leaf in (leaf for table in tables for chunk in table[column.name].chunks for leaf in _leaves(chunk)):
+        for leaf in (leaf for chunk in column for leaf in _leaves(chunk)):
             chunks.setdefault(leaf.type, []).append(leaf)
         places: set[tuple[int, int]] = set()
         for kind, alike in chunks.items():

@@ -19,6 +19,7 @@ class StandIns:
     """Those that were given out, so that they can be turned back. Without the key, no guess can be tested."""
 
     def __init__(self, key: bytes) -> None:
+        self.backslashes = False  # whether one escapes in the texts of the database's SQL
         self._key = key
         self._values: dict[str, str] = {}  # by name, in lower case
         self._forms: dict[str, str] = {}

@@ -68,7 +68,7 @@ class LocalRunner:
     ) -> Execution:
         """Run `code`, confined, in a folder of its own. Whatever it does, this returns.
 
-        The files that `question` asks for by name are looked into.
+        The files that `question` asks for by name are looked into. Raises `InputError` if a database is lost.
         """
         seconds = self.limits.script_timeout
         async with self._ran("run", source, code, question, seconds, parameters or {}) as (outcome, folder):
@@ -112,6 +112,7 @@ class LocalRunner:
             named_outputs(clean(question), (file.name for file in lake.files)),
             named_columns(clean(question)),
             parameters=parameters,
+            databases={file.name: file.dialect for file in lake.files if file.product},
         )
         budget = Budget(
             seconds,
@@ -122,25 +123,31 @@ class LocalRunner:
             limits.script_result_mb,
         )
         stored = {path for table in tables.values() for path in (*table.paths, *table.totals) if path}
-        readable = [*(file.path for file in lake.files), *stored, *documents.values()]
+        files, answer = [file for file in lake.files if not file.product], await source.answer()
+        readable = [*(file.path for file in files), *stored, *documents.values()]
         sandbox = self.lean if self.lean and not _LIBRARIES.search(code) else self.sandbox
         async with self.turns:
-            with folders.with_inputs(lake.files, self.scratch) as (data, folder):
+            with folders.with_inputs(files, self.scratch) as (data, folder):
                 reads = [data, *map(Path, readable)]
                 target = f"workbench.runtime.run:{job}"
-                yield await sandbox.call(target, script, reads=reads, folder=folder, budget=budget), folder
+                yield (
+                    await sandbox.call(target, script, reads=reads, folder=folder, budget=budget, answer=answer),
+                    folder,
+                )
 
     async def call(self, source: FileSource, target: str, payload: Any) -> Any:
         """Fixed code, with all that a script may read. Raises `InputError` if it does not finish."""
         lake, limits = await source.lake(), self.limits
-        readable = [path for file in lake.files for path in (file.path, *(table.path for table in file.tables))]
+        files, answer = [file for file in lake.files if not file.product], await source.answer()
+        readable = [file.path for file in files]
+        readable += [table.path for file in lake.files for table in file.tables if table.path]
         readable += [table.totals_path for file in lake.files for table in file.tables if table.totals]
         budget = Budget(limits.script_timeout, 2 * limits.script_memory_mb, limits.script_disk_mb, limits.script_files)
         async with self.turns:
-            with folders.with_inputs(lake.files, self.scratch) as (data, folder):
+            with folders.with_inputs(files, self.scratch) as (data, folder):
                 reads = [data, *map(Path, readable)]
                 sandbox = self.lean or self.sandbox
-                outcome = await sandbox.call(target, payload, reads=reads, folder=folder, budget=budget)
+                outcome = await sandbox.call(target, payload, reads=reads, folder=folder, budget=budget, answer=answer)
         if outcome.fault:
             raise InputError(sentences(message("sandbox-not-prepared"), outcome.message))
         return outcome.value
@@ -169,13 +176,14 @@ class LocalRunner:
 def loadables(lake: Lake) -> dict[str, Loadable]:
     return {
         name: Loadable(
-            paths=[table.path for _, table in parts],
+            paths=[table.path for _, table in parts if table.path],
             files=[file.name for file, _ in parts],
             labels=[part_path(part) for part in parts],
             label_column=lake.source_column(name) if len(parts) > 1 else None,
             rows=sum(table.rows for _, table in parts),
             renames=respellings(parts) if len(parts) > 1 else [],
             totals=[table.totals_path if table.totals else None for _, table in parts],
+            remote=remote.written if (remote := parts[0][1].remote) else "",
         )
         for name, parts in lake.tables.items()
     }

@@ -14,6 +14,7 @@ from pandas.core.reshape.merge import _CrossMergeOperation, _MergeOperation
 from workbench.messages.message import message
 from workbench.runtime.hooks import Hooks
 from workbench.runtime.queries import Query, Repeat
+from workbench.runtime.remote import Probed
 from workbench.runtime.tables import Tables
 
 MOST_TRACED = 200  # columns
@@ -50,8 +51,9 @@ class Joins:
         after(pd.DataFrame, "reset_index set_index rename", self._relabelled)
         after(pd.Series, "__add__ __sub__", self._combined)
 
-    def queried(self, query: Query) -> None:
-        for place, select in enumerate(query.selects):
+    def queried(self, query: Query | Probed) -> None:
+        selects: list[Any] = query.selects
+        for place, select in enumerate(selects):
             for repeat in query.repeats(select, self._first_rows):
                 self._repeated(repeat)
             for part, (left, right, matched, matching, pairs) in enumerate(query.joined(select)):

@@ -6,7 +6,7 @@ from workbench.messages.message import message, sentences
 from workbench.runtime.syntax import sets_result
 from workbench.sandbox.finding import Finding
 
-SOURCES = frozenset({"df", "load", "sql", "document"})
+SOURCES = frozenset({"df", "load", "sql", "query", "document"})
 FILLERS = ("append", "extend", "update", "add", "insert", "setdefault")
 
 

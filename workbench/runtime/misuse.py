@@ -57,7 +57,7 @@ class Misuse:
                 said = message("script-raw-read", read=read, file=source.files[0], rows=source.rows, table=repr(name))
                 self._hooks.report("inputs_whole", said)
         for name, table in self._tables.used.items():
-            if len(table) > self._tables.sources[name].rows:
+            if self._tables.has_totals(name, len(table)):
                 for column in query.totalled_whole(table):
                     self._hooks.report("inputs_whole", message("script-totals-summed", column=repr(column)))
 

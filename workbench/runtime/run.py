@@ -143,9 +143,10 @@ def _run(script: Script, names: Namespace) -> Execution:
     # Arrow, DuckDB and SQLite open files where no audit hook sees it, so a path in the script counts as well.
     texts = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str)]
     paths = "\n".join(text for text in texts if "data/" in text)
-    used = names.opened | {file for name in tables.used for file in script.sources[name].files}
+    loaded = tables.used.keys() | (tables.queried & script.sources.keys())
+    used = names.opened | {file for name in loaded for file in script.sources[name].files}
     execution.used = [file for file in script.files if file in used or f"data/{file}" in paths]
-    execution.loaded = sorted(tables.used)
+    execution.loaded = sorted(loaded)
     execution.absent = list(watch.filters.absent.values())
     execution.assumptions = list(names.remarks.stated.values())
     execution.parameters = names.parameters.used

@@ -8,6 +8,8 @@ import pandas as pd
 import pyarrow as pa
 
 from workbench.catalog.schema import TOTAL_LABEL
+from workbench.databases.wire import Request
+from workbench.runtime.remote import asked
 from workbench.runtime.sql import Database
 from workbench.runtime.totals import with_totals
 from workbench.runtime.values import to_json
@@ -23,6 +25,8 @@ class Tables:
         self.sources = sources
         self.frames: dict[str, pd.DataFrame] = {}  # as loaded: a script changes only its own copies
         self.used: dict[str, pa.Table] = {}
+        self.queried: set[str] = set()  # in their databases
+        self.probed: list[pd.Series] = []  # the values of some of their columns, while a query is checked
         self._with_totals: dict[str, pd.DataFrame] = {}
         self._memory_mb = memory_mb
         self._code = code
@@ -38,14 +42,17 @@ class Tables:
         frames, table = (self._with_totals if totals else self.frames), self._arrow(name)
         if name not in frames:
             table = _read(self.sources[name], self._code, every_total=True) if totals else table
-            frames[name] = table.to_pandas(split_blocks=True, date_as_object=False, use_threads=False)
+            frames[name] = as_frame(table)
         # Mapped memory is read-only; pandas copies a column on the first write only while another frame shares it.
         return frames[name].copy(deep=False)
 
     def with_total_rows(self) -> list[pd.DataFrame]:
         """The loaded tables that have total rows among the others, since the script asked for them."""
         frames = [*self.frames.items(), *self._with_totals.items()]
-        return [frame for name, frame in frames if len(frame) > self.sources[name].rows]
+        return [frame for name, frame in frames if self.has_totals(name, len(frame))]
+
+    def has_totals(self, name: str, rows: int) -> bool:
+        return rows > self.sources[name].rows and not self.sources[name].remote
 
     @functools.cached_property
     def database(self) -> Database:
@@ -59,7 +66,7 @@ class Tables:
 
     def columns_named(self, label: Any) -> list[pd.Series]:
         """The whole column, of each used table that has it. One that is too large for pandas gives each value once."""
-        found = []
+        found = [values for values in self.probed if values.name == label]
         for name, table in self.used.items():
             if isinstance(label, str) and label in table.column_names:
                 column = table[label].unique() if name not in self.frames and len(table) > LARGE_ROWS else table[label]
@@ -82,8 +89,13 @@ class Tables:
         return self.used[name]
 
 
+def as_frame(table: pa.Table) -> pd.DataFrame:
+    return table.to_pandas(split_blocks=True, date_as_object=False, use_threads=False)
+
+
 def _read(source: Loadable, code: str, every_total: bool = False) -> pa.Table:
     parts = [pa.ipc.open_file(pa.memory_map(path)).read_all() for path in source.paths]
+    parts = parts or [asked(Request(source.files[0], table=source.remote))[0]]
     for place, path in enumerate(source.totals):
         if path:
             parts[place] = with_totals(parts[place], path, code, every_total)

@@ -18,6 +18,7 @@ class Loadable(Struct):
     rows: int
     renames: list[dict[str, str]] = []  # for each part, the group's name for a column that it spells otherwise
     totals: list[str | None] = []  # for each part, where the total rows are that were set aside
+    remote: str = ""  # where it has no paths: its name in the database that `files` names
 
 
 class Script(Struct):
@@ -32,6 +33,7 @@ class Script(Struct):
     outputs: list[str] = []  # the files that the question asks for
     columns: list[str] = []  # that it asks the file to have
     parameters: dict[str, Any] = {}  # what `param` gives in place of its defaults, by name
+    databases: dict[str, str] = {}  # the dialect of each, by its name among `files`
 
 
 class Artifact(Struct):

@@ -1,6 +1,7 @@
-"""Files as a source: their tables, what was assumed in reading them, and what has been learnt about them."""
+"""Files, buckets and databases as a source: their tables, what was assumed in reading them, and what was learnt."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -12,11 +13,13 @@ from workbench.errors import InputError
 from workbench.lake.lake import Lake
 from workbench.limits import Limits
 from workbench.messages.message import Message, listed, message, sentences
+from workbench.sandbox.answering import Answer
 from workbench.source.learnt import Learnt
 from workbench.source.places import Places
 
 FEW_FILES = 10  # of so few, a run notes how each was read, used or not
 MOST_NOTES = 100
+MOST_SAMPLED = 40  # tables of databases, for one description
 
 
 @dataclass
@@ -35,12 +38,16 @@ class FileSource:
 
     async def version(self) -> str | None:
         """Changes whenever the data or its reading does, and parses nothing. None where that cannot be known."""
+        if self.places.databases:
+            return None
         buckets = [await bucket.version() for bucket in self.places.buckets]
         return key_of(await self.catalog.version(self.places.local), buckets, self.options)
 
     async def files(self) -> list[File]:
-        """As the catalog reads them, those that it cannot read among them."""
-        return await self.catalog.read(await self.places.paths(), self.options)
+        """As the catalog reads them, those that it cannot read among them. Each database counts as one more."""
+        paths, databases = await self.places.paths(), self.places.databases
+        files = await self.catalog.read(paths, self.options) if paths or not databases else []
+        return [*files, *await databases.files(files)] if databases else files
 
     async def lake(self) -> Lake:
         """The files as the catalog reads them. Raises `InputError` unless there is something to ask about."""
@@ -55,6 +62,36 @@ class FileSource:
                 raise InputError(sentences(*causes))
             self.read = Lake(files, self.limits)
         return self.read
+
+    async def study(self, question: str = "", focus: str = "") -> None:
+        """Sample those of the databases' tables that a description for the question is likely to tell in full."""
+        if self.places.databases:
+            lake = await self.lake()
+            tables = [table for file in lake.files for table in file.tables if table.remote]
+            if len(tables) > MOST_SAMPLED:
+                nearest = await asyncio.to_thread(lake.nearest_tables, question, focus)
+                tables = [table for table in nearest if table.remote][: MOST_SAMPLED // 2]
+            await self.sample(tables)
+
+    async def sample(self, tables: Iterable[Table]) -> None:
+        """Give those that are in a database what some of their rows show."""
+        if self.places.databases:
+            await self.places.databases.sample(tables)
+
+    async def fetch(self, name: str, most: int | None = None) -> None:
+        """Make sure that the table has its rows at its `path`, for fixed code that reads them; or `most` of them."""
+        for file, table in (await self.lake()).tables[name]:
+            if self.places.databases and not table.path:
+                await self.places.databases.fetch(file, table, most)
+
+    async def answer(self) -> Answer | None:
+        """What replies to a script's `query`, if there is a database."""
+        return self.places.databases.answer(await self.lake()) if self.places.databases else None
+
+    def close(self) -> None:
+        """End the databases' snapshots."""
+        if self.places.databases:
+            self.places.databases.close()
 
     async def whole(self, table: Table) -> str:
         """The path of `table` in the form that is quickest to load."""

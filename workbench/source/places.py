@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:  # files alone need no parser of SQL
+    from workbench.source.databases import Databases
 
 
 class Bucket(Protocol):
@@ -24,12 +27,14 @@ class Places:
 
     local: Sequence[Path]
     buckets: Sequence[Bucket] = ()
+    databases: "Databases | None" = None
     _taken: datetime | None = field(default=None, repr=False)
 
     @property
     def as_of(self) -> datetime | None:
         """When the oldest part was taken. None until something has been."""
-        return min(filter(None, (self._taken, *(bucket.as_of for bucket in self.buckets))), default=None)
+        times = [self._taken, *(each.as_of for each in self.buckets), self.databases.as_of if self.databases else None]
+        return min(filter(None, times), default=None)
 
     async def paths(self) -> list[Path]:
         """The files and folders to read, those of buckets among them."""

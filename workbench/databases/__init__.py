@@ -1,0 +1,1 @@
+"""Databases on a server: described from their catalogues, and queried without being changed."""
