@@ -104,6 +104,7 @@ async def relevant_files(ctx: NodeContext) -> list[str]:
 
 
 async def description(ctx: NodeContext, tokens: int, focus: str = "", *, terse: bool = False) -> Description:
+    await ctx.seams.source.study(ctx.question.asked, focus)
     return (await ctx.seams.source.lake()).describe(
         ctx.question.asked,
         tokens=tokens,

@@ -109,7 +109,9 @@ class Analyst:
             model = (model or self.model) if needs_model(request) else NoModel()
             mask = mask_for(settings, workspace, *_marks(request, stored)) if needs_model(request) else None
             budgets = [Spending(budget, settings), *(stored.budget if stored else ())]
-            seams = Seams(model, workspace, listener, journal, budgets, mask=mask)
+            # A database's snapshot ends with its worker, so a recovered run on one makes its calls afresh.
+            calls = None if workspace.source.places.databases else journal
+            seams = Seams(model, workspace, listener, calls, budgets, mask=mask)
             run = await _run_graph(request, question, seams, mode, seconds)
         _named(run, request, stored)
         run.as_of = workspace.source.as_of

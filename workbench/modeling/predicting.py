@@ -101,6 +101,7 @@ async def _given_rows(
     source = _reading(given, options, types | header.date_orders)
     lake = await source.lake()
     table = tables.choose_table(lake, table, list(inputs))
+    await source.fetch(table)
     parts, columns = lake.tables[table], tables.columns_of(lake, table)
     job.names = _matched(inputs, list(columns))
     tables.refuse_ambiguous(columns[name] for name in job.names if name)
