@@ -46,7 +46,7 @@ async def _ask(
         request = _following(args.parent, request)
     run, workspace = await perform_here(request, args, settings, workspaces)
 
-    inputs = {file.name: Path(file.path) for file in (await workspace.source.lake()).files}
+    inputs = {file.name: Path(file.path) for file in (await workspace.source.lake()).files if not file.product}
     outputs.protect(inputs[name] for name in run.files if name in inputs)
     if args.save:
         from app.replay.needs import save
