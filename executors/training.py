@@ -51,6 +51,7 @@ def title(options: TrainingOptions) -> str:
 
 async def analyze_files(ctx: NodeContext) -> Output:
     training, seams = ctx.kept(Training), ctx.seams
+    await seams.source.fetch(client.source_of(await seams.source.lake(), training.options, seams.limits).name)
     source = client.source_of(await seams.source.lake(), training.options, seams.limits)
     training.settled = Settled(source, training.options)
     ctx.shown = {"columns": len(source.kinds)}
