@@ -42,8 +42,9 @@ def accessible(page, name=None):
     """With PAGE_PICTURES set to a folder, a named screen is also pictured there in each of its looks."""
     expect(page.locator(".loading, .canvas:not([hidden]) > :empty")).to_have_count(0)
     found = _axe().run(page, options={"iframes": False, "resultTypes": ["violations"]}).response["violations"]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")] == []
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    serious = [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
+    assert not serious, serious
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "The page scrolls sideways."
     if name and (folder := os.environ.get("PAGE_PICTURES")):
         _picture(page, Path(folder, name))
 

@@ -43,9 +43,9 @@ export function useLoad(load, inputs) {
 
 /**
  * Does `work` once at a time, and keeps its error.
- * @template {unknown[]} A @param {(...given: A) => unknown} work
+ * @template {unknown[]} A @param {(...given: A) => unknown} work @param {(error: unknown) => void} [onError]
  */
-export function useAction(work) {
+export function useAction(work, onError) {
   const [state, setState] = useState(/** @type {{busy?: boolean, error?: Error}} */ ({}));
   const working = useRef(false);
   /** @param {A} given */
@@ -61,6 +61,7 @@ export function useAction(work) {
       setState({});
     } catch (error) {
       setState({ error: /** @type {Error} */ (error) });
+      onError?.(error);
     } finally {
       working.current = false;
     }

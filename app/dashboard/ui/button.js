@@ -12,10 +12,7 @@ import { toastError } from "./toast.js";
  * }} props
  */
 export function Button({ kind, small, icon, label, onClick, children, ...attributes }) {
-  const { run, busy } = useAction((/** @type {MouseEvent} */ event) => {
-    const outcome = onClick?.(event);
-    return outcome instanceof Promise ? outcome.catch(toastError) : outcome;
-  });
+  const { run, busy } = useAction((/** @type {MouseEvent} */ event) => onClick?.(event), toastError);
   const classes = ["button", kind, small && "small", !children && "square"].filter(Boolean).join(" ");
   const shared = { class: classes, "aria-label": label, title: label, onClick: run, ...attributes };
   const content = [icon && html`<${Icon} name=${icon} />`, children];
