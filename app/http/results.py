@@ -46,12 +46,6 @@ class Wanted(BaseModel):
     limit: Limit = 100
 
 
-async def of_kind(service: Service, owner: str, run_id: str, kind: str) -> str:
-    if (await service.database.read(runs.summary, owner, run_id)).kind != kind:
-        raise NotFound("missing-model")
-    return run_id
-
-
 async def permit_of_kind(request: Request, service: Service, caller: Caller, run_id: str, kind: str) -> Permit:
     """To view the run, if it is of this kind."""
     permit = request.state.permit = await service.permissions.require(caller, "run", run_id)

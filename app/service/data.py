@@ -33,6 +33,7 @@ from workbench.runner import folders
 from workbench.runner.turns import Turns
 from workbench.runner.workspace import Workspace
 
+ServedKind = Literal["folder", "bucket", "database"]
 READINGS_PER_CORE = 4  # of new uploads at once; each may take a reader's whole memory
 
 
@@ -64,8 +65,12 @@ class Data:
         self.previews = Turns(cores())  # apart from scripts, so that a preview waits for none
 
     def folders(self, owner: str) -> dict[str, Place]:
-        """The server folders that this owner may use, by name."""
+        """The server's data sets that are for all or are this owner's, by name."""
         return {name: path for (allowed, name), path in self._folders.items() if allowed in ("", owner)}
+
+    def kind(self, owner: str, name: str) -> ServedKind:
+        place = self.folders(owner)[name]
+        return place.kind if isinstance(place, Address) else "folder"
 
     async def of_dataset(self, owner: str, dataset: str, version: int | None = None) -> DataVersion:
         """One of the owner's own, or one that is shared with them now."""

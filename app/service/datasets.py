@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 from app.data.description import describe_files
 from app.runs.exports import Rows
 from app.service.ahead import ReadingAhead
-from app.service.data import Data, DataVersion
+from app.service.data import Data, DataVersion, ServedKind
 from app.service.permissions import Role
 from app.service.purge import purge
 from app.service.runs import Runs
@@ -49,7 +49,7 @@ class Chosen(Reading):
 class DatasetSummary(BaseModel):
     id: str
     name: str
-    kind: Literal["upload", "folder"] = Field(description="A folder is on the server, and is used in place")
+    kind: Literal["upload", ServedKind] = Field(description="All but an upload are the server's, and are used in place")
     version: int | None = None
     created: datetime | None = Field(default=None, description="When this version was uploaded")
     role: Role = Field(default="owner", description="The caller's")
@@ -122,8 +122,9 @@ class Datasets:
 
     async def describe(self, owner: str, dataset: str, number: int | None, voice: Voice) -> Dataset:
         source = await self.data.of_dataset(owner, dataset, number)
-        summary, stored = DatasetSummary(id=dataset, name=dataset, kind="folder"), []
-        if not source.folder:
+        if source.folder:
+            summary, stored = self._served(source.owner or owner, dataset), []
+        else:
             stored = await self.database.read(datasets.versions, source.owner or owner, dataset)
             summary = _summary(next((each for each in stored if each.number == source.number), stored[-1]))
         summary = await self.database.read(self._for, owner, summary)
@@ -159,8 +160,7 @@ class Datasets:
     async def served(self, person: str) -> list[DatasetSummary]:
         def found(connection: Connection) -> list[DatasetSummary]:
             permits = self.data.permissions.served(connection, person)
-            summaries = [DatasetSummary(id=permit.id, name=permit.id, kind="folder") for permit in permits]
-            return [self._for(connection, person, summary) for summary in summaries]
+            return [self._for(connection, person, self._served(permit.owner, permit.id)) for permit in permits]
 
         return await self.database.read(found)
 
@@ -177,6 +177,9 @@ class Datasets:
             return summaries
 
         return await self.database.read(found)
+
+    def _served(self, owner: str, name: str) -> DatasetSummary:
+        return DatasetSummary(id=name, name=name, kind=self.data.kind(owner, name))
 
     def _for(self, connection: Connection, person: str, summary: DatasetSummary) -> DatasetSummary:
         """With the person's role in it, and who shared it."""

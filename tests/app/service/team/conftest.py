@@ -16,8 +16,8 @@ rows[["units"]].to_csv("out.csv")
 result = rows[["region", "units"]]"""
 
 
-@pytest.fixture(scope="package")
-def company_server(tmp_path_factory, no_settings_of_the_developer):
+@pytest.fixture(scope="package", params=["sqlite", "postgresql"])
+def company_server(request, tmp_path_factory, no_settings_of_the_developer):
     """With keys, sign-in, administrators and prices."""
     folder, model, entra = tmp_path_factory.mktemp("company"), StandIn(), Entra()
     (folder / "data").mkdir()
@@ -34,6 +34,8 @@ def company_server(tmp_path_factory, no_settings_of_the_developer):
         "DSSTAR_INPUT_PRICE": "1000",
         "DSSTAR_DAILY_TOKENS": "1000000",
     }
+    if request.param == "postgresql":
+        settings["DSSTAR_DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
     server = Server({**os.environ, **settings}, folder)
     server.model, server.entra = model, entra
     yield server

@@ -14,7 +14,7 @@ EVERYONE = PEOPLE | {"analysis token", "board token", "nobody"}
 
 RULES = [
     (EVERYONE, "GET /healthz, GET /readyz"),
-    (PEOPLE, "GET me, GET people, GET conversations, POST forecasts"),
+    (PEOPLE, "GET me, GET people, GET conversations, POST forecasts, GET alert-targets"),
     *((PEOPLE, f"GET {x}, POST {x}") for x in ("runs", "datasets", "analyses", "boards", "reports", "models")),
     ({"admin"}, "GET audit, GET usage, PUT people/*/budget, DELETE people/*/access"),
     # Data sets
@@ -40,6 +40,9 @@ RULES = [
     (VIEWERS | {"analysis token"}, "GET analyses/*/replay, GET analyses/*/parameters"),
     (VIEWERS, "GET analyses/*, GET analyses/*/file, POST analyses/*/replay, GET analyses/*/members"),
     (EDITORS, "PATCH analyses/*"),
+    (VIEWERS, "GET analyses/*/schedules, GET analyses/*/schedules/*, GET analyses/*/schedules/*/firings"),
+    (OWNER, "POST analyses/*/schedules, PATCH analyses/*/schedules/*, DELETE analyses/*/schedules/*"),
+    (OWNER, "POST analyses/*/schedules/*/firings"),
     (MEMBERS | {"board token"}, "GET boards/*, GET boards/*/filters"),
     (VIEWERS | {"board token"}, "GET boards/*/tiles/*/replay"),
     (MEMBERS, "GET boards/*/members"),
@@ -62,6 +65,7 @@ def test_every_route_against_every_role(company, keys):
     owner = keys.owner
     dataset = made(owner.upload(SALES))
     run, analysis, board = answered(owner, dataset)
+    schedule = made(owner.post(f"/v1/analyses/{analysis}/schedules", json={"cron": "0 0 1 1 *"}))
     report = made(owner.post("/v1/reports?wait=false", json={"query": "What sells?", "dataset": dataset}))
     model = made(owner.post("/v1/models?wait=false", json={"target": "units", "dataset": dataset}))
     for unfinished in (report, model):
@@ -93,7 +97,9 @@ def test_every_route_against_every_role(company, keys):
         for route in [*(route for route in routes if route not in last), *last]:
             method, path = routes[route]
             # Only a GET names a part that is there, and no body is valid, so that little is changed.
-            values = real | ({"name": "out.csv", "tile_id": analysis} if method == "GET" else {})
+            values = real | (
+                {"name": "out.csv", "tile_id": analysis, "schedule_id": schedule} if method == "GET" else {}
+            )
             if (name, route) == ("owner", "DELETE runs/*"):  # its conversation has gone
                 values["run_id"] = made(owner.ask("Which units did North sell?", SALES))
             address = re.sub(r"{(\w+)}", lambda found, values=values: values.get(found[1], NOTHING), path)
@@ -109,4 +115,4 @@ def test_every_route_against_every_role(company, keys):
                 is_right &= response.status_code == 404
             if not is_right or (name not in VIEWERS and HIDDEN in response.text):
                 wrong.append((name, route, response.status_code, response.text[:200]))
-    assert wrong == []
+    assert not wrong, "\n".join(map(str, wrong))
