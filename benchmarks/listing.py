@@ -39,9 +39,7 @@ def populate(connection, known, numbers):
         people.remember(connection, people.Person(person, guid(str(number)), f"{number}", None, 0), frozenset(teams))
         datasets.create(connection, person, dataset, "sales", ids.new_id(), "{}")
         analysis, board = ids.new_id(), ids.new_id()
-        statement = (
-            "INSERT INTO analyses (id, owner, name, dataset, body) VALUES (:id, :owner, 'Sales', :dataset, '{}')"
-        )
+        statement = "INSERT INTO analyses (id, owner, name, dataset, body) VALUES (:id, :owner, 'A', :dataset, '{}')"
         sql(connection, statement, id=analysis, owner=person, dataset=dataset)
         statement = "INSERT INTO boards (id, owner, name, filters) VALUES (:id, :owner, 'Sales', '{}')"
         sql(connection, statement, id=board, owner=person)
@@ -65,10 +63,8 @@ def conversation(connection, person, dataset):
 
 def timed(server, token, repeats):
     """For each list, the median of its wall-clock time and the mean of the server's processor time, in ms."""
-    connection, process = (
-        http.client.HTTPConnection(server.url.removeprefix("http://")),
-        psutil.Process(server.process.pid),
-    )
+    connection = http.client.HTTPConnection(server.url.removeprefix("http://"))
+    process = psutil.Process(server.process.pid)
 
     def fetch(name):
         limit = "" if name == "me" else f"{'&' if '?' in name else '?'}limit={PAGE}"
@@ -77,8 +73,9 @@ def timed(server, token, repeats):
         assert "display" in answer if name == "me" else len(answer["items"]) == PAGE, answer
 
     times = {}
-    for name in LISTS:
+    for name in LISTS * 30:  # so that the server's start is not charged to the small store
         fetch(name)
+    for name in LISTS:
         before = sum(process.cpu_times()[:2])
         wall = median_ms(lambda name=name: fetch(name), repeats)
         times[name] = wall, (sum(process.cpu_times()[:2]) - before) * 1000 / (repeats + 1)
@@ -88,7 +85,7 @@ def timed(server, token, repeats):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--people", type=int, default=1_000)
-    parser.add_argument("--repeats", type=int, default=300)
+    parser.add_argument("--repeats", type=int, default=200)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="dsstar-benchmark-") as folder:
         entra = Entra()
