@@ -11,6 +11,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -37,6 +38,8 @@ _BATCH_BYTES = 8 * MB
 _JOINED_BYTES = 32 * MB  # joining the batches of a smaller table takes a script no time
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT)  # no fault of the file's
 _DEFAULT_OPTIONS = ReadOptions()
+# By table, for all of a process's catalogs: a second copy would replace the one that a script has been allowed to read.
+_JOINING: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
 class Catalog:
@@ -45,7 +48,6 @@ class Catalog:
         self.sandbox = sandbox
         self._limits = limits
         self._ocr = ocr
-        self._joining = asyncio.Lock()
 
     async def read(self, paths: Sequence[Path], options: ReadOptions = _DEFAULT_OPTIONS) -> list[File]:
         """Describes each file, and each file in each folder, in order.
@@ -86,7 +88,7 @@ class Catalog:
         limits, whole = self._limits, f"{Path(table.path).name}.whole"
         if not _JOINED_BYTES < table.bytes <= limits.loadable_bytes:
             return table.path
-        async with self._joining:
+        async with _JOINING.setdefault(table.path, asyncio.Lock()):
             if not self._cache.load(whole, bool):
                 with tempfile.TemporaryDirectory(prefix="scratch-", dir=self._cache.folder) as scratch:
                     made = Path(scratch, whole)

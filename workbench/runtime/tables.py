@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from workbench.catalog.schema import TOTAL_LABEL
 from workbench.databases.wire import Request
+from workbench.runtime.narrowing import spelt_names
 from workbench.runtime.remote import asked
 from workbench.runtime.sql import Database
 from workbench.runtime.totals import with_totals
@@ -16,6 +17,7 @@ from workbench.runtime.values import to_json
 from workbench.sandbox.script import Loadable
 
 LARGE_ROWS = 2_000_000
+NARROWED_ROWS = 100_000  # a smaller table's other columns cost no time
 
 
 class Tables:
@@ -42,6 +44,8 @@ class Tables:
         frames, table = (self._with_totals if totals else self.frames), self._arrow(name)
         if name not in frames:
             table = _read(self.sources[name], self._code, every_total=True) if totals else table
+            if len(table) > NARROWED_ROWS and self._code and (spelt := spelt_names(self._code)) is not None:
+                table = table.select([column for column in table.column_names if column in spelt] or [0])
             frames[name] = as_frame(table)
         # Mapped memory is read-only; pandas copies a column on the first write only while another frame shares it.
         return frames[name].copy(deep=False)
@@ -69,8 +73,11 @@ class Tables:
         found = [values for values in self.probed if values.name == label]
         for name, table in self.used.items():
             if isinstance(label, str) and label in table.column_names:
-                column = table[label].unique() if name not in self.frames and len(table) > LARGE_ROWS else table[label]
-                found.append(self.frames[name][label] if name in self.frames else column.to_pandas().rename(label))
+                if label in self.frames.get(name, ()):
+                    found.append(self.frames[name][label])
+                else:
+                    column = table[label].unique() if len(table) > LARGE_ROWS else table[label]
+                    found.append(column.to_pandas().rename(label))
         return found
 
     def _resolve(self, name: str) -> str:
