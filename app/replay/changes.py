@@ -21,7 +21,7 @@ _DROPS_REPEATS = r"drop_duplicates\((?:\)|[^()\n]{{0,80}}(?:{keys}))|(?i:select\
 
 async def changes(saved: Saved, workspace: Workspace, matching: Matching) -> list[Message]:
     """What speaks against the result. `workspace` has the new data under its own names."""
-    known = {place: facts for place in matching.parts if (facts := saved.inputs[place].facts)}
+    known = {place: facts for place in matching.at_hand() if (facts := saved.inputs[place].facts)}
     if not known:
         return []
     joins = [(place, join) for place, facts in known.items() for join in facts.joins if join.input in known]
@@ -56,7 +56,7 @@ def _has_grown(was: float, of: int, now: int, rows: int, margin: float) -> bool:
 
 
 def _absences(facts: Facts, now: TableCounts, matching: Matching, place: int, script: str) -> Iterator[Message]:
-    empty = [table.name for _, table in matching.parts[place] if not table.rows]
+    empty = [table.name for _, table in matching.parts[place] if not (now.rows if table.remote else table.rows)]
     if empty and facts.rows and not (now.rows and facts.has_gaps):
         yield message("changed-empty", tables=listed(empty), was=facts.rows)
     if not facts.has_gaps and (periods := now.missing_months or matching.missing_parts(place)):

@@ -27,12 +27,13 @@ async def _values(workspace: Workspace, matching: Matching, column: str, kind: s
     source, lake = workspace.source, Lake([])
     having = (parts for parts in matching.parts.values() if any(c.name == column for c in combine("", parts).columns))
     lake.tables = {str(place): parts for place, parts in enumerate(having)}
-    if not lake.tables:
+    if not lake.tables or not all(parts[0][1].is_at_hand for parts in lake.tables.values()):
         return None
     payload = [msgspec.to_builtins(loadables(lake)), column, kind, source.limits.max_choices]
     subject = f"choices {json.dumps(payload)}"  # a table's path tells its content
     if (known := source.learnt.get(subject)) is None:
         known = json.dumps(await workspace.runner.call(source, "workbench.runtime.choices:choices", payload))
-        source.learnt.put(subject, known)
+        if not any(parts[0][1].remote for parts in lake.tables.values()):  # which has no path
+            source.learnt.put(subject, known)
     values: list[object] | None = json.loads(known)
     return values

@@ -98,7 +98,8 @@ async def count(
     learnt, subject = workspace.source.learnt, f"facts {COUNTER_VERSION} {json.dumps(payload)}"
     if (counted := learnt.get(subject)) is None:
         counted = json.dumps(await workspace.runner.call(workspace.source, "workbench.runtime.facts:measure", payload))
-        learnt.put(subject, counted)
+        if not any(parts[0][1].remote for parts in lake.tables.values()):  # which has no path
+            learnt.put(subject, counted)
     return msgspec.json.decode(counted, type=Counts)
 
 

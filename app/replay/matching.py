@@ -58,9 +58,13 @@ class Matching:
         """What stands for an input, by its own name."""
         return listed((table.name for _, table in self.parts[place]), 2)
 
+    def at_hand(self) -> dict[int, list[Part]]:
+        """The inputs whose rows fixed code may count: all but a database's views and large tables."""
+        return {place: parts for place, parts in self.parts.items() if parts[0][1].is_at_hand}
+
     def empty(self) -> list[str]:
         """The files of each input that has a header and no rows."""
-        rowless = [parts for parts in self.parts.values() if not any(table.rows for _, table in parts)]
+        rowless = [parts for parts in self.parts.values() if not any(t.rows or t.remote for _, t in parts)]
         return list(dict.fromkeys(file.name for parts in rowless for file, _ in parts))
 
     def kept_its_name(self, place: int) -> bool:
@@ -76,9 +80,9 @@ class Matching:
         spellings = column_keys(own[0][1])
         columns, wanted = frozenset(spellings.values()), {spellings.get(name) for name in needed.columns}
         kinds, role = {kind_of(part_path(part)) for part in own}, roles(own[0])
-        others = [(file, table) for file in self._new.files for table in file.tables if table.rows]
-        found = []
-        for file, table in others:
+        others = [(file, table) for file in self._new.files for table in file.tables if table.rows and not table.remote]
+        found: list[Part] = []
+        for file, table in [] if own[0][1].remote else others:
             keys = frozenset(column_keys(table).values())
             alike = wanted <= keys and _likeness(keys, columns) > 0.5
             named_alike = kind_of(part_path((file, table))) in kinds and (file is not own[0][0] or keys & columns)
@@ -99,6 +103,15 @@ class Matching:
     def _of_use(self, *uses: str) -> dict[int, SavedInput]:
         return {place: needed for place, needed in enumerate(self._inputs) if needed.use in uses}
 
+    def _is_in_database(self, needed: SavedInput) -> bool:
+        return needed.kind == "database" and any(file.product for file in self._new.files)
+
+    def _may_stand_for(self, needed: SavedInput, table: Table) -> bool:
+        """Files are renamed from month to month. In a database, another name is another table."""
+        if table.remote:
+            return table.name == needed.label or table.sheet == needed.sheet
+        return not self._is_in_database(needed)
+
     def _match_tables(self) -> dict[str, list[Part]]:
         tables, wanted = self._new.tables, self._of_use("table", "group")
         grouped = {table.name for parts in tables.values() if len(parts) > 1 for _, table in parts}
@@ -109,6 +122,7 @@ class Matching:
                     offer
                     for offer in offers
                     if (offer.name not in grouped if needed.use == "group" else len(tables[offer.name]) == 1)
+                    if self._may_stand_for(needed, tables[offer.name][0][1])
                 ]
                 for needed in wanted.values()
             }
@@ -116,6 +130,9 @@ class Matching:
         taken = {table.name for name in pairs.values() for _, table in tables[name]}
         matched = {}
         for place, needed in wanted.items():
+            if needed.label not in pairs and self._is_in_database(needed):
+                self._problems.append(message("database-table-gone", table=needed.label))
+                continue
             if needed.label not in pairs:
                 self._problems.append(message("unfit-no-table", name=needed.label, columns=_quoted(needed.columns)))
                 continue
@@ -195,7 +212,12 @@ class Matching:
                 near = difflib.get_close_matches(name, columns.keys() - _all_columns(needed), n=1)
                 code = "unfit-column-renamed" if near else "unfit-no-column"
                 self._problems.append(message(code, where=where, column=name, near=tuple(near)))
-            elif column.type != was and was != "empty" and (was, column.type) != ("text", "empty") and table.rows:
+            elif (
+                column.type != was
+                and was != "empty"
+                and (was, column.type) != ("text", "empty")
+                and (table.rows or table.remote)
+            ):
                 now, before = (message(f"unfit-kind-{kind.replace(' ', '-')}") for kind in (_kind(column), was))
                 self._problems.append(message("unfit-type", where=where, column=name, now=now, was=before))
             elif column.unit and column.unit != (unit := needed.units.get(name, column.unit)):

@@ -68,7 +68,11 @@ def _opened(run: Run, file: File) -> list[SavedInput]:
 def _needed(run: Run, source: File, whole: Table, parts: list[Part], **how: Any) -> SavedInput:
     types = {column.name: column.type for column in whole.columns}
     named = set() if uses_whole_table(run.code) else _named(run, whole)
-    needed = (named or set(types)) & in_every_part(parts)
+    if whole.remote and "load(" not in run.code:  # SQL ignores case, and the database itself names a lacking column
+        spelt = named_columns((name.casefold() for name in types), run.code.casefold(), None)
+        needed = {name for name in types if name.casefold() in spelt}
+    else:
+        needed = (named or set(types)) & in_every_part(parts)
     encoding = parts[0][1].recipe.get("encoding")
     return SavedInput(
         kind=source.kind,

@@ -27,7 +27,8 @@ async def with_facts(saved: Saved, workspace: Workspace) -> Saved:
         return saved
     try:
         matching = Matching(saved.inputs, await workspace.source.lake())
-        tables = {place: combine(saved.inputs[place].label, parts) for place, parts in matching.parts.items()}
+        await workspace.source.sample(parts[0][1] for parts in matching.at_hand().values())
+        tables = {place: combine(saved.inputs[place].label, parts) for place, parts in matching.at_hand().items()}
         links = _links(tables, saved.script)
         wanted = [_wanted(place, table, saved.script, links) for place, table in tables.items()]
         counts = await count(workspace, matching, saved.script, wanted, links)
@@ -43,9 +44,9 @@ async def with_facts(saved: Saved, workspace: Workspace) -> Saved:
     for place, table in tables.items():
         keys = [key for (_, _, parent, key), matches in joins.items() if parent == place and matches.repeats]
         keys += _own_key(table, counted[place])
-        has_empty_part = any(not part.rows for _, part in matching.parts[place])
+        has_empty_part = any(not (part.rows or part.remote) for _, part in matching.parts[place])
         facts = Facts(
-            rows=table.rows,
+            rows=counted[place].rows,
             keys=list(dict.fromkeys(keys)),
             repeated_rows=counted[place].repeated_rows,
             has_gaps=bool(counted[place].missing_months or matching.missing_parts(place) or has_empty_part),

@@ -82,7 +82,9 @@ async def replay_read(saved: Saved, workspace: Workspace, way: Way, parameters: 
     run.files = [matching.real_names.get(name, name) for name in run.files]
     notes = [message("parameter-set", values=_named(values))] if values else []
     notes += [*matching.notes, *matching.lost, *given.notes(run.files)]
-    if any(not saved.inputs[place].facts for place in matching.parts):
+    if uncounted := [matching.label(place) for place in matching.parts if place not in matching.at_hand()]:
+        notes.append(message("database-not-compared", tables=listed(uncounted)))
+    if any(not saved.inputs[place].facts for place in matching.at_hand()):
         notes.append(message("replay-no-facts"))
     if not runner.confined:
         notes.append(message("run-unconfined"))

@@ -13,6 +13,7 @@ import msgspec
 from workbench import runtime
 from workbench.checks.outputs import named_outputs
 from workbench.errors import InputError
+from workbench.export.databases import query_function
 from workbench.export.forecasts import forecast_function
 from workbench.export.inputs import finding
 from workbench.export.wanted import Wanted
@@ -88,7 +89,10 @@ async def export(
     lake, tree = await workspace.source.lake(), ast.parse(code)
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     texts = {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+    remote = [name for name in tables if lake.tables[name][0][1].remote]
     parts = [await _load_function(workspace, tables, code, texts)] if tables else []
+    if any(file.product for file in lake.files) and ("query" in used or remote):
+        parts.insert(0, query_function(lake.files))
     if "document" in used:
         parts.append(_document_function(lake, code))
     if "forecast" in {getattr(node.func, "id", "") for node in ast.walk(tree) if isinstance(node, ast.Call)}:
@@ -111,7 +115,7 @@ async def export(
         ready.append(f"Path({folder!r}).mkdir(parents=True, exist_ok=True)")
     if "df" in used and lake.main_table in tables:
         ready.append(f"df = load({lake.main_table!r})")
-    names = (file.name for file in lake.files)
+    names = (file.name for file in lake.files if not file.product)
     folder = finding(names, "\n".join(parts), code) if data == "data" else f"DATA = Path({data!r})"
     setup = "\n\n\n".join(["\n".join([*imports, "", folder]), *parts, "\n".join(ready)])
     if len(setup) > MOST_CARRIED_MB * MB:
@@ -163,7 +167,12 @@ async def _load_function(workspace: Workspace, tables: list[str], code: str, tex
     lake, wanted = await workspace.source.lake(), {}
     forms = [True, False] if any(map(_loads_totals, ast.walk(ast.parse(code)))) else [False]
     sources, digests = loadables(lake), {file.name: file.digest for file in lake.files}
+    lines = ["def load(name, totals=False):"]
     for name in tables:
+        if remote := sources[name].remote:
+            statement = f"SELECT * FROM {remote}"
+            lines += [f"    if name == {name!r}:", f"        return query({statement!r}, {sources[name].files[0]!r})"]
+            continue
         if sum(table.bytes for _, table in lake.tables[name]) > workspace.runner.limits.loadable_bytes:
             raise _refusal(message("program-table-too-large", table=name))
         file, table = lake.tables[name][0]
@@ -172,7 +181,6 @@ async def _load_function(workspace: Workspace, tables: list[str], code: str, tex
     loaders = await workspace.runner.call(
         workspace.source, "workbench.export.loaders:write_loaders", msgspec.to_builtins(list(wanted.values()))
     )
-    lines = ["def load(name, totals=False):"]
     for (name, totals), loader in zip(wanted, loaders, strict=True):
         if loader is None:
             raise _refusal(message("program-table-unreadable", table=name))

@@ -13,6 +13,7 @@ from workbench.runtime.hooks import EXPRESSIONS, MOST_FINDINGS, Hooks
 from workbench.runtime.misuse import SAMPLE, is_text
 from workbench.runtime.nearness import is_mentioned, near_values
 from workbench.runtime.queries import BOUNDS, EQUALITIES, Query
+from workbench.runtime.remote import Probed
 from workbench.runtime.tables import Tables
 from workbench.sandbox.script import Absent
 
@@ -39,7 +40,7 @@ class Filters:
         after(StringMethods, "startswith endswith", self._matched_an_end, EXPRESSIONS)
         after(StringMethods, "contains", self._searched, EXPRESSIONS)
 
-    def queried(self, query: Query) -> None:
+    def queried(self, query: Query | Probed) -> None:
         wanted = {column.name for column, _ in query.tested(*(kind for kind in EQUALITIES if EQUALITIES[kind]))}
         for column, values in query.tested(*EQUALITIES):
             # DuckDB casts a text that is compared with anything else.

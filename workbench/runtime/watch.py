@@ -16,7 +16,8 @@ from workbench.runtime.joins import Joins
 from workbench.runtime.labels import Labels
 from workbench.runtime.misuse import Misuse
 from workbench.runtime.queries import Query
-from workbench.runtime.tables import Tables
+from workbench.runtime.remote import Probed, asked, request_for
+from workbench.runtime.tables import Tables, as_frame
 from workbench.sandbox.script import Script
 
 MOST_QUERIES = 30  # that are checked; a loop may run any number
@@ -55,6 +56,25 @@ class Watch(Hooks):
                     self.aside(check, Query(query, self._tables.database))
             self.step(message("flow-queried", rows=len(rows)))
         return rows
+
+    def query(self, text: str, source: str | None = None, **values: Any) -> pd.DataFrame:
+        """A script's `query`: the rows that a database gives, with the same checks of filters and joins."""
+        request = request_for(text, source, values, self.script.databases)
+        request.checked = not self.paused and self._queries < MOST_QUERIES
+        rows, reply = asked(request)
+        self._tables.queried.update(reply.tables)
+        if request.checked:
+            self._queries += 1
+            with (probed := Probed(reply)).known_to(self._tables):
+                for check in (self.filters.queried, self._joins.queried):
+                    with contextlib.suppress(Exception):
+                        self.aside(check, probed)
+            for part, (kept, given) in enumerate(select.kept for select in reply.selects if select.kept):
+                self.step(message("flow-kept", step="WHERE", kept=kept, rows=given), part)
+            if reply.is_unchecked:
+                self.step(message("query-unchecked"))
+            self.step(message("flow-queried", rows=len(rows)))
+        return as_frame(rows).copy()  # Arrow's memory is read-only
 
     def _queried(self, query: Query) -> None:
         for part, select in enumerate(query.selects):
