@@ -34,7 +34,8 @@ EXPOSE 8000
 
 # For a pool of Azure's sessions: docker build --target session. docs/azure-sessions.md shows the rest.
 FROM installed AS session
-ENTRYPOINT ["tini", "--", "python", "-P", "-m", "workbench.runner.azure.session", "--host", "0.0.0.0"]
+ENTRYPOINT ["tini", "--", "python", "-P", "-c", "from dsstar.carried import become; become('workbench.runner.azure.session')"]
+CMD ["--host", "0.0.0.0"]
 
 FROM installed
 VOLUME /var/lib/dsstar

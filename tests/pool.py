@@ -39,10 +39,10 @@ class Container:
     def __init__(self, landlock):
         self.port, self.folder = free_port(), tempfile.mkdtemp(prefix="dsstar-session-")
         image = (ROOT / "Dockerfile").read_text().partition("AS session")[2]
-        module = re.search(r'"-m", "([\w.]+)"', image)[1]
+        command = json.loads(re.search(r"^ENTRYPOINT (.*)", image, re.MULTILINE)[1])
         kernel = [] if landlock else [sys.executable, "-c", NO_LANDLOCK]
         self.process = subprocess.Popen(
-            [*kernel, sys.executable, "-P", "-m", module, "--port", str(self.port)],
+            [*kernel, sys.executable, *command[command.index("python") + 1 :], "--port", str(self.port)],
             env={"PATH": os.environ["PATH"], "PYTHONPATH": str(ROOT), "TMPDIR": self.folder},
             stderr=subprocess.DEVNULL,
         )

@@ -24,7 +24,7 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
             read_manifest(path)
         except InputError:
             raise InputError("backup-other-file", path=str(path)) from None
-    if not (settings.home / "owners").is_dir():  # a backup of nothing must not replace last night's
+    if not (settings.home / "owners").is_dir():
         raise InputError("backup-no-store", home=str(settings.home))
     # As it is: the step before an upgrade must not migrate the store under the servers that still run.
     with closing(Database(settings, upgrade=False)) as database, explained():

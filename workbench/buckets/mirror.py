@@ -41,7 +41,6 @@ class Mirror:
 
     def __init__(self, address: Address, cache: Path, limits: Limits, variables: Mapping[str, str]) -> None:
         self.address = address
-        self.fetched = 0  # objects that this run had to download
         self._folder = cache / key_of(FORMAT_VERSION, str(address).rstrip("/"))
         self._limits, self._variables = limits, variables
         self._listing: _Listing | None = None
@@ -105,7 +104,7 @@ class Mirror:
                     return held
                 _confirm(listing)
                 missing = [listed for listed in listing.objects if listed.is_wanted and not copies.has(listed)]
-                self._fetch(listing.remote, missing, copies, stop)
+                _fetch(listing.remote, missing, copies, stop)
                 if not stop.is_set():
                     copies.make(listing.version, listing.objects)
                 return copies.hold(listing.version)
@@ -117,14 +116,14 @@ class Mirror:
         assert held
         return held
 
-    def _fetch(self, remote: "Remote", objects: Sequence["Object"], copies: Copies, stop: threading.Event) -> None:
-        def fetch(listed: "Object") -> None:
-            if not stop.is_set():
-                remote.fetch(listed, copies.path(listed), stop)
 
-        with ThreadPoolExecutor(FETCHES_AT_ONCE, "dsstar-bucket") as pool:
-            for _ in pool.map(fetch, objects):  # an error cancels those that have not begun
-                self.fetched += 1
+def _fetch(remote: "Remote", objects: Sequence["Object"], copies: Copies, stop: threading.Event) -> None:
+    def fetch(listed: "Object") -> None:
+        if not stop.is_set():
+            remote.fetch(listed, copies.path(listed), stop)
+
+    with ThreadPoolExecutor(FETCHES_AT_ONCE, "dsstar-bucket") as pool:
+        list(pool.map(fetch, objects))  # an error cancels those that have not begun
 
 
 def _hold(copies: Copies, listing: _Listing) -> BinaryIO | None:

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from obstore.exceptions import BaseError, InvalidPathError, PreconditionError
 
@@ -50,8 +51,10 @@ class Remote:
     def __init__(self, address: Address, variables: Mapping[str, str], limits: Limits) -> None:
         self._address, self._limits = str(address), limits
         self.location = locate(address)
+        self._host = "?"
         with self._explained():
             self._store = connect(self.location, variables)
+        self._host = urlsplit(self._store.config.get("endpoint", "//s3.amazonaws.com")).netloc.rpartition("@")[2]
 
     def list(self) -> list[Object]:
         """The objects under the prefix, or the one that it names, in order. Raises `InputError` past a limit."""
@@ -123,5 +126,4 @@ class Remote:
             return SettingsError("bucket-no-grant", address=address, code=code, cloud=cloud)
         if status:
             return SettingsError("bucket-failed", address=address, code=code)
-        host = found[1] if (found := re.search(r"https?://([^/?\s]+)", text)) else self.location.bucket
-        return SettingsError("bucket-unreachable", address=address, host=host.rpartition("@")[2])
+        return SettingsError("bucket-unreachable", address=address, host=self._host)

@@ -14,6 +14,8 @@ from app.store import disk, ids
 from app.store.backup import format
 from app.store.database import Database, schema_version, sql
 from workbench.buckets.copies import link_or_copy
+from workbench.errors import InputError
+from workbench.messages.message import message, sentences
 
 TRIES = 3
 
@@ -30,6 +32,7 @@ def save(database: Database, home: Path, path: Path) -> Saved:
     Files are linked aside both before and after the rows are read. So what the rows name is there, whether it is
     deleted just after that moment or was added just before.
     """
+    _check_pair(database, home)
     with format.staging(home) as folder:
         rows, files = folder / format.ROWS, folder / format.FILES
         _link_aside(filter(format.is_by_rows, format.parts(home)), home, files)
@@ -39,10 +42,19 @@ def save(database: Database, home: Path, path: Path) -> Saved:
             _link_aside(format.parts(home), home, files)
             if not (lost := sum(not (files / part).exists() for part in needed)):  # else it came and went meanwhile
                 break
+        if lost and path.exists():
+            raise InputError(sentences(message("backup-lost", count=lost), message("backup-earlier-kept")))
         kept = [part for part in format.parts(files) if part in named or not format.is_by_rows(part)]
         members = [rows, *(file for part in kept for file in _files(files / part))]
         _write(path, format.Manifest(format.VERSION, created), members, folder)
     return Saved(counts[0], counts[1], lost)
+
+
+def _check_pair(database: Database, home: Path) -> None:
+    """Under other settings than the server's, a backup of nothing would replace last night's."""
+    with database.snapshot() as connection:
+        if (home / "workers").exists() and not sql(connection, "SELECT 1 FROM workers").first():
+            raise InputError("backup-no-store", home=str(home))
 
 
 def _copy_rows(database: Database, path: Path) -> tuple[set[PurePosixPath], set[PurePosixPath], list[int]]:

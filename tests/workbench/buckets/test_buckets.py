@@ -1,5 +1,6 @@
 import asyncio
 import gc
+import json
 import traceback
 from datetime import UTC, datetime, timedelta
 from urllib.parse import parse_qs
@@ -8,13 +9,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from app.settings import read_settings
 from tests.buckets import Azurite, Moto
-from tests.servers import free_port
+from tests.conftest import SALES
+from tests.servers import Server, free_port
 from workbench.address import Address
 from workbench.buckets import remote, stores
 from workbench.buckets.copies import file_names
 from workbench.buckets.location import Location, locate
 from workbench.buckets.mirror import Mirror
+from workbench.catalog.inputs import gather
 from workbench.errors import DSStarError
 from workbench.limits import Limits
 
@@ -197,6 +201,33 @@ def test_azures_ways_to_sign_in_and_no_secret_in_an_error(azurite, mirror, monke
     assert refusal(mirror(azurite, bucket, {"AZURE_STORAGE_KEY": azurite.key})).message.code == "bucket-no-account"
 
 
+def test_a_bucket_is_a_path_and_a_servers_data_set(azurite, dsstar, environment, model, tmp_path):
+    bucket, sas = azurite.new(**{"in/sales.csv": SALES}), azurite.sas("rl")
+    address = f"az://{bucket}/in?{sas}"
+    environment.update(AZURE_STORAGE_ACCOUNT=azurite.account, DSSTAR_DATA_FOLDERS=f"lake={address}")
+    environment["AZURE_STORAGE_ENDPOINT"] = azurite.endpoint
+    model.script("result = int(df['units'].sum())")
+    run = json.loads(dsstar("ask", "How many units?", address, "--json", "--out", "out", "--save", "a.json").stdout)
+    assert (run["value"], run["request"]["files"], bool(run["as_of"])) == (25, [f"az://{bucket}/in"], True)
+
+    server = Server(environment, tmp_path)
+    try:
+        with server.caller() as caller:
+            run = caller.ask(dataset="lake").json()
+            replay = (
+                f"/v1/analyses/{caller.post('/v1/analyses', json={'run': run['id'], 'name': 'U'}).json()['id']}/replay"
+            )
+            assert caller.get(replay).json()["value"] == 25
+            azurite.put(bucket, "in/sales.csv", SALES + "East,Pen,5,1.5\n")
+            assert caller.get(replay).json()["value"] == 30
+            azurite.delete(bucket, "in/sales.csv")
+            assert caller.get(replay).json()["detail"].startswith("lake has no files.")
+    finally:
+        server.kill()
+    written = [path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()]
+    assert not any(b"sig=" in each for each in [*written, str(model.requests).encode()])
+
+
 def test_an_aws_profile_signs_in(moto, mirror, monkeypatch, tmp_path):
     keys = "aws_access_key_id = tester\naws_secret_access_key = secret"
     (tmp_path / "config").write_text(f"[profile work]\n{keys}\nregion = us-east-1\nendpoint_url = {moto.url}\n")
@@ -206,6 +237,21 @@ def test_an_aws_profile_signs_in(moto, mirror, monkeypatch, tmp_path):
     bucket, endpoint = moto.new(**{"a.csv": "1"}), {"AWS_ENDPOINT_URL": moto.url}
     assert contents(mirror(moto, bucket, {"AWS_PROFILE": "work", **endpoint})) == {"a.csv": "1"}
     assert refusal(mirror(moto, bucket, {"AWS_PROFILE": "wrok", **endpoint})).message.code == "bucket-aws-not-signed-in"
+
+
+def test_the_clouds_variables_may_stand_in_the_env_file(tmp_path, monkeypatch):
+    (tmp_path / ".env").write_text("AZURE_STORAGE_ACCOUNT=a\nAWS_REGION=r\nOPENAI_API_KEY=k\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("AWS_REGION", "first")
+    assert read_settings().cloud_variables == {"AZURE_STORAGE_ACCOUNT": "a", "AWS_REGION": "first"}
+
+
+def test_the_files_of_a_table_with_a_log_are_doubted(tmp_path):
+    for name in ("delta/_delta_log/0.json", "delta/day=1/a.parquet", "delta2/b.parquet"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).touch()
+    doubted = [found.name for found in gather([tmp_path], Limits()) if any(note.doubt for note in found.notes)]
+    assert doubted == ["delta/day=1/a.parquet"]
 
 
 def test_addresses_as_people_paste_them():

@@ -46,7 +46,3 @@ def main() -> None:
     app.add_api_route(wire.PATH, _respond, methods=["POST"])
     app.add_api_route("/healthz", lambda: "ok")
     uvicorn.run(app, host=args.host, port=args.port, access_log=False, timeout_graceful_shutdown=1)
-
-
-if __name__ == "__main__":
-    main()

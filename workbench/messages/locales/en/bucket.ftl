@@ -24,3 +24,4 @@ bucket-too-large = { $address } holds { $size } MB, and the limit is { $most } M
 bucket-unsafe-key = { $address } has an object named { $key }. A name with //, a step of . or .., or a control character cannot be a file's. Rename it, or give a prefix without it.
 bucket-not-served = { $address } lists { $key }, but does not serve it as listed. Its name may begin or end with a slash. Rename it, or give a prefix without it.
 bucket-keeps-changing = Objects under { $address } kept changing while they were fetched, last { $key }. Try again once they are written, or give a prefix without them.
+bucket-logged-table = It is part of a Delta Lake or Iceberg table, whose log is not read: rows that were updated or deleted may be counted. Export the table as plain Parquet, or ask the database that serves it.
