@@ -17,6 +17,8 @@ from workbench.runner import folders
 from workbench.runner.workspace import Workspace
 from workbench.sandbox.client import Budget
 
+REMOTE_ROWS = 1_000
+
 
 class Preview(BaseModel):
     columns: list[str]
@@ -40,10 +42,10 @@ class Previews:
         with self._data.workspace(owner, source, "none") as workspace:
             _, table = await self._find(workspace, name)
             names = [column.name for column in table.columns]
-            if not table.path:  # it stays in its database
-                return Preview(columns=names, rows=table.sample[offset : offset + limit], total=len(table.sample))
+            if table.remote:  # only its first rows are shown
+                await workspace.source.fetch(table.name, REMOTE_ROWS)
             rows = await self._call(owner, workspace, "rows", table.path, offset=offset, limit=limit)
-        return Preview(columns=names, rows=rows, total=table.rows)
+        return Preview(columns=names, rows=rows, total=min(table.rows, REMOTE_ROWS) if table.remote else table.rows)
 
     async def cells(self, owner: str, source: DataVersion, name: str | None, offset: int, limit: int) -> RawCells:
         with self._data.workspace(owner, source, "none") as workspace:
