@@ -17,6 +17,7 @@ from app.cli.outputs import Outputs
 from app.cli.terminal import printable, voice_of
 from app.data.workspaces import Workspaces
 from app.evaluation import tables
+from app.evaluation.databases import suite_databases
 from app.evaluation.harness import Harness
 from app.evaluation.results import Results, Scored, compare, environment
 from app.evaluation.science import layout
@@ -68,7 +69,7 @@ async def _evaluate(args: argparse.Namespace, settings: Settings) -> Results:
             "eval-unfit-option", option=unfit[0].replace("_", "-"), suite="questions" if table else "programs"
         )
     every: Sequence[Any] = layout.read_tasks(table) if table else read_suite(suite)
-    if not (tasks := [task for task in every if not args.files or set(task.files) & set(args.files)]):
+    if not (tasks := [task for task in every if not args.files or _data_of(task) & set(args.files)]):
         raise InputError("eval-no-task-on-files", suite=str(suite), files=tuple(args.files))
     data = layout.root_of(table) / layout.DATASETS if table else suite.parent
     Outputs(settings, suite, *{data / name for task in every for name in task.files}).check(args.out, args.report)
@@ -91,11 +92,17 @@ async def _evaluate(args: argparse.Namespace, settings: Settings) -> Results:
             setup["judge"] = settings.dsstar_judge_model
             score = _science(args, analyst, layout.root_of(table), stack).score
         else:
-            how = (args.mode, args.effort, args.seconds, args.memory)
+            names = (task.database for task in tasks if task.database)
+            databases = stack.enter_context(suite_databases(names, suite.parent, settings))
+            how = (args.mode, args.effort, args.seconds, args.memory, databases)
             score = Harness(analyst, suite.parent, load_scorer(args.scorer), *how).score
         results = Results(setup=setup, environment=facts)
         await _resume(args, analyst, choose(tasks, args.sample, args.seed), score, results)
     return results
+
+
+def _data_of(task: Any) -> set[str | None]:
+    return {*task.files, getattr(task, "database", None)}
 
 
 def _science(

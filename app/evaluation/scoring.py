@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Literal
 
+from app.evaluation.rows import has_rows
+from app.evaluation.suite import ROWS
 from executors.record import Run
 from workbench.checks.fields import parse_fields
 from workbench.errors import InputError
@@ -24,6 +26,8 @@ LOADING_ERRORS = r"FileNotFoundError|UnicodeDecodeError|ParserError|EmptyDataErr
 
 def is_right(task: dict[str, Any], given: Any) -> bool:
     kind, wanted = task["type"], task["answer"]
+    if kind == ROWS:
+        return has_rows(wanted, given)
     tolerance = TOLERANCES.get(kind, 1e-4)
     if kind == "numeric_approximate":
         tolerance = abs(float(wanted)) / 100

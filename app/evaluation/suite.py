@@ -4,24 +4,41 @@ import hashlib
 import random
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from workbench.errors import InputError
 
+ROWS = "rows"  # the type of a task that has reference queries
+
 
 class Task(BaseModel):
-    """Only `question`, `files` and `format` reach the product. Further fields are kept for a scorer."""
+    """The product gets the question, its data, `format` and `knowledge`. Further fields are kept for a scorer."""
 
     model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
 
     id: str
     question: str
-    files: list[str] = Field(min_length=1)  # relative to the suite
+    files: list[str] = []  # relative to the suite
+    database: Annotated[str, Field(pattern=r"^\w[\w.-]*$")] | None = None
     format: str | None = None
+    knowledge: str | None = None
     type: str
     answer: Any
+    queries: list[str] | None = None  # in place of `type` and `answer`: what any of these gives at the time is right
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_queries(cls, fields: Any) -> Any:
+        has_queries = isinstance(fields, dict) and "queries" in fields and "answer" not in fields
+        return fields | {"type": ROWS, "answer": None} if has_queries else fields
+
+    @model_validator(mode="after")
+    def _has_data(self) -> "Task":
+        if not self.database and (self.type == ROWS or not self.files):
+            raise ValueError("it needs `files`, or a `database` for its `queries`")
+        return self
 
 
 def suite_file(path: Path) -> Path:

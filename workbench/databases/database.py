@@ -25,7 +25,12 @@ from workbench.messages.message import verbatim
 T = TypeVar("T")
 
 _ENGINES = {"postgresql": "postgres:Postgres", "mysql": "mysql:MySql", "mssql": "sqlserver:SqlServer"}
-_OF_THE_SESSION = ("unreachable", "password", "no-database", "rebuilt")
+_OF_THE_SESSION = {
+    "unreachable": "database-unreachable",
+    "password": "database-password",
+    "no-database": "database-no-database",
+    "rebuilt": "database-rebuilt",
+}
 _CANCEL_AGAIN_SECONDS = 0.2  # one that comes before its statement has begun is lost
 _QUOTED = re.compile(r'(?s)".*"|\'.*\'')
 
@@ -148,8 +153,8 @@ class Database:
             text = _QUOTED.sub(lambda quoted: quoted[0] if quoted[0][1:-1] in statement else "…", text)
         cause = verbatim(target.scrubbed(text)[:500])
         if failure.cause in _OF_THE_SESSION or not self.as_of:
-            named = failure.cause if failure.cause in (*_OF_THE_SESSION, "grant") else "unreachable"
-            return SessionError(f"database-{named}", name=target.name, address=target.shown, cause=cause)
+            code = (_OF_THE_SESSION | {"grant": "database-grant"}).get(failure.cause, "database-unreachable")
+            return SessionError(code, name=target.name, address=target.shown, cause=cause)
         code = {"grant": "query-no-grant", "column": "query-no-column"}.get(failure.cause, "query-failed")
         return InputError(code, cause=cause)
 

@@ -66,6 +66,7 @@ class Namespace(dict[str, Any]):
             np=np,
             load=self.tables.load,
             sql=self.watch.sql,
+            query=self.watch.query,
             document=functools.partial(_document, script.documents, self.opened),
             param=self.parameters.param,
             forecast=self.forecasts.forecast,

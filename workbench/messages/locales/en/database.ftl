@@ -14,8 +14,12 @@ database-password = { $way ->
     [http] The database { $name } refused the user name or password. The operator must correct them in DSSTAR_DATABASES.
     [page] The database { $name } refused the user name or password. Tell whoever runs this server.
 }
-database-no-database = The server has no database of that name ({ $cause }). Correct the end of the address of { $name }.
-database-grant = This login has no permission to use the database { $name }: { $cause }. Ask its administrator for the grant.
+database-no-database = The server of { $name } has no database of that name. Correct the end of its address.
+database-grant = This login has no permission to use the database { $name }{ $way ->
+   *[cli] : { $cause }
+    [http] { "" }
+    [page] { "" }
+}. Ask its administrator for the grant.
 database-no-grants = This login has no permission to read any table of { $name } ({ $tables }). Ask its administrator to GRANT SELECT on them.
 database-no-tables = The database { $name } has no table that this login has permission to read. Check the database's name, the login's grants, and any schemas= or tables= in the address.
 database-left-out = This login has no permission to read { $tables }. To use them, ask for GRANT SELECT.

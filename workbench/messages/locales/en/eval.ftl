@@ -75,3 +75,7 @@ eval-expected = Expected
 eval-given = Given
 eval-environment = Environment
 eval-setup = Set-up
+eval-no-database = The suite asks about the database { $name }. Name it in DSSTAR_DATABASES, or put its dump at { $path }.
+eval-bad-dump = { $path } could not be loaded: { $cause }. It must be plain SQL with INSERT, which an ordinary owner may run.
+eval-no-postgres = No PostgreSQL could be started for the suite's dumps ({ $cause }). Install its server, or load the dumps yourself and name them in DSSTAR_DATABASES.
+eval-bad-reference = A reference query of the task { $id } failed: { $cause }

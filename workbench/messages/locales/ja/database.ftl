@@ -14,8 +14,12 @@ database-password = { $way ->
     [http] データベース { $name } にユーザー名またはパスワードを拒否されました。運用担当者が DSSTAR_DATABASES を修正する必要があります。
     [page] データベース { $name } にユーザー名またはパスワードを拒否されました。サーバーの運用担当者に連絡してください。
 }
-database-no-database = サーバーにその名前のデータベースがありません（{ $cause }）。{ $name } のアドレスの末尾を修正してください。
-database-grant = このログインにはデータベース { $name } を使う権限がありません: { $cause }。データベースの管理者に権限の付与を依頼してください。
+database-no-database = { $name } のサーバーに、その名前のデータベースがありません。アドレスの末尾を修正してください。
+database-grant = このログインにはデータベース { $name } を使う権限がありません{ $way ->
+   *[cli] : { $cause }
+    [http] { "" }
+    [page] { "" }
+}。データベースの管理者に権限の付与を依頼してください。
 database-no-grants = このログインには { $name } のどのテーブルも読む権限がありません（{ $tables }）。管理者に GRANT SELECT を依頼してください。
 database-no-tables = データベース { $name } に、このログインで読めるテーブルがありません。データベース名、ログインの権限、アドレスの schemas= や tables= を確認してください。
 database-left-out = このログインには { $tables } を読む権限がありません。使う場合は GRANT SELECT を依頼してください。

@@ -75,3 +75,7 @@ eval-expected = 正解
 eval-given = 回答
 eval-environment = 環境
 eval-setup = 設定
+eval-no-database = このスイートはデータベース { $name } を使います。DSSTAR_DATABASES で指定するか、ダンプを { $path } に置いてください。
+eval-bad-dump = { $path } を読み込めませんでした: { $cause }。通常の所有者が実行できる、INSERT 形式の SQL にしてください。
+eval-no-postgres = スイートのダンプ用の PostgreSQL を起動できませんでした（{ $cause }）。PostgreSQL サーバーをインストールするか、ダンプを読み込んだデータベースを DSSTAR_DATABASES で指定してください。
+eval-bad-reference = タスク { $id } の参照クエリが失敗しました: { $cause }
