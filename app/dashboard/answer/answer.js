@@ -3,6 +3,7 @@
 import { Chart } from "../charts/chart.js";
 import { plotOfFigure } from "../charts/figures.js";
 import { plotOf } from "../charts/tables.js";
+import { Forecast, isForecastFigure } from "../forecasts/result.js";
 import { Button, download, get, html, Menu, Notice, request, save, Table, t, useMemo, written } from "../kit.js";
 import { isPicture, Picture } from "./picture.js";
 
@@ -104,7 +105,8 @@ export function Answer({ run, source = runSource(run.id), pageSize }) {
       ${run.corrections?.map((text) => html`<${Notice} kind="warn" items=${[text]} />`)}
       ${single && html`<${Single} text=${single} />`}
       ${run.explanation && html`<p class="text">${run.explanation}</p>`}
-      ${pictures.map(drawn)}
+      ${run.forecasts?.map((/** @type {any} */ made) => html`<${Forecast} made=${made} />`)}
+      ${pictures.filter(({ name }) => !isForecastFigure(run, name)).map(drawn)}
       ${run.sheets.map((sheet, number) => html`<${Sheet} sheet=${sheet} number=${number} ...${shared} />`)}
     </div>`;
 }

@@ -16,7 +16,6 @@ const SCREENS = {
   board: { place: "boards", all: "boards/list" },
   boards: { place: "boards", all: "boards/list", one: "boards/board" },
   models: { place: "models", all: "models/list", one: "models/model" },
-  forecasts: { place: "models", one: "forecasts/forecast" },
   admin: { place: "admin", all: "admin/screen", one: "admin/screen" },
 };
 
