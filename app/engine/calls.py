@@ -148,7 +148,9 @@ class Calls:
         return asyncio.create_task(asyncio.to_thread(imports))
 
     def _open(self, given: Given, reading: Reading) -> Workspace:
-        return self._workspaces.open(given.places, self._settings.read_options(**dict(reading)))
+        workspace = self._workspaces.open(given.places, self._settings.read_options(**dict(reading)))
+        given.callback(workspace.source.close)  # or each call would leave a database's connection open
+        return workspace
 
 
 async def _finished(run: Run, workspace: Workspace) -> Json:

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import psutil
+import psycopg
 import pyarrow as pa
 import pytest
 from agent_framework import Agent
@@ -152,6 +153,19 @@ def test_a_forecast_has_dates(way):
         ["2024-01", "2024-02"],
     )
     assert (frame["forecast"].tolist(), frame["month"].dtype.kind) == (pytest.approx([460, 470], rel=0.05), "M")
+
+
+def test_an_address_is_asked_about_and_leaves_no_password_or_connection(hosted, postgres):
+    address = postgres.new_database()
+    with psycopg.connect(address, autocommit=True) as connection:
+        connection.execute("CREATE TABLE sales AS SELECT generate_series(1, 4) AS units")
+        hosted.script("result = int(query('SELECT sum(units) FROM sales').iloc[0, 0])")
+        result = dsstar.ask(QUESTION, address, effort="fast")
+        connection.execute("INSERT INTO sales VALUES (5)")
+        assert (result.value, dsstar.replay(result).value, bool(result.as_of)) == (10, 15, True)
+        assert "pg-password" not in f"{result.to_dict()} {result.finished} {result.export('analysis')}"
+        others = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        until(lambda: connection.execute(others).fetchone() == (0,))
 
 
 def test_a_report_is_written(hosted, sales, tmp_path):
