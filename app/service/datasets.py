@@ -150,6 +150,7 @@ class Datasets:
             if (table := table or next(iter(tables), "")) not in tables:
                 raise NotFound("missing-dataset-table")
             workspace.runner.turns = self.data.previews.of(owner)
+            await workspace.source.fetch(table, limit)
             first = tables[table][0][1]
             records = await workspace.runner.call(
                 workspace.source, "workbench.runtime.tables:first_rows", [first.path, limit]
@@ -213,6 +214,7 @@ class Datasets:
     async def read(self, owner: str, source: DataVersion) -> list[File]:
         with self.data.workspace(owner, source, "none") as workspace:
             async with self.data.turn_to_read(workspace):
+                await workspace.source.study()
                 return (await workspace.source.lake()).files
 
 

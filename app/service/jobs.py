@@ -110,6 +110,8 @@ class Jobs:
             self.data.workspace(lease.owner, job.source, lease.run) as workspace,
         ):
             workspace.source.learnt = _Pinned(workspace.source.learnt.folder, journal)
+            if workspace.source.places.databases:
+                journal.start_afresh()
 
             def listen(event: Event) -> None:
                 if error := event.output.get("error"):
