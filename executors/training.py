@@ -18,7 +18,16 @@ from workbench.errors import InputError
 from workbench.messages.message import Message, message, sentences
 from workbench.messages.voice import Voice
 from workbench.modeling import client, report, tables
-from workbench.modeling.records import REPORT_FILE, Feature, Search, Settled, Survey, Test, TrainingOptions
+from workbench.modeling.records import (
+    REPORT_FILE,
+    Feature,
+    Search,
+    Settled,
+    Survey,
+    Test,
+    TrainingOptions,
+    TrainingTable,
+)
 from workbench.sandbox.script import Artifact, Execution
 from workbench.text.tokens import clip
 
@@ -50,9 +59,8 @@ def title(options: TrainingOptions) -> str:
 
 
 async def analyze_files(ctx: NodeContext) -> Output:
-    training, seams = ctx.kept(Training), ctx.seams
-    await seams.source.fetch(client.source_of(await seams.source.lake(), training.options, seams.limits).name)
-    source = client.source_of(await seams.source.lake(), training.options, seams.limits)
+    training = ctx.kept(Training)
+    source = await _fetched(ctx, training.options)
     training.settled = Settled(source, training.options)
     ctx.shown = {"columns": len(source.kinds)}
     return Signal()
@@ -90,7 +98,7 @@ async def seal_test_set(ctx: NodeContext) -> Output:
             client.check_dated(lake, settled.options, tables.hint(title(settled.options), names))
             return Signal("insufficient")
         settled.options.target, settled.target_reason = target, message("training-inferred")
-        settled.source = client.source_of(lake, settled.options, ctx.seams.limits)
+        settled.source = await _fetched(ctx, settled.options)
     settled.survey = await _step(ctx, "survey", Survey)
     survey = settled.survey
     used = {survey.plan.target, *survey.inputs, *filter(None, [survey.plan.by])}
@@ -186,6 +194,14 @@ async def finalize(ctx: NodeContext) -> Output:
     outcome.settle(run)
     ctx.shown = {"status": run.status}
     return run
+
+
+async def _fetched(ctx: NodeContext, options: TrainingOptions) -> TrainingTable:
+    """The table to learn from, with its rows at hand. Among several, none is chosen until the goal has been read."""
+    source, limits = ctx.seams.source, ctx.seams.limits
+    if name := client.source_of(await source.lake(), options, limits).name:
+        await source.fetch(name)
+    return client.source_of(await source.lake(), options, limits)
 
 
 async def _step(ctx: NodeContext, name: str, kind: type[T]) -> T:

@@ -56,7 +56,7 @@ async def _forecast(
     stored = {artifact.name: workspace.runner.artifacts / artifact.digest for artifact in run.artifacts}
     written = [outputs.copy(stored[FORECAST_FILE], args.out)]
     if written[0].is_file():  # and not a pipe
-        written.append(outputs.copy(stored["figure_1.png"], args.out.with_suffix(".png")))
+        written.append(outputs.copy(stored[run.forecasts[0]["chart"]], args.out.with_suffix(".png")))
     if args.save:
         from app.replay.needs import save
         from app.replay.relied import with_facts

@@ -8,7 +8,8 @@ from pathlib import Path
 from workbench import forecasting
 
 # Each comes after those that it imports.
-MODULES = "estimates options times calendars seasons smoothing arima models blending accuracy rows history chart tables"
+MODULES = """estimates options times calendars cleaning seasons smoothing arima models blending accuracy rows history
+    chart tables"""
 # In place of the catalogue of messages: a refusal gives its code and its values.
 WORDLESS = """\
 Message = str
@@ -27,7 +28,11 @@ def _make_forecast():
     for name, source in json.loads(unpack({packed!r})).items():
         module = sys.modules[name] = types.ModuleType(name)
         exec(source, vars(module))
-    return lambda *arguments, chart=True, **options: module.forecast(*arguments, chart=chart, **options).table
+
+    def forecast(*arguments, chart=True, **options):
+        return module.forecast(*arguments, chart="forecast.png" if chart else None, **options).table
+
+    return forecast
 
 
 forecast = _make_forecast()'''

@@ -1,11 +1,14 @@
 """Blends the candidates by how each did when it forecast the series' own past, and sizes the intervals likewise."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.forecasting import seasons
+from workbench.forecasting.cleaning import cleaned
 from workbench.forecasting.estimates import TINY, Estimate, Floats
 from workbench.forecasting.models import MODELLED_POINTS, candidates
 
@@ -55,10 +58,10 @@ def blend(series: Sequence[Floats], season: int, cycle: float, horizon: int) -> 
     """A series may have gaps, as NaN, but begins with a value."""
     points = sum(min(len(values), MODELLED_POINTS) for values in series)
     tests = min(max(MOST_WORK // points - 1, 1), MOST_TESTS)
-    origins = np.array([_origins(len(values), horizon, tests) for values in series])
+    origins = np.array([_origins(len(values), horizon, tests, season if season > 1 else cycle) for values in series])
     cuts = np.column_stack([origins, [len(values) for values in series]])
     places = list(zip(*np.nonzero(cuts), strict=True))
-    pasts = [_filled(series[place][: cuts[place, cut]], season) for place, cut in places]
+    pasts = [cleaned(series[place][: cuts[place, cut]], season, cycle) for place, cut in places]
     made = candidates(pasts, season, cycle, horizon)
     means, deviations = np.zeros((2, *cuts.shape, *made.mean.shape[1:]))
     means[cuts > 0], deviations[cuts > 0] = made
@@ -87,28 +90,15 @@ def blend(series: Sequence[Floats], season: int, cycle: float, horizon: int) -> 
     return Blend(Band(*bands[:, :, -1]), weights, origins, Band(*bands[:, :, :-1]), outcomes)
 
 
-def _origins(length: int, horizon: int, tests: int) -> list[int]:
+def _origins(length: int, horizon: int, tests: int, period: float) -> list[int]:
     """The latest that leave a whole horizon to test on; a short series is tested on what there is."""
     step = max(-(-horizon // 3), min(length // 48, 5))
     first = max(length - horizon - (tests - 1) * step, (length + 1) // 2, LEAST_FITTED)
+    if (seasonal := math.ceil(seasons.LEAST_CYCLES * period)) < length - 1:  # so that the season is put to the test
+        first = max(first, seasonal)
     last = max(length - horizon, min(first + tests // 2, length - 1))
     found = sorted({round(first + (last - first) * place / max(tests - 1, 1)) for place in range(tests)})
     return [0] * (tests - len(found)) + found
-
-
-def _filled(values: Floats, season: int) -> Floats:
-    """A gap follows its neighbours, and what its place in the season usually adds to them."""
-    known = ~np.isnan(values)
-    if known.all():
-        return values
-    times = np.arange(len(values))
-    places, usual = times % season, np.zeros(len(values))
-    if known.sum() >= 2 * season:
-        rough = values[known] - np.polyval(np.polyfit(times[known], values[known], 1), times[known])
-        counts = np.bincount(places[known], minlength=season)
-        usual = (np.bincount(places[known], rough, season) / np.maximum(counts, 1))[places]
-    guesses = np.interp(times, times[known], (values - usual)[known]) + usual
-    return np.where(known, values, guesses.clip(values[known].min(), values[known].max()))
 
 
 def _evidence(times: Places, known: NDArray[np.bool_], horizon: int) -> Floats:

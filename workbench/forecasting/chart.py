@@ -29,8 +29,7 @@ class Panel:
         return {"name": self.title, "times": times, "dated": not self.labels} | numbers
 
 
-def draw(target: str, panels: list[Panel]) -> None:
-    """Into a new figure, which is left open."""
+def draw(target: str, panels: list[Panel], file: str) -> None:
     from matplotlib import dates, pyplot
 
     columns = 1 if len(panels) == 1 else 2
@@ -55,3 +54,5 @@ def draw(target: str, panels: list[Panel]) -> None:
             ticks = dates.AutoDateLocator(minticks=3, maxticks=9 - 2 * columns)  # type: ignore[no-untyped-call]
             axes.xaxis.set_major_locator(ticks)
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
+    figure.savefig(file)
+    pyplot.close(figure)

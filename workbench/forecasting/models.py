@@ -55,9 +55,9 @@ def _of_one_length(values: Floats, season: int, cycle: float, horizon: int) -> E
         added = np.where(logs.taken, logs.shift * (factor - 1), pattern[:, length:])
         return Estimate(mean * factor + added, deviation * factor)
 
-    def logged(model: Callable[[Floats], Estimate]) -> Estimate:
-        mean, deviation = _standardised(model, logs.of(recent) - long[:, :length])
-        mean = logs.back(mean + long[:, length:])
+    def logged(model: Callable[[Floats], Estimate], pattern: Floats) -> Estimate:
+        mean, deviation = _standardised(model, logs.of(recent) - pattern[:, :length])
+        mean = logs.back(mean + pattern[:, length:])
         return Estimate(mean, deviation * np.where(logs.taken, mean + logs.shift, 1))
 
     smoothed = season if seasons.repeats(length, season) and season <= MOST_SEASON else 1
@@ -70,9 +70,9 @@ def _of_one_length(values: Floats, season: int, cycle: float, horizon: int) -> E
     ]
     found += [
         adjusted(lambda plain: smooth(plain, smoothed, horizon), long) if smoothed > 1 else found[1],
-        logged(lambda plain: smooth(plain, smoothed, horizon)),
+        logged(lambda plain: smooth(plain, smoothed, horizon), long if smoothed > 1 else both),
         adjusted(lambda plain: arima(plain, differenced, horizon), long) if differenced > 1 else found[2],
-        logged(lambda plain: arima(plain, differenced, horizon)),
+        logged(lambda plain: arima(plain, differenced, horizon), long if differenced > 1 else both),
         _repeat(values, lag if lag < length else 1, horizon),
     ]
     means, deviations = (np.stack(each, axis=1) for each in zip(*found, strict=True))

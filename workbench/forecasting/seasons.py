@@ -6,27 +6,29 @@ import numpy as np
 
 from workbench.forecasting.estimates import TINY, Floats
 
-LEAST_CYCLES = 1.9
+LEAST_CYCLES = 1.3  # a pattern shows in how the start of the second cycle follows the first
+SURE_CYCLES = 1.9
 FADING = 0.8  # what a cycle counts beside the one after it
 SIGNIFICANT = 1.6  # standard errors
 
 
 def repeats(length: int, period: float) -> bool:
-    """Whether a series is long enough to tell a pattern of this period from chance."""
-    return period > 1 and length >= LEAST_CYCLES * period
+    """Whether a series has about two cycles of this period."""
+    return period > 1 and length >= SURE_CYCLES * period
 
 
 def pattern(values: Floats, period: float, horizon: int) -> Floats:
     """What the season adds at each time, past and ahead. Later cycles count for more."""
     count, length = values.shape
-    if not repeats(length, period):
+    if period == 1 or length < max(LEAST_CYCLES * period, period + 4):
         return np.zeros((count, length + horizon))
     width, cycles = round(period), math.ceil(length / period)
     starts = length - np.round(period * np.arange(1, cycles + 1)).astype(int)
     times = starts[:, None] + np.arange(width)
     weights = (times >= 0) * FADING ** np.arange(cycles)[:, None]
     weights /= weights.sum(axis=0)
-    folded = (values - _trend(values, width))[:, np.maximum(times, 0)]
+    is_sure = repeats(length, period)
+    folded = (values - (_trend if is_sure else _line)(values, width))[:, np.maximum(times, 0)]
     profile = (folded * weights).sum(axis=1)
 
     # Each frequency of the profile is shrunk by how much the cycles disagree about it.
@@ -37,7 +39,7 @@ def pattern(values: Floats, period: float, horizon: int) -> Floats:
     power = np.abs(spectrum[:, 1:]) ** 2 + TINY
     kept = np.clip(1 - _smoothed(noise) / _smoothed(power), 0, 1)
     chance = 1 + SIGNIFICANT * math.sqrt(2 / (width - 1) + 2 / max(length - width, 1))
-    stands_out = (power / (_smoothed(noise) + TINY)).mean(axis=1) > chance
+    stands_out = (power / (_smoothed(noise) + TINY)).mean(axis=1) > chance * (1 if is_sure else 2)
     spectrum[:, 0] = 0
     spectrum[:, 1:] *= kept * stands_out[:, None]
     places = np.round((np.arange(length + horizon) - length) % period).astype(int) % width
@@ -54,6 +56,12 @@ def _trend(values: Floats, width: int) -> Floats:
     before = means[:, :1] - (means[:, [reach]] - means[:, :1]) / reach * steps[::-1]
     after = means[:, -1:] + (means[:, -1:] - means[:, [-1 - reach]]) / reach * steps
     return np.hstack([before, means, after])
+
+
+def _line(values: Floats, width: int) -> Floats:
+    """As steep as the change from one cycle to the next."""
+    slope = (values[:, width:] - values[:, :-width]).mean(axis=1, keepdims=True) / width
+    return np.asarray(slope * np.arange(values.shape[1]))
 
 
 def _smoothed(power: Floats) -> Floats:

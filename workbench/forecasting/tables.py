@@ -14,6 +14,7 @@ from workbench.forecasting.accuracy import accuracy_of
 from workbench.forecasting.blending import Band, Blend, blend_totals
 from workbench.forecasting.calendars import Calendar, Numbers
 from workbench.forecasting.chart import MOST_PANELS, Panel, draw
+from workbench.forecasting.cleaning import filled, spikes
 from workbench.forecasting.estimates import Floats
 from workbench.forecasting.history import History, history_of, label, unit_of
 from workbench.forecasting.options import ForecastOptions
@@ -49,10 +50,13 @@ def forecast(
     target: str,
     horizon: int,
     by: str | Sequence[str] | None = None,
-    chart: bool = False,
+    chart: str | None = None,
     **choices: Any,
 ) -> Forecast:
-    """`choices` are the other fields of `ForecastOptions`. Raises `InputError` for rows that cannot be forecast."""
+    """Raises `InputError` for rows that cannot be forecast.
+
+    `chart` names the picture's file, and `choices` are the other fields of `ForecastOptions`.
+    """
     by = [by] if isinstance(by, str) else list(by or [])
     options = ForecastOptions(time, target, operator.index(horizon), by, **choices)
     options.check()
@@ -80,10 +84,17 @@ def forecast(
     frame[options.by] = usable.keys.take(np.arange(len(frame)) // options.horizon).reset_index(drop=True)
     panels = _panels(usable, made, rows, calendar)
     if chart:
-        draw(options.target, panels)
+        draw(options.target, panels, chart)
         if len(usable.values) > MOST_PANELS:
             account.remarks.append(message("forecast-largest-drawn", count=MOST_PANELS))
-    scope = {"time": time, "target": target, "by": by, "every": calendar.unit, "series": len(usable.values)}
+    scope: dict[str, Any] = {
+        "time": time,
+        "target": target,
+        "by": by,
+        "every": calendar.unit,
+        "series": len(usable.values),
+    }
+    scope["chart"] = chart
     frame.attrs["accuracy"] = figures
     return Forecast(frame, scope | figures, account, panels)
 
@@ -119,6 +130,9 @@ def _weigh_history(usable: Usable, calendar: Calendar, account: Account) -> None
     """Say what the history cannot show, and where its end looks cut off."""
     if ended := int((usable.ends < usable.ends.max()).sum()):
         account.remarks.append(message("forecast-ended-early", count=ended))
+    season, cycle = calendar.cycles
+    if odd := sum(int(spikes(filled(values, season), season, cycle).sum()) for values in usable.values):
+        account.remarks.append(message("forecast-spikes", count=odd))
     year, longest = calendar.lags.get("year", 1), max(map(len, usable.values))
     if year > 1 and not seasons.repeats(longest, year):
         account.remarks.append(message("forecast-no-years"))
@@ -132,7 +146,7 @@ def _weigh_history(usable: Usable, calendar: Calendar, account: Account) -> None
 def _digits(series: list[Floats]) -> Numbers:
     """The decimals that are worth writing: six digits of each series' variation, or of its level if it has none."""
     sizes = [np.nanmax(values) - np.nanmin(values) or abs(values[0]) or 1 for values in series]
-    return np.maximum(5 - np.floor(np.log10(sizes)).astype(int), 2)
+    return np.asarray(np.maximum(5 - np.floor(np.log10(sizes)), 2), np.int64)
 
 
 def _rounded(band: Floats, digits: Numbers) -> Floats:

@@ -24,9 +24,11 @@ class Forecasts:
 
         counts = not self._hooks.paused  # else it is for the other reading of an assumption
         told = counts and len(self.made) < MOST_TOLD
+        file = None
         if chart and told:
             figures.prepare()
-        found = self._hooks.aside(forecast, table, *arguments, chart=chart and told, **options)
+            file = f"forecast_{len(self.made) + 1}.png" if self.made else "forecast.png"
+        found = self._hooks.aside(forecast, table, *arguments, chart=file, **options)
         for doubt in found.account.doubts if counts else []:
             if (finding := Finding("result", doubt, repairable=False)) not in self._hooks.findings:
                 self._hooks.findings.append(finding)

@@ -155,3 +155,13 @@ def test_what_may_be_wrong_in_the_rows_is_a_doubt():
 def test_a_refusal_names_its_cause(times, options, words):
     with pytest.raises(InputError, match=words):
         made(times, **options)
+
+
+def test_a_one_off_is_not_carried_forward_but_a_season_is_even_from_its_second_year():
+    values = np.random.default_rng(5).normal(100, 2, 36)
+    values[[11, 23, 35]], values[26] = 400, 900
+    found = made(MONTHS, values, 12)
+    assert "spikes" in said(found) and found.table["forecast"].tolist() == pytest.approx([100] * 11 + [400], rel=0.08)
+
+    wave = 100 + 30 * np.sin(np.arange(24) * np.pi / 6) + np.random.default_rng(5).normal(0, 2, 24)
+    assert made(MONTHS[:18], wave[:18], 6).table["forecast"].tolist() == pytest.approx(wave[18:], abs=8)

@@ -61,7 +61,8 @@ forecast-begun-late = The rows begin partway through { $period }, so it was left
 forecast-untimed = Rows with no '{ $name }' were left out: { $count }.
 forecast-left-out = Not forecast: { $names }.
 forecast-ended-early = { $count } series ended before the others. Each is forecast from its own end.
-forecast-no-years = The history is under two years, so a yearly season can hardly be told from chance.
+forecast-no-years = The history is under two years, so only a strong yearly season can be found.
+forecast-spikes = Values far from their neighbours, and unlike other seasons, were taken as one-offs and not carried forward: { $count }.
 forecast-largest-drawn = The chart shows the { $count } largest series.
 
 ## Doubts

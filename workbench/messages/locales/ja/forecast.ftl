@@ -55,7 +55,8 @@ forecast-begun-late = { $period } はデータが途中から始まるため除�
 forecast-untimed = 「{ $name }」が空の { $count } 行を除きました。
 forecast-left-out = 予測していない系列: { $names }。
 forecast-ended-early = { $count } 系列はほかより早く終わっています。それぞれの最後の期間の次から予測しました。
-forecast-no-years = 履歴が 2 年に満たないため、年間の季節変動はほとんど見分けられません。
+forecast-no-years = 履歴が 2 年に満たないため、年間の季節変動ははっきりしたものしか見分けられません。
+forecast-spikes = 前後の値からも、ほかの年や週の同じ時期からも大きく外れた { $count } 個の値は、一時的なものとして予測に反映していません。
 forecast-largest-drawn = グラフには大きい順に { $count } 系列を表示しています。
 
 ## Doubts
