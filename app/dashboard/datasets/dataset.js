@@ -1,6 +1,7 @@
 // A data set's screen: its heading, what is amiss with its version, and its tabs.
 
 import { ShareButton } from "../account/share.js";
+import { ForecastForm } from "../forecasts/form.js";
 import {
   address,
   Button,
@@ -31,6 +32,8 @@ import { Earlier, Versions, Warnings } from "./versions.js";
 
 /** @param {DatasetProps} props */
 const Predicting = ({ data }) => html`<${Training} dataset=${data} />`;
+/** @param {DatasetProps} props */
+const Forecasting = ({ data }) => html`<${ForecastForm} dataset=${data} />`;
 
 /** By the part of the address that follows the ID. @param {Dataset} data @returns {[string, string, Function][]} */
 function tabsOf(data) {
@@ -38,6 +41,7 @@ function tabsOf(data) {
   const tabs = [
     ["", t("data-tab-ask"), Asking],
     ["definitions", t("data-tab-definitions"), Knowledge],
+    ["forecast", t("forecasting-tab"), Forecasting],
     ["predict", t("data-tab-predict"), Predicting],
   ];
   return data.version ? [...tabs, ["versions", t("data-tab-versions"), Versions]] : tabs;
