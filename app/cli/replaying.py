@@ -55,14 +55,14 @@ def replay(args: argparse.Namespace, workspaces: Workspaces, outputs: Outputs) -
 def _parameters(given: list[str]) -> dict[str, Any]:
     for each in given:
         if "=" not in each:
-            raise InputError("parameter-no-value", given=each)
+            raise InputError("cli-param-no-value", given=each)
     return gathered([(name.strip(), value) for name, _, value in (each.partition("=") for each in given)])
 
 
 def _baseline(args: argparse.Namespace) -> Baseline | None:
     if args.baseline is None:
         if args.update_baseline or args.fail_on_change:
-            raise InputError("baseline-not-named")
+            raise InputError("cli-baseline-not-named")
         return None
     if args.update_baseline and not args.baseline.exists():
         return Baseline(version=1, results={})

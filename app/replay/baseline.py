@@ -39,9 +39,9 @@ def read_baseline(path: Path) -> Baseline:
     try:
         return Baseline.model_validate_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
     except FileNotFoundError:
-        raise InputError("baseline-missing", path=str(path)) from None
+        raise InputError("cli-baseline-missing", path=str(path)) from None
     except ValidationError:
-        raise InputError("baseline-unreadable", path=str(path)) from None
+        raise InputError("cli-baseline-unreadable", path=str(path)) from None
 
 
 def differences(before: Result | None, now: Result) -> list[Message]:

@@ -4,11 +4,10 @@ import json
 
 import msgspec
 
-from app.replay.matching import Matching
+from app.replay.matching import Matching, whole
 from app.replay.parameters import Parameter, declared
 from app.replay.saved import Saved
 from workbench.lake.lake import Lake
-from workbench.lake.parts import combine
 from workbench.runner.local import loadables
 from workbench.runner.workspace import Workspace
 
@@ -25,7 +24,7 @@ async def with_choices(saved: Saved, workspace: Workspace) -> list[Parameter]:
 
 async def _values(workspace: Workspace, matching: Matching, column: str, kind: str) -> list[object] | None:
     source, lake = workspace.source, Lake([])
-    having = (parts for parts in matching.parts.values() if any(c.name == column for c in combine("", parts).columns))
+    having = (parts for parts in matching.parts.values() if any(c.name == column for c in whole(parts).columns))
     lake.tables = {str(place): parts for place, parts in enumerate(having)}
     if not lake.tables or not all(parts[0][1].is_at_hand for parts in lake.tables.values()):
         return None

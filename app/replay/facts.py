@@ -8,10 +8,9 @@ from dataclasses import dataclass
 import msgspec
 from msgspec import Struct
 
-from app.replay.matching import Matching
+from app.replay.matching import Matching, whole
 from workbench.checks.usage import named_columns
 from workbench.lake.lake import Lake
-from workbench.lake.parts import combine
 from workbench.runner.local import loadables
 from workbench.runner.workspace import Workspace
 
@@ -78,7 +77,7 @@ async def count(
     caseless = "\n".join(line for line in script.splitlines() if _IGNORES_CASE.search(line))
     tables = []
     for each, (name, source) in zip(wanted, loadables(lake).items(), strict=True):
-        dates = [column.name for column in combine(name, lake.tables[name]).columns if column.type == "date"]
+        dates = [column.name for column in whole(lake.tables[name]).columns if column.type == "date"]
         table = {
             "source": msgspec.to_builtins(source),
             "columns": each.columns,

@@ -115,7 +115,7 @@ class Matching:
     def _match_tables(self) -> dict[str, list[Part]]:
         tables, wanted = self._new.tables, self._of_use("table", "group")
         grouped = {table.name for parts in tables.values() if len(parts) > 1 for _, table in parts}
-        offers = [_Offer(name, _names(combine(name, parts)), parts[0][1].sheet) for name, parts in tables.items()]
+        offers = [_Offer(name, _names(whole(parts)), parts[0][1].sheet) for name, parts in tables.items()]
         pairs = _pair(
             {
                 _Offer(needed.label, _all_columns(needed), needed.sheet): [
@@ -199,7 +199,7 @@ class Matching:
         needed, self.parts[place] = self._inputs[place], parts
         for (file, table), spellings in zip(parts, respellings(parts), strict=True):
             self._check(needed, file, table, spellings if needed.use == "group" else {})
-        present = _names(combine(needed.label, parts))
+        present = _names(whole(parts))
         lost = [name for name in needed.other_columns if name not in present]
         self.lost += [message("unfit-no-column", where=parts[0][0].name, column=name) for name in lost]
 
@@ -237,6 +237,11 @@ class Matching:
         below = tuple(f"{name}/" for name in self._renamed)
         others = [file for file in self._new.files if file.name not in gone and not file.name.startswith(below)]
         return [*self._renamed.values(), *others]
+
+
+def whole(parts: list[Part]) -> Table:
+    """For its columns. Every replay asks for it several times, and most tables have one part."""
+    return parts[0][1] if len(parts) == 1 else combine("", parts)
 
 
 def _pair(choices: dict[_Offer, list[_Offer]]) -> dict[str, str]:

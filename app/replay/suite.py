@@ -51,7 +51,7 @@ def files_in(folder: Path, *others: Path | None) -> dict[str, Path]:
         if not any(map(path.resolve().is_relative_to, skipped))
     }
     if not found:
-        raise InputError("replay-no-analyses", folder=str(folder))
+        raise InputError("cli-no-analyses", folder=str(folder))
     return found
 
 

@@ -29,7 +29,7 @@ from app.service.data import Data, DataVersion
 from app.service.tables import Tables
 from app.store import analyses, cache, datasets, disk, ids, replays
 from app.store.analyses import Kept
-from app.store.database import Database
+from app.store.database import Connection, Database
 from app.store.documents import json_of
 from app.store.errors import Conflict, NotFound
 from app.store.files import Files
@@ -217,10 +217,15 @@ class Replays:
 
     async def _unless_deleted(self, request: _Request) -> None:
         """A deletion during the replay has not seen its result."""
-        kept = request.kept
+        kept, source = request.kept, request.source
+
+        def find(connection: Connection) -> None:
+            analyses.find(connection, kept.owner, kept.id)
+            if source.number:
+                datasets.find(connection, str(source.owner), str(request.dataset), source.number)
+
         try:
-            await self._database.read(analyses.find, kept.owner, kept.id)
-            await self._source(kept, request.person, request.dataset, request.source.number)
+            await self._database.read(find)
         except NotFound:
             await self.forget(kept.id)
             raise

@@ -1,6 +1,3 @@
-baseline-not-named = --update-baseline and --fail-on-change need a file. Add --baseline FILE.
-baseline-missing = There is no baseline at { $path }. Add --update-baseline to write the first one.
-baseline-unreadable = { $path } is not a baseline that this dsstar can read. Name another file, or remove it and add --update-baseline.
 baseline-same = Nothing has changed since the baseline.
 baseline-new = The baseline has no result for it.
 baseline-analysis-gone = { $name } is in the baseline, but no longer in the folder.

@@ -20,7 +20,6 @@ replay-no-dataset = { $way ->
 }
 replay-result-gone = That result is no longer kept. Replay the analysis again.
 replay-details-withheld = This result is not verified. Its owner can see why.
-replay-no-analyses = { $folder } holds no saved analysis (.yaml or .json). Save some there with `dsstar ask … --save FILE`.
 replay-summary-analysis = Analysis
 replay-summary-changes = Changes
 replay-summary-change = Changed: { $text }

@@ -1,6 +1,3 @@
-baseline-not-named = --update-baseline と --fail-on-change にはファイルの指定が必要です。--baseline FILE を追加してください。
-baseline-missing = ベースライン { $path } がありません。最初のベースラインは --update-baseline を付けると作成できます。
-baseline-unreadable = { $path } は、この dsstar で読めるベースラインではありません。別のファイルを指定するか、削除してから --update-baseline を付けて実行してください。
 baseline-same = ベースラインからの変化はありません。
 baseline-new = ベースラインにこの分析の結果はありません。
 baseline-analysis-gone = { $name } はベースラインにありますが、フォルダーにはもうありません。

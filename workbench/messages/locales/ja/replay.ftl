@@ -20,7 +20,6 @@ replay-no-dataset = { $way ->
 }
 replay-result-gone = その結果はもう保存されていません。分析を再実行してください。
 replay-details-withheld = この結果は検証済みではありません。理由は分析の所有者が確認できます。
-replay-no-analyses = { $folder } に保存済みの分析（.yaml または .json）がありません。`dsstar ask … --save FILE` でこのフォルダーに保存してください。
 replay-summary-analysis = 分析
 replay-summary-changes = 変化
 replay-summary-change = 変化：{ $text }
