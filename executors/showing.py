@@ -39,10 +39,13 @@ def lines_named(error: Message | None) -> Iterator[int]:
 
 
 def disagreement(ours: Trial, theirs: Trial) -> dict[str, Any] | None:
-    """None where one gave only files or a chart, or declined."""
+    """None where they differ in something else than their values, such as a file or a chart."""
     executions = (ours.execution, theirs.execution)
     if any(each.value == "null" for each in executions):
         return None
     tables = [tables_of(msgspec.json.decode(each.value), each.headings) for each in executions]
+    both = side_by_side(*tables)
+    if not any(marks for table in (*both.ours, *both.theirs) for marks in table.marks):
+        return None
     assumptions = [each.text for each in theirs.execution.assumptions]
-    return asdict(side_by_side(*tables)) | {"code": theirs.code, "assumptions": assumptions}
+    return asdict(both) | {"code": theirs.code, "assumptions": assumptions}

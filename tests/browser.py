@@ -55,10 +55,11 @@ def _picture(page, stem):
     for _ in range(2):
         for width, viewport in (("wide", WIDE), ("narrow", NARROW)):
             page.set_viewport_size(viewport)
-            page.wait_for_timeout(700)
+            page.wait_for_timeout(300)
+            page.set_viewport_size(viewport | {"height": page.evaluate("document.documentElement.scrollHeight")})
+            page.wait_for_timeout(400)
             look = page.evaluate("(({lang, dataset}) => `${lang}-${dataset.theme}`)(document.documentElement)")
-            page.evaluate("scrollTo(0, 0)")
-            page.screenshot(path=f"{stem}-{look}-{width}.png", full_page=True)
+            page.screenshot(path=f"{stem}-{look}-{width}.png")
         page.locator(".top > .row > button").evaluate_all("all => all.slice(0, 2).forEach(each => each.click())")
         page.wait_for_timeout(300)
     page.set_viewport_size(size)

@@ -16,7 +16,7 @@ import {
   useState,
   written,
 } from "../kit.js";
-import { typesFor } from "./spec.js";
+import { pointsOf, typesFor } from "./spec.js";
 
 const PNG_SCALE = 2;
 
@@ -79,6 +79,18 @@ export function Chart({ plot, name, original }) {
   async function saveSvg() {
     if (view) save(new Blob([await view.toSVG()], { type: "image/svg+xml" }), `${name || title}.svg`);
   }
+  /** The arrow keys step through the points, as the pointer would. @param {KeyboardEvent} event */
+  function step(event) {
+    if (event.key === "Escape") setTip(null);
+    const by = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+    if (!by || !canvas.current) return;
+    event.preventDefault();
+    const points = pointsOf(plot);
+    const at = points.findIndex(({ number, order }) => number === tip?.point.number && order === tip?.point.order);
+    const { left, top } = canvas.current.getBoundingClientRect();
+    setTip({ point: points.at(((at < 0 && by < 0 ? 0 : at) + by) % points.length), left, top });
+  }
+  const keys = { tabindex: 0, onKeyDown: step, onBlur: () => setTip(null), "aria-description": t("chart-keys") };
   const options = types.map((each) => [each, t(`chart-type-${each}`)]);
   if (original) options.push(["original", t("chart-original")]);
   const files = [
@@ -87,7 +99,7 @@ export function Chart({ plot, name, original }) {
   ];
   return html`
     <figure ref=${frame} class="chart" onPointerLeave=${() => setTip(null)}>
-      <div class="canvas" role="img" aria-label=${title} hidden=${asDrawn}>
+      <div class="canvas" role="img" aria-label=${title} hidden=${asDrawn} ...${keys}>
         <div ref=${canvas} aria-hidden="true" />
       </div>
       ${asDrawn && original}
@@ -97,6 +109,6 @@ export function Chart({ plot, name, original }) {
           value=${asDrawn ? chosen : type} onChange=${choose} />
         ${view && html`<${Menu} icon="download" label=${t("chart-save")} items=${files} />`}
       </div>
-      ${tip && html`<${Tooltip} plot=${plot} ...${tip} />`}
+      <div aria-live="polite">${tip && html`<${Tooltip} plot=${plot} ...${tip} />`}</div>
     </figure>`;
 }

@@ -3,8 +3,9 @@
 import { colour, language, t } from "../kit.js";
 
 const SERIES_COLOURS = 8;
-const HEIGHT = 280;
+const HEIGHT = 250;
 const BAR_HEIGHT = 22;
+const WIDEST_BAR = 64;
 const MOST_BARS = 400;
 const BARS = ["bar", "barh", "stacked"];
 const DAY = 86_400_000;
@@ -35,7 +36,7 @@ function timeOf(date) {
 }
 
 /** @param {Plot} plot */
-function pointsOf({ series, x_type }) {
+export function pointsOf({ series, x_type }) {
   return series.flatMap(({ name, x, y, lower, upper }, number) =>
     x.map((at, order) => ({
       series: name || String(number + 1),
@@ -64,17 +65,20 @@ function dateAxis(times) {
   return { format, formatType: "utc", labelSeparation: 12, ...(few ? { values: times } : { tickCount: 6 }) };
 }
 
-/** @param {Plot} plot @param {ReturnType<typeof pointsOf>} points @param {boolean} discrete @param {number} width */
-function placeEncoding(plot, points, discrete, width) {
+/** @param {Plot} plot @param {ReturnType<typeof pointsOf>} points @param {PlotType} type @param {number} width */
+function placeEncoding(plot, points, type, width) {
   const title = plot.x_label || null;
-  if (discrete) {
+  if (BARS.includes(type) || plot.x_type === "label") {
     const given = plot.x_type === "label" || BARS.includes(plot.type); // bars may be ranked
     const inOrder = given ? points : points.toSorted((a, b) => Number(a.at) - Number(b.at));
     const domain = [...new Set(inOrder.map(({ label }) => label))];
     const longest = Math.max(...domain.map((label) => label.length + (label.match(/[^ -~]/g)?.length ?? 0)));
     const crowded = longest * 7 * domain.length > width - 80;
     const axis = { labelAngle: crowded ? -40 : 0, labelOverlap: plot.x_type !== "label" || domain.length > 40 };
-    return { field: "label", type: "nominal", title, scale: { domain }, axis };
+    const abreast = type === "bar" ? plot.series.length : 1;
+    const gap = Math.max(0.25, 1 - (WIDEST_BAR * abreast * domain.length) / width);
+    const padding = type === "bar" || type === "stacked" ? { paddingInner: gap, paddingOuter: gap / 2 } : {};
+    return { field: "label", type: "nominal", title, scale: { domain, ...padding }, axis };
   }
   const places = points.map(({ at }) => Number(at));
   if (plot.x_type === "date") {
@@ -94,9 +98,16 @@ function config() {
     background: colour("--surface"),
     view: { stroke: null },
     title: { color: ink, fontSize: 14, fontWeight: 600, anchor: "start", offset: 12 },
-    axis: { ...text, gridColor: line, domainColor: line, ticks: false, labelPadding: 8, labelLimit: 180 },
+    axis: {
+      ...text,
+      gridColor: line,
+      domainColor: line,
+      ticks: false,
+      labelPadding: 8,
+      titlePadding: 10,
+      labelLimit: 180,
+    },
     axisX: { grid: false },
-    axisQuantitative: { tickCount: 6 },
     legend: { ...text, orient: "top", labelLimit: 200, symbolType: "circle" },
     range: { category },
     mark: { color: category[0] },
@@ -113,9 +124,18 @@ function layers(plot, type, width) {
   const color = names.length > 1 ? { field: "series", type: "nominal", scale: { domain: names }, legend } : undefined;
   const tooltip = { content: "data" };
   const bars = BARS.includes(type);
-  const x = placeEncoding(plot, points, bars || plot.x_type === "label", width);
+  const x = placeEncoding(plot, points, type, width);
   const scale = { zero: bars || type === "area" };
-  const y = { field: "y", type: "quantitative", title: plot.y_label || null, scale, stack: type === "stacked" || null };
+  const whole = points.every((point) => Number.isInteger(point.y ?? 0));
+  const axis = { grid: true, tickCount: width < 480 && type === "barh" ? 2 : 5, ...(whole && { tickMinStep: 1 }) };
+  const y = {
+    field: "y",
+    axis,
+    type: "quantitative",
+    title: plot.y_label || null,
+    scale,
+    stack: type === "stacked" || null,
+  };
   const offset = color && { field: "series", scale: { domain: names } };
 
   if (type === "pie") {
@@ -124,7 +144,7 @@ function layers(plot, type, width) {
     return [{ mark: { type: "arc", innerRadius: 56, stroke: colour("--surface"), tooltip }, encoding }];
   }
   if (type === "barh") {
-    const encoding = { y: { ...x, axis: {} }, x: { ...y, axis: { grid: true } }, yOffset: offset, color };
+    const encoding = { y: { ...x, axis: { labelLimit: Math.min(220, width / 3) } }, x: y, yOffset: offset, color };
     return [{ mark: { type: "bar", cornerRadiusEnd: 2, tooltip }, encoding }];
   }
   if (bars) {

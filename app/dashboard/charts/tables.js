@@ -20,6 +20,12 @@ function isMeasure({ name, values }) {
 const distinct = (values) => [...new Set(values)];
 const size = (/** @type {Column} */ { values }) => Math.max(...values.map((value) => Math.abs(Number(value))));
 const isDates = (/** @type {Column} */ { values }) => values.every((value) => DATE.test(value));
+/** @param {string[]} texts */
+function areInOrder(texts) {
+  const rising = texts.toSorted();
+  return [rising, rising.toReversed()].some((order) => order.join() === texts.join());
+}
+
 const labels = (/** @type {Column} */ { values }) => values.map((value) => written(value, String));
 const numbers = (/** @type {Column} */ { values }) => values.map((value) => (value === null ? null : Number(value)));
 
@@ -43,7 +49,7 @@ function grouped(key, group, measure) {
 }
 
 /**
- * It suits where it is whole, and one or two columns tell its rows apart. Nothing is ever summed or left out for a
+ * It suits where it is whole, and one or two columns tell its rows apart. No row is ever summed or left out for a
  * chart.
  * @param {Rows} sheet @returns {Plot | null}
  */
@@ -62,7 +68,9 @@ export function plotOf({ columns: names, rows, total }) {
   );
   const isUnique = (/** @type {unknown[]} */ values) => distinct(values).length === values.length;
   const series = group && !isUnique(key.values) ? grouped(key, group, measures[0]) : sideBySide(key, measures);
-  const dates = isDates(key);
+  // Dates out of order are a ranking. Values with no heading are often of different kinds, such as a count and a mean.
+  const dates = isDates(key) && series.every(({ x }) => areInOrder(x));
+  if (!key.name && !dates) return null;
   const crowded = distinct(key.values).length > MOST_BARS;
   if (series.length > MOST_SERIES || !series.every(({ x }) => isUnique(x)) || (crowded && !dates)) return null;
 

@@ -35,7 +35,7 @@ function Checks({ run }) {
       ${nameOf(name)}
     </li>`;
   const cut = isAnswered(run) && run.fault && (outageOf(run) || run.fault === "limit");
-  const checks = [...run.checks, ...(cut ? [{ name: "all_made", passed: false, detail: "" }] : [])];
+  const checks = [...run.checks, ...(cut ? [{ name: "cut_short", passed: false, detail: "" }] : [])];
   return html`<ul class="checks">${checks.toSorted((a, b) => Number(a.passed) - Number(b.passed)).map(item)}</ul>`;
 }
 
@@ -43,6 +43,7 @@ function Checks({ run }) {
 function Path({ run }) {
   const { calls, input_tokens, output_tokens, seconds, cost } = run.usage;
   const usage = t("how-usage", { seconds: seconds.toFixed(1), calls, tokens: input_tokens + output_tokens });
+  const price = cost !== null && t("how-cost", { cost: cost.toFixed(4) });
   const rows = run.trace.map(({ kind, node, attempt, seconds, output }) => [
     kind === "executor" ? node : `[${node}]`,
     attempt,
@@ -55,7 +56,7 @@ function Path({ run }) {
       <p><code>${run.execution_path.join(" → ")}</code></p>
       <${Table} sheet=${{ name: t("how-trace"), columns, rows, total: rows.length }} />
     <//>
-    <p class="soft">${[usage, cost?.toFixed(4), run.model].filter(Boolean).join(" · ")}</p>`;
+    <p class="soft">${[usage, price, run.model].filter(Boolean).join(" · ")}</p>`;
 }
 
 /** @param {{run: Run, setting: Setting}} props */

@@ -83,8 +83,8 @@ function FindingView({ run, finding }) {
     </section>`;
 }
 
-/** The children stand between the claims and the findings. @param {{run: Run, children: Children}} props */
-export function Report({ run, children }) {
+/** @param {{run: Run}} props */
+export function Report({ run }) {
   /** @param {number} number */
   function citation(number) {
     function show() {
@@ -100,7 +100,6 @@ export function Report({ run, children }) {
   const file = (/** @type {string} */ format) => () => download(`reports/${run.id}`, { query: { format } });
   return html`
     <ul class="claims">${run.value.claims.map(claim)}</ul>
-    ${children}
     <div class="row">
       <${Button} small icon="download" onClick=${file("html")}>HTML<//>
       <${Button} small icon="download" onClick=${file("md")}>Markdown<//>

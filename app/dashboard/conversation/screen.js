@@ -124,7 +124,6 @@ function Thread({ talk, current, run, reload }) {
   }
 
   function foot() {
-    if (!hasData(last) && !last.withheld) return html`<${Notice} items=${[t("talk-data-gone")]} />`;
     if (talk.role === "viewer") return html`<p class="soft">${t("talk-read-only")}</p>`;
     if (parent && hasData(parent)) {
       const picked = parent !== answer;
@@ -137,6 +136,7 @@ function Thread({ talk, current, run, reload }) {
   return html`
     <div class="talk stack">
       <${Title} talk=${talk} last=${last} />
+      ${!hasData(last) && talk.role !== "viewer" && html`<${Notice} items=${[t("talk-data-gone")]} />`}
       ${from > 0 && html`<${Button} icon="up" onClick=${earlier}>${t("talk-earlier", { count: from })}<//>`}
       ${turns.map(draw)}
       ${foot()}

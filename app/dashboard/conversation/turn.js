@@ -1,6 +1,6 @@
 // One question of a conversation: live while it runs, then its answer, with the status that follows it.
 
-import { Answer, Files, Single } from "../answer/answer.js";
+import { Answer, Files, Reasons, Single } from "../answer/answer.js";
 import { SaveToBoard } from "../boards/save.js";
 import {
   Button,
@@ -76,10 +76,10 @@ function Early({ run }) {
     : html`<${Single} text=${output.answer} />`;
   return html`
     <div class="early stack" role="group" aria-label=${t("talk-answer-so-far")}>
-      ${answer}
       <p class="row soft" role="status">
         <span class="badge info">${t("talk-being-checked")}</span>${t("talk-may-change")}
       </p>
+      ${answer}
     </div>`;
 }
 
@@ -100,9 +100,7 @@ function Trouble({ run, canAsk }) {
   const { disagreement } = comparisonOf(run);
   const told = disagreement && run.checks.find(({ name }) => name === "agreement")?.detail;
   const reasons = run.status === "cancelled" ? [] : run.reasons.filter((reason) => reason !== told);
-  return html`
-    ${reasons.length > 0 && html`<${Notice} kind=${run.status === "failed" ? "bad" : "warn"} items=${reasons} />`}
-    ${disagreement && html`<${Disagreement} run=${run} found=${disagreement} canAsk=${canAsk} />`}`;
+  return html`<${Reasons} run=${{ status: run.status, reasons }} />`;
 }
 
 /** @param {{run: Run, setting: Setting}} props */
@@ -137,17 +135,18 @@ function Outcome({ run, setting }) {
   const { printed } = executionOf(run);
   // Where a script gives no result, what it printed is already the answer.
   const printout = own && printed && printed !== String(run.value);
-  const verdict = html`
-    <div class="verdict row" role="status">
-      <${Status} status=${run.status} /><span class="soft">${adviceOn(run)}</span>
-    </div>
-    <${Trouble} run=${run} canAsk=${canAsk} />`;
-  const report = run.kind === "report" && isAnswered(run);
+  const count = run.assumptions.length;
+  const { disagreement } = comparisonOf(run);
   return html`
-    ${report && html`<${Report} run=${run}>${verdict}<//>`}
-    ${isAnswered(run) && !report && html`<${Answer} run=${run} />`}
+    <div class="verdict row" role="status">
+      <${Status} status=${run.status} />
+      ${count > 0 && html`<span class="badge info">${t("choice-count", { count })}</span>`}
+      <span class="soft">${adviceOn(run)}</span>
+    </div>
+    <${Trouble} run=${run} canAsk=${canAsk} />
+    ${disagreement && html`<${Disagreement} run=${run} found=${disagreement} canAsk=${canAsk} />`}
+    ${isAnswered(run) && html`<${run.kind === "report" ? Report : Answer} run=${run} />`}
     ${printout && html`<section class="stack tight"><h3>${t("how-printout")}</h3><pre>${printed}</pre></section>`}
-    ${!report && verdict}
     ${own && run.status === "failed" && html`<${Script} run=${run} canAsk=${canAsk} />`}
     ${isAnswered(run) && html`<${Choices} run=${run} setting=${setting} /><${Definitions} run=${run} />`}
     ${
@@ -170,6 +169,7 @@ function Card({ first, setting }) {
   const live = html`<${Early} run=${run} /><${Live} run=${run} offline=${offline} mine=${turn.asker === null} />`;
   return html`
     ${branches && html`<p class="soft talk-clipped">${t("talk-follows", { query: run.earlier.at(-1) ?? "" })}</p>`}
+    ${run.request?.script != null && before && html`<p class="soft">${t("talk-own-script")}</p>`}
     <div class="card stack">
       ${error ? html`<${Problem} error=${error} />` : isGoing(run) && live}
       ${!isGoing(run) && html`<${Outcome} run=${run} setting=${setting} />`}

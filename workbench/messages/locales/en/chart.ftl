@@ -10,3 +10,4 @@ chart-type-pie = Pie
 chart-original = As the script drew it
 chart-save = Save the chart
 chart-share = Share (%)
+chart-keys = The left and right arrow keys step through its values.

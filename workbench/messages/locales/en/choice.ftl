@@ -22,3 +22,7 @@ choice-other-answer = The independent script's
 choice-its-script = Its script
 choice-take-script = Use this script
 choice-some-rows = { $shown } of its { $total } rows are shown; where any differ, only those.
+choice-count = { $count ->
+    [one] One assumption
+   *[other] { $count } assumptions
+}

@@ -49,3 +49,4 @@ talk-outage = { $fault ->
     [failed] so there is no answer.
    *[other] so this answer is not fully checked.
 }
+talk-own-script = With an edited script

@@ -10,3 +10,4 @@ chart-type-pie = 円
 chart-original = スクリプトが描いた図
 chart-save = グラフを保存
 chart-share = 割合（%）
+chart-keys = 左右の矢印キーで値を順に確認できます。

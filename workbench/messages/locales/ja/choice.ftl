@@ -22,3 +22,4 @@ choice-other-answer = 独立したスクリプトの回答
 choice-its-script = そのスクリプト
 choice-take-script = このスクリプトを使う
 choice-some-rows = 全 { $total } 行のうち { $shown } 行を表示しています（異なる行があれば、その行のみ）。
+choice-count = 仮定 { $count } 件

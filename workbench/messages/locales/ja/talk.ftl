@@ -49,3 +49,4 @@ talk-outage = { $fault ->
     [failed] 回答を得られませんでした。
    *[other] この回答の検証は終わっていません。
 }
+talk-own-script = 編集したスクリプトで実行
