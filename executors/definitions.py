@@ -2,8 +2,10 @@
 
 from executors import budget
 from executors.node import NodeContext
-from executors.record import Check, Run
+from executors.record import Check, Definition, Run
 from executors.state import MAIN
+from workbench.checks.usage import named_columns
+from workbench.lake.comments import comments_on
 from workbench.lake.search import Index
 from workbench.messages.message import message
 from workbench.text.tokens import clip, estimate
@@ -36,6 +38,7 @@ def conclude(ctx: NodeContext, run: Run) -> None:
     """Where the verifier did not say which of them bear on the question, the run names all that it was told."""
     told, named = ctx.briefing.definitions, ctx.attempt_of(MAIN).applied
     run.definitions = [each for number, each in enumerate(told, 1) if named is None or number in named]
+    run.definitions += _comments(ctx, run)
     for each in run.definitions[:MOST_NOTED]:
         run.notes.append(ctx.voice("definitions-used", text=clip(" ".join(each.text.split()), NOTED_TOKENS)))
     if len(run.definitions) > MOST_NOTED:
@@ -43,3 +46,14 @@ def conclude(ctx: NodeContext, run: Run) -> None:
     if ctx.briefing.unheeded:
         detail = ctx.voice("definitions-unheeded", count=ctx.briefing.unheeded)
         run.checks.append(Check(name="definitions", passed=False, detail=detail))
+
+
+def _comments(ctx: NodeContext, run: Run) -> list[Definition]:
+    """A database's, on the tables and columns that the script names. Every role has them in the description."""
+    found = list(comments_on(lake, run.tables)) if (lake := ctx.seams.source.read) else []
+    named = named_columns((each.column for each in found if each.column), run.code, None)
+    return [
+        Definition(id=each.subject, kind="column", text=f"`{each.subject}`: {each.text}")
+        for each in found
+        if each.column is None or each.column in named
+    ]

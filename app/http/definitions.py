@@ -1,6 +1,7 @@
 """`/v1/datasets/{id}/definitions`: what everyone who asks about a data set shares."""
 
 import asyncio
+import itertools
 from datetime import datetime
 from typing import Any, Literal
 
@@ -14,6 +15,7 @@ from app.http.bodies import documented_body, raw_body, received
 from app.http.calls import Cursor, Limit, Name, Page, TheService
 from app.http.permits import EditDataset, ViewDataset
 from app.http.problems import documented
+from app.http.voices import TheVoice
 from app.service.definitions import content_of, find
 from app.service.permissions import Permit
 from app.service.saving import of_run
@@ -21,7 +23,8 @@ from app.service.service import Service
 from app.store import definitions, ids
 from app.store.errors import Conflict
 from executors.record import DefinitionKind
-from workbench.errors import InputError
+from workbench.errors import DSStarError, InputError
+from workbench.lake.comments import comments_on
 from workbench.messages.message import verbatim
 
 router = APIRouter(prefix="/v1/datasets/{dataset_id}/definitions", tags=["definitions"])
@@ -48,13 +51,16 @@ class Said(Wording):
 
 class Definition(Said):
     id: str
-    author: str = Field(description="Of its latest change")
-    changed: datetime
-    outdated: bool = Field(description="An analysis that was approved under other definitions, and is not replayed")
+    author: str | None = Field(default=None, description="Of its latest change; null for a database's comment")
+    changed: datetime | None = None
+    outdated: bool = Field(
+        default=False, description="An analysis that was approved under other definitions, and is not replayed"
+    )
 
 
 class Definitions(BaseModel):
-    items: list[Definition] = Field(description="The oldest first")
+    items: list[Definition] = Field(description="The oldest first, and then a database's comments")
+    notes: list[str] = Field(default=[], description="Why comments are missing, if they are")
 
 
 class Change(BaseModel):
@@ -68,10 +74,13 @@ class Change(BaseModel):
 
 
 @router.get("", summary="List a data set's definitions", responses=documented(404))
-async def list_definitions(service: TheService, permit: ViewDataset) -> Definitions:
-    stored = await service.data.definitions.stored(permit.scope)
-    names = await _names(service, [each.author for each in stored])
-    return Definitions(items=await asyncio.to_thread(_listed, stored, names))
+async def list_definitions(service: TheService, permit: ViewDataset, voice: TheVoice) -> Definitions:
+    listed = Definitions(items=await _own(service, permit))
+    try:
+        listed.items += await _comments(service, permit)
+    except DSStarError as error:  # the others can be read and changed all the same
+        listed.notes.append(voice.say(error.message))
+    return listed
 
 
 @router.post(
@@ -121,7 +130,7 @@ async def replace(request: Request, service: TheService, permit: EditDataset) ->
     limits = service.settings.limits
     contents = await asyncio.to_thread(file.parsed, await raw_body(request, limits), limits)
     await service.data.definitions.replace(permit.scope, permit.caller.id, contents)
-    return await list_definitions(service, permit)
+    return Definitions(items=await _own(service, permit))
 
 
 @router.patch(
@@ -160,7 +169,25 @@ async def _approved(service: Service, permit: Permit, run_id: str) -> Content:
 
 
 async def _one(service: Service, permit: Permit, definition: str) -> Definition:
-    return find((await list_definitions(service, permit)).items, definition)
+    return find(await _own(service, permit), definition)
+
+
+async def _own(service: Service, permit: Permit) -> list[Definition]:
+    stored = await service.data.definitions.stored(permit.scope)
+    names = await _names(service, [each.author for each in stored])
+    return await asyncio.to_thread(_listed, stored, names)
+
+
+async def _comments(service: Service, permit: Permit) -> list[Definition]:
+    source = await service.data.of_dataset(permit.caller.id, permit.id)
+    with service.data.workspace(permit.caller.id, source, "none") as workspace:
+        if not workspace.source.places.databases:
+            return []
+        lake = await workspace.source.lake()
+    return [
+        Definition.model_construct(id=each.subject, kind="column", table=each.table, column=each.column, text=each.text)
+        for each in itertools.islice(comments_on(lake, lake.tables), service.settings.limits.max_definitions)
+    ]
 
 
 async def _names(service: Service, people: list[str]) -> dict[str, str]:

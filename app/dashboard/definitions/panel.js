@@ -14,6 +14,7 @@ import {
   Listing,
   Loaded,
   language,
+  Notice,
   patch,
   post,
   remove,
@@ -167,8 +168,8 @@ export function Definitions({ dataset, changes }) {
   const columns = tables.flatMap((table) => table.columns.map(({ name }) => name));
   /** @param {import("../ui/drop.js").Chosen[]} files */
   const replaceAll = ([{ file }]) => call(`${path}/file`, { method: "PUT", body: file }).then(load.reload, toastError);
-  /** @param {{items: any[]}} page */
-  function draw({ items }) {
+  /** @param {{items: any[], notes: string[]}} page */
+  function draw({ items, notes }) {
     const rows = items.map(
       (definition) =>
         html`<${Row} key=${definition.id} ...${{ path, columns, definition, edits }} reload=${load.reload} />`,
@@ -176,6 +177,7 @@ export function Definitions({ dataset, changes }) {
     const history = (/** @type {any[]} */ all) => html`<ul class="items">${all.map(changeRow)}</ul>`;
     const latest = items.map(({ id, changed }) => id + changed).join();
     return html`
+      ${notes.length > 0 && html`<${Notice} kind="warn" items=${notes} />`}
       ${rows.length ? html`<ul class="items">${rows}</ul>` : html`<${Empty}><p>${t("agreed-none")}</p><//>`}
       ${edits && html`<div class="card"><${Editor} path=${path} columns=${columns} onDone=${load.reload} /></div>`}
       <${Folded} summary=${t("agreed-history")}>

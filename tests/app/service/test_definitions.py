@@ -2,6 +2,7 @@
 
 import json
 
+import psycopg
 import pytest
 
 from app.definitions import file
@@ -152,3 +153,20 @@ def test_a_rule_that_finds_no_room_keeps_the_run_from_verified(ask, model, sales
 
     assert run("term").status == "verified" and "Units are boxes." in model.prompts("planner")[0]
     assert "did not fit in the model's context" in run("rule").reasons[0]
+
+
+def test_a_databases_comments_come_in_by_themselves(postgres, environment, start, model):
+    with psycopg.connect(address := postgres.new_database()) as connection:
+        connection.execute("CREATE TABLE sales (qty int, fee int); INSERT INTO sales VALUES (2, 1), (3, 1)")
+        connection.execute("COMMENT ON COLUMN sales.qty IS 'In boxes.'; COMMENT ON COLUMN sales.fee IS 'In yen.'")
+    environment["DSSTAR_DATABASES"] = f"shop={address}"
+    model.script("result = int(query('SELECT sum(qty) AS boxes FROM sales').iloc[0, 0])")
+    with start("serve").caller() as caller:
+        listed = caller.get("/v1/datasets/shop/definitions").json()["items"]
+        run = caller.ask("How many boxes were sold?", dataset="shop").json()
+    assert [(each["column"], each["text"], each["author"]) for each in listed] == [
+        ("qty", "In boxes.", None),
+        ("fee", "In yen.", None),
+    ]
+    assert (run["value"], [each["text"] for each in run["definitions"]]) == (5, ["`sales.qty`: In boxes."])
+    assert "In boxes." in model.prompts("verifier")[0]
