@@ -27,3 +27,8 @@ cli-no-permission = { $path }: permission was denied. Check the permissions, or 
 cli-not-a-folder = { $path }: there is a file where a folder is needed. Name another place.
 cli-not-a-file = { $path } is a folder. Name a file.
 cli-definitions-on-server = A server keeps definitions with its data sets, and files that are sent with a question have none. Leave out --server, or --definitions.
+cli-param-no-value = '{ $given }' sets no parameter. Write --param NAME=VALUE.
+cli-baseline-not-named = --update-baseline and --fail-on-change need a file. Add --baseline FILE.
+cli-baseline-missing = There is no baseline at { $path }. Add --update-baseline to write the first one.
+cli-baseline-unreadable = { $path } is not a baseline that this dsstar can read. Name another file, or remove it and add --update-baseline.
+cli-no-analyses = { $folder } holds no saved analysis (.yaml or .json). Save some there with `dsstar ask … --save FILE`.

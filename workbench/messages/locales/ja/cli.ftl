@@ -27,3 +27,8 @@ cli-no-permission = { $path } へのアクセスが拒否されました。権�
 cli-not-a-folder = { $path }: フォルダーが必要な場所にファイルがあります。別の場所を指定してください。
 cli-not-a-file = { $path } はフォルダーです。ファイルを指定してください。
 cli-definitions-on-server = サーバーは定義をデータセットごとに保持し、質問と一緒に送るファイルには定義がありません。--server か --definitions のどちらかを外してください。
+cli-param-no-value = 「{ $given }」ではパラメーターを指定できません。--param 名前=値 の形で書いてください。
+cli-baseline-not-named = --update-baseline と --fail-on-change にはファイルの指定が必要です。--baseline FILE を追加してください。
+cli-baseline-missing = ベースライン { $path } がありません。最初のベースラインは --update-baseline を付けると作成できます。
+cli-baseline-unreadable = { $path } は、この dsstar で読めるベースラインではありません。別のファイルを指定するか、削除してから --update-baseline を付けて実行してください。
+cli-no-analyses = { $folder } に保存済みの分析（.yaml または .json）がありません。`dsstar ask … --save FILE` でこのフォルダーに保存してください。
