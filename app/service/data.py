@@ -149,7 +149,7 @@ class Data:
                     yield self._workspaces.over(folder, self._files.artifacts(owner, run), paths, options, owner)
                 finally:
                     self.cache_grew |= _changed(folder) != before
-        except InputError as error:
+        except (InputError, SettingsError) as error:
             if os.strerror(errno.ENOSPC) in str(error):  # as a reader reports it
                 raise DiskFull from None
             error.message = self._without_paths_in(error.message)
