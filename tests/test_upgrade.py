@@ -166,6 +166,13 @@ def test_a_stored_analysis_replays_and_a_stored_run_can_still_be_saved(old, call
         assert (run["status"], run["value"]) == ("verified", 30)
 
 
+def test_the_board_keeps_its_tiles(old, caller):
+    [board] = made(caller.get("/v1/boards"))["items"]
+    [tile] = made(caller.get(f"/v1/boards/{board['id']}"))["tiles"]
+    assert (board["name"], tile["name"], tile["dataset_name"]) == ("Board", QUESTION, "Sales")
+    assert made(caller.get(f"/v1/boards/{board['id']}/tiles/{tile['id']}/replay"))["value"] == 30
+
+
 def test_models_predict_as_they_did(old, caller):
     assert predicted(caller, old.model) == old.predicted
     old.today("predict", "model", "plants.csv", "--out", "again.csv")

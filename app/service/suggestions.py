@@ -43,6 +43,7 @@ def _questions(table: Table, columns: list[Column]) -> Iterator[Message]:
     repeating = [c for c in columns if c.type in ("text", "boolean") and 1 < (c.distinct or 0) < table.rows]
     groups = [column for column in repeating if (column.distinct or 0) <= FEW_GROUPS]
     many = [column for column in repeating if column not in groups]
+    names = [column for column in columns if column.type == "text" and column.distinct == table.rows]
     dates = [column for column in columns if column.type == "date"]
     if figures:
         name, how = figures[0].name, "total" if _adds_up(figures[0]) else "mean"
@@ -52,6 +53,8 @@ def _questions(table: Table, columns: list[Column]) -> Iterator[Message]:
             yield message("suggest-over-time", figure=name, how=how, time=dates[0].name, period=_period(dates[0]))
         if many:
             yield message("suggest-top", figure=name, how=how, group=many[0].name)
+        elif names:
+            yield message("suggest-highest", figure=name, name=names[0].name)
     elif dates:
         yield message("suggest-rows-over-time", time=dates[0].name, period=_period(dates[0]))
     if groups:

@@ -19,6 +19,7 @@ import {
 } from "../kit.js";
 
 export const PREFIX = "param.";
+const ISO_DATE = /^\d{4}-\d\d(-\d\d)?$/;
 
 /** A list is a JSON array, and all else is text. @param {string} text */
 function valueIn(text) {
@@ -42,8 +43,8 @@ export function setValues(path, changes) {
   replace(path, { ...route.value.query, ...Object.fromEntries(fields) });
 }
 
-/** @param {unknown} value */
-const shown = (value) =>
+/** A parameter's value for people. @param {unknown} value */
+export const shown = (value) =>
   [value]
     .flat()
     .map((item) => written(item, String))
@@ -92,8 +93,8 @@ function SomeOf({ filter, value, usual, placeholder, set, choices }) {
     </div>`;
 }
 
-/** It acts on Enter, or when it is left. @param {ControlProps} props */
-function Typed({ filter: { name, type, many }, value, placeholder, set }) {
+/** It acts on Enter, or when it is left. @param {ControlProps & {hint?: string}} props */
+function Typed({ filter: { name, many }, value, placeholder, set, hint = many ? t("tile-list-hint") : undefined }) {
   const [draft, write] = useState(/** @type {string | null} */ (null));
   /** @param {{currentTarget: HTMLInputElement}} event */
   function commit({ currentTarget }) {
@@ -102,13 +103,37 @@ function Typed({ filter: { name, type, many }, value, placeholder, set }) {
     set(text ? (many ? items.filter(Boolean) : text) : null);
     write(null);
   }
-  const hint = many ? t("tile-list-hint") : (type === "date" || type === "month") && t(`tile-relative-${type}`);
   const input = (/** @type {{currentTarget: HTMLInputElement}} */ event) => write(event.currentTarget.value);
   return html`
     <${Field} label=${name} hint=${hint}>
       <input value=${draft ?? (value === undefined ? "" : shown(value))} placeholder=${placeholder}
         onInput=${input} onChange=${commit} />
     <//>`;
+}
+
+/** From a calendar, or in words that stay relative, such as "last month". @param {ControlProps} props */
+function Dated(props) {
+  const { filter, value, placeholder, set } = props;
+  const [inWords, setInWords] = useState(false);
+  const typed = inWords || (value !== undefined && !ISO_DATE.test(`${value}`));
+  /** A year is a valid one from its first digit on. @param {{currentTarget: HTMLInputElement}} event */
+  function pick({ currentTarget: input }) {
+    if (!input.validity.badInput && !input.value.startsWith("0")) set(input.value || null);
+  }
+  function toggle() {
+    if (typed && !ISO_DATE.test(`${value}`)) set(null);
+    setInWords(!typed);
+  }
+  const calendar = html`
+    <${Field} label=${filter.name} hint=${placeholder}>
+      <input type=${filter.type} value=${value ?? ""} max="9999-12-31" onChange=${pick} />
+    <//>`;
+  return html`
+    <div class="dated">
+      ${typed ? html`<${Typed} ...${props} hint=${t(`tile-words-${filter.type}`)} />` : calendar}
+      <${Button} kind="quiet" icon="clock" label=${t("tile-in-words", { name: filter.name })} aria-pressed=${typed}
+        onClick=${toggle} />
+    </div>`;
 }
 
 /**
@@ -127,7 +152,8 @@ export function Filters({ board, path, values, token, turn, children }) {
     const unknown = filter.mixed ? t("tile-usual-mixed") : t("tile-usual-relative");
     const placeholder = usual === null ? unknown : t("tile-usual", { value: shown(usual) });
     const choices = filter.type === "boolean" ? [true, false] : filter.choices;
-    const Control = choices ? (filter.many ? SomeOf : OneOf) : Typed;
+    const Free = ["date", "month"].includes(filter.type) && !filter.many ? Dated : Typed;
+    const Control = choices ? (filter.many ? SomeOf : OneOf) : Free;
     const set = (/** @type {unknown} */ value) => setValues(path, { [filter.name]: value });
     const value = values[filter.name];
     return html`<${Control} key=${filter.name} ...${{ filter, value, usual, placeholder, choices, set }} />`;

@@ -1,6 +1,6 @@
 // A replay, whole: its answer, what is in doubt, and the data that it came from.
 
-import { Answer, Assumptions, Files, inBrief, Reasons } from "../answer/answer.js";
+import { Answer, Assumptions, Reasons } from "../answer/answer.js";
 import {
   address,
   Button,
@@ -9,17 +9,20 @@ import {
   Folded,
   html,
   Loading,
+  Menu,
   Problem,
   parse,
   request,
   Status,
+  save,
   t,
   useLoad,
   useState,
   when,
 } from "../kit.js";
+import { shown } from "./filters.js";
 
-/** @typedef {{run: Run, source: AnswerSource}} Replayed */
+/** @typedef {{run: Run, source: AnswerSource, saveWhole: (format: string) => Promise<void>}} Replayed */
 
 /**
  * Its files and further rows are those of this very result, whatever the data does meanwhile.
@@ -31,6 +34,7 @@ async function replay(path, { query, token, signal }) {
   const part = (/** @type {Query} */ wanted) => ({ query: { ...wanted, result }, token });
   return {
     run: parse(await response.text()),
+    saveWhole: (format) => download(path, part({ format, bom: true })),
     source: {
       file: async (artifact) => (await request(path, part({ artifact }))).blob(),
       rows: async (table, view) => parse(await (await request(path, part({ table, ...view }))).text()),
@@ -44,8 +48,20 @@ async function replay(path, { query, token, signal }) {
 export const useReplay = ({ path, query, token, turn }) =>
   useLoad((signal) => replay(path, { query, token, signal }), [path, JSON.stringify(query), token, turn]);
 
+/** @param {Replayed} props */
+function Downloads({ run, source, saveWhole }) {
+  const hasValue = run.sheets.length > 0 || run.value !== null;
+  const formats = hasValue ? Object.entries({ csv: "CSV", xlsx: "Excel" }) : [];
+  const items = [
+    ...formats.map(([format, name]) => ({ label: t("tile-whole", { format: name }), action: () => saveWhole(format) })),
+    ...run.artifacts.map(({ name }) => ({ label: name, action: async () => save(await source.file(name), name) })),
+  ];
+  return items.length > 0 && html`<${Menu} icon="download" label=${t("tile-download")} items=${items} />`;
+}
+
 /** @param {Replayed & {tile?: Tile, linked: boolean}} props */
-function Provenance({ run, source, tile, linked }) {
+function Provenance({ tile, linked, ...replayed }) {
+  const { run } = replayed;
   const [scriptShown, showScript] = useState(false);
   const name = tile?.dataset_name;
   const data = linked && name ? html`<a href=${address(`data/${tile.dataset}`)}>${name}</a>` : name;
@@ -68,7 +84,7 @@ function Provenance({ run, source, tile, linked }) {
       <p class="soft provenance">${facts.filter(Boolean).map((fact, place) => [place > 0 && " · ", fact])}</p>
       <div class="row apart">
         <${Status} status=${run.status} />
-        <div class="row tight"><${Files} run=${run} source=${source} />${linked && links}</div>
+        <div class="row tight">${linked && links}<${Downloads} ...${replayed} /></div>
       </div>
       ${scriptShown && script}
     </footer>`;
@@ -82,10 +98,9 @@ export function Result({ load, tile, linked, pageSize }) {
   if (load.error) return html`<${Problem} error=${load.error} retry=${load.reload} />`;
   if (!load.value) return html`<${Loading} />`;
   const { run, source } = load.value;
-  const used = Object.entries(run.parameters).map(([name, value]) => {
-    const text = Array.isArray(value) ? value.join(", ") : typeof value === "boolean" ? inBrief(value) : value;
-    return html`<span class="badge">${name}: ${`${text ?? "—"}`}</span>`;
-  });
+  const used = Object.entries(run.parameters).map(
+    ([name, value]) => html`<span class="badge">${name}: ${shown(value) || "—"}</span>`,
+  );
   const notes = html`
     <${Folded} summary=${html`<span class="soft">${t("tile-notes", { count: run.notes.length })}</span>`}>
       <ul class="soft">${run.notes.map((note) => html`<li>${note}</li>`)}</ul>
@@ -97,6 +112,6 @@ export function Result({ load, tile, linked, pageSize }) {
       <${Reasons} run=${run} />
       <${Assumptions} run=${run} />
       ${run.notes.length > 0 && notes}
-      <${Provenance} run=${run} source=${source} tile=${tile} linked=${linked} />
+      <${Provenance} ...${load.value} tile=${tile} linked=${linked} />
     </div>`;
 }

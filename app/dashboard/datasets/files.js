@@ -22,7 +22,7 @@ function FileCard({ file, open, ...props }) {
     const about = file.doubts.filter((doubt) => doubt.tables.includes(table.name));
     return html`
       <${Folded} key=${table.name} summary=${summary} open=${open && place === 0}>
-        <${Preview} table=${table} doubts=${about} ...${props} />
+        <${Preview} file=${file} table=${table} doubts=${about} ...${props} />
         ${table.context.length > 0 && html`<${Folded} summary=${t("reading-context")}>${lines(table.context)}<//>`}
       <//>`;
   }

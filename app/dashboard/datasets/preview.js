@@ -4,6 +4,7 @@ import { Folded, get, html, Loaded, Table, t, useLoad, useState } from "../kit.j
 import { RecipeEditor } from "./recipe.js";
 
 const PAGE = 50;
+const QUICK_BYTES = 2_000_000;
 const SIDE_BY_SIDE_COLUMNS = 6;
 
 /** A number is set to the right, but only if none of its digits changes by being one. @param {string | null} text */
@@ -32,7 +33,7 @@ function Profile({ column, rows, doubts }) {
     ${doubt && html`<small><mark title=${about.join(" ")}>${doubt}</mark></small>`}`;
 }
 
-/** @typedef {DatasetProps & {table: DataTable, doubts: DataFile["doubts"]}} PreviewProps */
+/** @typedef {DatasetProps & {file: DataFile, table: DataTable, doubts: DataFile["doubts"]}} PreviewProps */
 
 /** @param {PreviewProps} props */
 function AsRead({ data, table, doubts }) {
@@ -49,7 +50,8 @@ function AsRead({ data, table, doubts }) {
     const under = (/** @type {number} */ place) =>
       sheet.profiles[place] && html`<${Profile} column=${sheet.profiles[place]} rows=${table.rows} doubts=${doubts} />`;
     return html`
-      <${Table} sheet=${sheet} fetchRows=${fetchRows} sortable=${false} pageSize=${PAGE} exact under=${under} />`;
+      <${Table} sheet=${sheet} fetchRows=${fetchRows} sortable=${false} pageSize=${PAGE} exact under=${under} />
+      ${sheet.total < table.rows && html`<p class="soft">${t("reading-first-rows")}</p>`}`;
   }
   return html`
     <div class="stack tight as-read"><h4>${t("reading-as-read")}</h4><${Loaded} load=${load}>${draw}<//></div>`;
@@ -101,10 +103,11 @@ function RawCells({ data, table }) {
 
 /** @param {PreviewProps} props */
 export function Preview(props) {
-  const { data, table, doubts, editable } = props;
+  const { data, file, table, doubts, editable } = props;
   const hasCells = table.recipe.header_rows !== undefined;
-  // Beside a wide table that is not in doubt, they would only take its room.
-  const [beside, setBeside] = useState(doubts.length > 0 || table.columns.length <= SIDE_BY_SIDE_COLUMNS);
+  // Unless it is in doubt, they would only take the room of a wide table, and a large workbook is slow to open again.
+  const isQuick = "delimiter" in table.recipe || file.size <= QUICK_BYTES;
+  const [beside, setBeside] = useState(doubts.length > 0 || (isQuick && table.columns.length <= SIDE_BY_SIDE_COLUMNS));
   const toggle = html`
     <label class="tick soft">
       <input type="checkbox" checked=${beside} onChange=${() => setBeside(!beside)} />${t("reading-show-cells")}

@@ -18,11 +18,12 @@ interface DataTable {
   columns: DataColumn[];
   context: string[];
   /** What the reader decided. Only a table that was found in a grid of cells has `header_rows`. */
-  recipe: { header_rows?: number[] };
+  recipe: { header_rows?: number[]; delimiter?: string | null };
 }
 
 interface DataFile {
   name: string;
+  size: number;
   error: string | null;
   notes: string[];
   doubts: { code: string; text: string; tables: string[]; columns: string[] }[];

@@ -13,6 +13,7 @@ import {
   Listing,
   Loaded,
   Notice,
+  Problem,
   post,
   remove,
   Select,
@@ -39,10 +40,11 @@ async function restore(id, version) {
 export function Warnings({ data: { id, version, versions }, editable }) {
   const [, redraw] = useState({});
   const accepted = versions.length < 2 || keptInBrowser.get(`accepted:${id}`) === String(version);
-  const { value, loading } = useLoad(
+  const { value, loading, error, reload } = useLoad(
     async (signal) => (accepted ? null : get(`datasets/${id}/versions/${version}/warnings`, {}, signal)),
     [id, version],
   );
+  if (error) return html`<${Problem} error=${error} retry=${reload} />`;
   if (accepted || loading || !value?.warnings.length) return null;
   function accept() {
     keptInBrowser.set(`accepted:${id}`, String(version));
@@ -83,8 +85,8 @@ function NextVersion({ id, newest }) {
     ["keep", t("versions-keep")],
     ...(newest.count > 1 ? newest.files.map((name) => [`/${name}`, t("versions-replace-one", { name })]) : []),
   ];
-  const usual = newest.count > 1 ? "keep" : "all";
-  const way = options.some(([value]) => value === chosen) ? chosen : usual;
+  // Kept by default, a file whose successor has another name would be counted beside it.
+  const way = options.some(([value]) => value === chosen) ? chosen : "all";
   /** @param {import("../ui/drop.js").Chosen[]} files */
   function send(files) {
     upload(files, id, { ...(way !== "all" && { keep: "true" }), ...(way.startsWith("/") && { remove: way.slice(1) }) });

@@ -3,6 +3,7 @@
 import functools
 import re
 import threading
+from datetime import date
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -20,6 +21,7 @@ assume('Returns are counted.', otherwise=21)
 result = {'units': int(df['units'].sum()), 'orders': len(df), 'largest': int(df['units'].max())}
 """
 EVERY_UNIT = "result = df.loc[df.index.repeat(df['units'] * 6), ['region', 'product']].reset_index(drop=True)"
+SINCE = "result = int(df.loc[df['day'] >= param('since', pd.Timestamp('2024-01-01')), 'units'].sum())"
 TWO_PARTS = "result = {'total': int(df['units'].sum()), 'by region': df.groupby('region')['units'].sum()}"
 
 
@@ -42,9 +44,9 @@ def replays(page):
     return sent
 
 
-def downloaded(page, place, button):
+def downloaded(page, place, item):
     with page.expect_download() as download:
-        press(place, button)
+        pick(place, "Download", item)
     return download.value.suggested_filename, download.value.path().read_text("utf-8-sig").splitlines()
 
 
@@ -60,10 +62,11 @@ def test_a_tile_shows_its_whole_answer_and_the_data_that_it_used(page, team, ali
         long.get_by_role("button", name="Next").press("Enter")
         expect(long.get_by_role("status")).to_have_text(f"Rows {first}–{first + 9} of 150")
     expect(long.locator("tbody tr").last).to_have_text("NorthPad")
-    assert downloaded(page, tile(page, "Two parts"), "CSV") == (
-        "Two parts by region.csv",
-        ["region,units", "East,13", "North,7", "West,5"],
-    )
+    whole = "The whole result (CSV)"
+    assert downloaded(page, overview, whole) == ("Overview.csv", ["units,orders,largest", "25,5,10"])
+    name, lines = downloaded(page, tile(page, "Two parts"), whole)
+    assert (name, lines[0], lines[-1]) == ("Two parts.csv", "part,total,region,units", "by region,,West,5")
+    assert "East" in "".join(downloaded(page, overview, "figure_1.data.csv")[1])
     press(overview, "Script")
     expect(page.get_by_role("dialog")).to_contain_text("plot.bar")
     page.keyboard.press("Escape")
@@ -132,6 +135,24 @@ def test_filters_drive_their_tiles_and_tiles_are_arranged_by_keyboard(page, alic
     page.reload()
     expect(names).to_have_text(["Products", "Region", MARKUP])
     expect(tile(page, MARKUP)).to_have_attribute("data-width", "2")
+
+
+def test_a_date_is_picked_or_stays_relative(page, alice):
+    days = f"day,units\n2024-01-05,1\n2024-03-05,20\n{date.today()},300\n"
+    opened(page, alice, [("days.csv", days)], Since=SINCE)
+    figure, since = page.locator(".tile .figure"), page.get_by_label("since", exact=True)
+    expect(figure).to_have_text("321")
+    since.press_sequentially("02012024")
+    expect(figure).to_have_text("320")
+    accessible(page, "board-date")
+    press(page, "Write since relative to today")
+    since.fill("today-30d")
+    since.press("Enter")
+    expect(figure).to_have_text("300")
+    page.reload()
+    expect(since).to_have_value("today-30d")
+    press(page, "Reset")
+    expect(figure).to_have_text("321")
 
 
 def test_saving_twice_makes_one_tile_and_a_run_without_data_is_not_saved(page, alice):

@@ -160,7 +160,6 @@ def test_uploads_queue_and_neither_errors_nor_typed_text_are_lost(page, alice):
 
 def test_a_broken_version_has_a_way_back_and_one_file_can_be_replaced(page, alice):
     opened(page, alice, ("sales.csv", SALES), ("towns.csv", "town,people\nA,1\nB,2\n"), tab="versions")
-    page.get_by_label("New files").select_option(label="Replace all its files")
     broken = {"sales.xlsx": b"PK\x03\x04 cut short", "readme.txt": b"Figures follow."}
     files = [{"name": name, "mimeType": "text/plain", "buffer": content} for name, content in broken.items()]
     page.locator("[type=file]").set_input_files(files)

@@ -21,4 +21,3 @@ data-delete = Delete the data set
 data-delete-title = Delete { $name }?
 data-delete-text = Every version goes, with its notes and the samples of it in its runs. This cannot be undone.
 data-delete-results = Its answers, reports, models and tiles too
-data-recent = Recent questions

@@ -47,3 +47,4 @@ reading-header-marked = with the header marked
 reading-row = Row
 reading-show-cells = Show the file's own cells
 reading-only-start = The file is large, so only its start is shown.
+reading-first-rows = It stays in its database, so only its first rows are shown.

@@ -17,3 +17,4 @@ suggest-spread = What are the lowest, median and highest { $figure }?
 suggest-missing = How many values are missing in each column?
 suggest-rows = How many rows are there?
 suggest-in-table = In { $table }: { $question }
+suggest-highest = Which { $name } has the highest { $figure }?

@@ -2,7 +2,7 @@ token-title = Use elsewhere
 token-about = Whoever holds a token can read { $kind ->
     [boards] all tiles of this board
    *[analyses] this tile
-}, with any filter values, and nothing else.
+}, with any filter values and the scripts, and nothing else.
 token-name = Where it will be used
 token-example = Such as: the intranet
 token-lasts = It lasts

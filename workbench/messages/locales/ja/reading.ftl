@@ -49,3 +49,4 @@ reading-header-marked = 色付きは見出し行
 reading-row = 行
 reading-show-cells = ファイルのセルも表示する
 reading-only-start = ファイルが大きいため、先頭部分だけを表示しています。
+reading-first-rows = データベース上の表のため、先頭の行だけを表示しています。

@@ -25,3 +25,4 @@ suggest-spread = { $figure }の最小値、中央値、最大値を教えてく�
 suggest-missing = 列ごとの欠損値の数を教えてください。
 suggest-rows = データは何行ありますか？
 suggest-in-table = { $table } について、{ $question }
+suggest-highest = { $figure }が最も大きい{ $name }はどれですか？

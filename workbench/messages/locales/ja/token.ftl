@@ -2,7 +2,7 @@ token-title = 外部で使う
 token-about = トークンを持つ人は、{ $kind ->
     [boards] このボードのすべてのタイル
    *[analyses] このタイル
-}を任意の条件で閲覧できます。ほかのことはできません。
+}とそのスクリプトを、任意の条件で閲覧できます。ほかのことはできません。
 token-name = 使う場所
 token-example = 例: 社内ポータル
 token-lasts = 有効期間
