@@ -93,7 +93,9 @@ def parser() -> argparse.ArgumentParser:
         _add_json(each)
 
     _add_evaluation(command("eval", "score the product on a task suite, or compare two results"))
-    _add_json(command("doctor", "check the model, the sandbox, the store and the fonts"))
+    doctor = command("doctor", "check the model, the sandbox, the store, the fonts and the server's data")
+    doctor.add_argument("paths", metavar="PATH", type=place, nargs="*", help="a folder or an address to try as well")
+    _add_json(doctor)
     return root
 
 
