@@ -3,6 +3,7 @@
 import { session } from "../account/session.js";
 import { ShareDialog } from "../account/share.js";
 import { html, Menu, patch, post, remove, t, toast, toastError, useLayoutEffect, useRef, useState } from "../kit.js";
+import { Schedules } from "../schedules/dialog.js";
 import { NameDialog } from "../ui/naming.js";
 import { queryOf, TileCard } from "./tile.js";
 import { Tokens } from "./tokens.js";
@@ -67,6 +68,7 @@ export function Tiles({ board, values, turn, update }) {
     ];
     return [
       ...(editable ? arranging : []),
+      owned && { label: t("schedule-title"), icon: "clock", action: () => open({ kind: "schedules", tile }) },
       owned && !problem && { label: t("token-title"), icon: "link", action: () => open({ kind: "tokens", tile }) },
       owned &&
         !session.value.me?.alone && {
@@ -101,6 +103,7 @@ export function Tiles({ board, values, turn, update }) {
     if (kind === "rename") return html`<${NameDialog} title=${t("data-rename")} onName=${rename} ...${shared} />`;
     if (kind === "share") return html`<${ShareDialog} kind="analysis" id=${tile.id} onClose=${shared.onClose} />`;
     const query = queryOf(tile, { ...board.filters, ...values });
+    if (kind === "schedules") return html`<${Schedules} id=${tile.id} query=${query} ...${shared} />`;
     return html`<${Tokens} kind="analyses" id=${tile.id} query=${query} ...${shared} />`;
   }
   return html`
