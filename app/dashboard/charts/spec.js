@@ -51,8 +51,8 @@ export function pointsOf({ series, x_type }) {
   );
 }
 
-/** @param {number[]} times */
-function dateAxis(times) {
+/** @param {number[]} times @param {number} width */
+function dateAxis(times, width) {
   const dates = times.map((time) => new Date(time));
   const daily = times.every((time) => time % DAY === 0);
   const monthly = daily && dates.every((date) => date.getUTCDate() === 1);
@@ -61,8 +61,8 @@ function dateAxis(times) {
   const month = japanese ? "%Y年%-m月" : "%b %Y";
   const day = japanese ? "%Y/%-m/%-d" : "%-d %b %Y";
   const format = yearly ? "%Y" : monthly ? month : daily ? day : `${day} %H:%M`;
-  const few = new Set(times).size <= 16;
-  return { format, formatType: "utc", labelSeparation: 12, ...(few ? { values: times } : { tickCount: 6 }) };
+  const tickCount = Math.max(1, Math.min(new Set(times).size - 1, Math.round(width / 100))); // none between two dates
+  return { labelExpr: `utcFormat(datum.value, "${format}")`, labelSeparation: 12, tickCount };
 }
 
 /** @param {Plot} plot @param {ReturnType<typeof pointsOf>} points @param {PlotType} type @param {number} width */
@@ -82,11 +82,11 @@ function placeEncoding(plot, points, type, width) {
   }
   const places = points.map(({ at }) => Number(at));
   if (plot.x_type === "date") {
-    return { field: "at", type: "temporal", title, scale: { type: "utc" }, axis: dateAxis(places) };
+    return { field: "at", type: "temporal", title, scale: { type: "utc", padding: 8 }, axis: dateAxis(places, width) };
   }
   const years = places.every((place) => Number.isInteger(place) && place > 1800 && place < 2200);
   const axis = { ...(places.every(Number.isInteger) && { tickMinStep: 1 }), ...(years && { format: "d" }) };
-  return { field: "at", type: "quantitative", title, scale: { zero: false, nice: !years }, axis };
+  return { field: "at", type: "quantitative", title, scale: { zero: false, nice: false, padding: 12 }, axis };
 }
 
 function config() {
