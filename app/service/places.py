@@ -8,11 +8,12 @@ from app.settings import Settings, listed, reveal
 from app.store import ids
 from workbench.address import Address, Place, place
 from workbench.buckets.location import locate
+from workbench.databases.target import NamedAddress
 from workbench.errors import SettingsError
 
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}"  # of an owner or a server's data set; it becomes the name of a folder
 _ENTRY = re.compile(rf"(?:(?:({NAME})/)?({NAME})=)?(.+)", re.DOTALL)
-_NEXT_DATABASE = re.compile(r",\s*(?=[^\s,=:]+=[\w+]+://)")  # a password, or a list of hosts, may have commas
+_NEXT_DATABASE = re.compile(r",\s*(?=(?:[^\s,=:]+=)?[\w+]+://)")  # a password, or a list of hosts, may have commas
 
 
 class ServerPlace(NamedTuple):
@@ -26,7 +27,7 @@ def server_places(settings: Settings) -> list[ServerPlace]:
     databases = _NEXT_DATABASE.split((reveal(settings.dsstar_databases) or "").strip(", "))
     return [
         *(_folder(entry, settings.home.resolve()) for entry in listed(settings.dsstar_data_folders)),
-        *(_database(entry.strip(), number) for number, entry in enumerate(databases, 1) if entry),
+        *(_database(entry.strip(), number) for number, entry in enumerate(databases, 1) if entry.strip()),
     ]
 
 
@@ -42,9 +43,9 @@ def _folder(entry: str, home: Path) -> ServerPlace:
     else:
         name = ""
     if not _is_name(name):
-        before, address, rest = entry.partition("://")
-        shown = before + str(Address(address + rest)) if address else entry
-        raise SettingsError("operator-no-folder", entry=shown)
+        if address := re.search(r"\w+://.*", entry):
+            raise SettingsError("places-no-name", address=str(Address(address[0])))
+        raise SettingsError("operator-no-folder", entry=entry)
     return ServerPlace(owner, name, where)
 
 
@@ -52,7 +53,7 @@ def _database(entry: str, number: int) -> ServerPlace:
     owner, name, where = _parsed(entry)
     if not (isinstance(where, Address) and where.kind == "database" and _is_name(name)):
         raise SettingsError("places-no-database", number=number)
-    return ServerPlace(owner, name, where)
+    return ServerPlace(owner, name, NamedAddress(where.url, name))
 
 
 def _parsed(entry: str) -> ServerPlace:

@@ -9,7 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.settings import read_settings
+from app.cli import doctor
+from app.service.places import server_places
+from app.settings import Settings, read_settings
 from tests.buckets import Azurite, Moto
 from tests.conftest import SALES
 from tests.servers import Server, free_port
@@ -226,6 +228,39 @@ def test_a_bucket_is_a_path_and_a_servers_data_set(azurite, dsstar, environment,
         server.kill()
     written = [path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()]
     assert not any(b"sig=" in each for each in [*written, str(model.requests).encode()])
+
+
+def test_doctor_tries_each_place(azurite, tmp_path):
+    bucket = azurite.new(**{"in/a.csv": "1"})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(*next(iter(azurite.variables.items())))
+        chosen = Settings(_env_file=None, dsstar_home=tmp_path)
+        said = asyncio.run(doctor._place(None, chosen, Address(f"az://{bucket}/in")))
+    assert (str(said), azurite.downloads(bucket)) == (f"az://{bucket}/in can be listed and read. Objects: 1.", 1)
+
+
+def test_the_servers_data_sets_are_named_without_their_secrets(tmp_path):
+    def places(**named):
+        found = server_places(Settings(_env_file=None, dsstar_home=tmp_path, **named))
+        return [(owner, name, place.url) for owner, name, place in found]
+
+    assert places(
+        dsstar_data_folders="s3://b/logs, ann/x=az://c?sig=1", dsstar_databases="a=mysql://u:p,q@h/d, b=mssql://h/d"
+    ) == [
+        ("", "logs", "s3://b/logs"),
+        ("ann", "x", "az://c?sig=1"),
+        ("", "a", "mysql://u:p,q@h/d"),
+        ("", "b", "mssql://h/d"),
+    ]
+    for setting in (
+        {"dsstar_data_folders": "az://c/売上?sig=hidden"},
+        {"dsstar_data_folders": "売上=az://c/x?sig=hidden"},
+        {"dsstar_data_folders": "shop=postgresql://u:hidden@h/d"},
+        {"dsstar_databases": "a=mysql://h/d,postgresql://u:hidden@h/d"},
+    ):
+        with pytest.raises(DSStarError) as raised:
+            places(**setting)
+        assert "hidden" not in str(raised.value)
 
 
 def test_an_aws_profile_signs_in(moto, mirror, monkeypatch, tmp_path):
