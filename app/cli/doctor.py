@@ -25,7 +25,7 @@ from app.store import disk, health
 from executors.model import reply_to
 from workbench.address import Address, Place
 from workbench.buckets.remote import Changed, Remote
-from workbench.errors import DSStarError, SettingsError
+from workbench.errors import DSStarError, InputError, SettingsError
 from workbench.messages.message import Message, message, sentences
 from workbench.runner import folders
 from workbench.runner.copying import OPENS, TRIAL, LocalSandbox
@@ -49,7 +49,7 @@ FONTS = "import warnings\nwarnings.filterwarnings('error', 'Glyph')\nplt.bar(['å
 
 def main(args: argparse.Namespace, settings: Settings) -> int:
     voice = voice_of(args)
-    checks = [(name, ok, voice.say(said)) for name, ok, said in asyncio.run(_examine(settings))]
+    checks = [(name, ok, voice.say(said)) for name, ok, said in asyncio.run(_examine(settings, args.paths))]
     if args.json:
         print(json.dumps({"checks": [{"name": n, "passed": ok, "detail": text} for n, ok, text in checks]}))
     else:
@@ -57,7 +57,7 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
     return DONE if all(ok for _, ok, _ in checks) else FAILED
 
 
-async def _examine(settings: Settings) -> list[tuple[str, bool, Message]]:
+async def _examine(settings: Settings, given: list[Place]) -> list[tuple[str, bool, Message]]:
     workspaces = Workspaces(settings)
     in_pool = settings.dsstar_sandbox == "azure"
     parts: dict[str, Callable[[], Awaitable[Message]]] = {
@@ -67,6 +67,8 @@ async def _examine(settings: Settings) -> list[tuple[str, bool, Message]]:
         "fonts": lambda: _script(workspaces, FONTS, message("doctor-fonts")),
         "store": lambda: asyncio.to_thread(health.check, settings),
     }
+    for number, path in enumerate(given, 1):
+        parts[f"path {number}"] = functools.partial(_place, workspaces, settings, path)
     checks = []
     try:
         for owner, name, place in server_places(settings):
@@ -111,6 +113,8 @@ async def _sandbox(workspaces: Workspaces, pool: str | None) -> Message:
 
 async def _place(workspaces: Workspaces, settings: Settings, place: Place) -> Message:
     if isinstance(place, Path):
+        if not place.exists():
+            raise InputError("cli-no-file", path=str(place))
         return sentences(message("doctor-folder", path=str(place)), await _mount(workspaces, place))
     if place.kind == "bucket":
         return await asyncio.to_thread(_bucket, settings, place)
@@ -130,8 +134,9 @@ def _bucket(settings: Settings, address: Address) -> Message:
 async def _mount(workspaces: Workspaces, folder: Path) -> Message | None:
     """Has confined code open a small file of the folder. Says so if that takes a copy."""
     sandbox = workspaces.readers
-    found = (path for path in itertools.islice(folder.rglob("[!.]*"), TRIED_FILES) if os.access(path, os.R_OK))
-    path = min(filter(Path.is_file, found), key=os.path.getsize, default=None)
+    found = [folder.absolute(), *itertools.islice(folder.absolute().rglob("[!.]*"), TRIED_FILES)]
+    readable = [path for path in found if os.path.isfile(path) and os.access(path, os.R_OK)]
+    path = min(readable, key=os.path.getsize, default=None)
     if not (path and isinstance(sandbox, LocalSandbox) and sandbox.confined):
         return None
     with folders.empty(workspaces.scratch) as work:
