@@ -130,6 +130,8 @@ def test_over_http_it_reaches_what_the_key_does(team, alice, hold, mode):
 
     saved = alice.upload(("units.yaml", SAVED), to="/v1/analyses", dataset="private").json()["id"]
     asyncio.run(use())
+    token = alice.post(f"/v1/analyses/{saved}/tokens", json={"name": "Wall"}).json()["token"]
+    assert httpx2.post(f"{team.url}/mcp", json={}, headers={"Authorization": f"Bearer {token}"}).status_code == 403
     alice.delete(f"/v1/analyses/{saved}")
     refused = httpx2.post(f"{team.url}/mcp", json={}, headers={"Authorization": "Bearer wrong"})
     assert (refused.status_code, refused.headers["WWW-Authenticate"][:6]) == (401, "Bearer")
