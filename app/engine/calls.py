@@ -81,7 +81,9 @@ class Calls:
         return await _finished(run, workspace)
 
     async def describe(self, given: Given, fields: Json) -> Json:
-        files = await self._open(given, reading_of(fields)).source.files()
+        source = self._open(given, reading_of(fields)).source
+        files = await source.files()
+        await source.study()
         if all(file.error for file in files) and (error := files[0].error):
             raise InputError("common-about", subject=files[0].name, text=error)
         return {"files": describe_files(files, given.voice), "recipe": recipe_of(files)}
