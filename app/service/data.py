@@ -146,7 +146,9 @@ class Data:
                 before = _changed(folder)
                 try:
                     options = self._settings.read_options(**dict(source.reading))
-                    yield self._workspaces.over(folder, self._files.artifacts(owner, run), paths, options, owner)
+                    workspace = self._workspaces.over(folder, self._files.artifacts(owner, run), paths, options, owner)
+                    with contextlib.closing(workspace.source):
+                        yield workspace
                 finally:
                     self.cache_grew |= _changed(folder) != before
         except (InputError, SettingsError) as error:
