@@ -60,6 +60,8 @@ def _dates(texts: list[str]) -> Times | None:
         texts = [re.sub(r"(:\d\d(?:\.\d+)?) ?(?:Z|[-+]\d\d:?\d\d)$", r"\1", text) for text in texts]
     else:
         forms = ["%b %Y", "%B %Y", "%b-%Y"]
+        if len({text[-2:] for text in texts}) < 28:  # else Mar-24 may be a day
+            forms.append("%b-%y")
     for form in forms:
         if not (dates := pd.to_datetime(texts, format=form, errors="coerce")).hasnans:
             return Times(dates.to_numpy(SECONDS))

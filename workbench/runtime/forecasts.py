@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 import pandas as pd
 
+from workbench.messages.message import message
 from workbench.runtime import figures
 from workbench.runtime.hooks import Hooks
 from workbench.sandbox.finding import Finding
@@ -33,6 +34,7 @@ class Forecasts:
             if (finding := Finding("result", doubt, repairable=False)) not in self._hooks.findings:
                 self._hooks.findings.append(finding)
         if told:
+            self._hooks.step(message("forecast-step", rows=len(table), series=found.figures["series"]))
             told_of = found.figures | {"largest": [panel.as_data() for panel in found.panels]}
             self.made.append(Forecasted(msgspec.json.encode(told_of).decode(), found.account.remarks))
         return found.table

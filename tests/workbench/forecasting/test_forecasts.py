@@ -43,6 +43,12 @@ def test_periods_keep_their_spelling(frequency, form):
     assert made(labels[:-3][::-1], horizon=3).table["t"].tolist() == labels[-3:]
 
 
+def test_a_month_by_its_name_is_read_unless_it_may_be_a_day():
+    assert made(MONTHS.strftime("%b-%y")).table["t"][0] == pd.Timestamp("2023-01-01")
+    with pytest.raises(InputError, match="does not hold dates"):
+        made(DAYS[:90].strftime("%b-%d"))
+
+
 def test_sales_are_added_up_and_a_period_that_is_not_whole_is_left_out():
     found = made(sales(DAYS[9:]), every="month")
     assert {"how", "begun-late", "unfinished"} <= said(found)

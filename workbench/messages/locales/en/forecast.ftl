@@ -2,6 +2,7 @@ forecast-title = Forecast of { $name }{ $count ->
     [0] {""}
    *[other] {" "}by { $by }
 }
+forecast-step = forecast() made { $series } series of { $rows } rows. It is fixed code that minds gaps, starts at an unfinished last period, tests itself, and reports all that with the answer
 forecast-written = Written: { $paths }
 forecast-unit = { $unit ->
     [hour] hour

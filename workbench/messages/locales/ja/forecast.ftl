@@ -2,6 +2,7 @@ forecast-title = { $count ->
     [0] {""}
    *[other] { $by }ごとの
 }{ $name }の予測
+forecast-step = forecast() が { $rows } 行から { $series } 系列を予測（欠測と集計途中の期間の扱い、検証の結果は回答に表示）
 forecast-written = 保存先: { $paths }
 forecast-unit = { $unit ->
     [hour] 時間
