@@ -207,7 +207,7 @@ def _keep_whole_periods(history: History, rows: Rows, own: Calendar, account: Ac
 def _distance(before: Moments, after: Moments, finer: Calendar | None) -> Numbers:
     """In seconds; or in whole periods of `finer` that begin from `before` on, and before `after`."""
     if finer is None:
-        return np.asarray(after - before).astype(np.int64)
+        return np.asarray((after - before).astype(np.int64))
     return np.maximum(finer.number(after - 1) - finer.number(before - 1), 0)
 
 
