@@ -64,6 +64,7 @@ class Entry(BaseModel):
     version: int | None = Field(default=None, description="Of the data set that was asked about")
     file: str | None = None
     member: str | None = Field(default=None, description="With whom it was shared, or whose budget or access it was")
+    member_display: str | None = Field(description="That member, for people to read")
     role: str | None = None
     budget: dict[str, float | None] | None = None
     token: str | None = Field(default=None, description="The ID of the read-only token; `person` made it")
@@ -148,7 +149,7 @@ async def set_budget(request: Request, service: TheService, name: MemberName) ->
             raise InputError("admin-no-prices")
     person = await service.database.read(service.permissions.people.find, name, groups=False)
     await service.database.write(audit.set_budget, person, own.model_dump_json(exclude_unset=True))
-    trail.note(request, "set-budget", member=name, budget=own.model_dump(exclude_unset=True))
+    trail.note(request, "set-budget", member=await _name_of(service, person), budget=own.model_dump(exclude_unset=True))
     return await service.database.read(budgets.of, person)
 
 
@@ -159,7 +160,12 @@ async def shut_out(request: Request, service: TheService, name: MemberName) -> N
     with service.reserve.spent():
         await service.database.write(people.shut_out, person)
         await service.runs.stop_unpermitted()
-    trail.note(request, "shut-out", member=name)
+    trail.note(request, "shut-out", member=await _name_of(service, person))
+
+
+async def _name_of(service: Service, person: str) -> str:
+    """One that lasts, which an e-mail address does not."""
+    return (await service.database.read(service.permissions.people.described, [person]))[person].name
 
 
 def _once_known(connection: Connection, known: People, name: str) -> str:
@@ -170,13 +176,16 @@ def _once_known(connection: Connection, known: People, name: str) -> str:
 
 
 def _entries(connection: Connection, known: People, found: list[audit.Entry]) -> list[Entry]:
-    described = known.described(connection, {entry.person for entry in found})
+    members = {name: known.id_of(name) for entry in found if (name := entry.details.get("member"))}
+    described = known.described(connection, {*(entry.person for entry in found), *members.values()})
+    shown = {name: described[each].display for name, each in members.items() if described[each].name == name}
     names = datasets.names(connection, list({entry.dataset for entry in found if entry.dataset}))
     return [
         Entry(
             **entry.details | entry._asdict() | {"person": described[entry.person].name},
             time=ids.created(entry.id),
             display=described[entry.person].display,
+            member_display=shown.get(entry.details.get("member"), entry.details.get("member")),
             dataset_name=names.get(entry.dataset or ""),
         )
         for entry in found

@@ -1,5 +1,6 @@
 """`/auth`: the page's sign-in, by the code flow with PKCE. The browser gets a session's cookie, and never a token."""
 
+import re
 import secrets
 from typing import Annotated
 from urllib.parse import quote, unquote
@@ -56,11 +57,13 @@ async def begin(request: Request, back: Annotated[str, Query(max_length=1_000)] 
 @router.get("/callback")
 async def finish(request: Request, service: TheService, code: str = "", state: str = "", error: str = "") -> Response:
     attempt = request.cookies.get(cookie_name(request, ATTEMPT), "").split(":")
-    if len(attempt) != 4 or not secrets.compare_digest(attempt[0].encode(), state.encode()):
+    if len(attempt) != 4:
         return _failed(request, Unauthorized("signin-begin-again"), "")
-    _, nonce, verifier, back = map(unquote, attempt)
-    if error or not code:
-        return _failed(request, Unauthorized("signin-refused", cause=error[:80]), back)
+    expected, nonce, verifier, back = map(unquote, attempt)
+    if re.fullmatch(r"[a-z_]{1,40}", error):  # some providers give no `state` with it
+        return _failed(request, Unauthorized("signin-refused", cause=error), back)
+    if not code or not secrets.compare_digest(expected.encode(), state.encode()):
+        return _failed(request, Unauthorized("signin-begin-again"), back)
     secret, seconds = secrets.token_urlsafe(32), service.settings.limits.session_hours * 3600
     try:
         identity = await _provider(request).redeem(code, _callback(request), nonce, verifier)

@@ -10,9 +10,9 @@ const ACTIONS = [
 ];
 
 /** @param {any} entry */
-function particulars({ query, member, role, file, call, token, action }) {
-  const what = query ?? file ?? (role ? t("admin-member-as", { member, role }) : member);
-  const text = what ?? (action !== "sign-in" && call && html`<code>${call}</code>`);
+function particulars({ query, member_display: member, role, kind, file, call, token, action }) {
+  const what = query ?? file ?? (role ? t("admin-member-as", { member, role, kind }) : member);
+  const text = what ?? (action !== "sign-in" && call?.replace(/^\w+ \/v1\/|\/\{.+?\}/g, "").replaceAll("/", " › "));
   const badge = token && html`<span class="badge">${t("admin-token")}</span>`;
   return html`<span class="admin-words">${text} ${badge}</span>`;
 }

@@ -12,6 +12,7 @@ from tests.servers import Server
 from tests.standin import StandIn
 
 QUESTION = "Which units did North sell?"
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:authlib")  # of the provider
 PEOPLE = [
     User(sub="u-1", claims={"name": "Data Lead", "email": "lead@example.com", "groups": ["Admins"]}),
     User(sub="u-2", claims={"name": MARKUP, "email": "analyst@example.com", "groups": ["Sales"]}),
@@ -116,8 +117,8 @@ def test_sharing_a_conversation_and_its_data_and_reading_it_all_in_the_audit_tra
     with lead.expect_response("**/publication"):
         dialog.get_by_role("checkbox", name=QUESTION).check()
     accessible(lead, "share")
-    sees(f"runs/{run}", "Only the result is shown")
-    expect(analyst.get_by_role("article")).to_contain_text("units")
+    sees(f"runs/{run}", "You may read this conversation")
+    expect(analyst.get_by_role("row", name="North 3")).to_be_visible()
     press(dialog, "Close")
 
     dialog = share(f"data/{dataset}", "group:Sales")
@@ -139,7 +140,7 @@ def test_sharing_a_conversation_and_its_data_and_reading_it_all_in_the_audit_tra
     assert program.ask(QUESTION, dataset=dataset).status_code == 429
     lead.get_by_role("link", name="Audit trail").click()
     expect(lead.get_by_role("row", name="Asked")).to_contain_text(QUESTION)
+    expect(lead.get_by_text(f"A conversation, with {MARKUP} as viewer")).to_be_visible()
     accessible(lead, "audit")
     lead.get_by_role("combobox", name="Action").select_option("unshare")
-    expect(lead.locator("tbody tr")).to_contain_text(["group:Sales"])
-    expect(lead.locator("tbody tr")).to_have_count(1)
+    expect(lead.locator("tbody tr td:nth-child(5)")).to_have_text(["Sales"])

@@ -37,7 +37,7 @@ def company_server(request, tmp_path_factory, no_settings_of_the_developer):
     if request.param == "postgresql":
         settings["DSSTAR_DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
     server = Server({**os.environ, **settings}, folder)
-    server.model, server.entra = model, entra
+    server.model, server.entra, server.database = model, entra, settings.get("DSSTAR_DATABASE_URL")
     yield server
     server.kill()
     model.close()

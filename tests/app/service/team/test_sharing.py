@@ -1,7 +1,11 @@
 import base64
 import threading
 
+from app.settings import Settings
+from app.store import conversations
+from app.store.database import Database, sql
 from tests.app.service.team.conftest import HIDDEN, SALES, SCRIPT, answered, made, share
+from tests.servers import ENDED, until
 from tests.standin import python
 
 QUESTION = "Which units did North sell?"
@@ -95,7 +99,7 @@ def test_a_shared_answer_needs_its_data_set_or_to_be_published(company, keys):
     assert [(each["id"], each["query"]) for each in found] == [(run, "And on the other data?")]
 
 
-def test_ending_a_share_ends_runs_streams_caches_and_tokens_at_once(company, keys, hold):
+def test_ending_a_share_ends_runs_streams_caches_schedules_and_tokens_at_once(company, keys, hold):
     owner, former = keys.owner, keys.former
     dataset = made(owner.upload(SALES))
     share(owner, f"datasets/{dataset}", "former")
@@ -103,6 +107,14 @@ def test_ending_a_share_ends_runs_streams_caches_and_tokens_at_once(company, key
     replay, tile = f"/v1/analyses/{analysis}/replay", f"/v1/boards/{board}/tiles/{analysis}/replay"
     token = former.post(f"/v1/analyses/{analysis}/tokens").json()["token"]
     board_token = former.post(f"/v1/boards/{board}/tokens").json()["token"]
+    schedules = f"/v1/analyses/{analysis}/schedules"
+    firings = f"{schedules}/{made(former.post(schedules, json={'cron': '0 0 1 1 *'}))}/firings"
+
+    def fired():
+        former.post(firings)
+        return until(lambda: (newest := former.get(firings).json()["items"][0])["status"] in ENDED and newest)["value"]
+
+    assert fired() == NORTH
     cached = former.get(replay)
     calls = [
         lambda: former.get(replay, params={"result": cached.headers["x-dsstar-result"]}),
@@ -130,6 +142,7 @@ def test_ending_a_share_ends_runs_streams_caches_and_tokens_at_once(company, key
     assert not [event for number, event in events if number == "end" or event["node"] == "coder"]
     assert [call().status_code for call in calls] == [404, 404, 403, 403, 403]
     assert [former.ask("And?", parent=run).status_code, former.post(f"/v1/runs/{run}/again").status_code] == [404] * 2
+    assert fired() is None
     own = former.get(f"/v1/runs/{run}")
     assert (own.json()["value"], HIDDEN in own.text) == (NORTH, False)
 
@@ -170,3 +183,16 @@ def test_the_servers_data_sets_have_roles_too(company, keys):
     share(keys.owner, "datasets/payroll", "viewer")
     assert keys.viewer.ask(QUESTION, dataset="payroll").json()["value"] == NORTH
     assert (defines(keys.viewer, "payroll"), listed(keys.admin, "datasets", "payroll")) == (403, None)
+
+
+def test_runs_of_an_earlier_release_are_put_into_conversations(company, keys):
+    first = made(keys.editor.ask('Is "parent":null a cell?', dataset="all"))
+    second = made(keys.editor.ask("And North?", parent=first))
+    third = made(keys.editor.ask("And again?", parent=second))
+    database = Database(Settings(dsstar_home=company.home, dsstar_database_url=company.database))
+    with database.engine.begin() as connection:
+        sql(connection, "UPDATE runs SET conversation = NULL WHERE conversation = :id", id=first)
+        sql(connection, "DELETE FROM conversations WHERE id = :id", id=first)
+        assert [conversations.adopt(connection), conversations.adopt(connection)] == [True, False]
+    database.close()
+    assert [run["id"] for run in keys.editor.get(f"/v1/conversations/{first}").json()["runs"]] == [first, second, third]

@@ -34,7 +34,12 @@ admin-particulars = Details
 admin-tokens = Tokens
 admin-cost = Cost
 admin-token = Read-only token
-admin-member-as = { $member }, as { $role ->
+admin-member-as = { $kind ->
+    [dataset] The data set
+    [conversation] A conversation
+    [board] A board
+   *[analysis] An analysis
+}, with { $member } as { $role ->
     [editor] editor
    *[viewer] viewer
 }

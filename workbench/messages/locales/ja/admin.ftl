@@ -34,7 +34,12 @@ admin-particulars = 詳細
 admin-tokens = トークン数
 admin-cost = 費用
 admin-token = 読み取り専用トークン
-admin-member-as = { $member }（{ $role ->
+admin-member-as = { $kind ->
+    [dataset] データセット
+    [conversation] 会話
+    [board] ボード
+   *[analysis] 分析
+}を { $member } と共有（{ $role ->
     [editor] 編集者
    *[viewer] 閲覧者
 }）
