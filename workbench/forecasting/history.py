@@ -207,8 +207,8 @@ def _keep_whole_periods(history: History, rows: Rows, own: Calendar, account: Ac
 def _distance(before: Moments, after: Moments, finer: Calendar | None) -> Numbers:
     """In seconds; or in whole periods of `finer` that begin from `before` on, and before `after`."""
     if finer is None:
-        return np.asarray((after - before).astype(np.int64))
-    return np.maximum(finer.number(after - 1) - finer.number(before - 1), 0)
+        return (after - before).astype(np.int64)
+    return np.asarray(np.maximum(finer.number(after - 1) - finer.number(before - 1), 0))
 
 
 def _stands_out(shortfall: int, others: Numbers, calendar: Calendar, finer: Calendar | None) -> bool:

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -74,7 +74,8 @@ def forecast(
     made = blend_totals(usable.values, sizes, *calendar.cycles, options.horizon)
     figures, accuracy = accuracy_of(usable.values, made, calendar.lags)
     account.remarks[:0] = [_scope(usable, rows, calendar, options), accuracy]
-    _weigh_history(usable, calendar, account)
+    rates = [values / own[: len(values)] for values, own in zip(usable.values, sizes, strict=True)]
+    _weigh_history(replace(usable, values=rates), calendar, account)
 
     numbers, places = np.unique(usable.ends[:, None] + np.arange(options.horizon), return_inverse=True)
     times = rows.times.written(calendar.name(numbers))[places.ravel()]
