@@ -180,6 +180,10 @@ def test_a_broken_version_has_a_way_back_and_one_file_can_be_replaced(page, alic
     expect(page.locator(".file h3")).to_have_text(["sales.csv", "towns.csv"])
     press(page, "Go back to version 1")
     expect(page.locator(".heading")).to_contain_text("Version 5")
+    tab(page, "Versions")
+    press(page, "Delete the version")
+    press(page.get_by_role("dialog"), "Delete the version")
+    expect(page.locator(".items strong")).to_have_text(["Version 5", "Version 3", "Version 2", "Version 1"])
 
 
 def test_a_draft_outlasts_a_switch_of_language_and_a_deletion_can_be_undone(page, alice):
