@@ -27,7 +27,7 @@ def suite_databases(names: Iterable[str], folder: Path, settings: Settings) -> I
     if lacking := [dump for dump in dumps.values() if not dump.is_file()]:
         raise InputError("eval-no-database", name=lacking[0].stem, path=str(lacking[0]))
     with contextlib.ExitStack() as stack:
-        socket = stack.enter_context(_server()) if dumps else ""
+        socket = stack.enter_context(temporary_postgres()) if dumps else ""
         yield addresses | {name: _loaded(name, dump, socket) for name, dump in dumps.items()}
 
 
@@ -48,7 +48,7 @@ def _loaded(name: str, dump: Path, socket: str) -> Address:
 
 
 @contextlib.contextmanager
-def _server() -> Iterator[str]:
+def temporary_postgres() -> Iterator[str]:
     """The folder of its socket, which only this user can enter. PostgreSQL refuses to run as root."""
     initdb = shutil.which("initdb") or max(glob.glob("/usr/lib/postgresql/*/bin/initdb"), default=None)
     if not initdb:

@@ -56,18 +56,16 @@ class Database:
         self.target, self.limits = target, limits
         self.as_of: datetime | None = None
         self.watchers: list[Callable[[Result], Awaitable[None]]] = []  # each sees every result before a script does
-        self._engine: Engine | None = None
         self._thread = ThreadPoolExecutor(1, "database")  # its own, so that a long query holds up nothing else
         self._turn = asyncio.Lock()
         self._harmless_views: set[Relation] = set()
         self._is_stopping = False
-        self._engines: list[Engine] = []
+        self._engines: list[Engine] = []  # the one, once connected; in a list, so that `close` need not hold `self`
         self.close = weakref.finalize(self, _close, self._thread, self._engines)
 
     @property
     def engine(self) -> Engine:
-        assert self._engine, "it is not open"
-        return self._engine
+        return self._engines[0]
 
     async def open(self) -> None:
         """Raises `SessionError`, which names the cause."""
@@ -86,10 +84,9 @@ class Database:
     def _open(self) -> None:
         if self.as_of:
             return
-        if not self._engine:
+        if not self._engines:
             kind = pkgutil.resolve_name(f"{__package__}.{_ENGINES.get(self.target.engine, 'alchemy:Alchemy')}")
-            self._engine = kind(self.target, self.limits)
-            self._engines.append(self.engine)
+            self._engines.append(kind(self.target, self.limits))
         began = datetime.now(UTC)
         self.structure = self.engine.structure()
         for relation in self.structure.relations:
@@ -139,7 +136,7 @@ class Database:
         self._is_stopping = True
         running.add_done_callback(lambda done: done.cancelled() or done.exception())
         try:
-            for _ in range(round(BACKSTOP_SECONDS / _CANCEL_AGAIN_SECONDS) if self._engine else 0):
+            for _ in range(round(BACKSTOP_SECONDS / _CANCEL_AGAIN_SECONDS) if self._engines else 0):
                 await asyncio.to_thread(self.engine.cancel)
                 if (await asyncio.wait([running], timeout=_CANCEL_AGAIN_SECONDS))[0]:
                     break
@@ -161,6 +158,13 @@ class Database:
 
 def _close(thread: ThreadPoolExecutor, engines: list[Engine]) -> None:
     """After whatever the thread is doing."""
-    with contextlib.suppress(RuntimeError):  # the process is ending
-        thread.submit(lambda: engines[0].close() if engines else None)
+
+    def close() -> None:
+        for engine in engines:
+            engine.close()
+
+    try:
+        thread.submit(close)
+    except RuntimeError:  # the process is ending, and the thread has ended
+        close()
     thread.shutdown(wait=False)

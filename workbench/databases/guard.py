@@ -25,6 +25,7 @@ RELATION = "relation"  # in the `meta` of a table's node: its place in `Statemen
 _SIGNS = {*"()[],.+-*/%<>=!~^&|:", "::"}
 _OPERATOR_SIGNS = set("+-*/%<>=!~^&|@#?")
 _NEVER = {"into", "table"}
+_BEFORE_A_TABLE = ("only", "lateral")  # should the parser take one for a table, it takes the real one for an alias
 # SQL Server needs no semicolon between statements, and the parser would take a lone word for an alias.
 _TSQL_STATEMENTS = """
     alter backup begin break checkpoint close commit continue create dbcc deallocate declare delete deny drop exec
@@ -56,9 +57,9 @@ class Statement:
 def guarded(text: str, structure: Structure) -> Statement:
     """Raises `InputError`, which says what to leave out."""
     parts = _plain_pieces(text, structure.dialect)
-    tree = _parsed("".join(part.text for part in parts), structure.dialect)
+    tree = _parsed(text := "".join(part.text for part in parts), structure.dialect)
     _check_nodes(tree, structure)
-    relations = _relations(tree, structure)
+    relations = _relations(text, tree, structure)
     if structure.dialect == "postgres":
         _check_own_signs(parts, structure)
         _check_attributes(parts, tree, relations, structure)
@@ -129,14 +130,17 @@ def _name(node: exp.Expr, structure: Structure) -> str:
     return node.name.translate(_ASCII_LOWER) if structure.dialect in ("postgres", "redshift") else node.name
 
 
-def _relations(tree: exp.Expr, structure: Structure) -> list[Relation]:
+def _relations(text: str, tree: exp.Expr, structure: Structure) -> list[Relation]:
     relations: list[Relation] = []
     for table in tree.find_all(exp.Table):
         if not isinstance(table.this, exp.Identifier | exp.Dot):  # a function, which is judged as any other
             continue
         schema = _name(table.args["db"], structure) if table.db else None
         name = _name(table.this, structure)
-        if len(table.parts) == 1 and name in _common_tables(table, structure):
+        is_bare = len(table.parts) == 1 and not text[: table.this.meta.get("start", 0)].rstrip().endswith(".")
+        if is_bare and name in _common_tables(table, structure) and name.lower() not in _BEFORE_A_TABLE:
+            continue
+        if is_bare and name.lower() == "dual" and structure.dialect in ("mysql", "oracle") and not table.this.quoted:
             continue
         found = structure.find(schema, name) if len(table.parts) <= 2 else []
         written = ".".join(part.name for part in table.parts)

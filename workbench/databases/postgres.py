@@ -29,6 +29,7 @@ _FINITE = (
     "CASE WHEN {0} > '9999-12-31 23:59:59' THEN '9999-12-31' WHEN {0} < '0001-01-01' THEN '0001-01-02' ELSE {0} END"
 )
 _CONVERTED = {
+    "fraction": "{0}::pg_catalog.float8",  # four times as fast as by its digits
     "money": "{0}::pg_catalog.numeric",
     "_numeric": "{0}::pg_catalog.float8[]",
     "_float4": "{0}::pg_catalog.numeric[]::pg_catalog.float8[]",
@@ -77,7 +78,7 @@ class Postgres:
         with self._undone():
             with _sorted_errors():
                 schema = self._cursor.adbc_execute_schema(statement)
-            types = [field.metadata[b"POSTGRESQL:type"].decode() for field in schema]
+            types = list(map(_type_of, schema))
             columns = [f"c{place}" for place in range(len(types))]
             shown = (_CONVERTED.get(kind, _AS_TEXT).format(column) for kind, column in zip(types, columns, strict=True))
             if not columns:
@@ -145,6 +146,12 @@ class Postgres:
         if getattr(values.type, "tz", None):  # as the database itself would group them by day
             return values.cast(pa.timestamp("us", self._zone))
         return widen(values)
+
+
+def _type_of(field: pa.Field) -> str:
+    name, modifier = field.metadata[b"POSTGRESQL:type"].decode(), int(field.metadata.get(b"POSTGRESQL:typmod", -1))
+    scale = (modifier - 4) & 0x7FF if modifier >= 0 else 0
+    return "fraction" if name == "numeric" and 0 < scale <= 1_000 else name
 
 
 def _uri(target: Target) -> str:

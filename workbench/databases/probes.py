@@ -11,8 +11,8 @@ from sqlglot.optimizer.merge_subqueries import merge_subqueries
 from sqlglot.optimizer.qualify import qualify
 from sqlglot.optimizer.scope import Scope, traverse_scope
 
-from workbench.databases.database import Database, QueryTimeout, SessionError
-from workbench.databases.guard import RELATION, Statement
+from workbench.databases.database import Database, QueryTimeout, Result, SessionError
+from workbench.databases.guard import RELATION
 from workbench.databases.structure import Field, Relation
 from workbench.databases.wire import Counted, Repeated, Reply, Tested
 from workbench.errors import InputError
@@ -33,8 +33,10 @@ _WRAPPERS = (exp.Round, exp.Abs, exp.Coalesce, exp.Cast, exp.Paren)  # of a colu
 
 
 class Probes:
-    def __init__(self, database: Database, statement: Statement, seconds: float) -> None:
-        """The statement took `seconds`."""
+    def __init__(self, database: Database, result: Result, seconds: float) -> None:
+        """The result took `seconds`."""
+        statement, rows = result.statement, result.rows
+        self._found_rows = len(rows) > 1 or (len(rows) == 1 and all(column[0].as_py() for column in rows.columns))
         self._database, self._statement, self._structure = database, statement, database.structure
         self._deadline = time.monotonic() + max(LEAST_SECONDS, SLOWER * seconds)
         self._tree = statement.tree
@@ -102,6 +104,10 @@ class Probes:
         if not (relation and field) or field.kind not in (("number",) if is_bound else ("text", "number")):
             return []
         if len(others) > MOST_LITERALS or (field.kind == "number" and any(each.is_string for each in others)):
+            return []
+        where = self._tree.args.get("where")
+        is_required = isinstance(test, exp.EQ) and where and any(test is each for each in _conjuncts(where.this))
+        if self._found_rows and (is_required or (is_bound and not self._is_small)):  # a search might take long
             return []
         name = exp.column(field.name, quoted=True)
         whole = exp.select().from_(exp.table_(relation.name, relation.schema, quoted=True))

@@ -50,9 +50,15 @@ class Reply(Struct):
 
 def packed(rows: pa.Table, reply: Reply) -> memoryview:
     rows = rows.replace_schema_metadata({"reply": msgspec.json.encode(reply)})
-    with pa.ipc.new_stream(written := pa.BufferOutputStream(), rows.schema) as writer:
-        writer.write_table(rows)
-    return memoryview(written.getvalue()).cast("B")
+
+    def write(sink: pa.NativeFile) -> int:
+        with pa.ipc.new_stream(sink, rows.schema) as writer:
+            writer.write_table(rows)
+        return int(sink.tell())
+
+    content = pa.allocate_buffer(write(pa.MockOutputStream()))  # one that grows is copied again and again
+    write(pa.FixedSizeBufferWriter(content))
+    return memoryview(content).cast("B")
 
 
 def unpacked(content: bytes) -> tuple[pa.Table, Reply]:

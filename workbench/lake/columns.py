@@ -100,7 +100,7 @@ def _facts(table: Table, place: int, style: Style) -> str:
     column = table.columns[place]
     facts = [_type(column) + (f" in {one_line(column.unit, _CELL_CHARS)}" if column.unit else "")]
     if column.declared and not _PLAIN_TYPE.fullmatch(column.declared):
-        facts[0] += f" ({one_line(column.declared, _ALL_VALUES_CHARS)})"
+        facts[0] += f" ({one_line(column.declared.replace(' without time zone', ''), _ALL_VALUES_CHARS)})"
     if table.remote and not table.remote.is_counted:
         return f"{column.name!r}: {', '.join([*facts, *_sampled(column, style)])}"
     if column.items and not style.terse:

@@ -10,7 +10,7 @@ from workbench.lake.groups import Groups, Part
 from workbench.lake.joins import Key, find_joins
 from workbench.lake.parts import column_doubts, combine, respellings
 from workbench.lake.ranking import Ranking
-from workbench.lake.remote import RemoteSubject, declared_joins, introductions
+from workbench.lake.remote import RemoteSubject, declared_joins, introductions, not_to_guess
 from workbench.lake.render import Style
 from workbench.lake.selection import Selection
 from workbench.lake.subjects import FileSubject, GroupSubject, Subject, TableSubject, bare_name
@@ -210,9 +210,9 @@ class Lake:
     @cached_property
     def _joins(self) -> list[list[Key]]:
         tables = [subject.table for subject in self._subjects if isinstance(subject, TableSubject)]
-        declared = {(key.table, key.column) for _, key in declared_joins(self.files)}  # each table tells its own
+        unwanted = not_to_guess(self.files)
         joins = find_joins(tables) if len(tables) > 1 else []
-        joins = [[owner, *(key for key in keys if (key.table, key.column) not in declared)] for owner, *keys in joins]
+        joins = [[owner, *(key for key in keys if (key.table, key.column) not in unwanted)] for owner, *keys in joins]
         return [keys for keys in joins if len(keys) > 1]
 
     @cached_property

@@ -63,3 +63,10 @@ def declared_joins(files: list[File]) -> list[list[Key]]:
                     [Key(names[each.table], each.keys[0], "", True), Key(table.name, each.columns[0], "", False)]
                 )
     return joins
+
+
+def not_to_guess(files: list[File]) -> set[tuple[str, str]]:
+    """By table and column: foreign keys, which their tables tell of; and timestamps, which only share their names."""
+    tables = (table for file in files for table in file.tables if table.remote)
+    moments = {(table.name, each.name) for table in tables for each in table.columns if "time" in each.declared.lower()}
+    return moments | {(key.table, key.column) for _, key in declared_joins(files)}

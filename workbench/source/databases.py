@@ -98,7 +98,7 @@ class Databases:
                 result = await described.database.query(request.statement)
                 rows, reply.tables = result.rows, [described.tables[each].name for each in result.statement.relations]
                 if request.checked:
-                    await Probes(described.database, result.statement, time.monotonic() - started).add_to(reply)
+                    await Probes(described.database, result, time.monotonic() - started).add_to(reply)
         except SessionError:
             raise
         except InputError as error:
