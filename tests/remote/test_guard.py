@@ -7,6 +7,7 @@ import pytest
 
 from workbench.databases.engine import Failure
 from workbench.databases.guard import guarded
+from workbench.databases.origins import origins
 from workbench.databases.sqlserver import writing_rights
 from workbench.databases.statement import bound
 from workbench.databases.structure import Field, Relation, Structure
@@ -218,3 +219,45 @@ def test_sql_server_gets_one_select_from_a_login_that_cannot_write():
     reader = ["CONNECT", "SELECT", "VIEW ANY COLUMN MASTER KEY DEFINITION", "CONNECT SQL", "VIEW ANY DATABASE"]
     assert writing_rights(reader) == []
     assert writing_rights([*reader, "UPDATE", "EXECUTE", "CONTROL"]) == ["CONTROL", "EXECUTE", "UPDATE"]
+
+
+def test_a_column_is_traced_to_those_whose_values_it_may_show():
+    people = Relation("s", "people", True, fields=[Field(name, "text") for name in ("id", "secret", "town")])
+    structure = Structure(
+        "PostgreSQL", "postgres", [people, Relation("s", "pets", True, fields=[Field("pet", "text")])]
+    )
+
+    def shows(statement, *labels):
+        return [(people, "secret") in found for found in origins(guarded(statement, structure), list(labels))]
+
+    assert shows("SELECT * FROM people", "id", "secret", "town") == [False, True, False]
+    private = (
+        "SELECT left(secret, 3) AS a FROM people",
+        "SELECT string_agg(secret, ',' ORDER BY id) FROM people",
+        "SELECT string_agg(DISTINCT secret, ',') FROM people",
+        "SELECT mode() WITHIN GROUP (ORDER BY secret) FROM people",
+        "SELECT to_json(p) FROM people p",
+        "SELECT to_json(p.*) FROM people p",
+        "SELECT people::text FROM people",
+        "SELECT to_json(s) FROM (SELECT secret FROM people) s",
+        "SELECT (SELECT max(secret) FROM people)",
+        "SELECT max FROM (SELECT max(secret) FROM people) s",
+        "SELECT * FROM (SELECT secret AS a FROM people) s",
+        "SELECT town FROM (SELECT secret AS town FROM people) s",
+        "SELECT pet FROM pets UNION SELECT secret FROM people",
+        "SELECT pet FROM (SELECT pet FROM pets UNION SELECT secret FROM people) s",
+        "SELECT pet FROM (SELECT *, 1, 2 FROM pets UNION SELECT * FROM people) s",
+        "SELECT b FROM people AS p(a, b)",
+        "WITH c(town) AS (SELECT secret FROM people) SELECT town FROM c",
+        "SELECT w FROM people, unnest(string_to_array(secret, ' ')) w",
+        "SELECT value FROM people, json_each_text(to_json(people))",
+        "SELECT x FROM people, LATERAL (VALUES (secret)) v(x)",
+    )
+    assert [statement for statement in private if shows(statement, "a") != [True]] == []
+    for statement in (
+        "SELECT count(DISTINCT secret) FROM people",
+        "SELECT town FROM people WHERE secret = 'a' ORDER BY secret",
+        "SELECT CASE WHEN secret IS NULL THEN town END FROM people",
+        "SELECT n FROM (SELECT secret, count(*) AS n FROM people GROUP BY 1) s",
+    ):
+        assert shows(statement, "a") == [False], statement

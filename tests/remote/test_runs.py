@@ -68,6 +68,8 @@ def test_what_a_query_returns_is_masked_and_stand_ins_are_restored(ask, model, s
 
     far = "FROM (SELECT name AS n, region FROM customers) c WHERE region = 'Far'"
     snippet = f'print(query("SELECT n AS who, upper(n), region {far}").iloc[0].to_string())'
+    listed = "string_agg(name, ',')" if shop.is_postgres else "group_concat(name)"
+    snippet += f"""\nprint(query("SELECT {listed} FROM customers WHERE id > 1090").iat[0, 0].split(","))"""
     model.script(planner=planner)
     run = ask("Which ID is far?", Address(shop.url), hide_columns=["customers.name"], effort="fast")
     assert (run.status, run.value) == ("verified", 5000)

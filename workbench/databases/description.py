@@ -194,4 +194,5 @@ def _add_sample(table: Table, sample: Table) -> None:
     for place, (column, seen) in enumerate(zip(table.columns, sample.columns, strict=True)):
         if column.type != "binary":
             kept = {name: getattr(column, name) for name in ("type", "integer", "declared", "comment")}
+            kept |= {"holds": None} if column.declared.startswith("json") else {}
             table.columns[place] = msgspec.structs.replace(seen, **kept, sketch=seen.sketch if is_whole else b"")

@@ -92,8 +92,9 @@ def _computed(item: exp.Expr) -> set[str]:
 
 def _names(node: exp.Expr) -> set[str]:
     def decides(each: exp.Expr) -> bool:
-        # In `string_agg(x ORDER BY y)`, the parser puts x within the ordering.
-        return isinstance(each, _DECIDING) and not (isinstance(each, exp.Order) and each.this)
+        # The parser puts the x of `string_agg(x ORDER BY y)` within the ordering; `mode()` takes its values from one.
+        gives_values = (isinstance(each, exp.Order) and each.this) or each.find_ancestor(exp.WithinGroup)
+        return isinstance(each, _DECIDING) and not gives_values
 
     nodes = [each for each in node.walk(prune=decides) if isinstance(each, exp.Column | exp.Star)]
     return {each.name.casefold() for each in nodes}

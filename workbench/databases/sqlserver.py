@@ -22,12 +22,15 @@ _ONLY_READ = (
     "UNMASK",
 )
 # What the login may do in effect, through whichever role: to the server, the database, a schema, an object or a column.
+# Left out are Management Studio's procedures for diagrams, which every login may run.
 _RIGHTS = """
     SELECT permission_name FROM sys.fn_my_permissions(NULL, 'DATABASE')
     UNION SELECT p.permission_name FROM sys.schemas s CROSS APPLY sys.fn_my_permissions(QUOTENAME(s.name), 'SCHEMA') p
     UNION SELECT p.permission_name FROM sys.objects o CROSS APPLY
         sys.fn_my_permissions(QUOTENAME(SCHEMA_NAME(o.schema_id)) + '.' + QUOTENAME(o.name), 'OBJECT') p
-    WHERE o.is_ms_shipped = 0 AND o.type IN ('U', 'V', 'P', 'PC', 'SN', 'SO')
+    WHERE o.is_ms_shipped = 0 AND o.type IN ('U', 'V', 'P', 'PC', 'SN', 'SO') AND o.object_id NOT IN (
+        SELECT major_id FROM sys.extended_properties WHERE name = 'microsoft_database_tools_support'
+    )
 """
 _SERVER_RIGHTS = "SELECT permission_name FROM sys.fn_my_permissions(NULL, 'SERVER')"
 _SIZES = """
@@ -65,11 +68,11 @@ class SqlServer(Alchemy):
         rights = self._rows(_RIGHTS) + (self._rows(_SERVER_RIGHTS) if edition != _AZURE_SQL else [])
         if writing := writing_rights([right for (right,) in rights]):
             raise InputError("database-login-can-write", name=self._target.name, rights=listed(writing))
-        self._driver.rollback()
         self._rows("SET QUOTED_IDENTIFIER ON")
         self.has_snapshot = snapshots == 1
         if self.has_snapshot:
             self._rows("SET TRANSACTION ISOLATION LEVEL SNAPSHOT")
+        self._driver.rollback()  # the level holds from the next transaction on
 
     def structure(self) -> Structure:
         structure = super().structure()

@@ -22,6 +22,13 @@ _KINDS: tuple[tuple[str, ColumnType], ...] = (
     (r"bytea|\w*blob|(var)?binary|image|geometry|geography", "binary"),
 )
 
+# In PostgreSQL or SQL Server, beyond the parser's keywords. Each might name a table.
+_RESERVED = """
+    analyse asymmetric authorization backup both browse bulk cast check checkpoint collation concurrently current do
+    file freeze group identity initially leading national order placing plan primary print read restore rule save
+    statistics symmetric trailing transaction user variadic verbose
+"""
+
 
 @dataclass
 class Field:
@@ -113,7 +120,7 @@ class Structure:
     def _keywords(self) -> set[str]:
         dialect = Dialect.get_or_raise(self.dialect)
         reserved = map(str.upper, dialect.generator_class.RESERVED_KEYWORDS)
-        return {*dialect.tokenizer_class.KEYWORDS, *reserved, "USER", "ORDER", "GROUP"}
+        return {*dialect.tokenizer_class.KEYWORDS, *reserved, *_RESERVED.upper().split()}
 
     @functools.cached_property
     def _by_name(self) -> dict[str, list[Relation]]:

@@ -16,7 +16,7 @@ _EXAMPLES_CHARS = 80
 _NEAR_COLUMNS = 12  # of a wide table, in full
 _COMMENT_CHARS = 600
 _PLAIN_TYPE = re.compile(
-    r"(?i)(\w*int(eger)?|n?varchar|character varying|text|boolean|date)(\(\d+\))?"
+    r"(?i)(\w*int(eger)?|n?varchar|character varying|text|boolean|date|time without time zone)(\(\d+\))?"
 )  # ours says as much
 _HOLDS = {
     "lists": "each cell is a list written as text",

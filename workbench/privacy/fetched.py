@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import msgspec
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from workbench.catalog.profile import Profile
 from workbench.catalog.schema import Table
@@ -21,6 +22,7 @@ from workbench.source.learnt import Learnt
 
 _ROWS_LOOKED_AT = 2_000
 _MOST_KEPT = 10_000
+_BETWEEN = r'[",;|\n、]'
 Kept = list[tuple[str, str, str]]  # a column's name, its kind, and a value
 
 
@@ -83,6 +85,8 @@ class Fetched:
             samples = samples_of(Profile.of(head).column(label, len(head)), [])
             kinds = [(name, _kind_in(tables[relation], name, samples, self._policy)) for relation, name in sources]
             private = {name: kind for name, kind in kinds if kind and kind != SHOWN}
+            if pa.types.is_floating(head.type) or pa.types.is_temporal(head.type):  # it spells no address or ID
+                private = {name: kind for name, kind in private.items() if kind == MARKED or name == label}
             is_shown = {kind for _, kind in kinds} == {SHOWN}
             own = SHOWN if is_shown else kind_of("", label, samples, self._policy)
             if kind := min(private.values(), default=own):
@@ -91,9 +95,17 @@ class Fetched:
                 )
                 names = {label, *private} if len(private) == 1 else {label}
                 found += [((name, kind), values) for name in names]
+                if private and label not in private and pa.types.is_large_string(values.type):
+                    found.append(((label, kind), _pieces(values)))
             else:
                 self.in_prose |= holds_prose(samples, self._policy)
         return found
+
+
+def _pieces(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A statement may put several values in one text, as a list or JSON, which the script then takes apart."""
+    pieces = pc.list_flatten(pc.split_pattern_regex(texts.filter(pc.match_substring_regex(texts, _BETWEEN)), _BETWEEN))
+    return pieces.filter(pc.match_substring_regex(pieces, r"[\pL\d]{2}"))
 
 
 def _kind_in(table: Table, name: str, more: list[str], policy: Policy) -> str | None:
