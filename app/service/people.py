@@ -62,6 +62,8 @@ class People:
             return name
         if not self._realm:
             raise InputError("sharing-no-such-key", name=name)
+        if name in ("", GROUP, USER):
+            raise InputError("sharing-no-name")
         found = self.id_of(name)
         if found.startswith(GROUP) and not groups:
             raise InputError("sharing-not-a-person")

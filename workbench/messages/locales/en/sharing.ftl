@@ -23,3 +23,4 @@ sharing-not-signed-in = Nobody has signed in as { $name } yet. Ask them to sign 
 sharing-with-owner = That is its owner, who may do everything already.
 sharing-no-member = It is not shared with `{ $name }` by that name. They may have it through a group: see its list of members.
 sharing-nothing-to-publish = Only an answer or a report that has a result can be published.
+sharing-no-name = The name is empty. Give a key's name, a subject, an e-mail address, or group:ID.

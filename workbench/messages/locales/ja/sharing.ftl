@@ -23,3 +23,4 @@ sharing-not-signed-in = { $name } でサインインしたユーザーはまだ�
 sharing-with-owner = その人は所有者なので、すでにすべての操作ができます。
 sharing-no-member = `{ $name }` という名前では共有されていません。グループ経由の可能性があるので、メンバーの一覧を確認してください。
 sharing-nothing-to-publish = 公開できるのは、結果のある回答かレポートだけです。
+sharing-no-name = 名前が空です。キーの名前、サブジェクト、メールアドレス、group:ID のいずれかを指定してください。
