@@ -1,6 +1,5 @@
 """Two results as tables to be shown side by side, with the cells in which they differ."""
 
-import itertools
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
@@ -15,7 +14,7 @@ MOST_ROWS = 100  # of a longer table, only rows that differ are given
 MOST_CHARS = 2_000  # of a cell
 
 Pairs = list[tuple[int, int]]
-Cells = set[tuple[int, int]]
+Cells = list[frozenset[int]]  # for each row, the places of some columns
 
 
 @dataclass
@@ -44,20 +43,19 @@ def side_by_side(ours: list[Sheet], theirs: list[Sheet]) -> SideBySide:
     for left, right in _paired([sheet.name for sheet in ours], [sheet.name for sheet in theirs]):
         marks[0][left], marks[1][right] = _differing(ours[left], theirs[right])
     ours_marked, theirs_marked = (
-        [_marked(sheet, found.get(place)) for place, sheet in enumerate(sheets)]
+        [_marked(sheet, found.get(place) or _cells(sheet)) for place, sheet in enumerate(sheets)]
         for sheets, found in zip((ours, theirs), marks, strict=True)
     )
     return SideBySide(ours_marked, theirs_marked)
 
 
-def _marked(sheet: Sheet, cells: Cells | None) -> Marked:
+def _marked(sheet: Sheet, cells: Cells) -> Marked:
     marked = Marked(sheet.name, sheet.columns, [], len(sheet.rows))
-    only_differing = len(sheet.rows) > MOST_ROWS and bool(cells)
-    for number, row in enumerate(sheet.rows):
-        marks = [place for place in range(len(row)) if cells is None or (number, place) in cells]
+    only_differing = len(sheet.rows) > MOST_ROWS and any(cells)
+    for row, marks in zip(sheet.rows, cells, strict=True):
         if marks or not only_differing:
             marked.rows.append([cell if is_number(cell) else written(cell)[:MOST_CHARS] for cell in row])
-            marked.marks.append(marks)
+            marked.marks.append(sorted(marks))
         if len(marked.rows) == MOST_ROWS:
             break
     return marked
@@ -73,19 +71,22 @@ def _differing(ours: Sheet, theirs: Sheet) -> tuple[Cells, Cells]:
     rows = [(row, their_rows[key]) for key, row in our_rows.items() if key in their_rows]
 
     left, right = _cells(ours), _cells(theirs)
-    for (our_row, their_row), (our_column, their_column) in itertools.product(rows, columns):
-        one, other = ours.rows[our_row][our_column], theirs.rows[their_row][their_column]
-        if one == other or same(scalar(one), scalar(other)):
-            left.discard((our_row, our_column))
-            right.discard((their_row, their_column))
-    if not left and not right:  # then it is their order
-        moved = [(our_row, their_row) for our_row, their_row in rows if our_row != their_row]
-        return {(row, 0) for row, _ in moved}, {(row, 0) for _, row in moved}
+    for our_row, their_row in rows:
+        alike = [pair for pair in columns if _are_alike(ours.rows[our_row][pair[0]], theirs.rows[their_row][pair[1]])]
+        left[our_row] -= {column for column, _ in alike}
+        right[their_row] -= {column for _, column in alike}
+    if not any(left) and not any(right):  # then it is their order
+        for our_row, their_row in rows:
+            left[our_row] = right[their_row] = frozenset([0] if our_row != their_row else [])
     return left, right
 
 
+def _are_alike(one: Any, other: Any) -> bool:
+    return one == other or same(scalar(one), scalar(other))
+
+
 def _cells(sheet: Sheet) -> Cells:
-    return set(itertools.product(range(len(sheet.rows)), range(len(sheet.columns))))
+    return [frozenset(range(len(sheet.columns)))] * len(sheet.rows)
 
 
 def _is_numeric(sheet: Sheet, column: int) -> bool:

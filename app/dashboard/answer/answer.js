@@ -4,10 +4,26 @@ import { Chart } from "../charts/chart.js";
 import { plotOfFigure } from "../charts/figures.js";
 import { plotOf } from "../charts/tables.js";
 import { Forecast, isForecastFigure } from "../forecasts/result.js";
-import { Button, download, get, html, Menu, Notice, request, save, Table, t, useMemo, written } from "../kit.js";
+import {
+  Button,
+  download,
+  get,
+  html,
+  Menu,
+  Notice,
+  Problem,
+  request,
+  save,
+  Table,
+  t,
+  useLoad,
+  useMemo,
+  written,
+} from "../kit.js";
 import { isPicture, Picture } from "./picture.js";
 
 const MOST_PICTURES = 12;
+const MOST_CHARTED_ROWS = 1000;
 const MOST_FIGURES = 6;
 const FIGURE_CHARS = 60;
 
@@ -43,7 +59,14 @@ function areFigures({ columns, rows, total }) {
 /** @param {{sheet: Rows, number: number, source: AnswerSource | null, charted: boolean, pageSize?: number}} props */
 function Sheet({ sheet, number, source, charted, pageSize }) {
   const { rows, save } = source ?? {};
-  const plot = useMemo(() => (charted ? null : plotOf(sheet)), [sheet, charted]);
+  const suited = useMemo(() => (charted ? null : plotOf({ ...sheet, total: sheet.rows.length })), [sheet, charted]);
+  const cut = sheet.rows.length < sheet.total;
+  // Where the first rows are a course in time, the chart needs the others too.
+  const whole = useLoad(async () => {
+    const wanted = cut && rows && suited?.type === "line" && sheet.total <= MOST_CHARTED_ROWS;
+    return wanted ? plotOf(await rows(number, { offset: 0, limit: MOST_CHARTED_ROWS })) : null;
+  }, [sheet, suited]);
+  const plot = cut ? !whole.error && whole.value : suited;
   const files = (/** @type {RowsView} */ view) => [
     html`<${Button} kind="quiet" small icon="download" onClick=${() => save?.(number, "csv", view)}>CSV<//>`,
     html`<${Button} kind="quiet" small icon="download" onClick=${() => save?.(number, "xlsx", view)}>Excel<//>`,
@@ -58,6 +81,7 @@ function Sheet({ sheet, number, source, charted, pageSize }) {
   return html`
     ${title}
     ${plot && html`<${Chart} plot=${plot} name=${sheet.name} />`}
+    <${Problem} error=${whole.error} retry=${whole.reload} />
     <${Table} sheet=${sheet} fetchRows=${fetchRows} actions=${save && files} pageSize=${pageSize} />`;
 }
 

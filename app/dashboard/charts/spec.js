@@ -108,7 +108,7 @@ function config() {
       labelLimit: 180,
     },
     axisX: { grid: false },
-    legend: { ...text, orient: "top", labelLimit: 200, symbolType: "circle" },
+    legend: { ...text, orient: "top", labelLimit: 200, symbolType: "circle", symbolOpacity: 1 },
     range: { category },
     mark: { color: category[0] },
     scale: { bandPaddingInner: 0.25 },
