@@ -16,8 +16,8 @@ MOST_EARLY_CHARS = 20_000  # a longer result is shown as text until the run has 
 
 
 def early_result(execution: Execution) -> dict[str, Any] | None:
-    """As a brief run has it."""
-    if execution.declined or len(execution.value) > MOST_EARLY_CHARS:
+    """As a brief run has it. None where only the answer's text tells it whole."""
+    if execution.declined or execution.corrections or execution.absent or len(execution.value) > MOST_EARLY_CHARS:
         return None
     value = msgspec.json.decode(execution.value)
     sheets = [asdict(sheet) | {"total": len(sheet.rows)} for sheet in sheets_of(value, execution.headings)]

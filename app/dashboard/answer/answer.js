@@ -41,7 +41,11 @@ export function runSource(id) {
 }
 
 /** @param {{text: string}} props */
-export const Single = ({ text }) => html`<p class=${text.length < FIGURE_CHARS ? "figure" : "text"}>${text}</p>`;
+export function Single({ text }) {
+  const laidOut = text.includes("\n") && text.includes("  "); // as a printed table is
+  if (laidOut) return html`<pre>${text}</pre>`;
+  return html`<p class=${text.length < FIGURE_CHARS && !text.includes("\n") ? "figure" : "text"}>${text}</p>`;
+}
 
 /** A result that is no table, as text. @param {Run} run */
 function singleOf({ value, sheets, artifacts, answer, corrections = [] }) {
