@@ -6,6 +6,7 @@ calls and two scripts. Writes are synced to disk, as always.
 
 import argparse
 import http.client
+import itertools
 import json
 import os
 import sqlite3
@@ -98,11 +99,14 @@ def single(bench, args):
     process = median_ms(lambda: subprocess.run([sys.executable, "-c", program], check=True, capture_output=True), 5)
     report("A new Python process: read the CSV, run the script", f"{process:.0f} ms", "", None)
     upload = bench.with_file("/v1/runs", query=QUESTION_IN_ENGLISH)
+    bench.model.script(f"param('turn', 0)\n{SCRIPT}")  # so that no replay comes from the cache
     analysis = bench.call("POST", "/v1/analyses", {"run": bench.ask()["id"]})["id"]
+    bench.model.script(SCRIPT)
+    replays = (f"/v1/analyses/{analysis}/replay?param.turn={turn}" for turn in itertools.count())
     for what, work, most in (
         ("A whole run, uploading a file seen before", lambda: bench.right(upload()), 0.5),
         ("A whole durable run on a data set", bench.ask, 1),
-        ("A replay over HTTP", lambda: bench.right(bench.call("GET", f"/v1/analyses/{analysis}/replay")), 0.2),
+        ("A replay over HTTP", lambda: bench.right(bench.call("GET", next(replays))), 0.2),
     ):
         ms = median_ms(work, args.repeats)
         report(what, f"{ms:.0f} ms, {ms / process:.2f} of that process", f"at most {most}", ms <= most * process)

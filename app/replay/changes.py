@@ -3,13 +3,15 @@
 import math
 import re
 from collections.abc import Iterator
+from typing import Any
 
-from app.replay.facts import ColumnCounts, JoinCounts, TableCounts, Wanted, count
+from app.replay.facts import ColumnCounts, JoinCounts, TableCounts, Wanted, count, texts_in
 from app.replay.matching import Matching
 from app.replay.saved import ColumnFacts, Facts, Join, Saved
 from workbench.errors import InputError
 from workbench.messages.message import Message, listed, message
 from workbench.runner.workspace import Workspace
+from workbench.sandbox.parameters import written_out
 
 _MORE_BLANKS = 0.05  # of the rows, beyond chance
 _MORE_MISFITS = 0.005  # the same for rows that match nothing or are spelt otherwise
@@ -19,8 +21,8 @@ _FEW_VALUES = 200  # among so few, a single new spelling is a fault
 _DROPS_REPEATS = r"drop_duplicates\((?:\)|[^()\n]{{0,80}}(?:{keys}))|(?i:select\s+distinct\s+\*)"
 
 
-async def changes(saved: Saved, workspace: Workspace, matching: Matching) -> list[Message]:
-    """What speaks against the result. `workspace` has the new data under its own names."""
+async def changes(saved: Saved, workspace: Workspace, matching: Matching, values: dict[str, Any]) -> list[Message]:
+    """What speaks against the result for these parameters. `workspace` has the new data under its own names."""
     known = {place: facts for place in matching.at_hand() if (facts := saved.inputs[place].facts)}
     if not known:
         return []
@@ -31,6 +33,7 @@ async def changes(saved: Saved, workspace: Workspace, matching: Matching) -> lis
         counts = await count(workspace, matching, saved.script, wanted, links)
     except InputError as error:
         return [error.message]
+    replaced = set(texts_in(saved.script)) - set(texts_in(written_out(saved.script, values))) if values else set()
     found = []
     for (place, facts), now in zip(known.items(), counts.tables, strict=True):
         problems = [*_absences(facts, now, matching, place, saved.script)]
@@ -38,7 +41,9 @@ async def changes(saved: Saved, workspace: Workspace, matching: Matching) -> lis
         if not ((len(known) == 1 or facts.repeated_rows) and re.search(drops_repeats, saved.script)):
             problems += _repeats(facts, now)
         for name, column in now.columns.items():
-            problems += _column(name, facts.columns[name], facts.rows, column, now.rows)
+            was = facts.columns[name]
+            sought = {value: rows for value, rows in was.sought.items() if value not in replaced}
+            problems += _column(name, was.model_copy(update={"sought": sought}), facts.rows, column, now.rows)
         found += [message("common-about", subject=matching.label(place), text=problem) for problem in problems]
     for (place, join), matches in zip(joins, counts.joins, strict=True):
         if matches:

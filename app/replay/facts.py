@@ -90,7 +90,7 @@ async def count(
     payload = {
         "tables": tables,
         "joins": [(order[place], column, order[parent], key) for place, column, parent, key in links],
-        "texts": _texts(script),
+        "texts": texts_in(script),
         "memory_mb": workspace.source.limits.script_memory_mb,
     }
     # A table's path tells its content, so the same data is counted once, whatever the parameters.
@@ -102,7 +102,7 @@ async def count(
     return msgspec.json.decode(counted, type=Counts)
 
 
-def _texts(script: str) -> list[str]:
+def texts_in(script: str) -> list[str]:
     """The script's string literals, and those within them, as in SQL."""
     try:
         nodes = list(ast.walk(ast.parse(script)))

@@ -23,7 +23,8 @@ _DAYS = {"today": 0, "yesterday": -1, "今日": 0, "昨日": -1}
 _MONTHS = {"this month": 0, "last month": -1, "今月": 0, "先月": -1}
 _DAYS_AGO = re.compile(r"today\s*-\s*(\d{1,5})d")
 _CLOCK = re.compile(
-    r"(?i)\b(?:today|now|utcnow|current_date|current_timestamp|localtimestamp|get_current_time\w*|time\.time)\b"
+    r"""(?i)\.(?:today|now|utcnow)\b|['"](?:today|now)['"]|\b(?:today|now|(?:local|gm)?time|time_ns)\(\)"""
+    r"|\btime\.strftime|current_(?:local)?(?:date|time)|localtimestamp"
 )
 
 

@@ -59,7 +59,7 @@ async def replay_read(saved: Saved, workspace: Workspace, way: Way, parameters: 
     given, question = workspace.source, as_asked(saved.question, saved.script, values)
     execution, changed = await asyncio.gather(
         runner.execute(dataclasses.replace(given, read=matching.lake), saved.script, question, values),
-        changes(saved, workspace, matching),
+        changes(saved, workspace, matching, values),
     )
     changed += read_otherwise(saved, matching)
     if execution.error and execution.error.code.startswith("parameter-"):

@@ -147,7 +147,8 @@ class Schedules:
         if source.number:
             stored = await self.database.read(datasets.find, str(source.owner), kept.dataset, source.number)
             now = ids.created(stored.id).timestamp()
-        standing = Standing.model_validate_json(row.alerted).model_copy(update={"data": version, "since": now})
+        standing = Standing.model_validate_json(row.alerted)
+        standing.data, standing.since = source.digest or version, now
         return row._replace(seen=version or UNKNOWN, alerted=standing.model_dump_json())
 
 

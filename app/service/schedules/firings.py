@@ -77,12 +77,15 @@ class Firings:
             return seen
         seen.run.dataset, seen.run.version = kept.dataset, source.number
         try:
-            seen.version = seen.content = await self.replays.version(kept.owner, source)
+            seen.version = await self.replays.version(kept.owner, source)
+            seen.content = source.digest or seen.version  # the same files, uploaded again, are no fresher
             values = settled(declared(saved), plan.parameters, datetime.now(plan.zone()).date())
             replayed = await self.replays.get(kept, values, version=source.number)
-            seen.run, seen.content = await replayed.run(), seen.version or replayed.etag
+            seen.run, seen.content = await replayed.run(), seen.content or replayed.etag
             await expect_confined(seen.run, plan.expect, self.workspaces.readers, self.workspaces.scratch)
         except DSStarError as error:
+            if error.message.code == "service-no-database":  # our own, which is no news of the data
+                raise
             seen.run.status, seen.run.reasons = "failed", [self.data.without_paths(voice.say(error.message))]
         except Exception as error:  # whatever it is, the targets must hear of it
             log.error("A firing failed", extra={"analysis": kept.id, "error": type(error).__name__})

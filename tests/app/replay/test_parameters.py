@@ -3,6 +3,7 @@
 import asyncio
 import datetime
 import random
+import re
 import subprocess
 import sys
 
@@ -16,6 +17,7 @@ from app.replay.run import replay
 from app.replay.saved import parse_saved
 from app.runs.exports import program_of
 from executors.record import Reading, Run
+from tests.standin import python
 from workbench.errors import InputError
 
 ORDERS = """\
@@ -102,6 +104,28 @@ def test_a_value_is_never_code(analysis, total):
     for text in ("x' OR '1'='1", "x' or shop != 'x"):
         run = replayed(shop=text)
         assert run.value == 0 and text in run.corrections[0]
+
+
+def test_a_default_that_is_gone_counts_only_where_it_is_used(analysis, tmp_path):
+    orders = tmp_path / "data" / "orders.csv"
+    orders.write_text("day,shop,units\n" + "".join(f"2024-03-09,New York,{units}\n" for units in range(1, 30)))
+    replayed = analysis('result = df.loc[df["shop"] == param("shop", "New York"), "units"].sum()')
+    orders.write_text(orders.read_text().replace("New York", "Boston"))
+    assert (replayed().status, replayed(shop="Boston").status) == ("unverified", "verified")
+
+
+def test_a_hidden_value_can_be_a_default(ask, model, tmp_path):
+    rows = "".join(f"o'hara{number:02}@example.org,{number}\n" for number in range(40))
+    (people := tmp_path / "people.csv").write_text(f"email,spend\n{rows}")
+
+    def script(prompt):
+        [standin] = re.findall(r"What did (\S+) spend", prompt.partition("# Question")[2])
+        return python(f'who = param("email", "{standin}")\nresult = df.loc[df["email"] == who, "spend"].sum()')
+
+    model.script(coder=script, checker=script)
+    run = ask("What did o'hara07@example.org spend?", people)
+    assert (run.status, run.value, run.parameters) == ("verified", 7, {"email": "o'hara07@example.org"})
+    assert "hara" not in str(model.requests)
 
 
 def test_a_value_outside_quotes_is_refused(analysis):

@@ -4,6 +4,8 @@ import csv
 import io
 from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
+
 from tests.conftest import SALES
 
 BY_REGION = """\
@@ -91,3 +93,26 @@ def test_a_folder_is_never_shown_as_it_was(team, alice):
         file.write_text(SALES)
     alice.delete(analysis)
     assert not list(team.home.glob(f"owners/*/read/*/{analysis.rpartition('/')[2]}"))
+
+
+def test_a_database_is_asked_every_time(start, environment, postgres, model):
+    with psycopg.connect(address := postgres.new_database(), autocommit=True) as database:
+        database.execute("CREATE TABLE sales AS VALUES ('East', 1), ('O''Hare', 20)")
+        database.execute("ALTER TABLE sales RENAME column1 TO region; ALTER TABLE sales RENAME column2 TO units")
+        environment["DSSTAR_DATABASES"] = f"shop={address}"
+        server = start("serve")
+        server.model, caller = model, server.caller()
+        total = "select coalesce(sum(units), 0) from sales where region = :region"
+        _, analysis = saved(
+            server, caller, "shop", f'result = query("{total}", region=param("region", "East")).iloc[0, 0]'
+        )
+        assert caller.get(f"{analysis}/parameters").json()[0]["choices"] == ["East", "O'Hare"]
+        replay = f"{analysis}/replay?param.region=O'Hare"
+        first = caller.get(replay)
+        known = {"If-None-Match": first.headers["ETag"]}
+        assert (first.json()["value"], caller.get(replay, headers=known).status_code) == (20, 304)
+        database.execute("INSERT INTO sales VALUES ('O''Hare', 30)")
+        second = caller.get(replay, headers=known).json()
+        assert second["value"] == 50 and second["as_of"] > first.json()["as_of"]
+        assert "Mars" in caller.get(f"{analysis}/replay?param.region=Mars").json()["answer"]
+        assert "by time" in caller.post(f"{analysis}/schedules", json={"on_change": True}).json()["detail"]
