@@ -12,7 +12,7 @@ WORKDIR /source
 # The dependencies first, so that a change to the source does not compile llama.cpp again.
 COPY pyproject.toml constraints.txt ./
 RUN python -c "import tomllib; p = tomllib.load(open('pyproject.toml', 'rb'))['project']; \
-print(*p['dependencies'], *p['optional-dependencies']['local'], *p['optional-dependencies']['s3'], sep='\n')" > requirements.txt \
+print(*p['dependencies'], *(d for e in ('local', 's3', 'mysql') for d in p['optional-dependencies'][e]), sep='\n')" > requirements.txt \
     && pip install -r requirements.txt -c constraints.txt
 COPY . .
 RUN pip install --no-deps .
