@@ -10,7 +10,8 @@ from workbench.errors import InputError
 from workbench.messages.voice import Voice
 from workbench.runner import folders
 from workbench.runtime.expectations import evaluate
-from workbench.sandbox.client import Budget, Sandbox
+from workbench.sandbox.client import Budget
+from workbench.sandbox.seam import AnySandbox
 
 SHOWN_CHARS = 200
 BUDGET = Budget(seconds=10, memory_mb=2_048, disk_mb=1, files=1, output_mb=1, value_mb=1)
@@ -31,7 +32,7 @@ def expect(run: Run, expressions: Sequence[str]) -> None:
         _add_checks(run, expressions, evaluate((run.value, list(expressions))))
 
 
-async def expect_confined(run: Run, expressions: Sequence[str], sandbox: Sandbox, scratch: Path | None) -> None:
+async def expect_confined(run: Run, expressions: Sequence[str], sandbox: AnySandbox, scratch: Path | None) -> None:
     """For those of a file or a request. They can read nothing but the result."""
     if not (expressions and _has_result(run)):
         return

@@ -208,9 +208,12 @@ class Replays:
                 if state is None or state != await self.version(request.person, request.source):
                     folder = folder.with_name(_digest(folder.name, label.etag))  # so that only its ID finds it
                 await asyncio.to_thread(replays.place, draft, folder)
+            except Exception:
+                await self._unless_deleted(request)  # that may be the cause
+                raise
             finally:
                 disk.remove(draft)
-                await self._unless_deleted(request)
+            await self._unless_deleted(request)
             await asyncio.to_thread(replays.prune, folder.parent, limits.cached_replays, limits.cached_replays_mb * MB)
         self._data.cache_grew = True
         return Replayed(request.kept.owner, folder, label, brief)

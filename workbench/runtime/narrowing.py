@@ -5,6 +5,7 @@ is not known here to be harmless counts against it, and the script then gets who
 """
 
 import ast
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -117,7 +118,7 @@ def _are_names(key: ast.expr) -> bool:
     return all(isinstance(item, ast.Constant) and isinstance(item.value, str) for item in items)
 
 
-def _are_constant(arguments: list[ast.expr | ast.keyword] | list[ast.keyword]) -> bool:
+def _are_constant(arguments: Sequence[ast.AST]) -> bool:
     """Nor is one an `axis`, along which other columns would matter."""
     nodes = [node for argument in arguments for node in ast.walk(argument)]
     plain = all(isinstance(node, ast.Constant | ast.List | ast.Load | ast.keyword) for node in nodes)
