@@ -115,6 +115,22 @@ def test_an_assumption_is_a_choice(page, team, opened, alice, dataset):
     assert "not this one: Ink counts as a unit." in team.model.prompts("checker")[0]
 
 
+def test_a_reading_that_only_the_check_brought_out_can_be_taken_and_kept(page, team, opened, alice, dataset):
+    cheapest = "result = df.groupby('product')['price'].min().idxmin()"
+    dearest = "result = (df.units * df.price).groupby(df['product']).sum().idxmax()"
+    examiner = "Verdict: both\nA reads: the lowest price.\nB reads: the most money."
+    team.model.script(cheapest, checker=[python(dearest), python(cheapest)], examiner=examiner)
+    first = opened("Which product is best?")
+    expect(first.locator(".side")).to_have_text([re.compile("lowest price.*Pen"), re.compile("most money.*Ink")])
+    team.model.script(dearest)
+    press(first, "Use this reading")
+    second = page.get_by_role("article", name="Use this reading instead: the most money.")
+    press(second, "Keep as the definition")
+    expect(second).to_contain_text("Kept as the definition")
+    [kept] = alice.get(f"/v1/datasets/{dataset}/definitions").json()["items"]
+    assert kept["text"] == "the most money."
+
+
 def test_answers_that_disagree_stand_side_by_side(page, team, opened):
     checker = python("result = df[df['product'] != 'Pad'].groupby('region')['units'].max()")
     team.model.script(BY_REGION, checker=checker, examiner="I cannot tell.")
