@@ -1,6 +1,6 @@
 // The frame around every screen: the header, the sign-in, the language and the theme.
 
-import { resume, session } from "./account/session.js";
+import { session } from "./account/session.js";
 import { Account, SignIn } from "./account/views.js";
 import {
   address,
@@ -117,6 +117,5 @@ const { module, query } = route.value;
 if (module) import(`./${module}.js`).catch(() => {}); // beside the words; the screen tells of a failure
 applyTheme(embedded ? query.theme : null);
 await speak(embedded ? query.language : null);
-if (!embedded) await resume();
 document.body.replaceChildren();
 render(html`<${Frame} />`, document.body);

@@ -30,7 +30,7 @@ from workbench.messages.message import verbatim
 router = APIRouter(prefix="/v1/datasets/{dataset_id}/definitions", tags=["definitions"])
 
 YAML = "application/yaml"
-A_FILE = {YAML: {"schema": {"type": "string"}, "example": "version: 1\ndefinitions:\n- text: Leave out test orders.\n"}}
+A_FILE = {YAML: {"schema": {"type": "object"}, "example": "version: 1\ndefinitions:\n- text: Leave out test orders.\n"}}
 
 
 class DefinitionRequest(Wording):

@@ -19,12 +19,15 @@ async def shown(permit: Permit, run: str) -> str:
     return await asyncio.to_thread(result_of, run) if permit.result_only else run
 
 
-def result_of(run: str) -> str:
-    """Without the trace, script, notes and reasons, any of which may quote cells that are not in the result."""
+def result_of(run: str | bytes, withheld: str | None = None) -> str:
+    """Without the trace, script, notes and reasons, any of which may quote cells that are not in the result.
+
+    `withheld` says so in their place; by default, in the language of the question.
+    """
     stored = msgspec.json.decode(run, type=dict[str, msgspec.Raw])
     fields: dict[str, object] = {name: value for name, value in stored.items() if name in _RESULT}
     status, query = (msgspec.json.decode(stored[name]) for name in ("status", "query"))
-    withheld = Voice.of(query, "http")("sharing-result-only")
+    withheld = withheld or Voice.of(query, "http")("sharing-result-only")
     artifacts = msgspec.json.decode(stored["artifacts"])
     fields["artifacts"] = [each for each in artifacts if not FINDING.fullmatch(each["name"])]
     fields |= {name: [] for name in ("earlier", "plan", "checks", "files", "tables", "trace")}

@@ -49,6 +49,3 @@ export async function signOut() {
   sessionStorage.clear();
   location.reload();
 }
-
-/** Nothing needs to be waited for: `Account` asks who this is while the screen loads. */
-export async function resume() {}

@@ -68,7 +68,7 @@ export function Spent({ amount, budget, period }) {
     const words = t("account-spent-of", { unit, spent: text(spent), most: text(most) });
     return html`
       <span>${words} ${spent >= most && html`<span class="badge bad">${t("account-used-up")}</span>`}</span>
-      <meter aria-label=${words} value=${most ? spent / most : 1} low="0.8" high="0.99" optimum="0" />`;
+      <progress aria-label=${words} class=${spent >= most ? "full" : undefined} value=${most ? spent / most : 1} />`;
   }
   return html`<div class="account-spent">${line("tokens", count)}${line("cost", money)}</div>`;
 }

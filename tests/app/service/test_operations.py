@@ -130,7 +130,7 @@ def test_a_data_set_of_schema_2_opens_with_no_marks(kind, request, tmp_path, mon
             connection.exec_driver_sql(f"INSERT INTO datasets VALUES ('{dataset}', 'alice', 'Sales')")
             connection.exec_driver_sql(f"INSERT INTO versions VALUES ('v', '{dataset}', 1, 'source')")
     with closing(Database(settings)) as database, database.engine.connect() as connection:
-        assert datasets.find(connection, "alice", dataset) == ("v", dataset, "Sales", 1, "source", "{}")
+        assert datasets.find(connection, "alice", dataset) == ("v", dataset, "Sales", 1, "source", "{}", "alice")
 
 
 def test_a_database_that_is_away_is_named_without_its_password(tmp_path):
