@@ -35,10 +35,14 @@ if TYPE_CHECKING:
     )
     from dsstar.records import Event
     from dsstar.result import Result
+
+    __version__: str
 else:
 
     def __getattr__(name):
         """Each name is imported at its first use, so that the command and `import dsstar` start at once."""
+        if name == "__version__":
+            return importlib.import_module("importlib.metadata").version("dsstar")
         if name not in __all__:
             raise AttributeError(f"module 'dsstar' has no attribute {name!r}")
         module = {"Client": "client", "Event": "records", "Result": "result"}.get(name, "local")

@@ -32,7 +32,6 @@ class Input:
     place: Path | str = field(repr=False)  # an absolute path; or an address, which may hold a password
     name: str | None = None  # where it is not the file's own
     snapshot: frames.Snapshot | None = None  # whose file `place` is, and which lasts as long as this does
-    notes: Sequence[str] = ()
 
 
 One: TypeAlias = str | os.PathLike[str] | Frame | Columns | Input
@@ -58,7 +57,7 @@ def _input(given: Any, name: str, *, is_named: bool = False) -> Input:
         return Input(given)
     if not isinstance(given, str | os.PathLike):
         snapshot = frames.snapshot(given, name)
-        return Input(snapshot.path, snapshot=snapshot, notes=snapshot.notes)
+        return Input(snapshot.path, snapshot=snapshot)
     if not os.fspath(given) or not os.path.exists(path := Path(given).expanduser().absolute()):
         raise InputError(say("python-no-file", path=os.fspath(given)[:200]))
     if is_named and path.is_file():

@@ -3,33 +3,43 @@
 import collections
 import functools
 import io
+import json
 import os
 import shutil
 import sys
 import tempfile
 import threading
 import weakref
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from dsstar.errors import InputError
 from dsstar.words import say
 
-TYPED = b"dsstar.typed"  # in a file's metadata: its columns are what they say, so text is never taken for numbers
+TYPED = b"dsstar.typed"  # in a file's metadata: its columns are what they say, and this is what they could not carry
 RECENT = 4  # snapshots that stay for a further question, though no result needs them
 YEARS = range(1900, 2101)
+
+
+@dataclass
+class _Lost:
+    """The reader makes notes of it, for the model and the caller."""
+
+    mixed: list[str] = field(default_factory=list)  # the columns that were made text
+    orders: dict[str, list[str]] = field(default_factory=dict)  # of ordered categories
+    index: bool = False
 
 
 class Snapshot:
     """A frame as it was at one time. Its file goes when it does."""
 
-    def __init__(self, table: Any, name: str, notes: list[str]) -> None:
+    def __init__(self, table: Any, name: str) -> None:
         import pyarrow.parquet as pq
 
-        self.notes = notes
         self.path = Path(tempfile.mkdtemp(dir=scratch()), f"{name.removesuffix('.parquet')}.parquet")
         weakref.finalize(self, _remove, self.path.parent, os.getpid())
-        pq.write_table(table.replace_schema_metadata({TYPED: b"1"}), self.path)
+        pq.write_table(table, self.path)
 
 
 _snapshots: weakref.WeakValueDictionary[tuple[int, str, str], Snapshot] = weakref.WeakValueDictionary()
@@ -40,15 +50,19 @@ _lock = threading.Lock()
 def snapshot(frame: Any, name: str) -> Snapshot:
     import pyarrow as pa
 
-    notes: list[str] = []
+    lost = _Lost()
     try:
-        table = _as_arrow(frame, notes)
+        table = _as_arrow(frame, lost)
         if not table.num_columns:
             raise InputError(say("python-no-columns", name=name))
+        if isinstance(frame, pa.RecordBatchReader) and not table.num_rows:
+            raise InputError(say("python-spent-stream", name=name))
+        lost.orders = _orders(table)
+        table = table.replace_schema_metadata({TYPED: json.dumps(asdict(lost))})
         key = os.getpid(), name, _fingerprint(table)
         with _lock:
             if (found := _snapshots.get(key)) is None:
-                found = _snapshots[key] = Snapshot(table, name, notes)
+                found = _snapshots[key] = Snapshot(table, name)
                 _recent.append(found)
     except pa.ArrowException as error:
         raise InputError(say("python-odd-frame", name=name, cause=error)) from None
@@ -92,38 +106,56 @@ def _fingerprint(table: Any) -> str:
     return digest.hexdigest()
 
 
-def _as_arrow(frame: Any, notes: list[str]) -> Any:
+def _orders(table: Any) -> dict[str, list[str]]:
+    """The ordered categories whose values would sort in another way."""
+    orders = {}
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        if getattr(column.type, "ordered", False) and column.num_chunks:
+            categories = column.unify_dictionaries().chunk(0).dictionary
+            if not categories.equals(categories.sort()):
+                orders[name] = list(map(_as_text, categories.to_pylist()))
+    return orders
+
+
+def _as_arrow(frame: Any, lost: _Lost) -> Any:
     import pyarrow as pa
 
     pd, library = sys.modules.get("pandas"), type(frame).__module__.partition(".")[0]
     if pd and isinstance(frame, pd.DataFrame | pd.Series):
-        named = _pandas_columns(frame.to_frame(frame.name or "value") if frame.ndim == 1 else frame)
-        return pa.table([_from_pandas(name, column, notes) for name, column in named], _apart(n for n, _ in named))
+        named = _pandas_columns(frame, lost)
+        return pa.table([_from_pandas(name, column, lost) for name, column in named], _apart(n for n, _ in named))
     if library == "polars" and hasattr(frame, "collect"):
         frame = frame.collect()
     elif library == "polars" and hasattr(frame, "to_frame"):
         frame = frame.to_frame()
+    elif isinstance(frame, pa.Array | pa.ChunkedArray):
+        frame = pa.table({"value": frame})
     if not hasattr(frame, "__arrow_c_stream__"):
         raise InputError(say("python-not-data", kind=type(frame).__name__))
     if library == "polars":  # Arrow would get the addresses of Python objects
         objects = [name for name, kind in frame.schema.items() if kind.is_object()]
-        notes += [say("python-mixed-column", column=name) for name in objects]
+        lost.mixed += objects
         frame = frame.with_columns(frame[name].map_elements(_as_text, str) for name in objects).to_arrow()
     table = pa.table(frame)
     columns = [
-        _from_pandas(name, column.to_pandas(), notes) if "<pandas." in str(column.type) else column
+        _from_pandas(name, column.to_pandas(), lost) if "<pandas." in str(column.type) else column
         for name, column in zip(table.column_names, table.columns, strict=True)
     ]
     return pa.table(columns, _apart(table.column_names))
 
 
-def _pandas_columns(frame: Any) -> list[tuple[str, Any]]:
+def _pandas_columns(given: Any, lost: _Lost) -> list[tuple[str, Any]]:
     """The levels of the index that are labels, then the columns."""
+    frame = given.to_frame("value" if given.name is None else given.name) if given.ndim == 1 else given
     columns, levels = [(_label(name), column) for name, column in frame.items()], []
     for place, name in enumerate(frame.index.names):
         level = frame.index.get_level_values(place)
         if name is None and frame.index.nlevels == 1 and _numbers_rows(level):
-            continue
+            if level.equals(sys.modules["pandas"].RangeIndex(len(level))):
+                continue
+            if given.ndim == 2:  # a series is nothing without its labels, as after `value_counts`
+                lost.index = True
+                continue
         name, values = "index" if name is None else _label(name), level.to_series(index=frame.index)
         if not any(name == other and values.equals(column) for other, column in columns):
             levels.append((name, values))
@@ -162,15 +194,15 @@ def _apart(names: Any) -> list[str]:
     return list(found)
 
 
-def _from_pandas(name: str, column: Any, notes: list[str]) -> Any:
+def _from_pandas(name: str, column: Any, lost: _Lost) -> Any:
     import pandas as pd
     import pyarrow as pa
 
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes = column.cat.codes.to_numpy()
-        categories = _from_pandas(name, column.cat.categories.to_series(), notes)
+        categories = _from_pandas(name, column.cat.categories.to_series(), lost)
         categories = categories.combine_chunks() if isinstance(categories, pa.ChunkedArray) else categories
-        return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), categories)
+        return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), categories, ordered=column.cat.ordered)
     if isinstance(column.dtype, pd.SparseDtype):
         column = column.sparse.to_dense()
     if isinstance(column.dtype, pd.PeriodDtype):  # Arrow would keep only its ordinal
@@ -179,6 +211,6 @@ def _from_pandas(name: str, column: Any, notes: list[str]) -> Any:
         try:
             return pa.array(column, from_pandas=True)
         except (pa.ArrowException, OverflowError, UnicodeError):
-            notes.append(say("python-mixed-column", column=name))
+            lost.mixed.append(name)
     cells = zip(column, column.isna(), strict=True)
     return pa.array([None if lacks else _as_text(cell) for cell, lacks in cells], pa.large_string())

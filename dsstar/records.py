@@ -137,6 +137,8 @@ def fields_of(options: Mapping[str, object], shape: type) -> Json:
             value = str(Path(value).expanduser().absolute())  # it names other files, beside itself
         elif isinstance(value, os.PathLike):
             value = read_text(Path(value))
+        elif name in ("knowledge", "script", "recipe") and isinstance(value, str) and os.path.isfile(value):
+            raise InputError(say("python-name-as-text", name=name, path=value))  # text never opens a file
         if known[name] == Sequence[str] and value is not None:
             value = [value] if isinstance(value, str) else list(map(str, value))  # type: ignore[call-overload]
         if value is not None and name != "progress":

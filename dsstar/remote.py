@@ -58,6 +58,10 @@ class Remote:
         self, kind: Kind, inputs: Sequence[Input], fields: Json, parent: Finished | str | None, listener: Listener
     ) -> Finished:
         files, skipped = uploads_of(inputs)
+        if "definitions" in fields:
+            raise InputError(say("python-definitions-to-server"))
+        if isinstance(parent, Finished) and not parent.run.get("request"):
+            raise InputError(say("python-replay-not-kept"))
         if parent:
             fields = fields | {"parent": parent if isinstance(parent, str) else parent.run["id"]}
         once = {"Idempotency-Key": secrets.token_hex(16)}
@@ -82,6 +86,8 @@ class Remote:
             return dataset
 
     async def export(self, finished: Finished, form: str) -> str:
+        if not finished.run.get("request"):  # a replay
+            raise InputError(say("python-nothing-to-save"))
         return (await self._request("GET", f"/v1/runs/{finished.run['id']}/{form}")).content.decode()
 
     async def replay(

@@ -1,5 +1,6 @@
 """A finished run, as Python has it."""
 
+import contextlib
 import functools
 import json
 import os
@@ -63,9 +64,23 @@ class Result:
     model: str
     request: Json | None
 
-    def __init__(self, session: "Session", finished: Finished) -> None:
+    def __init__(self, session: "Session | None", finished: Finished) -> None:
         vars(self).update({name: value for name, value in finished.run.items() if not hasattr(Result, name)})
-        self._session, self.finished = session, finished
+        self._origin, self.finished = session, finished
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle has the run and its files. It has neither the data nor a key or a password."""
+        files = {}
+        for artifact in self.artifacts:
+            with contextlib.suppress(DSStarError):  # reading it from the copy will say that it is gone
+                files[artifact["name"]] = self.read(artifact["name"])
+        return Result, (None, Finished(self.finished.run, functools.partial(_write_kept, files)))
+
+    @property
+    def _session(self) -> "Session":
+        if self._origin is None:
+            raise InputError(say("python-copied-result"))
+        return self._origin
 
     def to_dict(self) -> Json:
         """The run, as `dsstar ask --json` prints it."""
@@ -158,6 +173,12 @@ class Result:
         if target.exists() and any(path.exists() and target.samefile(path) for path in inputs):
             raise InputError(say("python-would-replace", path=target))
         return target
+
+
+async def _write_kept(files: dict[str, bytes], artifact: Artifact, target: Path) -> None:
+    if artifact["name"] not in files:
+        raise DSStarError(say("python-file-gone", name=artifact["name"]))
+    target.write_bytes(files[artifact["name"]])
 
 
 def _is_saved_analysis(path: Path) -> bool:

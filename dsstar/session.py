@@ -87,7 +87,7 @@ class Session:
         """Run a saved analysis again, with no model: a file that `save` wrote, a result, or a server's ID."""
         fields, inputs = fields_of(options, Reading), await self._inputs(data)
         finished = await self._backend.replay(_named(analysis), inputs, fields, plain(parameters or {}))
-        return self._answered(finished, inputs)
+        return self._answered(finished)
 
     async def predict_async(
         self, model: Result | str | os.PathLike[str], data: Data | None = None, **options: Unpack[PredictOptions]
@@ -141,14 +141,13 @@ class Session:
         with speaking(voice_for(words)), listening(options.get("progress")) as listener:
             fields = fields | fields_of(options, shape)
             inputs = await self._inputs(data)
-            return self._answered(await self._backend.run(kind, inputs, fields, parent, listener), inputs)
+            return self._answered(await self._backend.run(kind, inputs, fields, parent, listener))
 
     async def _inputs(self, data: Data | None) -> list[Input]:
         self._backend.start()
         return await asyncio.to_thread(inputs_of, data)
 
-    def _answered(self, finished: Finished, inputs: list[Input]) -> Result:
-        finished.run["notes"] += [note for each in inputs for note in each.notes]
+    def _answered(self, finished: Finished) -> Result:
         result = Result(self, finished)
         if result.status in ("verified", "unverified"):
             return result

@@ -32,7 +32,9 @@ def tables_of(value: Any, run: Json, name: str = "") -> dict[str, Table]:
         return {}
     if typed or not any(isinstance(part, list | dict) for part in value.values()):
         label, figure = run["headings"].get(name) or ("", "")
-        return {name: Table([label or "name", figure or "value"], [list(pair) for pair in value.items()], typed)}
+        label, figure = label or "name", figure or "value"
+        columns = [label, f"{figure}_" if figure == label else figure]
+        return {name: Table(columns, [list(pair) for pair in value.items()], typed)}
     parts = (tables_of(part, run, f"{name} {key}".strip()) for key, part in value.items())
     return {key: table for part in parts for key, table in part.items()}
 
@@ -66,7 +68,7 @@ def _column(cells: list[Any], kind: Json) -> "pd.Series[Any]":
     import pandas as pd
 
     if kind.get("keys"):  # JSON has every key as text
-        cells = [_unquoted(cell, kind.get("type", "")) for cell in cells]
+        cells = [_unquoted(cell, kind) for cell in cells]
     with contextlib.suppress(TypeError, ValueError, OverflowError):  # a type that JSON cannot carry, such as complex
         if "categories" in kind:
             values, categories = _typed(cells, kind["type"]), _typed(kind["categories"], kind["type"])
@@ -76,8 +78,9 @@ def _column(cells: list[Any], kind: Json) -> "pd.Series[Any]":
     return pd.Series(cells)
 
 
-def _unquoted(key: str, dtype: str) -> Any:
-    if key == "None" and dtype != "str":
+def _unquoted(key: str, kind: Json) -> Any:
+    dtype = kind.get("type", "")
+    if key == "None" and (kind.get("missing") or dtype != "str"):
         return None
     return json.loads(key.lower()) if dtype.lower().startswith(("int", "uint", "float", "double", "bool")) else key
 

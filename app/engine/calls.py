@@ -7,6 +7,7 @@ import gc
 import importlib
 import os
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 Json = dict[str, Any]
 
+TRIM_SECONDS = 60  # measuring the cache looks at each of its files
+
 
 class Given(contextlib.ExitStack):
     """One call's data, and whom it speaks to."""
@@ -49,11 +52,18 @@ class Given(contextlib.ExitStack):
 
 
 class Calls:
-    """Each public method but `close` is a call."""
+    """Each async public method but `close` is a call."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self._workspaces = settings, Workspaces(settings, long_lived=True)
         self._workspaces.readers.start()
+        self._trimmed = time.monotonic()
+
+    def trim(self) -> None:
+        """Between calls. A notebook may run for weeks, and each change to a frame adds a table to the cache."""
+        if time.monotonic() - self._trimmed > TRIM_SECONDS:
+            self._workspaces.trim()
+            self._trimmed = time.monotonic()
 
     async def run(self, given: Given, kind: str, fields: Json, parent: Json | None) -> Json:
         from app.definitions import file

@@ -89,6 +89,8 @@ class _Engine:
         voice = Voice(request["language"], "http")
         try:
             self._calls = self._calls or Calls(read_settings())
+            if len(self._tasks) == 1 and request["call"] != "predict":  # whose model may be in the cache
+                self._calls.trim()
             with Given(request["inputs"], voice, tell) as given:
                 send(result=await getattr(self._calls, request["call"])(given, **request["arguments"]))
         except Exception as error:

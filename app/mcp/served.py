@@ -31,14 +31,17 @@ class Served:
         items = (await self._remote.get("/v1/datasets", limit=1_000))["items"]
         found = [item["id"] for item in items if item["id"] == name]
         found = found or [item["id"] for item in items if not name or item["name"] == name]
-        if len(found) != 1 and not name:
+        if len(found) > 1:
             raise InputError("mcp-choose-data")
-        return {"dataset": found[0] if len(found) == 1 else name}
+        if not found and not name:
+            raise InputError("mcp-no-data-set")
+        return {"dataset": found[0] if found else name}
 
     async def replayed(self, analysis: str, data: str | None) -> tuple[Path | str, dict[str, Any]]:
         if not analysis.isalnum():
             raise InputError("mcp-unknown-analysis")
-        return analysis, await self.data(data) if data else {}
+        has_own = not data and (await self._remote.get(f"/v1/analyses/{analysis}"))["dataset"]
+        return analysis, {} if has_own else await self.data(data)
 
     def parent(self, run_id: str) -> str:
         return run_id

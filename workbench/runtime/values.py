@@ -94,7 +94,7 @@ def column_types(value: Any, labelled: Labelled = is_labelled, name: str = "") -
         return {key: columns for each in found for key, columns in each.items()}
     if isinstance(value, dict) and value:
         labels = pd.Index(list(value), tupleize_cols=False)
-        return {name: [_typed("name", labels) | {"keys": True}, _typed("value", pd.Series(list(value.values())))]}
+        return {name: [_keyed("name", labels), _typed("value", pd.Series(list(value.values())))]}
     if isinstance(value, list) and value and all(isinstance(record, dict) for record in value):
         if len(value) * len({key for record in value for key in record}) > 2 * sum(map(len, value)):
             return {}  # they share few names, so they are no table
@@ -105,12 +105,17 @@ def column_types(value: Any, labelled: Labelled = is_labelled, name: str = "") -
             return {name: [figures]}
         if value.index.nlevels == 1 and value.index.is_unique:
             label = "name" if value.index.name is None else _key(value.index.name)
-            return {name: [_typed(label, value.index) | {"keys": True}, figures]}
+            return {name: [_keyed(label, value.index), figures]}
         value, labelled = value.to_frame("value" if value.name is None else value.name), lambda _: True
     if not isinstance(value, pd.DataFrame):
         return {}
     frame = value.reset_index(allow_duplicates=True) if labelled(value) else value
     return {name: [_typed(title, column) for title, (_, column) in zip(_names(frame), frame.items(), strict=True)]}
+
+
+def _keyed(name: str, labels: pd.Index) -> dict[str, Any]:
+    """JSON has each key as text, so a missing one reads as the word None."""
+    return _typed(name, labels) | {"keys": True} | ({"missing": True} if labels.hasnans else {})
 
 
 def _typed(name: str, cells: pd.Series | pd.Index) -> dict[str, Any]:

@@ -3,3 +3,4 @@ mcp-unknown-analysis = There is no saved analysis of that name. `list_data` show
 mcp-choose-data = Say in `data` which data set to use. `list_data` shows them.
 mcp-no-data = Only saved analyses were given. Add the files or folders to ask about.
 mcp-no-token = A read-only token cannot use MCP. Sign in with a key or an access token.
+mcp-no-data-set = You have no data set on this server. Upload one on its page, or have one shared with you.

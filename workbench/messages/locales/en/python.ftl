@@ -10,7 +10,6 @@ python-empty-folder = { $path } has no file to send. Check the path.
 python-not-data = A { $kind } is not data that dsstar takes. Pass a path, an address, a frame of pandas, Polars or Arrow, or a list or dictionary of them. `pandas.DataFrame(…)` makes a frame of most other things.
 python-no-columns = The frame { $name } has no columns.
 python-odd-frame = The frame { $name } cannot be stored ({ $cause }). Convert that column to numbers, dates or text.
-python-mixed-column = The column { $column } holds values of several kinds, or Python objects, so all were read as text.
 python-not-sent = Hidden files and links that leave the folder were not sent ({ $count }): { $names }
 python-dataset-without-server = `dataset` and `version` name data on a server. Use dsstar.Client(url, key), or pass the data itself.
 python-parent-without-server = Only a server keeps runs by their IDs. Pass the result itself as `parent`.
@@ -65,3 +64,8 @@ python-server-refused-key = The server refused the key. { $way ->
    *[http] Pass as `key`, or set as DSSTAR_API_KEY,
 } your secret, without the name before it.
 python-server-not-a-run = The server's answer is not a run of this version of dsstar. Check { python-server-option }.
+python-spent-stream = The stream { $name } has no rows, perhaps since it was read before. Pass the table that `read_all()` gives.
+python-copied-result = This result was pickled or copied, so it no longer has its data. To ask on, pass it as `parent` with the data; to save it, use the original.
+python-name-as-text = `{ $name }` takes text, but { $path } is a file's name. For that file's text, pass it as a pathlib.Path.
+python-definitions-to-server = A server takes no file of definitions. Add them to a data set there, and pass that as `dataset`.
+python-replay-not-kept = A server keeps no replay, so none can be followed up. Ask the whole question instead.

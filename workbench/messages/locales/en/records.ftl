@@ -17,3 +17,6 @@ records-inner-list = The list { $name } is a table of its own; its parent_row is
 records-pages-joined = Lists of records within the list were put end to end.
 records-log-continued = Lines that start no entry ({ $count }) are part of the neighbouring entry's message.
 records-log-unparsed = Lines that may be entries in another layout have no row of their own: line { $lines }. Correct them, or give each layout a file of its own.
+records-ordered = The categories of { $column } are text here, which does not sort in their order. From least to greatest: { $order }.
+records-mixed = Values of several kinds, or Python objects, were all read as text in { $columns }.
+records-no-index = The frame's index is whole numbers with no name, so it was left out, and rows are numbered afresh from 0. To ask about it, name it with `rename_axis`.

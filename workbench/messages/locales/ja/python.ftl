@@ -10,7 +10,6 @@ python-empty-folder = { $path } に送信できるファイルがありません
 python-not-data = { $kind } はデータとして扱えません。パス、アドレス、pandas・Polars・Arrow のフレーム、またはそれらのリストか辞書を渡してください。ほかの多くは `pandas.DataFrame(…)` でフレームにできます。
 python-no-columns = フレーム { $name } に列がありません。
 python-odd-frame = フレーム { $name } を保存できません（{ $cause }）。その列を数値、日付、文字列のいずれかに変換してください。
-python-mixed-column = 列 { $column } には種類の異なる値か Python のオブジェクトが入っているため、すべて文字列として読み込みました。
 python-not-sent = 隠しファイルと、フォルダーの外を指すリンクは送信していません（{ $count } 件）: { $names }
 python-dataset-without-server = `dataset` と `version` はサーバー上のデータを指定するものです。dsstar.Client(url, key) を使うか、データそのものを渡してください。
 python-parent-without-server = 実行を ID で指定できるのはサーバーだけです。`parent` には結果そのものを渡してください。
@@ -70,3 +69,8 @@ python-server-refused-key = サーバーがキーを拒否しました。{ $way 
    *[http] `key` または DSSTAR_API_KEY
 } には、名前を付けずにシークレットだけを指定してください。
 python-server-not-a-run = サーバーの応答は、このバージョンの dsstar の実行ではありません。{ python-server-option }を確かめてください。
+python-spent-stream = ストリーム { $name } に行がありません。すでに読み終えている可能性があります。`read_all()` で得た表を渡してください。
+python-copied-result = この結果は pickle またはコピーされたもので、元のデータを持っていません。続けて質問するには、データと一緒に `parent` に渡してください。保存には元の結果を使ってください。
+python-name-as-text = `{ $name }` には文字列の内容を指定しますが、{ $path } はファイル名です。そのファイルの内容を使うには、pathlib.Path で渡してください。
+python-definitions-to-server = サーバーに定義ファイルは渡せません。サーバー上のデータセットに定義を追加し、それを `dataset` に指定してください。
+python-replay-not-kept = サーバーは再実行の結果を保存しないため、続けて質問できません。質問全体を指定し直してください。

@@ -17,3 +17,6 @@ records-inner-list = リスト { $name } は別の表にしました。parent_ro
 records-pages-joined = リスト内にある複数のレコードのリストをつなげました。
 records-log-continued = エントリーの先頭でない { $count } 行は、隣のエントリーのメッセージに含めました。
 records-log-unparsed = 別の形式のエントリーかもしれない行を、独立した行にできませんでした: { $lines } 行目。直すか、形式ごとにファイルを分けてください。
+records-ordered = { $column } のカテゴリーは文字列として読み込んだため、そのまま並べ替えても本来の順序になりません。小さい順に { $order } です。
+records-mixed = { $columns } には種類の異なる値か Python のオブジェクトが入っているため、すべて文字列として読み込みました。
+records-no-index = フレームのインデックスは名前のない整数のため読み込まず、行番号を 0 から振り直しました。インデックスについて質問するには、`rename_axis` で名前を付けてください。
