@@ -1,4 +1,4 @@
-# Builds for amd64 and arm64. docs/operations.md shows how to run it.
+# Builds for amd64 and arm64. docs/running.md shows how to run it.
 FROM python:3.13-slim-trixie AS build
 # hadolint ignore=DL3008
 RUN apt-get update && apt-get install -y --no-install-recommends build-essential cmake && rm -rf /var/lib/apt/lists/*
