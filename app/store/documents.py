@@ -1,15 +1,15 @@
 """Records as JSON that can be stored, and read again, whatever a script or a model put in them."""
 
 import json
+import re
 from typing import Any
 
 import msgspec
 from pydantic import BaseModel
 from pydantic_core import PydanticSerializationError
 
-from workbench.text.cleaning import clean
-
 MOST_DEPTH = 150  # pydantic reads no JSON that is nested over 200 deep
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def json_of(record: BaseModel) -> str:
@@ -25,7 +25,7 @@ def json_of(record: BaseModel) -> str:
 def storable(value: Any, depth: int = 0) -> Any:
     """A copy in which half a character is U+FFFD, and what lies too deep is the text of its JSON."""
     if isinstance(value, str):
-        return clean(value)
+        return _SURROGATE.sub("\ufffd", value)
     if isinstance(value, BaseModel):
         return value.model_copy(update={name: storable(field, depth + 1) for name, field in value})
     if not isinstance(value, list | tuple | dict):
