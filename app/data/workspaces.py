@@ -121,8 +121,10 @@ class Workspaces:
         self._caches_in_use.close()
 
     def trim(self) -> None:
-        """After `close`: drop the command line's cache if it is past its bound and no other command is using it."""
+        """While no workspace is open: drop the command line's cache if it is past its bound and nobody is using it."""
+        self._caches_in_use.close()
         cache.trim(self._caches, self._settings.limits.cache_mb * MB)
+        self._caches.clear()
 
 
 def _pool(settings: Settings) -> Pool | None:

@@ -6,15 +6,13 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from workbench.catalog.formats.frame import stated_columns, stated_notes
 from workbench.catalog.pieces import Piece, Typed
-from workbench.catalog.recipe import ColumnRecipe
 from workbench.catalog.schema import ReadOptions
-from workbench.catalog.values import native
 from workbench.errors import InputError
 from workbench.limits import MB, Limits
 
 _BATCH_BYTES = 32 * MB
-_TYPED = b"dsstar.typed"  # in the metadata of what `dsstar/frames.py` writes
 
 
 def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
@@ -25,24 +23,11 @@ def read(path: Path, options: ReadOptions, limits: Limits) -> Iterator[Piece]:
         except (pa.ArrowInvalid, OSError) as error:
             raise InputError("records-damaged-parquet", cause=str(error)) from error
 
-    yield Typed(batches, columns=_stated(path, options))
-
-
-def _stated(path: Path, options: ReadOptions) -> dict[str, ColumnRecipe]:
-    """A Python caller's frame has the types that it means: its text is never taken for numbers, nor those for dates."""
     try:
         schema = pq.read_schema(path)
     except (pa.ArrowInvalid, OSError):
-        return {}  # reading its rows reports that
-    stated = {}
-    for field in schema if _TYPED in (schema.metadata or {}) else ():
-        kind = field.type.value_type if pa.types.is_dictionary(field.type) else field.type
-        if native.is_text(kind):
-            stated[field.name] = ColumnRecipe(field.name, "text")
-        elif (pa.types.is_integer(kind) and kind != pa.uint64()) or pa.types.is_floating(kind):
-            stated[field.name] = ColumnRecipe(field.name, "number")
-    settled = dict(options.columns)  # by the data that a saved analysis or a model was made on
-    return {name: column for name, column in stated.items() if name not in settled}
+        schema = pa.schema([])  # reading its rows reports that
+    yield Typed(batches, notes=stated_notes(schema), columns=stated_columns(schema, options))
 
 
 def _batches(file: pq.ParquetFile) -> Iterator[pa.RecordBatch]:

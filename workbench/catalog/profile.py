@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from pyarrow import types
 
 from workbench.catalog.schema import Column, ColumnType
+from workbench.catalog.values.native import in_microseconds
 
 _FREQUENT = 20
 _MOST_DISTINCT = 10_000  # past this, later batches are not counted
@@ -54,8 +55,7 @@ class Profile:
         if kind == "list":
             if types.is_list(values.type) or types.is_large_list(values.type):
                 profile.empty_lists = pc.equal(pc.list_value_length(values), 0).true_count
-            shown = values.slice(0, 200).drop_null().to_pylist()
-            values = pa.array([show(value) for value in shown], pa.large_string())
+            values = pa.array(shown(values.slice(0, 200).drop_null()), pa.large_string())
         if profile.complete or (kind == "list" and count):
             counted = (values.drop_null() if values.null_count else values).value_counts()
             values, profile.counts = counted.field(0), counted.field(1).to_numpy()
@@ -150,11 +150,7 @@ def shown(values: pa.Array) -> list[str | None]:
     """A few values as short text. Dates are in ISO 8601, with a time only if one of them has a time."""
     if column_type(values.type) in ("number", "text"):
         return [None if item is None else show(item) for item in values.to_pylist()]
-    if getattr(values.type, "unit", None) == "ns":  # Python's own types stop at microseconds
-        coarse = pa.time64("us") if types.is_time(values.type) else pa.duration("us")
-        if types.is_timestamp(values.type):
-            coarse = pa.timestamp("us", values.type.tz)
-        values = values.cast(coarse, safe=False)
+    values = in_microseconds(values)
     try:
         items = values.to_pylist()
     except (OverflowError, ValueError):  # years past 9999, or nanoseconds inside a list

@@ -38,7 +38,11 @@ _TELLING_REMARKS = {
     "typing-flags",
     "typing-periods",
     "typing-utc",
+    "typing-trimmed",
     "records-inner-list",
+    "records-ordered",
+    "records-mixed",
+    "records-no-index",
 }
 _WIDE = 40  # columns; of more, only those near the question are told in full
 _WIDE_IN_A_CROWD = 20

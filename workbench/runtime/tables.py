@@ -97,7 +97,12 @@ class Tables:
 
 
 def as_frame(table: pa.Table) -> pd.DataFrame:
-    return table.to_pandas(split_blocks=True, date_as_object=False, use_threads=False)
+    """Whole numbers with gaps are floats, as pandas has them, unless that would round some, such as long IDs."""
+    frame = table.to_pandas(split_blocks=True, date_as_object=False, use_threads=False)
+    for place, cells in enumerate(table.columns):
+        if cells.null_count and cells.type == pa.int64() and frame.iloc[:, place].abs().max() >= 2**53:
+            frame.isetitem(place, pd.Int64Dtype().__from_arrow__(cells))
+    return frame
 
 
 def _read(source: Loadable, code: str, every_total: bool = False) -> pa.Table:

@@ -14,6 +14,7 @@ from workbench.catalog.layout import labels
 from workbench.catalog.layout.labels import Says
 from workbench.catalog.layout.sheet import Kind, is_year, kind, line, number, text
 from workbench.catalog.values.cells import SPACES, meaning
+from workbench.catalog.values.native import in_microseconds
 
 Mask = NDArray[np.bool_]
 Places = NDArray[np.int64]
@@ -242,7 +243,7 @@ def _is_text(cells: pa.ChunkedArray) -> bool:
 def _sample(cells: pa.ChunkedArray) -> list[str | int | float]:
     if pa.types.is_nested(cells.type) or pa.types.is_binary(cells.type) or pa.types.is_large_binary(cells.type):
         return []
-    start = cells.slice(0, _SAMPLED_ROWS)
+    start = in_microseconds(cells.slice(0, _SAMPLED_ROWS))
     filled = start.drop_null() if start.null_count else start
     # An odd step, since rows often come in twos.
     return filled.take(np.arange(0, len(filled), len(filled) // _SAMPLE | 1)).to_pylist()  # type: ignore[no-any-return]

@@ -40,6 +40,15 @@ def widen(values: pa.Array) -> pa.Array:
     return values
 
 
+def in_microseconds(values: pa.Array) -> pa.Array:
+    """Python's own types stop there."""
+    if getattr(values.type, "unit", None) != "ns":
+        return values
+    if types.is_timestamp(values.type):
+        return values.cast(pa.timestamp("us", values.type.tz), safe=False)
+    return values.cast(pa.time64("us") if types.is_time(values.type) else pa.duration("us"), safe=False)
+
+
 def change(kind: pa.DataType) -> str | None:
     """The code of the note on what `widen` does to this type, where a script could notice."""
     if types.is_decimal(kind) and kind.scale:
