@@ -1,11 +1,16 @@
 """Whole runs on a database, through each way in."""
 
+import asyncio
+import contextlib
 import json
 import re
 import subprocess
 import sys
 
+from app.data.workspaces import Workspaces
+from app.settings import Settings
 from tests.databases import PASSWORD, SHOP
+from tests.pool import StandInPool
 from tests.servers import Server, until
 from tests.standin import look, python
 from workbench.address import Address
@@ -111,6 +116,27 @@ def test_a_named_database_is_a_data_set(model, pg, environment, tmp_path):
     assert not re.search(rb"s3cr|wr0ng", written(tmp_path))
 
 
+def test_a_recovered_run_mixes_no_two_snapshots(model, pg, environment, tmp_path):
+    settings = environment | {"DSSTAR_DATABASES": f"shop={pg.url}", "DSSTAR_WORKER_TIMEOUT": "1"}
+    server = Server(settings, tmp_path)
+
+    def verifier(prompt):
+        if server.process.poll() is None and model.calls["verifier"] == 1:
+            pg.run("DELETE FROM items WHERE order_id = 1")
+            server.kill()
+        return "Yes"
+
+    model.script("result = len(load('items'))", verifier=verifier)
+    try:
+        run_id = server.caller().start("How many items?", dataset="shop")
+        server.process.wait(60)
+        server = Server(settings, tmp_path)
+        run = server.caller().finished(run_id)
+    finally:
+        server.kill()
+    assert (run["status"], run["value"], run["trace"][-1]["node"]) == ("verified", 2, "finalize")
+
+
 def test_a_model_is_trained_on_a_table_and_predicts_for_one(dsstar, pg, tmp_path):
     pg.run(
         "CREATE TABLE visits AS SELECT n % 17 AS age, (n % 17 * 2.5 + n % 23)::numeric(6, 1) AS spend"
@@ -140,3 +166,17 @@ def test_a_suite_is_scored_by_its_reference_queries(dsstar, model, tmp_path):
     scored = json.loads(dsstar("eval", tmp_path, "--effort", "fast", "--json").stdout)["tasks"]
     assert [task["right"] for task in scored] == [True, False, True, False]
     assert "Use totals." in model.prompts("coder")[0]
+
+
+def test_a_query_travels_in_the_replies_of_an_azure_session(pg, tmp_path, monkeypatch):
+    with contextlib.closing(StandInPool()) as pool:
+        for name, value in pool.identity.items():
+            monkeypatch.setenv(name, value)
+        sent = []
+        pool.forwarding = sent.append
+        named = {name.lower(): value for name, value in pool.settings.items()}
+        with contextlib.closing(Workspaces(Settings(_env_file=None, dsstar_home=tmp_path, **named))) as workspaces:
+            workspace = workspaces.open([Address(pg.url)])
+            execution = asyncio.run(workspace.runner.execute(workspace.source, REVENUE))
+    assert (execution.error, execution.value) == (None, "15.25")
+    assert sent and b"pg-password" not in b"".join(sent)
