@@ -140,7 +140,12 @@ def _relations(text: str, tree: exp.Expr, structure: Structure) -> list[Relation
         is_bare = len(table.parts) == 1 and not text[: table.this.meta.get("start", 0)].rstrip().endswith(".")
         if is_bare and name in _common_tables(table, structure) and name.lower() not in _BEFORE_A_TABLE:
             continue
-        if is_bare and name.lower() == "dual" and structure.dialect in ("mysql", "oracle") and not table.this.quoted:
+        if (
+            is_bare
+            and name.lower() == "dual"
+            and structure.dialect in ("mysql", "oracle")
+            and not structure.find(None, name)
+        ):
             continue
         found = structure.find(schema, name) if len(table.parts) <= 2 else []
         written = ".".join(part.name for part in table.parts)

@@ -46,6 +46,7 @@ _FUNCTIONS = """
         sql_data_access IN ('NO SQL', 'READS SQL DATA') OR is_deterministic = 'YES'
     FROM information_schema.routines WHERE routine_type = 'FUNCTION'
 """
+_BIT = 16  # its type's code
 _SYSTEM_SCHEMAS = ("information_schema", "mysql", "performance_schema", "sys")
 
 
@@ -65,6 +66,7 @@ class MySql(Alchemy):
         return arguments
 
     def _begin(self) -> None:
+        self._driver.decoders[_BIT] = int.from_bytes  # as bytes, a flag would equal neither 0 nor 1
         [(self._version, modes, self._ignores_case)] = self._rows(
             "SELECT version(), @@sql_mode, @@lower_case_table_names"
         )
@@ -97,7 +99,8 @@ class MySql(Alchemy):
             self.has_snapshot &= bool(is_view) or store in ("InnoDB", "ROCKSDB")
         for schema, table, name, declared, comment in self._rows(_FIELDS.format(chosen)):
             if relation := relations.get((schema, table)):
-                relation.fields.append(Field(name, declared, comment))
+                arrives_as = {"bit": "int ", "time": "interval "}.get(declared.partition("(")[0], "")
+                relation.fields.append(Field(name, arrives_as + declared, comment))
         for (schema, table, _, *other), rows in itertools.groupby(
             self._rows(_KEYS.format(chosen)), lambda row: row[:5]
         ):
