@@ -71,9 +71,7 @@ def test_values_arrive_as_they_are_meant(pg, my, session):
     assert json.loads(json.dumps(row, default=str)) == list(cells.values())
 
     my.run("CREATE TABLE odd (d date, n bigint unsigned, t text, b bit(1) DEFAULT 1)", "SET sql_mode = ''")
-    my.run(
-        "INSERT INTO odd (d, n, t) VALUES ('0000-00-00', 18446744073709551615, repeat('売', 3)), ('2024-01-02', 1, NULL)"
-    )
+    my.run("INSERT INTO odd (d, n, t) VALUES ('0000-00-00', 18446744073709551615, '売売売'), ('2024-01-02', 1, NULL)")
     rows = json.loads(json.dumps(session(my.url).rows("SELECT * FROM odd"), default=str))
     assert rows == [[None, "18446744073709551615", "売売売", 1], ["2024-01-02 00:00:00", "1", None, 1]]
 
