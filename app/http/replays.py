@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator
 from typing import Annotated, Any, BinaryIO, Literal
 
-import msgspec
 from fastapi import Depends, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
@@ -21,6 +20,7 @@ from app.http.voices import voice_of
 from app.replay.parameters import gathered
 from app.service.replays import Replayed
 from app.service.service import Service
+from app.service.shown import result_of
 from app.store import ids
 from app.store.errors import Conflict
 from workbench.limits import MB
@@ -74,7 +74,7 @@ async def answer(
     wanted = wanted.model_copy(update={"format": form})
     headers = {"X-DSStar-Status": replayed.status, "X-DSStar-Result": replayed.id}
     is_run = wanted.artifact is None and wanted.table is None and form == "json"
-    withheld = voice_of(request)("replay-details-withheld") if result_only else None
+    withheld = voice_of(request)("sharing-result-only") if result_only else None
     if replayed.status == "failed" and not is_run:
         return problem(422, withheld or " ".join(replayed.label.reasons), headers)
     variant = hashlib.sha256(f"{wanted.model_dump_json(exclude={'result'})}{name}{withheld}".encode()).hexdigest()
@@ -87,7 +87,7 @@ async def answer(
     try:
         if is_run:
             body = replayed.brief if wanted.brief else await asyncio.to_thread(replayed.path.read_bytes)
-            return Response(_result_only(body, withheld) if withheld else body, headers=headers, media_type=JSON)
+            return Response(result_of(body, withheld) if withheld else body, headers=headers, media_type=JSON)
         if wanted.artifact is not None:
             file = replayed.artifact(wanted.artifact).open("rb")
             return _sent(file, headers | calls.download_headers(wanted.artifact))
@@ -99,13 +99,6 @@ async def answer(
         stem = " ".join(re.sub(r'[\\/:*?"<>|？]', " ", f"{name[:NAME_CHARS]} {part[:NAME_CHARS]}").split()).strip(". ")
         headers |= calls.download_headers(f"{stem or 'result'}.{form}")
     return _sent(table, headers | {"Content-Type": {"json": JSON, "csv": f"{CSV}; charset=utf-8", "xlsx": XLSX}[form]})
-
-
-def _result_only(run: bytes, withheld: str) -> bytes:
-    fields = msgspec.json.decode(run, type=dict[str, msgspec.Raw])
-    status, checks = (msgspec.json.decode(fields[name]) for name in ("status", "checks"))
-    changes = {"code": "", "plan": [], "notes": [], "checks": [check | {"detail": ""} for check in checks]}
-    return msgspec.json.encode(fields | changes | {"reasons": [] if status == "verified" else [withheld]})
 
 
 def _sent(file: BinaryIO, headers: dict[str, str]) -> Response:

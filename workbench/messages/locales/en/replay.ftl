@@ -19,7 +19,6 @@ replay-no-dataset = { $way ->
     [page] This analysis has no data set to replay on. Ask the question about a data set, and save that.
 }
 replay-result-gone = That result is no longer kept. Replay the analysis again.
-replay-details-withheld = This result is not verified. Its owner can see why.
 replay-summary-analysis = Analysis
 replay-summary-changes = Changes
 replay-summary-change = Changed: { $text }

@@ -19,7 +19,6 @@ replay-no-dataset = { $way ->
     [page] この分析には、再実行に使うデータセットがありません。データセットに対して質問し、その分析を保存してください。
 }
 replay-result-gone = その結果はもう保存されていません。分析を再実行してください。
-replay-details-withheld = この結果は検証済みではありません。理由は分析の所有者が確認できます。
 replay-summary-analysis = 分析
 replay-summary-changes = 変化
 replay-summary-change = 変化：{ $text }
