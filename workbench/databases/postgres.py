@@ -21,6 +21,8 @@ from workbench.databases.values import numbers
 from workbench.limits import MB, Limits
 
 _BATCH_BYTES = 4 * MB
+# Else the driver first reads every column of every table. Other types are fetched as text anyway.
+_BUILT_IN_TYPES = {"adbc.postgresql.type_resolver_mode": "builtin"}
 _SPREAD_FROM = 10  # times a sample's rows; the first rows of a smaller table are as good
 # The driver reads these rightly. Of another type it may give bytes, or cents for dollars.
 _NATIVE = "bool int2 int4 int8 float4 float8 numeric text varchar bpchar name bytea time interval"
@@ -46,7 +48,7 @@ class Postgres:
 
     def __init__(self, target: Target, limits: Limits) -> None:
         try:
-            self._connection = dbapi.connect(_uri(target), autocommit=True)
+            self._connection = dbapi.connect(_uri(target), _BUILT_IN_TYPES, autocommit=True)
         except adbc_driver_manager.Error as error:
             raise _refusal(str(error)) from None
         self._cursor = self._connection.cursor()
