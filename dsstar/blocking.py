@@ -9,6 +9,8 @@ import threading
 from collections.abc import Callable, Coroutine
 from typing import Any, ParamSpec, TypeVar
 
+from dsstar.errors import DSStarError
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -20,7 +22,10 @@ _inbox: contextvars.ContextVar["queue.SimpleQueue[Callable[[], object] | None]"]
 def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
     @functools.wraps(function)
     def call(*arguments: P.args, **options: P.kwargs) -> T:
-        return wait_for(function(*arguments, **options))
+        try:
+            return wait_for(function(*arguments, **options))
+        except DSStarError as error:  # its words say it all, and a notebook would print a page of our code above them
+            raise error.with_traceback(None) from None
 
     call.__name__ = function.__name__.removesuffix("_async")
     return call

@@ -8,6 +8,7 @@ Closing a call's socket cancels its work.
 import asyncio
 import atexit
 import contextlib
+import dataclasses
 import json
 import os
 import re
@@ -84,7 +85,9 @@ class Engine:
         self, analysis: Finished | Path | str, inputs: Sequence[Input], fields: Json, parameters: Json
     ) -> Finished:
         if isinstance(analysis, Finished):
-            name, text, inputs = "analysis", await self.export(analysis, "analysis"), inputs or analysis.inputs
+            inputs = inputs or analysis.inputs
+            made = analysis if analysis.inputs else dataclasses.replace(analysis, inputs=inputs)  # a pickle has none
+            name, text = "analysis", await self.export(made, "analysis")
         else:
             name, text = Path(analysis).name, read_text(Path(analysis))
         answer = await self.call("replay", inputs, name=name, text=text, fields=fields, parameters=parameters)

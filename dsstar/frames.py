@@ -107,11 +107,14 @@ def _fingerprint(table: Any) -> str:
 
 
 def _orders(table: Any) -> dict[str, list[str]]:
-    """The ordered categories whose values would sort in another way."""
+    """The ordered categories whose text would sort in another way. Only those in use, since masking knows no others."""
+    import pyarrow as pa
+
     orders = {}
     for name, column in zip(table.column_names, table.columns, strict=True):
-        if getattr(column.type, "ordered", False) and column.num_chunks:
-            categories = column.unify_dictionaries().chunk(0).dictionary
+        if getattr(column.type, "ordered", False) and column.type.value_type in (pa.string(), pa.large_string()):
+            cells = column.combine_chunks()
+            categories = cells.dictionary.take(cells.indices.unique().drop_null().sort())
             if not categories.equals(categories.sort()):
                 orders[name] = list(map(_as_text, categories.to_pylist()))
     return orders
@@ -202,7 +205,8 @@ def _from_pandas(name: str, column: Any, lost: _Lost) -> Any:
         codes = column.cat.codes.to_numpy()
         categories = _from_pandas(name, column.cat.categories.to_series(), lost)
         categories = categories.combine_chunks() if isinstance(categories, pa.ChunkedArray) else categories
-        return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), categories, ordered=column.cat.ordered)
+        cells = pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), categories, ordered=column.cat.ordered)
+        return cells.dictionary_decode() if pa.types.is_nested(categories.type) else cells  # Parquet has no such
     if isinstance(column.dtype, pd.SparseDtype):
         column = column.sparse.to_dense()
     if isinstance(column.dtype, pd.PeriodDtype):  # Arrow would keep only its ordinal
