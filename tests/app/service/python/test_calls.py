@@ -1,10 +1,12 @@
 """The calls of `dsstar` and of `dsstar.Client`, on a real engine process and a real server."""
 
 import asyncio
+import dataclasses
 import datetime
 import decimal
 import json
 import os
+import pickle
 import signal
 import threading
 from pathlib import Path
@@ -20,6 +22,8 @@ from agent_framework import Agent
 from agent_framework.openai import OpenAIChatCompletionClient
 
 import dsstar
+from app.data.workspaces import Workspaces
+from app.settings import Settings
 from executors.record import Run
 from tests.app.service.conftest import KEYS, UNITS
 from tests.conftest import SALES
@@ -58,6 +62,12 @@ def test_an_answer_is_followed_up_saved_and_replayed(way, sales, tmp_path):
     assert set(dsstar.Result.__annotations__) <= set(Run.model_fields) == set(first.to_dict())
     assert first.read("figure_1.png") in [path.read_bytes() for path in first.download(tmp_path / "out")]
     assert "groupby" in first.export("program")
+    copied = pickle.loads(pickled := pickle.dumps(first))
+    assert (copied.to_dict(), copied._repr_html_()) == (first.to_dict(), first._repr_html_())
+    assert KEYS["alice"].encode() not in pickled
+    with pytest.raises(dsstar.InputError, match="as `parent`"):
+        copied.follow_up("And in all?")
+    assert calls.replay(copied, frame).value == first.value
 
     model.script(UNITS)
     frame.loc[0, "units"] = 1_000
@@ -75,6 +85,8 @@ def test_an_answer_is_followed_up_saved_and_replayed(way, sales, tmp_path):
     again = calls.replay(saved, {"data": frame}, {"least": np.int64(5)})
     assert (again.value, again.parameters) == ({"East": 1_000, "North": 7}, {"least": 5})
     assert again.read("figure_1.png").startswith(b"\x89PNG")
+    with pytest.raises(dsstar.InputError, match="Only an answer"):
+        again.export("program")
     assert calls.replay(first, parameters={"least": 8}).value == {"East": 10}
     with pytest.raises(dsstar.InputError, match="lest"):
         calls.replay(saved, frame, {"lest": 5})
@@ -94,6 +106,8 @@ def test_errors_name_their_cause(way, sales):
         (dsstar.InputError, "effort", lambda: calls.ask(QUESTION, sales, effort="most")),
         (dsstar.InputError, "max_seconds", lambda: calls.ask(QUESTION, sales, max_seconds=-1)),
         (dsstar.InputError, "dataset|data set", lambda: calls.ask(QUESTION, dataset="other")),
+        (dsstar.InputError, "pathlib.Path", lambda: calls.ask(QUESTION, sales, knowledge=str(sales))),
+        (dsstar.InputError, "read before", lambda: calls.ask(QUESTION, pa.table({"a": [1]})[:0].to_reader())),
         (TypeError, "no option `efort`", lambda: calls.ask(QUESTION, sales, efort="fast")),
         (TypeError, "question comes first", lambda: calls.ask(sales, QUESTION)),
     ]:
@@ -188,6 +202,10 @@ def test_frames_arrive_with_their_types_and_stay_unchanged(hosted, sales):
         ("month", days.to_period("M")),
         ("band", pd.cut([1, 9], [0, 5, 10])),
         ("mixed", [1, "one"]),
+        ("size", pd.Categorical(["L", "S"], ["S", "M", "L"], ordered=True)),
+        ("id", pd.array([2**60 + 1, None], "Int64")),
+        ("tick", days.as_unit("ns").tz_localize("UTC") + pd.Timedelta(1)),
+        ("ticks", [[pd.Timedelta(1)], []]),
     ]
     frame = pd.DataFrame({place: cells for place, (_, cells) in enumerate(columns)})
     frame = frame.set_axis(pd.Index([name for name, _ in columns]), axis=1).set_axis(days.rename("day"))
@@ -200,19 +218,27 @@ def test_frames_arrive_with_their_types_and_stay_unchanged(hosted, sales):
         "arrow": arrow,
         "sold": sales,
         "sorted": frame[["code"]].reset_index(drop=True)[::-1],
+        "counts": pd.Series([5, 5, 7]).value_counts(),
+        "array": pa.chunked_array([[1]]),
     }
     tables = {table["name"]: table for file in dsstar.describe(given)["files"] for table in file["tables"]}
     read = {name: ", ".join(f"{c['name']}: {c['type']}" for c in table["columns"]) for name, table in tables.items()}
     assert read == {
         "_._odd": "day: date, code: text, country: text, order_date: number, 2024: number, a / b: number, "
-        "twice: boolean, twice_2: text, zoned: date, month: date, band: text, mixed: text",
+        "twice: boolean, twice_2: text, zoned: date, month: date, band: text, mixed: text, size: text, "
+        "id: number, tick: date, ticks: list",
         "polars": "kind: text, day: date",
         "arrow": "price: number, 名前: text",
         "sold": "region: text, product: text, units: number, price: number",
         "sorted": "code: text",
+        "counts": "index: number, count: number",
+        "array": "value: number",
     }
-    hosted.script("result = int(df['2024'].sum() * 2)")
-    assert any("mixed holds values" in note for note in dsstar.ask("Twice the 2024 total?", frame).notes)
+    hosted.script("result = [int(df['id'].max()), df['tick'][0].nanosecond]")
+    result = dsstar.ask("Show the ID and the tick.", frame.set_axis([7, 3]), effort="fast")
+    assert result.value == [2**60 + 1, 1]
+    for told in (" ".join(result.notes), hosted.prompts("planner")[0]):
+        assert [lost for lost in ("as text in mixed", "greatest: S, L.", "index is whole") if lost not in told] == []
     pd.testing.assert_frame_equal(frame, before)
 
 
@@ -228,6 +254,7 @@ result = {
     "wide": wide, "none": wide[:0][["units", "naive"]], "records": wide[["naive", "units"]].to_dict("records"),
     "by day": wide.groupby("naive")["price"].sum(), "by size": wide.groupby("big")["units"].sum(),
     "by two": wide.groupby(["region", "units"])["price"].sum(),
+    "with gaps": wide.groupby(df["region"].where(wide["big"]), dropna=False)["units"].sum(),
 }"""
     hosted.script(script)
     frames, names = dsstar.ask("Show the tables.", sales, effort="fast").frames, {"pd": pd, "df": pd.read_csv(sales)}
@@ -293,3 +320,15 @@ def test_the_engine_listens_nowhere_and_is_replaced_when_it_dies_or_the_settings
     monkeypatch.setenv("DSSTAR_MAX_ROUNDS", "none")
     with pytest.raises(dsstar.SettingsError, match="DSSTAR_MAX_ROUNDS"):
         dsstar.describe(sales)
+
+
+def test_a_process_that_goes_on_can_trim_its_cache(sales, tmp_path):
+    settings = Settings(_env_file=None, dsstar_home=tmp_path / "home")
+    settings.limits = dataclasses.replace(settings.limits, cache_mb=0)
+    workspaces = Workspaces(settings)
+    for _ in range(2):
+        cache = workspaces.open([sales]).runner.artifacts.parent
+        (cache / "table").write_text("rows")
+        workspaces.trim()
+        assert not cache.exists()
+    workspaces.close()

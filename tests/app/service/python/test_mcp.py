@@ -123,13 +123,17 @@ def test_over_http_it_reaches_what_the_key_does(team, alice, hold, mode):
             assert saved in [item["analysis"] for item in (await call(client, "list_data"))["analyses"]]
             assert (await call(client, "replay", analysis=saved, parameters={"region": "West"}))["value"] == 5
 
+            assert "Say in `data`" in await refusal(client, "replay", analysis=loose)
+
             assert "private" not in [item["data"] for item in (await call(other, "list_data"))["data"]]
             assert "no such data set" in await refusal(other, "describe_data", data="private")
             assert "no such run" in await refusal(other, "follow_up", id=first["id"], question=QUESTION)
             assert "no such saved analysis" in await refusal(other, "replay", analysis=saved)
 
     saved = alice.upload(("units.yaml", SAVED), to="/v1/analyses", dataset="private").json()["id"]
+    loose = alice.upload(("loose.yaml", SAVED.replace("East", "North")), to="/v1/analyses").json()["id"]
     asyncio.run(use())
+    alice.delete(f"/v1/analyses/{loose}")
     token = alice.post(f"/v1/analyses/{saved}/tokens", json={"name": "Wall"}).json()["token"]
     assert httpx2.post(f"{team.url}/mcp", json={}, headers={"Authorization": f"Bearer {token}"}).status_code == 403
     alice.delete(f"/v1/analyses/{saved}")
