@@ -9,7 +9,8 @@ from starlette.requests import Request
 
 from app.service.permissions import Caller, Permit
 from app.service.service import Service
-from app.store import audit, ids
+from app.store import audit, ids, sharing
+from app.store.database import Connection
 from app.store.errors import Unavailable
 
 REPEAT_SECONDS = 3_600  # within which a process records the same view only once: dashboards poll
@@ -43,14 +44,13 @@ class Trail:
         details = {"call": f"{request.method} {route}"} | _subject(request, headers, caller, permit) | details
         if "/artifacts/" in route and self._service.permissions.people.is_audited:
             details["file"] = request.path_params["name"]
-        if (action == "view" or caller.token) and self._is_repeat(caller.id, action, *details.values()):
+        tile = request.path_params.get("tile_id")
+        if (action == "view" or caller.token) and self._is_repeat(caller.id, action, tile, *details.values()):
             return
-        dataset = details.pop("dataset", permit.dataset if permit else None)
+        entry = audit.Entry(ids.new_id(), caller.id, action, details.pop("dataset", None), details)
         try:
             with self._service.reserve.spent():
-                await self._service.database.write(
-                    audit.record, audit.Entry(ids.new_id(), caller.id, action, dataset, details)
-                )
+                await self._service.database.write(_record, entry, tile)
         except Unavailable:
             log.error("An entry of the audit trail was lost", extra={"owner": caller.id, "action": action})
 
@@ -60,6 +60,15 @@ class Trail:
         is_repeat = entry in self._seen
         self._seen.add(entry)
         return is_repeat
+
+
+def _record(connection: Connection, entry: audit.Entry, tile: str | None) -> None:
+    """A board has no data set, but each of its tiles, which has the ID of its analysis, has one."""
+    if tile and (analysis := sharing.find(connection, "analysis", tile)):
+        entry = entry._replace(dataset=analysis.dataset)
+    elif entry.dataset is None and (run := sharing.find(connection, "run", entry.details.get("thing", ""))):
+        entry = entry._replace(dataset=run.dataset)
+    audit.record(connection, entry)
 
 
 def _action(method: str, route: str, headers: MutableHeaders, caller: Caller, permit: Permit | None) -> str | None:
@@ -78,10 +87,12 @@ def _action(method: str, route: str, headers: MutableHeaders, caller: Caller, pe
 
 
 def _subject(request: Request, headers: MutableHeaders, caller: Caller, permit: Permit | None) -> dict[str, Any]:
-    """What the call was about. Of its query nothing is kept, since a filter's value is a cell's."""
+    """What the call was about. No parameter is kept, since a filter's value is a cell's."""
     details: dict[str, Any] = {"token": caller.token.id} if caller.token else {}
     if permit:
-        details |= {"kind": permit.kind, "thing": permit.id}
+        details |= {"kind": permit.kind, "thing": permit.id, "dataset": permit.dataset}
+        if permit.kind == "analysis" and (other := request.query_params.get("dataset")):
+            details["dataset"] = other
     elif ids.is_id(thing := headers.get("location", "").rpartition("/")[2]):
         details |= {"thing": thing} | ({"dataset": thing} if "/datasets/" in headers["location"] else {})
     elif ids.is_id(thing := request.path_params.get("run_id", "")):

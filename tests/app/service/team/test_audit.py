@@ -11,7 +11,7 @@ def spender(admin, person):
 def test_the_trail_tells_who_did_what_and_outlasts_it(company, keys):
     gil = company.caller(company.entra.token("gil"))
     dataset = made(gil.upload(SALES))
-    run, analysis, _ = answered(gil, dataset)
+    run, analysis, board = answered(gil, dataset)
     usage = gil.get(f"/v1/runs/{run}").json()["usage"]
     share(gil, f"datasets/{dataset}", "viewer")
     share(gil, f"conversations/{run}", "viewer")
@@ -19,6 +19,7 @@ def test_the_trail_tells_who_did_what_and_outlasts_it(company, keys):
     for _ in range(2):
         keys.viewer.get(f"/v1/runs/{run}/artifacts/out.csv")
         company.caller(token["token"]).get(f"/v1/analyses/{analysis}/replay?param.region={HIDDEN}")
+    gil.get(f"/v1/boards/{board}/tiles/{analysis}/replay?format=csv")
     gil.delete(f"/v1/datasets/{dataset}/members/viewer")
     gil.delete(f"/v1/datasets/{dataset}?results=delete")
 
@@ -28,14 +29,16 @@ def test_the_trail_tells_who_did_what_and_outlasts_it(company, keys):
         ("Gil", "create", None),
         ("Gil", "ask", QUESTION),
         ("Gil", "share", "viewer"),
+        ("Gil", "share", "viewer"),  # the conversation
         ("Gil", "make-token", None),
         ("viewer", "download", "out.csv"),
         ("Gil", "view", None),
         ("viewer", "download", "out.csv"),
+        ("Gil", "download", None),  # the tile
         ("Gil", "unshare", "viewer"),
         ("Gil", "delete", None),
     ]
-    assert (entries[5]["token"], HIDDEN in trail.text, token["token"] in trail.text) == (token["id"], False, False)
+    assert (entries[6]["token"], HIDDEN in trail.text, token["token"] in trail.text) == (token["id"], False, False)
     spent = {name: usage[name] for name in ("input_tokens", "output_tokens", "cost")}
     assert spent["cost"] > 0 and spent.items() <= entries[1].items()
     assert (spent | {"runs": 1}).items() <= spender(keys.admin, guid("gil")).items()
