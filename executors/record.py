@@ -228,6 +228,8 @@ class Run(BaseModel):
     def name_request(self, request: Request) -> None:
         """Say what was asked, however far the run got."""
         self.request, self.kind, self.effort = request, request.kind, request.effort
+        if request.kind == "model" and self.forecasts:  # its goal led to a forecast, which is saved like any answer
+            self.kind = "analysis"
         self.dataset, self.version, self.knowledge = request.dataset, request.version, request.knowledge
         self.parent, self.earlier = request.parent.id if request.parent else None, request.earlier
 
