@@ -14,7 +14,7 @@ from workbench.limits import Limits
 from workbench.runner.local import LocalRunner
 from workbench.runner.workspace import Workspace
 from workbench.sandbox.script import Artifact, Execution
-from workbench.source.files import FileSource
+from workbench.source.source import Source
 
 if TYPE_CHECKING:
     from agent_framework import ChatMiddleware
@@ -47,7 +47,7 @@ class Seams:
     _sequence: Counter[str] = field(default_factory=Counter)
 
     @property
-    def source(self) -> FileSource:
+    def source(self) -> Source:
         return self.workspace.source
 
     @property

@@ -26,9 +26,9 @@ from workbench.runner.copying import Copies, LocalSandbox
 from workbench.runner.local import LIBRARY_PRELOAD, SCRIPT_PRELOAD, LocalRunner
 from workbench.runner.turns import Turns
 from workbench.runner.workspace import Workspace
-from workbench.source.files import FileSource
 from workbench.source.learnt import Learnt
 from workbench.source.places import Places
+from workbench.source.source import Source
 
 if TYPE_CHECKING:
     from workbench.source.databases import Databases
@@ -105,7 +105,7 @@ class Workspaces:
 
             places.databases = Databases(addresses, cache_folder / "tables", limits)
             self._databases.add(places.databases)
-        return Workspace(FileSource(catalog, places, options, limits, Learnt(cache_folder / "analyses")), runner)
+        return Workspace(Source(catalog, places, options, limits, Learnt(cache_folder / "analyses")), runner)
 
     def start(self) -> None:
         """Start the fork servers of a question, without waiting. Each starts at its first use otherwise."""

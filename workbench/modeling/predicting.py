@@ -27,7 +27,7 @@ from workbench.modeling.records import (
 from workbench.runner import folders
 from workbench.runner.workspace import Workspace
 from workbench.sandbox.seam import AnySandbox
-from workbench.source.files import FileSource
+from workbench.source.source import Source
 
 EMPTY_ROWS = "layout-empty-rows"  # the reader's note that it left them out, which a prediction does not
 
@@ -92,7 +92,7 @@ async def predictions(
 
 
 async def _given_rows(
-    given: FileSource, options: ReadOptions, header: ModelReading, table: str | None, job: PredictionJob
+    given: Source, options: ReadOptions, header: ModelReading, table: str | None, job: PredictionJob
 ) -> Predicted:
     """Gives the job the rows of a table. What it returns has no path yet."""
     inputs = header.inputs
@@ -143,7 +143,7 @@ def _with_encodings_for(alphabet: str, options: ReadOptions) -> ReadOptions:
     return msgspec.structs.replace(options, encodings=tuple(filter(spells, options.encodings)))
 
 
-def _reading(source: FileSource, options: ReadOptions, types: dict[str, str]) -> FileSource:
+def _reading(source: Source, options: ReadOptions, types: dict[str, str]) -> Source:
     options = msgspec.structs.replace(options, columns=tuple(types.items()))
     return dataclasses.replace(source, options=options, read=None)
 

@@ -24,7 +24,7 @@ from workbench.sandbox.client import Budget, Outcome
 from workbench.sandbox.job import clean
 from workbench.sandbox.script import Artifact, Chart, Execution, Loadable, Script
 from workbench.sandbox.seam import AnySandbox
-from workbench.source.files import FileSource
+from workbench.source.source import Source
 
 SCRIPT_PRELOAD = ("workbench.runtime.run:warm",)
 # Worth their second of imports only in a process that runs many scripts.
@@ -64,7 +64,7 @@ class LocalRunner:
         return self.sandbox.confined
 
     async def execute(
-        self, source: FileSource, code: str, question: str = "", parameters: dict[str, Any] | None = None
+        self, source: Source, code: str, question: str = "", parameters: dict[str, Any] | None = None
     ) -> Execution:
         """Run `code`, confined, in a folder of its own. Whatever it does, this returns.
 
@@ -77,7 +77,7 @@ class LocalRunner:
                 execution.artifacts = await asyncio.to_thread(artifacts.collect, folder, self.artifacts)
         return execution
 
-    async def look(self, source: FileSource, code: str) -> str:
+    async def look(self, source: Source, code: str) -> str:
         """For a model: what a snippet printed, its last expression and its error. Nothing is checked or kept."""
         seconds = min(LOOK_SECONDS, self.limits.script_timeout)
         async with self._ran("look", source, code, "", seconds, {}) as (outcome, _):
@@ -91,7 +91,7 @@ class LocalRunner:
 
     @asynccontextmanager
     async def _ran(
-        self, job: str, source: FileSource, code: str, question: str, seconds: float, parameters: dict[str, Any]
+        self, job: str, source: Source, code: str, question: str, seconds: float, parameters: dict[str, Any]
     ) -> AsyncIterator[tuple[Outcome, Path]]:
         """The outcome of `job` in runtime/run.py, while its folder is still there."""
         lake, limits = await source.lake(), self.limits
@@ -135,7 +135,7 @@ class LocalRunner:
                     folder,
                 )
 
-    async def call(self, source: FileSource, target: str, payload: Any) -> Any:
+    async def call(self, source: Source, target: str, payload: Any) -> Any:
         """Fixed code, with all that a script may read. Raises `InputError` if it does not finish."""
         lake, limits = await source.lake(), self.limits
         files, answer = [file for file in lake.files if not file.product], await source.answer()

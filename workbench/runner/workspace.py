@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from workbench.runner.local import LocalRunner
-from workbench.source.files import FileSource
+from workbench.source.source import Source
 
 
 @dataclass(frozen=True)
 class Workspace:
-    source: FileSource
+    source: Source
     runner: LocalRunner

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from workbench.catalog.recipe import LAYOUT_DOUBTS, Recipe, TableRecipe, kind_of
 from workbench.catalog.schema import File, Note, Table
 from workbench.messages.message import Message, listed, message, sentences
-from workbench.source.files import FileSource
+from workbench.source.source import Source
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Doubted:
         return f"layout of {self.file.digest} {self.place}"
 
 
-def doubted(source: FileSource, files: list[File]) -> Iterator[Doubted]:
+def doubted(source: Source, files: list[File]) -> Iterator[Doubted]:
     """A table that already has a recipe is left as that says."""
     for file in files:
         recipe = source.options.of_file(file.name).recipe
@@ -57,28 +57,28 @@ def doubted(source: FileSource, files: list[File]) -> Iterator[Doubted]:
                 yield Doubted(file, place)
 
 
-async def reuse(source: FileSource, case: Doubted) -> bool:
+async def reuse(source: Source, case: Doubted) -> bool:
     """Whether a recipe that was accepted for this layout holds here too. The source is then read by it."""
     kept = source.learnt.get(case.content) or source.learnt.get(case.layout)
     return bool(kept) and not await propose(source, case, msgspec.json.decode(kept or "", type=TableRecipe))
 
 
-async def reuse_all(source: FileSource) -> None:
+async def reuse_all(source: Source) -> None:
     """Reads the source as an earlier run did, without a model."""
     for case in list(doubted(source, (await source.lake()).files)):
         await reuse(source, case)
 
 
-def was_given_up(source: FileSource, case: Doubted) -> bool:
+def was_given_up(source: Source, case: Doubted) -> bool:
     return source.learnt.get(case.content) == ""
 
 
-def give_up(source: FileSource, case: Doubted) -> None:
+def give_up(source: Source, case: Doubted) -> None:
     """No later question on the same content pays for another try."""
     source.learnt.put(case.content, "")
 
 
-async def propose(source: FileSource, case: Doubted, proposal: TableRecipe) -> Message | None:
+async def propose(source: Source, case: Doubted, proposal: TableRecipe) -> Message | None:
     """Why the proposal is refused; or None, and the source is read by it from now on.
 
     Of the proposal, only what can be checked counts: it cannot declare a doubt harmless, or type a column.

@@ -23,7 +23,7 @@ MOST_SAMPLED = 40  # tables of databases, for one description
 
 
 @dataclass
-class FileSource:
+class Source:
     catalog: Catalog
     places: Places
     options: ReadOptions
