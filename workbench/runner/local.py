@@ -21,10 +21,10 @@ from workbench.messages.message import Message, message, sentences
 from workbench.runner import folders
 from workbench.sandbox import artifacts
 from workbench.sandbox.client import Budget, Outcome
-from workbench.sandbox.job import clean
 from workbench.sandbox.script import Artifact, Chart, Execution, Loadable, Script
 from workbench.sandbox.seam import AnySandbox
 from workbench.source.source import Source
+from workbench.text.cleaning import clean
 
 SCRIPT_PRELOAD = ("workbench.runtime.run:warm",)
 # Worth their second of imports only in a process that runs many scripts.

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.runtime.failures import environment_problem
-from workbench.sandbox.job import clean
+from workbench.text.cleaning import clean
 
 LOG_CHARS = 2_000
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.errors import InputError
-from workbench.sandbox.job import clean
+from workbench.text.cleaning import clean
 
 MOST_LEVELS = 32  # of nesting; JSON readers further on give up at about 200
 MOST_TYPED_PARTS, MOST_CATEGORIES = 50, 1_000  # the types stay small beside the result
