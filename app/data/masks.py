@@ -18,7 +18,7 @@ _KEY_BYTES = 32
 
 
 def mask_for(
-    settings: Settings, workspace: Workspace, hide: Sequence[str] = (), show: Sequence[str] = ()
+    settings: Settings, workspace: Workspace, hide: Sequence[str] = (), show: Sequence[str] = (), typed: str = ""
 ) -> Mask | None:
     """None where nothing is to be hidden, as with the embedded model."""
     policy = Policy(
@@ -29,7 +29,7 @@ def mask_for(
     )
     if not (settings.azure_openai_model or settings.openai_model) or not (policy.kinds or policy.hide):
         return None
-    return Mask(workspace, policy, _key(settings), _our_words())
+    return Mask(workspace, policy, _key(settings), _our_words(), typed)
 
 
 @functools.cache

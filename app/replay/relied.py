@@ -9,7 +9,7 @@ from app.replay.matching import Matching
 from app.replay.saved import ColumnFacts, Facts, Join, Saved
 from workbench.catalog.schema import Table
 from workbench.checks.usage import named_columns, uses_whole_table
-from workbench.errors import InputError
+from workbench.errors import InputError, SettingsError
 from workbench.lake.joins import is_identifier, may_link, meaning
 from workbench.lake.parts import combine
 from workbench.lake.search import terms
@@ -32,7 +32,7 @@ async def with_facts(saved: Saved, workspace: Workspace) -> Saved:
         links = _links(tables, saved.script)
         wanted = [_wanted(place, table, saved.script, links) for place, table in tables.items()]
         counts = await count(workspace, matching, saved.script, wanted, links)
-    except InputError:
+    except (InputError, SettingsError):
         return saved
     counted = dict(zip(tables, counts.tables, strict=True))
     joins: dict[Link, JoinCounts] = {}

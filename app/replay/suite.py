@@ -14,7 +14,7 @@ from app.replay.run import options_for, replay_read
 from app.replay.saved import Saved, read_saved
 from executors.record import Check, Reading, Run
 from workbench.catalog.schema import ReadOptions
-from workbench.errors import InputError
+from workbench.errors import DSStarError, InputError, SettingsError
 from workbench.messages.message import Message
 from workbench.messages.voice import Voice
 from workbench.runner.workspace import Workspace
@@ -28,7 +28,7 @@ class Case:
 
     name: str
     run: Run
-    error: InputError | None = None
+    error: DSStarError | None = None
     changes: list[Message] | None = None  # since the baseline, if there is one
 
 
@@ -73,14 +73,14 @@ async def replay_all(
         own = {each.name: parameters[each.name] for each in declared(saved) if each.name in parameters}
         try:
             cases[name] = Case(name, await replay_read(saved, read, "cli", own))
-        except InputError as error:
+        except (InputError, SettingsError) as error:
             cases[name] = _refused(name, saved.question, error)
 
     for group in _groups(analyses, workspace.source.options, reading):
         source = dataclasses.replace(workspace.source, options=group.options, read=None)
         try:
             await source.lake()
-        except InputError as error:
+        except (InputError, SettingsError) as error:
             cases |= {name: _refused(name, saved.question, error) for name, saved in group.members.items()}
             continue
         read = dataclasses.replace(workspace, source=source)
@@ -88,7 +88,7 @@ async def replay_all(
     return [cases[name] for name in files]
 
 
-def _refused(name: str, question: str, error: InputError) -> Case:
+def _refused(name: str, question: str, error: DSStarError) -> Case:
     reason = Voice.of(question, "cli").say(error.message)
     unfit = Check(name="inputs", passed=False, detail=reason)
     return Case(name, Run(query=question, status="failed", fault="input", checks=[unfit], reasons=[reason]), error)

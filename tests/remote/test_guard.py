@@ -53,6 +53,9 @@ SELECT t.pg_read_file FROM unnest(ARRAY['PG_VERSION']) t
 SELECT t.pg_read_file FROM unnest(ARRAY['PG_VERSION']) t, (SELECT 1 AS pg_read_file) u
 SELECT (SELECT t.pg_read_file FROM lower('PG_VERSION') t) FROM (SELECT 1 AS pg_read_file) t
 SELECT o.touch FROM orders o
+SELECT t.touch FROM (SELECT * FROM orders) t
+SELECT t.touch FROM (SELECT "O".* FROM orders "O", (SELECT 1 AS touch) o) t
+WITH RECURSIVE t AS (SELECT * FROM t) SELECT t.touch FROM t
 SELECT $$'$$, pg_sleep(0) --'
 SELECT '\', pg_sleep(0) --'
 SELECT E'\'', pg_sleep(0) --'
@@ -132,9 +135,11 @@ ALLOWED_IN_POSTGRES = {
     ],
     "SELECT t.b, g.n FROM (VALUES (1, E'a\\'')) AS t(a, b), generate_series(1, 1) g(n)": [("a'", 1)],
     "SELECT (ARRAY[1, 2, 3])[2:3], 1 = ANY (ARRAY[1]), 'a' ~* 'A', 'a' || 'b'": [([2, 3], True, True, "ab")],
+    "WITH a AS (SELECT 1 AS date), b AS (SELECT a.* FROM a) SELECT c.date FROM (SELECT * FROM b) c": [(1,)],
     "SELECT s.touch FROM (SELECT 1 AS touch) s": [(1,)],
 }
 ALLOWED_IN_MYSQL = {
+    "SELECT x.v FROM json_table('[7]', '$[*]' COLUMNS (v int PATH '$')) x": [(7,)],
     "SELECT 1 FROM dual": [(1,)],
     "SELECT date_format(min(placed) + INTERVAL 1 DAY, '%Y-%m-%d'), \"a\" FROM `orders` # why": [("2024-01-06", "a")],
     "SELECT group_concat(DISTINCT status ORDER BY status SEPARATOR '|') FROM orders": [("cancelled|paid",)],

@@ -13,7 +13,7 @@ from tests.databases import PASSWORD
 from tests.servers import free_port, until
 from workbench.address import Address
 from workbench.databases.target import Target
-from workbench.errors import InputError
+from workbench.errors import DSStarError, InputError, SettingsError
 
 NUMBERS = "WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM t WHERE n < 999)"
 ENDLESS = f"{NUMBERS} SELECT count(*) AS endless FROM t a, t b, t c, t d"
@@ -45,7 +45,7 @@ result = {{
     assert later.source.as_of > run.source.as_of and asyncio.run(later.source.version()) is None
 
     shop.run("TRUNCATE items")  # to the snapshot, it would seem always to have been empty
-    with pytest.raises(InputError, match="emptied, replaced or rebuilt"):
+    with pytest.raises(SettingsError, match="emptied, replaced or rebuilt"):
         run.execute("result = query('SELECT count(*) FROM items')")
 
 
@@ -62,6 +62,8 @@ def test_values_arrive_as_they_are_meant(pg, my, session):
         "'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'::uuid": "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11",
         "'{\"a\": 1}'::jsonb": '{"a": 1}',
         "(1, 'a')": "(1,a)",
+        "'ab'::char(5)": "ab",
+        "ARRAY['2024-01-02'::date]": ["2024-01-02"],
         "ARRAY[1.5]": [1.5],
         "'infinity'::date": "9999-12-31 00:00:00",
         "'2024-01-01 00:00+00'::timestamptz": "2024-01-01 09:00:00+09:00",
@@ -110,6 +112,10 @@ def test_the_fixed_checks_follow_a_query(shop, session):
     assert "'cancelled'" in said
     findings, execution = checked("SELECT count(*) FROM customers WHERE region IN ('North')", "How many in North?")
     assert not findings and [(each.column, each.value) for each in execution.absent] == [("region", "North")]
+
+    east = "SELECT count(*) FROM customers WHERE region = 'East'"
+    [said], _ = checked(east, "How many customers?")
+    assert "which the question does not mention" in said and not checked(east, "How many in the east?")[0]
 
     joined = "FROM orders o JOIN items i ON i.order_id = o.id"
     for statement in f"SELECT sum(total) {joined}", f"WITH j AS (SELECT o.total {joined}) SELECT sum(total) FROM j":
@@ -179,7 +185,7 @@ def test_each_failure_names_its_cause_and_no_password(shop, session):
         (url.replace(host, "127.0.0.1:port"), "not the address of a database"),
         (f"nosuch://a:{PASSWORD}@127.0.0.1/b", "No driver for nosuch"),
     ):
-        with pytest.raises(InputError, match=cause) as raised:
+        with pytest.raises(DSStarError, match=cause) as raised:
             session(address).description()
         assert "s3cr" not in repr(raised.value.message)
 
@@ -194,7 +200,7 @@ def test_each_failure_names_its_cause_and_no_password(shop, session):
         shop.run(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = '{user}'")
     else:
         shop.run(f"KILL USER {Target.of(Address(url)).user}")
-    with pytest.raises(InputError, match="cannot be reached"):
+    with pytest.raises(SettingsError, match="cannot be reached"):
         run.execute("result = query('SELECT count(*) FROM orders')")
 
 
@@ -216,7 +222,7 @@ def test_entra_gives_the_password(shop, session, monkeypatch):
         monkeypatch.setenv("IDENTITY_ENDPOINT", f"http://127.0.0.1:{server.server_port}/token")
         monkeypatch.setenv("IDENTITY_HEADER", "header")
         url = shop.login("orders").replace(f":{PASSWORD}", "") + "?authentication=entra"
-        with pytest.raises(InputError, match=r"(?i)ssl"):  # a token is not sent in the clear
+        with pytest.raises(SettingsError, match=r"(?i)ssl"):  # a token is not sent in the clear
             session(url).description()
         plain = "&sslmode=disable" if shop.is_postgres else "&ssl_disabled=true"
         assert session(url + plain).rows("SELECT count(*) FROM orders") == [(3,)]
@@ -238,6 +244,6 @@ def test_another_dialect_works_through_sqlalchemy(session, tmp_path):
     for statement in "SELECT load_extension('a')", "SELECT 1 IN sqlite_master", "PRAGMA query_only = OFF":
         with pytest.raises(InputError, match=r"query\(\)"):
             run.rows(statement)
-    with pytest.raises(InputError, match="cannot be reached"):
+    with pytest.raises(SettingsError, match="cannot be reached"):
         session(f"sqlite:///{tmp_path}/mistyped.db").description()
     assert not (tmp_path / "mistyped.db").exists()

@@ -18,7 +18,7 @@ from workbench.databases.guard import Statement, guarded
 from workbench.databases.structure import Relation, Structure
 from workbench.databases.target import Target
 from workbench.databases.values import joined
-from workbench.errors import InputError
+from workbench.errors import DSStarError, InputError, SettingsError
 from workbench.limits import MB, Limits
 from workbench.messages.message import verbatim
 
@@ -35,7 +35,7 @@ _CANCEL_AGAIN_SECONDS = 0.2  # one that comes before its statement has begun is 
 _QUOTED = re.compile(r'(?s)".*"|\'.*\'')
 
 
-class SessionError(InputError):
+class SessionError(SettingsError):
     """No other statement would fare better, so it ends the run."""
 
 
@@ -144,7 +144,7 @@ class Database:
             if not running.done():
                 self.close()
 
-    def _error(self, failure: Failure, statement: str) -> InputError:
+    def _error(self, failure: Failure, statement: str) -> DSStarError:
         target, text = self.target, str(failure)
         if failure.cause == "value":  # masking cannot tell from which column a quoted value is
             text = _QUOTED.sub(lambda quoted: quoted[0] if quoted[0][1:-1] in statement else "…", text)

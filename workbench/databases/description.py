@@ -12,12 +12,12 @@ from workbench.catalog.cache import Cache, key_of
 from workbench.catalog.profile import Profile
 from workbench.catalog.rows import describe_rows
 from workbench.catalog.schema import Column, File, Note, Reference, Remote, Table
-from workbench.databases.database import Database, SessionError
+from workbench.databases.database import Database
 from workbench.databases.structure import Field, Relation
 from workbench.errors import InputError
 from workbench.messages.message import listed, message
 
-SAMPLE_VERSION = 1  # part of every cache key
+SAMPLE_VERSION = 2  # part of every cache key
 SAMPLE_ROWS = 1_000
 SAMPLE_SECONDS = 2  # for one table, which may be locked
 _SAMPLE_CELLS = 50_000
@@ -130,8 +130,6 @@ class Described:
         try:
             text = self._select(relation, fields, sampling, most + 1)
             rows = (await self.database.query(text, SAMPLE_SECONDS, watched=False)).rows
-        except SessionError:
-            raise
         except InputError:  # a query on it will say why; meanwhile its description says that it was not sampled
             return None
         rows = _shortened(_typed(rows, fields))
@@ -194,5 +192,7 @@ def _add_sample(table: Table, sample: Table) -> None:
     for place, (column, seen) in enumerate(zip(table.columns, sample.columns, strict=True)):
         if column.type != "binary":
             kept = {name: getattr(column, name) for name in ("type", "integer", "declared", "comment")}
+            if seen.type == "text" and seen.nulls < sample.rows:  # as a number of over 64 bits arrives
+                kept |= {"type": "text", "integer": False}
             kept |= {"holds": None} if column.declared.startswith("json") else {}
             table.columns[place] = msgspec.structs.replace(seen, **kept, sketch=seen.sketch if is_whole else b"")

@@ -49,6 +49,11 @@ _OF_DIALECT = {
         jsonb_path_exists jsonb_strip_nulls json_to_record jsonb_to_record json_to_recordset jsonb_to_recordset
         to_tsvector to_tsquery plainto_tsquery phraseto_tsquery websearch_to_tsquery ts_rank
         int4range int8range numrange daterange tsrange tstzrange isempty lower_inf upper_inf host masklen pg_typeof
+        int2 int4 int8 float4 float8 text bool factorial min_scale sind cosd tand asind acosd atand atan2d quote_ident
+        quote_nullable to_ascii convert_to convert_from sha512 family network enum_range enum_first enum_last
+        array_dims array_ndims array_fill trim_array range_agg range_merge upper_inc lower_inc ts_headline ts_rank_cd
+        jsonb_pretty jsonb_set jsonb_insert jsonb_exists jsonb_exists_any jsonb_exists_all jsonb_contains jsonb_object
+        jsonb_path_match json_strip_nulls
     """),
     "mysql": _names("""
         std curdate curtime sysdate utc_date utc_time utc_timestamp adddate subdate addtime subtime timediff
@@ -57,6 +62,9 @@ _OF_DIALECT = {
         to_seconds unix_timestamp from_unixtime sec_to_time time_to_sec convert_tz lcase ucase locate mid
         substring_index field elt find_in_set strcmp space ord unhex conv crc32 sha1 sha2 match json_unquote
         json_length json_contains json_contains_path json_keys json_type json_valid json_overlaps
+        json_search json_depth json_quote json_set json_insert json_replace json_remove json_merge_patch json_table
+        columns insert quote bin oct bit_count to_base64 from_base64 get_format inet_aton inet_ntoa bin_to_uuid
+        uuid_to_bin
     """),
     "tsql": _names("""
         count_big stdev stdevp var varp approx_percentile_cont approx_percentile_disc try_convert parse try_parse choose

@@ -238,20 +238,39 @@ def _is_column(tree: exp.Expr, column: exp.Column, relations: list[Relation], st
     if (name := _name(column.this, structure)) not in structure.attributes:
         return True
 
-    def has(source: exp.Expr) -> bool:
+    def has(source: exp.Expr, within: tuple[int, ...] = ()) -> bool:
+        if id(source) in within:
+            return False
+        within = (*within, id(source))
         if RELATION in source.meta and not source.alias_column_names:
             return any(field.name == name for field in relations[source.meta[RELATION]].fields)
         if source.alias_column_names:
             return name in (_name(each, structure) for each in source.args["alias"].columns)
         if isinstance(source, exp.Table):
-            return isinstance(source.this, exp.Identifier) and all(map(has, _called(tree, source.name, exp.CTE)))
+            defined = _called(tree, source.name, exp.CTE)
+            return isinstance(source.this, exp.Identifier) and all(has(each, within) for each in defined)
         selects = source.this.selects if isinstance(source.this, exp.Query) else []
         labels = [each.args["alias"] for each in selects if isinstance(each, exp.Alias)]
         labels += [each.this for each in selects if isinstance(each, exp.Column)]
-        return name in (_name(label, structure) for label in labels)
+        if name in (_name(label, structure) for label in labels):
+            return True
+        return any(has(each, within) for item in selects for each in _starred(item, structure))
 
     sources = _called(tree, column.table, exp.Table, exp.Subquery, exp.Lateral, exp.Unnest, exp.Values)
     return bool(sources) and all(map(has, sources))
+
+
+def _starred(item: exp.Expr, structure: Structure) -> list[exp.Expr]:
+    """The sources whose columns this item of a SELECT stands for, if it is `*` or `x.*`."""
+    select = item.parent
+    if not (isinstance(select, exp.Select) and select.args.get("from_")):
+        return []
+    sources = [clause.this for clause in (select.args["from_"], *(select.args.get("joins") or []))]
+    if isinstance(item, exp.Column) and item.is_star and len(item.parts) == 2:
+        named = ((each, (each.args.get("alias") or each).this) for each in sources)
+        qualifier = _name(item.args["table"], structure)
+        return [each for each, name in named if name and _name(name, structure) == qualifier]
+    return sources if isinstance(item, exp.Star) else []
 
 
 def _called(tree: exp.Expr, name: str, *kinds: type[exp.Expr]) -> list[exp.Expr]:

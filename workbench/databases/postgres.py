@@ -25,14 +25,16 @@ _BATCH_BYTES = 4 * MB
 _BUILT_IN_TYPES = {"adbc.postgresql.type_resolver_mode": "builtin"}
 _SPREAD_FROM = 10  # times a sample's rows; the first rows of a smaller table are as good
 # The driver reads these rightly. Of another type it may give bytes, or cents for dollars.
-_NATIVE = "bool int2 int4 int8 float4 float8 numeric text varchar bpchar name bytea time interval"
-_NATIVE_LISTS = "_bool _int2 _int4 _int8 _float8 _text _varchar _bpchar"
+_NATIVE = "bool int2 int4 int8 float4 float8 numeric text varchar name bytea time interval"
+_NATIVE_LISTS = "_bool _int2 _int4 _int8 _float8 _text _varchar"
 _FINITE = (
     "CASE WHEN {0} > '9999-12-31 23:59:59' THEN '9999-12-31' WHEN {0} < '0001-01-01' THEN '0001-01-02' ELSE {0} END"
 )
 _CONVERTED = {
     "fraction": "{0}::pg_catalog.float8",  # four times as fast as by its digits
     "money": "{0}::pg_catalog.numeric",
+    "bpchar": "{0}::pg_catalog.text",  # without its padding, which SQL ignores and pandas would not
+    **dict.fromkeys(("_bpchar", "_uuid", "_date", "_json", "_jsonb"), "{0}::pg_catalog.text[]"),
     "_numeric": "{0}::pg_catalog.float8[]",
     "_float4": "{0}::pg_catalog.numeric[]::pg_catalog.float8[]",
     **dict.fromkeys(("date", "timestamp", "timestamptz"), _FINITE),
@@ -191,4 +193,5 @@ def _sorted_errors() -> Iterator[None]:
         text = " ".join(filter(None, (details.get(b"PG_DIAG_MESSAGE_" + part) for part in (b"PRIMARY", b"HINT"))))
         is_lost = not state and re.search(r"(?i)connection|SSL|socket", str(error).partition("Query was:")[0])
         cause = _CAUSES.get(state) or _CLASSES.get(state[:2], "unreachable" if is_lost else "value")
-        raise Failure(cause, text or " ".join(str(error).partition("Query was:")[0].split())) from None
+        plain = str(error).partition("Query was:")[0].split("ERROR:  ", 1)[-1]
+        raise Failure(cause, text or " ".join(plain.split())) from None

@@ -11,7 +11,8 @@ from sqlglot.optimizer.merge_subqueries import merge_subqueries
 from sqlglot.optimizer.qualify import qualify
 from sqlglot.optimizer.scope import Scope, traverse_scope
 
-from workbench.databases.database import Database, QueryTimeout, Result, SessionError
+from workbench.databases.database import QueryTimeout, Result
+from workbench.databases.description import Described
 from workbench.databases.guard import RELATION
 from workbench.databases.structure import Field, Relation
 from workbench.databases.wire import Counted, Repeated, Reply, Tested
@@ -33,9 +34,10 @@ _WRAPPERS = (exp.Round, exp.Abs, exp.Coalesce, exp.Cast, exp.Paren)  # of a colu
 
 
 class Probes:
-    def __init__(self, database: Database, result: Result, seconds: float) -> None:
+    def __init__(self, described: Described, result: Result, seconds: float) -> None:
         """The result took `seconds`."""
-        statement, rows = result.statement, result.rows
+        database, statement, rows = described.database, result.statement, result.rows
+        self._samples = described.samples
         self._found_rows = len(rows) > 1 or (len(rows) == 1 and all(column[0].as_py() for column in rows.columns))
         self._database, self._statement, self._structure = database, statement, database.structure
         self._deadline = time.monotonic() + max(LEAST_SECONDS, SLOWER * seconds)
@@ -53,15 +55,18 @@ class Probes:
             scopes = []
             with _following():
                 scopes = [scope for scope in traverse_scope(self._tree) if isinstance(scope.expression, exp.Select)]
+            tests = [(scope, test) for scope in scopes for test in list(scope.find_all(*_TESTS))[:MOST_LITERALS]]
+            for scope, test in tests:
+                with _following():
+                    reply.picked += self._picked(scope, test)
             for scope in scopes[:MOST_SELECTS]:
                 if scope.expression.args.get("from_") and not scope.is_correlated_subquery:
                     reply.selects.append(counted := Counted())
                     with _following():
                         await self._count(scope, counted)
-            for scope in scopes:
-                for test in list(scope.find_all(*_TESTS))[:MOST_LITERALS]:
-                    with _following():
-                        reply.tested += await self._missed(scope, test)
+            for scope, test in tests:
+                with _following():
+                    reply.tested += await self._missed(scope, test)
         except QueryTimeout:
             reply.is_unchecked = True
 
@@ -90,6 +95,15 @@ class Probes:
             if column.table == alias or (field and not column.table):
                 return alias, relation, field
         return "", None, None
+
+    def _picked(self, scope: Scope, test: exp.Expr) -> list[tuple[str, list[str]]]:
+        column = test.this
+        texts = [each.name.strip("%") for each in test.expressions or [test.expression] if each and each.is_string]
+        _, relation, field = self._owner(scope, column) if isinstance(column, exp.Column) else ("", None, None)
+        if not (texts and relation and field and field.kind == "text"):
+            return []
+        seen = self._samples[relation][field.name].unique()[:MOST_LITERALS] if relation in self._samples else []
+        return [(field.name, [*texts, *(str(value) for value in seen if value.is_valid)])]
 
     async def _missed(self, scope: Scope, test: exp.Expr) -> list[Tested]:
         column, others = test.this, test.expressions or [test.expression]
@@ -230,7 +244,7 @@ def _following() -> Iterator[None]:
     """The statement has run; a check that cannot follow it must not fail it."""
     try:
         yield
-    except (SessionError, QueryTimeout):
+    except QueryTimeout:
         raise
     except (InputError, SqlglotError, RecursionError, AttributeError, LookupError, TypeError, ValueError):
         pass

@@ -44,6 +44,7 @@ class Reply(Struct):
     error: Message | None = None
     tables: list[str] = []  # that were read, as `load` names them
     tested: list[Tested] = []
+    picked: list[tuple[str, list[str]]] = []  # a column that was tested against texts, with those and a few others
     selects: list[Counted] = []
     is_unchecked: bool = False  # counting took too long
 

@@ -10,6 +10,7 @@ from workbench.catalog.schema import File
 QUERY = """
 import functools
 import os
+import uuid
 
 import sqlalchemy
 
@@ -27,13 +28,31 @@ def connection(name):
     opened = sqlalchemy.create_engine(url).raw_connection()
     if dialect in ("postgres", "mysql"):
         opened.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+    if url.drivername == "postgresql+psycopg":
+        from psycopg.types.string import TextLoader
+
+        for kind in ("json", "jsonb", "inet", "cidr"):
+            opened.adapters.register_loader(kind, TextLoader)
     if dialect == "mysql":
         opened.cursor().execute("SET SESSION group_concat_max_len = 1073741824")
     return opened
 
-def column(cells):
-    cells = pd.Series(cells, dtype=object)
+def amount(text):
+    # Money comes in the server's locale: "-$1,234.50", "1.234,50 €" or "¥1,234".
+    whole, cents = re.fullmatch(r"(.*?)(?:[.,]([0-9]{2})[^0-9]*)?", text).groups("0")
+    return float(re.sub("[^0-9]", "", whole) + "." + cents) * (-1 if re.search("[-(]", text) else 1)
+
+# By dialect and the type's code: money, text that is padded to its width, and bits.
+CONVERTED = {("postgres", 790): amount, ("postgres", 1042): lambda text: text.rstrip(" ")}
+CONVERTED["mysql", 16] = lambda bits: int.from_bytes(bits, "big")
+
+def column(cells, convert):
+    cells = pd.Series([convert(cell) if convert and cell is not None else cell for cell in cells], dtype=object)
     kinds = set(map(type, cells.dropna()))
+    if kinds == {uuid.UUID}:
+        return cells.map(str, na_action="ignore")
+    if kinds == {int} and cells.hasnans and 2**53 <= cells.dropna().abs().max() < 2**63:
+        return cells.astype("Int64")
     if kinds == {decimal.Decimal}:
         is_whole = not cells.hasnans and all(cell.as_tuple().exponent == 0 for cell in cells)
         return cells.map(int) if is_whole else cells.astype(float)
@@ -42,9 +61,11 @@ def column(cells):
 def query(text, source=None, **values):
     name = source or next(iter(DATABASES))
     cursor = connection(name).cursor()
-    cursor.execute(bound(text, values, DATABASES[name][1]))
+    dialect = DATABASES[name][1]
+    cursor.execute(bound(text, values, dialect))
     rows = cursor.fetchall()
-    columns = [column([row[place] for row in rows]) for place in range(len(cursor.description))]
+    converters = [CONVERTED.get((dialect, each[1])) for each in cursor.description]
+    columns = [column([row[place] for row in rows], convert) for place, convert in enumerate(converters)]
     return pd.concat(columns, axis=1).set_axis([each[0] for each in cursor.description], axis=1)
 
 return query"""

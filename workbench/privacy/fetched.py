@@ -1,4 +1,4 @@
-"""The private values of a run's databases. Nothing scans for them: they are those that have come to this machine."""
+"""The private values of a run's databases. They are those that have come to this machine, or were looked up."""
 
 import asyncio
 from collections import defaultdict
@@ -11,12 +11,14 @@ import pyarrow.compute as pc
 from workbench.catalog.profile import Profile
 from workbench.catalog.schema import Table
 from workbench.databases.database import Result
+from workbench.databases.lookup import look_up
 from workbench.databases.origins import origins
-from workbench.databases.structure import Relation
+from workbench.databases.structure import Field, Relation
+from workbench.errors import InputError
 from workbench.privacy.columns import SHOWN, holds_prose, kind_of, samples_of
-from workbench.privacy.policy import MARKED, Policy
-from workbench.privacy.search import search_in
-from workbench.privacy.spans import Hit, Searched
+from workbench.privacy.policy import FURTHER_KINDS, MARKED, Policy
+from workbench.privacy.search import HEAD, search_in
+from workbench.privacy.spans import Hit, Searched, layers, narrow
 from workbench.source.databases import Databases
 from workbench.source.learnt import Learnt
 
@@ -36,6 +38,8 @@ class Fetched:
         self._subject = f"hidden values {[session.target.identity for session in databases.sessions]}"
         self._values: dict[tuple[str, str], list[pa.Array]] = defaultdict(list)
         self._seen: set[object] = set()
+        self._looked_up: set[Relation] = set()
+        self._looking = asyncio.Lock()
         earlier = defaultdict(list)
         for name, kind, value in self._kept():
             if kind in policy.kinds or (kind == MARKED and policy.hide) or kind_of("", name, [], policy) == MARKED:
@@ -45,6 +49,32 @@ class Fetched:
                 self._values[name, kind].append(pa.array(values))
         for session in databases.sessions:
             session.watchers.append(self._see)
+
+    async def look_up(self, typed: str) -> None:
+        """No pattern finds a name or a marked column's value in what a person `typed`. Raises `InputError`."""
+        texts = (text for layer in layers(typed) for text in (layer.text, narrow(layer.text)))
+        text = "\n".join(dict.fromkeys(texts))
+        async with self._looking:
+            for described in self._databases.described:
+                for relation, table in described.tables.items():
+                    if relation not in self._looked_up and (fields := self._without_pattern(relation, table)):
+                        try:
+                            await look_up(described.database, relation, fields, text, HEAD)
+                        except InputError as error:
+                            if error.message.code != "query-hidden-call":  # else no script can read it either
+                                cause = error.message
+                                raise InputError("privacy-not-looked-up", table=table.name, cause=cause) from None
+                        self._looked_up.add(relation)
+
+    def _without_pattern(self, relation: Relation, table: Table) -> list[Field]:
+        policy = self._policy
+        by_name = table.sample and not policy.kinds.isdisjoint(FURTHER_KINDS)
+        return [
+            field
+            for field in (relation.fields if policy.hide or by_name else ())
+            if kind_of(table.name, field.name, [], policy) == MARKED
+            or (by_name and _kind_in(table, field.name, [], policy) in FURTHER_KINDS)
+        ]
 
     def take_samples(self) -> None:
         for described in self._databases.described:

@@ -25,10 +25,13 @@ _MOST_LABELLED = 1_000  # each is looked for in every later text
 class Mask:
     """For one run. All that a reply can name was in its request, so nothing has to outlive the process."""
 
-    def __init__(self, workspace: Workspace, policy: Policy, key: bytes, words: Collection[str] = ()) -> None:
-        """`words` are those of our own prompts, in lower case."""
+    def __init__(
+        self, workspace: Workspace, policy: Policy, key: bytes, words: Collection[str] = (), typed: str = ""
+    ) -> None:
+        """`words` are those of our own prompts, in lower case. `typed` is all that people wrote for the run."""
         self.standins = StandIns(key)
         self._workspace, self._policy, self._words = workspace, policy, words
+        self._typed = typed
         self._columns: Columns | None = None
         self._found: dict[str, list[Found]] = {}  # by text, since most are sent again with each call
         self._labelled: dict[str, str] = {}  # the kinds of values that only a label gave away
@@ -43,6 +46,7 @@ class Mask:
     async def hide(self, texts: Sequence[str]) -> list[str]:
         """Raises `InputError` if the data cannot be searched, or a mark names no column: nothing may then be sent."""
         if self._fetched:
+            await self._fetched.look_up(self._typed)
             self._fetched.take_samples()
             if self._changes != self._fetched.changes:
                 self._changes, self._columns, self._found = self._fetched.changes, None, {}

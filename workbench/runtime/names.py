@@ -37,15 +37,18 @@ _QUOTED = re.compile(rf"'%?([^'%\n]{{1,{MOST_CHARS}}})%?'|\"([^\"\n]{{1,{MOST_CH
 def check_names(script: Script, tree: ast.Module, tables: Tables, execution: Execution) -> None:
     """Add to the execution's `absent` and `findings`."""
     used = list(tables.used.values())
-    if not used or not script.question or sum(map(len, used)) > LARGE_ROWS:
+    if not (used or tables.picked) or not script.question or sum(map(len, used)) > LARGE_ROWS:
         return
-    headings = " ".join([*tables.sources, *script.files, *tables.columns])
+    headings = " ".join([*tables.sources, *script.files, *tables.columns, *(name for name, _ in tables.picked)])
     cells = [(name, c) for t in used for name, c in zip(t.column_names, t.columns, strict=True) if _is_text(c)]
+    cells += [(name, pa.chunked_array([values])) for name, values in tables.picked]
     columns = set(tables.columns)
     literals = [text for text in _literals(tree) if text not in columns][:MOST_LITERALS]
     stated = " ".join([script.question, *(assumption.text for assumption in execution.assumptions)])
 
     def is_lacking(name: str) -> bool:
+        if tables.queried - tables.used.keys():  # their cells are not at hand
+            return False
         words = [word.removesuffix("s") for word in name.split()]
         if name.title() in _NO_NAMES or any(word.casefold() in headings.casefold() for word in words):
             return False
@@ -105,6 +108,9 @@ def _literals(tree: ast.Module) -> list[str]:
             skipped.update(part for part in (node.body, node.orelse) if isinstance(part, ast.Constant))
         elif isinstance(node, ast.Call) and _called(node) in ("assume", "fillna", "replace", "split", "strip", "load"):
             skipped.update([*node.args, *node.keywords])
+        elif isinstance(node, ast.Call) and _called(node) in ("query", "sql"):  # its keywords are values, not options
+            given = [each.value.value for each in node.keywords if isinstance(each.value, ast.Constant)]
+            texts += [value for value in given if isinstance(value, str)]
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             texts += ["".join(groups) for groups in _QUOTED.findall(node.value)] or [node.value]
     return [text for text in dict.fromkeys(texts) if len(text) <= MOST_CHARS and re.search(r"[^\W\d]", text)]

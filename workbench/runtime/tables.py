@@ -28,6 +28,7 @@ class Tables:
         self.frames: dict[str, pd.DataFrame] = {}  # as loaded: a script changes only its own copies
         self.used: dict[str, pa.Table] = {}
         self.queried: set[str] = set()  # in their databases
+        self.picked: list[tuple[str, list[str]]] = []  # their columns that picked rows, with some values
         self.probed: list[pd.Series] = []  # the values of some of their columns, while a query is checked
         self._with_totals: dict[str, pd.DataFrame] = {}
         self._memory_mb = memory_mb

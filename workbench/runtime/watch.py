@@ -63,6 +63,7 @@ class Watch(Hooks):
         request.checked = not self.paused and self._queries < MOST_QUERIES
         rows, reply = asked(request)
         self._tables.queried.update(reply.tables)
+        self._tables.picked += reply.picked
         if request.checked:
             self._queries += 1
             with (probed := Probed(reply)).known_to(self._tables):

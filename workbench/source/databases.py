@@ -14,7 +14,7 @@ import pyarrow as pa
 from workbench.address import Address
 from workbench.catalog.cache import Cache
 from workbench.catalog.schema import File, Table, unique
-from workbench.databases.database import Database, SessionError
+from workbench.databases.database import Database
 from workbench.databases.description import Described, store
 from workbench.databases.probes import Probes
 from workbench.databases.target import Target
@@ -98,9 +98,7 @@ class Databases:
                 result = await described.database.query(request.statement)
                 rows, reply.tables = result.rows, [described.tables[each].name for each in result.statement.relations]
                 if request.checked:
-                    await Probes(described.database, result, time.monotonic() - started).add_to(reply)
-        except SessionError:
-            raise
+                    await Probes(described, result, time.monotonic() - started).add_to(reply)
         except InputError as error:
             return packed(pa.table({}), Reply(error.message))
         return await asyncio.to_thread(packed, rows, reply)
