@@ -1,5 +1,6 @@
 """From a finished run to a saved analysis: which inputs its script needs, and how they were read."""
 
+import re
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -15,6 +16,8 @@ from workbench.lake.groups import Part
 from workbench.lake.parts import combine, in_every_part
 from workbench.runner.workspace import Workspace
 from workbench.source.layouts import reuse_all
+
+_EVERY_COLUMN = re.compile(r"(?i)\bload\(|\bselect\s+(?:distinct\s+)?(?:\w+\.)?\*")
 
 
 async def save(run: Run, workspace: Workspace, reading: Reading, answer_format: str | None) -> Saved | None:
@@ -68,7 +71,8 @@ def _opened(run: Run, file: File) -> list[SavedInput]:
 def _needed(run: Run, source: File, whole: Table, parts: list[Part], **how: Any) -> SavedInput:
     types = {column.name: column.type for column in whole.columns}
     named = set() if uses_whole_table(run.code) else _named(run, whole)
-    if whole.remote and "load(" not in run.code:  # SQL ignores case, and the database itself names a lacking column
+    if whole.remote and not _EVERY_COLUMN.search(run.code):
+        # SQL ignores case, and the database itself names a lacking column.
         spelt = named_columns((name.casefold() for name in types), run.code.casefold(), None)
         needed = {name for name in types if name.casefold() in spelt}
     else:

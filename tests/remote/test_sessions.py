@@ -72,6 +72,10 @@ def test_values_arrive_as_they_are_meant(pg, my, session):
     [row] = session(pg.url).rows(f"SELECT {', '.join(cells)}")
     assert json.loads(json.dumps(row, default=str)) == list(cells.values())
 
+    pg.run("CREATE TABLE visits AS SELECT '2024-01-01 00:00+00'::timestamptz AS at")
+    for_training = "result = str(load('visits')['at'][0])  # training_table() compares it with a plain cut-off"
+    assert session(pg.url).value(for_training) == "2024-01-01 09:00:00"
+
     my.run("CREATE TABLE odd (d date, n bigint unsigned, t text, b bit(1) DEFAULT 1)", "SET sql_mode = ''")
     my.run("INSERT INTO odd (d, n, t) VALUES ('0000-00-00', 18446744073709551615, '売売売'), ('2024-01-02', 1, NULL)")
     rows = json.loads(json.dumps(session(my.url).rows("SELECT * FROM odd"), default=str))

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from workbench.catalog.schema import TOTAL_LABEL
 from workbench.databases.wire import Request
@@ -93,7 +94,8 @@ class Tables:
 
     def _arrow(self, name: str) -> pa.Table:
         if name not in self.used:
-            self.used[name] = _read(self.sources[name], self._code)
+            table = _read(self.sources[name], self._code)
+            self.used[name] = _without_zones(table) if "training_table(" in self._code else table
         return self.used[name]
 
 
@@ -104,6 +106,12 @@ def as_frame(table: pa.Table) -> pd.DataFrame:
         if cells.null_count and cells.type == pa.int64() and frame.iloc[:, place].abs().max() >= 2**53:
             frame.isetitem(place, pd.Int64Dtype().__from_arrow__(cells))
     return frame
+
+
+def _without_zones(table: pa.Table) -> pa.Table:
+    """As their own clocks show them, so that all of a training's moments can be compared with one cut-off."""
+    columns = [pc.local_timestamp(cells) if getattr(cells.type, "tz", None) else cells for cells in table.columns]
+    return pa.table(columns, table.column_names)
 
 
 def _read(source: Loadable, code: str, every_total: bool = False) -> pa.Table:
