@@ -79,7 +79,7 @@ interface Figure {
   series: { label: string; x: (string | number)[]; y: (number | null)[] }[];
 }
 
-type PlotType = "bar" | "barh" | "stacked" | "line" | "area" | "scatter" | "pie";
+type PlotType = "bar" | "barh" | "stacked" | "histogram" | "line" | "area" | "scatter" | "pie";
 
 /** A chart, apart from how it looks. `x` is what is measured at, also where the bars lie sideways. */
 interface Plot {

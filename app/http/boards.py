@@ -128,9 +128,7 @@ async def read(service: TheService, permit: ReadBoard, voice: TheVoice) -> Board
 )
 async def change(request: Request, service: TheService, permit: EditBoard, voice: TheVoice) -> Board:
     async with received(request, service, BoardChange) as (body, _):
-        await service.boards.check(permit, body.filters or {})
-    filters = None if body.filters is None else json.dumps(body.filters)
-    await service.database.write(boards.change, permit.id, body.name, filters)
+        await service.boards.change(permit, body.name, body.filters)
     return await read(service, permit, voice)
 
 

@@ -17,7 +17,7 @@ from app.service.replays import Replays, saved_in
 from app.store import analyses, boards, datasets, ids, sharing
 from app.store.analyses import Kept
 from app.store.boards import Tile
-from app.store.database import Connection, Database
+from app.store.database import Connection, Database, lock
 from app.store.errors import Conflict, Forbidden, NotFound
 from workbench.errors import InputError
 from workbench.limits import Limits
@@ -95,6 +95,21 @@ class Boards:
             for parameter in found:
                 by_name.setdefault(parameter.name, {})[shown.tile.analysis] = parameter
         return [_joined(by_tile) for by_tile in by_name.values()]
+
+    async def change(self, board: Permit, name: str | None, filters: Mapping[str, Any] | None) -> None:
+        """`filters` replace those that the caller can see. The values for tiles that are hidden from them stay."""
+        await self.check(board, filters or {})
+
+        def write(connection: Connection) -> None:
+            lock(connection, board.id)
+            tiles = [self._shown(connection, board, tile) for tile in boards.tiles(connection, board.id)]
+            known = {parameter.name for shown in tiles for parameter in shown.parameters}
+            hidden = any(shown.kept is None for shown in tiles)
+            stored = json.loads(boards.find(connection, board.id).filters)
+            unseen = {name: value for name, value in stored.items() if hidden and name not in known}
+            boards.change(connection, board.id, name, None if filters is None else json.dumps(unseen | dict(filters)))
+
+        await self.database.write(write)
 
     async def check(self, board: Permit, values: Mapping[str, Any]) -> None:
         """Raises `InputError` for a name that no tile has, or a value that one of them cannot take."""

@@ -24,6 +24,7 @@ class Preview(BaseModel):
     columns: list[str]
     rows: list[list[str | None]] = Field(description="Each value as text, with all its digits")
     total: int = Field(description="Of a table in a database, only a sample can be seen")
+    whole: bool = Field(description="False where the table may go on past `total` rows")
 
 
 class RawCells(BaseModel):
@@ -45,7 +46,8 @@ class Previews:
             if table.remote:  # only its first rows are shown
                 await workspace.source.fetch(table.name, REMOTE_ROWS)
             rows = await self._call(owner, workspace, "rows", table.path, offset=offset, limit=limit)
-        return Preview(columns=names, rows=rows, total=min(table.rows, REMOTE_ROWS) if table.remote else table.rows)
+        whole = not table.remote or (table.remote.is_counted and table.rows <= REMOTE_ROWS)
+        return Preview(columns=names, rows=rows, total=table.rows if whole else REMOTE_ROWS, whole=whole)
 
     async def cells(self, owner: str, source: DataVersion, name: str | None, offset: int, limit: int) -> RawCells:
         with self._data.workspace(owner, source, "none") as workspace:
@@ -67,8 +69,7 @@ class Previews:
             )
         if cells is None:
             raise NotFound("version-no-cells")
-        in_sheet, in_recipe = table.recipe.get("header_rows"), table.layout.header_rows
-        return RawCells(**cells, above=in_sheet[0] - in_recipe[0] if in_sheet and in_recipe else 0)
+        return RawCells(**cells, above=table.recipe.get("rows_above", 0))
 
     async def _find(self, workspace: Workspace, name: str | None) -> tuple[File, Table]:
         async with self._data.turn_to_read(workspace):

@@ -25,7 +25,7 @@ MOST_COLOURS = 8  # that the page's theme tells apart
 
 
 def form_of(figure: Figure, series: list[Series]) -> str:
-    """`bar`, `barh`, `barh-upward`, `stacked`, `line`, `scatter` or `pie`; empty for a figure that stays a picture."""
+    """`bar`, `barh`, `barh-upward`, `stacked`, `histogram`, `line`, `scatter` or `pie`; empty for a picture."""
     if len(figure.axes) != 1 or len({each.kind for each in series}) != 1 or not _are_drawable(series):
         return ""
     axes, kind = figure.axes[0], series[0].kind
@@ -106,8 +106,10 @@ def _form_of_bars(axes: Axes, series: list[Series]) -> str:
         return ""
     sideways = groups[0].orientation == "horizontal"
     places, values = (axes.yaxis, axes.xaxis) if sideways else (axes.xaxis, axes.yaxis)
-    if not _shows_its_numbers(values) or values.get_inverted() or not _are_categories(places, groups, series):
+    if not _shows_its_numbers(values) or values.get_inverted():
         return ""
+    if not _are_categories(places, groups, series):
+        return "histogram" if not sideways and _are_bins(places, groups, series) else ""
     for group in groups:
         looks = {(bar.get_facecolor(), bar.get_hatch()) for bar in group}
         if len(looks) > 1 and (len(groups) > 1 or len(looks) < len(group)):  # some bars are picked out
@@ -127,13 +129,23 @@ def _are_categories(axis: Axis, groups: list[BarContainer], series: list[Series]
         return False
     side = int(axis is axis.axes.yaxis)
     steps = np.diff([bar.get_center()[side] for bar in groups[0]])
-    if (steps <= 0).any():
+    width = groups[0][0].get_height() if side else groups[0][0].get_width()
+    if (steps <= 0).any() or np.isclose(steps, width).any():
         return False
     if isinstance(labels[0], str):
         return True
-    width = groups[0][0].get_height() if side else groups[0][0].get_width()
     whole = all(float(label).is_integer() for label in labels)
     return whole and width < 1 and np.allclose(steps, 1) and _shows_its_numbers(axis)
+
+
+def _are_bins(axis: Axis, groups: list[BarContainer], series: list[Series]) -> bool:
+    """One series of bars that touch and are equally wide, so that their centres give their edges."""
+    bars, centres = groups[0], series[0].x
+    if len(groups) > 1 or len(bars) < 2 or isinstance(centres[0], str) or not _shows_its_numbers(axis):
+        return False
+    plain = len({(bar.get_facecolor(), bar.get_hatch()) for bar in bars}) == 1 and not any(bar.get_y() for bar in bars)
+    steps = [*np.diff(centres), *(bar.get_width() for bar in bars)]
+    return plain and steps[0] > 0 and np.allclose(steps, steps[0], atol=0)
 
 
 def _form_of_points(axes: Axes, series: list[Series]) -> str:

@@ -61,8 +61,9 @@ def _named(axis: Axis, places: Any) -> Any:
     if np.asarray(places).dtype.kind not in "iuf" or not np.isfinite(places).all():
         return places
     converter = axis.get_converter()
-    if (frequency := getattr(axis.axes, "freq", None)) and axis is axis.axes.xaxis:  # pandas counts periods
-        return [pd.Period(ordinal=int(place), freq=frequency) for place in places]
+    frequency = getattr(axis.axes, "freq", None) or getattr(axis.get_major_formatter(), "freq", None)
+    if frequency and axis is axis.axes.xaxis:  # pandas counts periods
+        return [pd.Period(ordinal=round(place), freq=frequency) for place in places]
     if isinstance(converter, StrCategoryConverter):
         return [axis.get_major_formatter()(round(place), 0) for place in places[:MOST_POINTS]]
     if "Date" in type(converter).__name__:
@@ -71,4 +72,5 @@ def _named(axis: Axis, places: Any) -> Any:
         return places
     names = [formatter(round(place), number) for number, place in enumerate(places[:1_000])]
     distinct = len(set(names)) == len(places) and all(names)
-    return names if distinct and np.allclose(np.diff(places), 1) else places
+    ticked_bars = axis.axes.containers and np.array_equal(np.round(places), axis.get_ticklocs())  # periods with gaps
+    return names if distinct and (ticked_bars or np.allclose(np.diff(places), 1)) else places

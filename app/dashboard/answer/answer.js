@@ -7,6 +7,7 @@ import { Forecast, isForecastFigure } from "../forecasts/result.js";
 import {
   Button,
   download,
+  formatter,
   get,
   html,
   Menu,
@@ -51,6 +52,7 @@ export function Single({ text }) {
 function singleOf({ value, sheets, artifacts, answer, corrections = [] }) {
   if (sheets.length || (value === null && artifacts.length)) return "";
   if (value !== null && typeof value !== "object") return written(value);
+  if (value !== null && !Object.keys(value).length) return t("answer-no-rows");
   return answer.split("\n\n")[corrections.length] ?? answer;
 }
 
@@ -77,8 +79,11 @@ function Sheet({ sheet, number, source, charted, pageSize }) {
   ];
   const title = sheet.name && html`<h3>${sheet.name}</h3>`;
   if (areFigures(sheet)) {
-    const figure = (/** @type {unknown[]} */ [name, value]) =>
-      html`<div><dt>${written(name, String)}</dt><dd title=${written(value, String)}>${written(value)}</dd></div>`;
+    const figure = (/** @type {unknown[]} */ [name, value]) => html`
+      <div>
+        <dt>${written(name, String)}</dt>
+        <dd title=${written(value, String)}>${written(value, formatter(String(name), [value]))}</dd>
+      </div>`;
     return html`${title}<dl class="figures">${sheet.rows.map(figure)}</dl>`;
   }
   const fetchRows = rows && ((/** @type {RowsView} */ view) => rows(number, view));

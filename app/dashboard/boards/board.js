@@ -81,8 +81,9 @@ function BoardView({ board, query, show, reload }) {
         ${editable && html`<${Button} onClick=${() => open("add")}>${t("tile-add")}<//>`}
       </div>
     <//>`;
+  const back = html`<${Button} kind="quiet" small icon="left" href=${address("boards")}>${t("tile-boards")}<//>`;
   return html`
-    <${Heading} title=${board.name} above=${html`<a href=${address("boards")}>${t("tile-boards")}</a>`}>
+    <${Heading} title=${board.name} above=${back}>
       <${Button} kind="quiet" small icon="refresh" onClick=${refresh}>${t("tile-refresh")}<//>
       <${ShareButton} kind="board" id=${board.id} />
       ${editable && html`<${Menu} label=${t("tile-board-actions")} items=${items} />`}

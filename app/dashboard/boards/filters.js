@@ -70,6 +70,15 @@ function OneOf({ filter, value, placeholder, set, choices }) {
     <//>`;
 }
 
+/** A list lies over the tiles, so it closes when it is left. @param {FocusEvent & KeyboardEvent} event */
+function dismiss({ currentTarget, relatedTarget, type, key }) {
+  const list = /** @type {HTMLDetailsElement} */ (currentTarget);
+  if (key === "Escape") list.querySelector("summary")?.focus();
+  if (key === "Escape" || (type === "focusout" && !list.contains(/** @type {Node} */ (relatedTarget)))) {
+    list.open = false;
+  }
+}
+
 /** @param {ControlProps & {choices: unknown[]}} props */
 function SomeOf({ filter, value, usual, placeholder, set, choices }) {
   const label = useId();
@@ -86,9 +95,9 @@ function SomeOf({ filter, value, usual, placeholder, set, choices }) {
   return html`
     <div class="field" role="group" aria-labelledby=${label}>
       <span id=${label} class="name">${filter.name}</span>
-      <details class="several">
+      <details class="several" onFocusOut=${dismiss} onKeyDown=${dismiss}>
         <summary>${value === undefined ? placeholder : shown(value) || "—"}</summary>
-        <div class="stack tight">${[...new Set([...choices.map(String), ...chosen])].map(tick)}</div>
+        <div class="stack tight" tabindex="-1">${[...new Set([...choices.map(String), ...chosen])].map(tick)}</div>
       </details>
     </div>`;
 }

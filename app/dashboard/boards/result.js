@@ -1,4 +1,4 @@
-// A replay, whole: its answer, what is in doubt, and the data that it came from.
+// A replay, whole: its status and what is in doubt, then its answer and the data that it came from.
 
 import { Answer, Assumptions, Reasons } from "../answer/answer.js";
 import {
@@ -69,7 +69,7 @@ function Provenance({ tile, linked, ...replayed }) {
     run.as_of && t("tile-as-of", { date: when(run.as_of) }),
     data,
     run.version && t("data-version", { version: run.version }),
-    run.files.length > 0 &&
+    run.files.some((file) => file !== name) &&
       t("upload-names", { name: run.files.slice(0, 3).join(", "), more: Math.max(0, run.files.length - 3) }),
   ];
   const script = html`
@@ -82,10 +82,7 @@ function Provenance({ tile, linked, ...replayed }) {
   return html`
     <footer class="stack tight">
       <p class="soft provenance">${facts.filter(Boolean).map((fact, place) => [place > 0 && " · ", fact])}</p>
-      <div class="row apart">
-        <${Status} status=${run.status} />
-        <div class="row tight">${linked && links}<${Downloads} ...${replayed} /></div>
-      </div>
+      <div class="row tight end">${linked && links}<${Downloads} ...${replayed} /></div>
       ${scriptShown && script}
     </footer>`;
 }
@@ -107,9 +104,9 @@ export function Result({ load, tile, linked, pageSize }) {
     <//>`;
   return html`
     <div class="stack result" aria-busy=${load.loading}>
-      ${used.length > 0 && html`<div class="row tight">${used}</div>`}
-      ${run.status !== "failed" && html`<${Answer} run=${run} source=${source} pageSize=${pageSize} />`}
+      <div class="row tight"><${Status} status=${run.status} />${used}</div>
       <${Reasons} run=${run} />
+      ${run.status !== "failed" && html`<${Answer} run=${run} source=${source} pageSize=${pageSize} />`}
       <${Assumptions} run=${run} />
       ${run.notes.length > 0 && notes}
       <${Provenance} ...${load.value} tile=${tile} linked=${linked} />

@@ -1,11 +1,13 @@
 // A plot as a Vega-Lite specification. The user's text is only ever data or a title, never a field or an expression.
 
-import { colour, language, t } from "../kit.js";
+import { colour, formatter, language, t } from "../kit.js";
 
 const SERIES_COLOURS = 8;
 const HEIGHT = 250;
 const BAR_HEIGHT = 22;
 const WIDEST_BAR = 64;
+const LEGEND_LABEL = 200;
+const AXIS_ROOM = 80;
 const MOST_BARS = 400;
 const BARS = ["bar", "barh", "stacked"];
 const DAY = 86_400_000;
@@ -20,6 +22,7 @@ export function typesFor({ type, series, x_type }) {
     bar: bars,
     barh: bars,
     stacked: bars && series.length > 1,
+    histogram: false,
     line: single,
     area: single && x_type !== "label" && series.length === 1 && !series[0].lower,
     scatter: true,
@@ -29,24 +32,40 @@ export function typesFor({ type, series, x_type }) {
   return types.filter((each) => each === type || possible[each]);
 }
 
+const withoutZone = (/** @type {string | number} */ date) => String(date).replace(/(Z|[+-]\d\d:\d\d)$/, "");
+
+/** About how wide the longest is. A Japanese character is as wide as two others. @param {string[]} labels */
+const pixelsFor = (labels) => 7 * Math.max(...labels.map((each) => each.length + (each.match(/[^ -~]/g)?.length ?? 0)));
+
 /** A date is drawn as it is written, whatever the reader's time zone. @param {string | number} date */
 function timeOf(date) {
-  const text = String(date).replace(" ", "T");
+  const text = withoutZone(date).replace(" ", "T");
   return Date.parse(text.includes("T") ? `${text}Z` : text);
 }
 
+/** A histogram's bins, from their centres. @param {number[]} centres */
+function binsOf(centres) {
+  const width = (centres[centres.length - 1] - centres[0]) / (centres.length - 1);
+  const nearly = (/** @type {number} */ edge) => (Math.abs(edge) < width * 1e-9 ? 0 : Number(edge.toPrecision(12)));
+  const edges = [...centres, centres[centres.length - 1] + width].map((centre) => nearly(centre - width / 2));
+  const write = formatter("", edges);
+  return edges.slice(1).map((to, bin) => ({ from: edges[bin], to, label: `${write(edges[bin])} – ${write(to)}` }));
+}
+
 /** @param {Plot} plot */
-export function pointsOf({ series, x_type }) {
+export function pointsOf({ series, type, x_type }) {
+  const bins = type === "histogram" ? binsOf(series[0].x.map(Number)) : [];
   return series.flatMap(({ name, x, y, lower, upper }, number) =>
     x.map((at, order) => ({
       series: name || String(number + 1),
-      label: String(at).replace(/[T ]00:00:00$/, ""),
+      label: (x_type === "date" ? withoutZone(at) : String(at)).replace(/[T ]00:00:00$/, ""),
       at: x_type === "date" ? timeOf(at) : at,
       y: y[order],
       lower: lower?.[order],
       upper: upper?.[order],
       order,
       number,
+      ...bins.at(order),
     })),
   );
 }
@@ -72,8 +91,7 @@ function placeEncoding(plot, points, type, width) {
     const given = plot.x_type === "label" || BARS.includes(plot.type); // bars may be ranked
     const inOrder = given ? points : points.toSorted((a, b) => Number(a.at) - Number(b.at));
     const domain = [...new Set(inOrder.map(({ label }) => label))];
-    const longest = Math.max(...domain.map((label) => label.length + (label.match(/[^ -~]/g)?.length ?? 0)));
-    const crowded = longest * 7 * domain.length > width - 80;
+    const crowded = pixelsFor(domain) * domain.length > width - AXIS_ROOM;
     const axis = { labelAngle: crowded ? -40 : 0, labelOverlap: plot.x_type !== "label" || domain.length > 40 };
     const abreast = type === "bar" ? plot.series.length : 1;
     const gap = Math.max(0.25, 1 - (WIDEST_BAR * abreast * domain.length) / width);
@@ -108,7 +126,7 @@ function config() {
       labelLimit: 180,
     },
     axisX: { grid: false },
-    legend: { ...text, orient: "top", labelLimit: 200, symbolType: "circle", symbolOpacity: 1 },
+    legend: { ...text, orient: "top", labelLimit: LEGEND_LABEL, symbolType: "circle", symbolOpacity: 1 },
     range: { category },
     mark: { color: category[0] },
     scale: { bandPaddingInner: 0.25 },
@@ -119,13 +137,14 @@ function config() {
 function layers(plot, type, width) {
   const points = pointsOf(plot);
   const names = [...new Set(points.map(({ series }) => series))];
-  const columns = Math.max(2, Math.floor(width / 130));
+  const entry = Math.min(LEGEND_LABEL, pixelsFor(type === "pie" ? points.map(({ label }) => label) : names)) + 30;
+  const columns = Math.max(1, Math.floor((width - AXIS_ROOM) / entry));
   const legend = { title: null, columns };
   const color = names.length > 1 ? { field: "series", type: "nominal", scale: { domain: names }, legend } : undefined;
   const tooltip = { content: "data" };
   const bars = BARS.includes(type);
   const x = placeEncoding(plot, points, type, width);
-  const scale = { zero: bars || type === "area" };
+  const scale = { zero: bars || type === "area" || type === "histogram" };
   const whole = points.every((point) => Number.isInteger(point.y ?? 0));
   const axis = { grid: true, tickCount: width < 480 && type === "barh" ? 2 : 5, ...(whole && { tickMinStep: 1 }) };
   const y = {
@@ -142,6 +161,10 @@ function layers(plot, type, width) {
     const slices = { field: "label", type: "nominal", sort: null, legend };
     const encoding = { theta: { field: "y", type: "quantitative" }, color: slices, order: { field: "order" } };
     return [{ mark: { type: "arc", innerRadius: 56, stroke: colour("--surface"), tooltip }, encoding }];
+  }
+  if (type === "histogram") {
+    const encoding = { x: { ...x, field: "from" }, x2: { field: "to" }, y, y2: { datum: 0 } };
+    return [{ mark: { type: "rect", stroke: colour("--surface"), strokeWidth: 0.5, tooltip }, encoding }];
   }
   if (type === "barh") {
     const encoding = { y: { ...x, axis: { labelLimit: Math.min(220, width / 3) } }, x: y, yOffset: offset, color };

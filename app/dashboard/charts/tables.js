@@ -6,7 +6,7 @@ const FEWEST_ROWS = 3;
 const MOST_BARS = 30;
 const MOST_SERIES = 8;
 const MOST_SCALE_RATIO = 20; // beside a series so much larger, another is flat
-export const DATE = /^\d{4}-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?)?$/;
+export const DATE = /^\d{4}-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?)?$/;
 
 /** @typedef {{name: string, values: any[]}} Column */
 
@@ -63,8 +63,13 @@ export function plotOf({ columns: names, rows, total }) {
   const keys = columns.filter((column) => !measures.includes(column));
   if (!measures.length || !keys.length || keys.length > 2) return null;
 
+  // A name says more than the rank or code beside it.
+  const isNames = (/** @type {Column} */ { values }) => !values.every(isNumber);
   const [key, group] = keys.toSorted(
-    (a, b) => Number(isDates(b)) - Number(isDates(a)) || distinct(b.values).length - distinct(a.values).length,
+    (a, b) =>
+      Number(isDates(b)) - Number(isDates(a)) ||
+      distinct(b.values).length - distinct(a.values).length ||
+      Number(isNames(b)) - Number(isNames(a)),
   );
   const isUnique = (/** @type {unknown[]} */ values) => distinct(values).length === values.length;
   const series = group && !isUnique(key.values) ? grouped(key, group, measures[0]) : sideBySide(key, measures);
@@ -76,7 +81,7 @@ export function plotOf({ columns: names, rows, total }) {
 
   const long = labels(key).some((label) => label.length > 12) || distinct(key.values).length > 12;
   return {
-    type: dates ? "line" : long && !key.values.every(isNumber) ? "barh" : "bar",
+    type: dates ? "line" : long && isNames(key) ? "barh" : "bar",
     x_label: key.name,
     y_label: series.length > 1 && series[0].name === measures[0].name ? "" : measures[0].name,
     x_type: dates ? "date" : "label",

@@ -1,5 +1,6 @@
 // Two results side by side, with the cells in which they differ marked.
 
+import { Single } from "../answer/answer.js";
 import { Button, Folded, html, Notice, Table, t, written } from "../kit.js";
 import { followUp } from "./follow.js";
 import { Code } from "./script.js";
@@ -10,7 +11,7 @@ export function Side({ tables }) {
   function draw(table) {
     const { name, columns, rows, marks, total } = table;
     if (total === 1 && columns.length === 1 && !columns[0]) {
-      return html`<p class="side-figure">${written(rows[0][0])}</p>`;
+      return html`<${Single} text=${written(rows[0][0])} />`;
     }
     const marked = (/** @type {unknown[]} */ row, /** @type {number} */ place) =>
       marks[rows.indexOf(row)].includes(place);

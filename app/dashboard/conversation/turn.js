@@ -88,18 +88,18 @@ function Early({ run }) {
  * @param {{run: Run, canAsk: boolean}} props
  */
 function Trouble({ run, canAsk }) {
+  const { disagreement } = comparisonOf(run);
+  const told = disagreement && run.checks.find(({ name }) => name === "agreement")?.detail;
+  const reasons = run.status === "cancelled" ? [] : run.reasons.filter((reason) => reason !== told);
   const outage = outageOf(run);
   if (outage) {
     const title = t("talk-outage", { fault: outage, status: run.status });
     const retry = () => askAgain(run);
     return html`
-      <${Notice} kind="bad" title=${title} items=${run.reasons}>
+      <${Notice} kind="bad" title=${title} items=${reasons}>
         ${canAsk && html`<${Button} kind="primary" small icon="refresh" onClick=${retry}>${t("page-try-again")}<//>`}
       <//>`;
   }
-  const { disagreement } = comparisonOf(run);
-  const told = disagreement && run.checks.find(({ name }) => name === "agreement")?.detail;
-  const reasons = run.status === "cancelled" ? [] : run.reasons.filter((reason) => reason !== told);
   return html`<${Reasons} run=${{ status: run.status, reasons }} />`;
 }
 

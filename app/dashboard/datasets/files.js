@@ -17,7 +17,8 @@ function FileCard({ file, open, ...props }) {
   const remarks = file.notes.filter((note) => !isDoubt(note));
   /** @param {DataTable} table @param {number} place */
   function tableView(table, place) {
-    const size = t("reading-size", { rows: table.rows, columns: table.columns.length });
+    const count = table.rows_estimated ? (table.rows ? "estimated" : "unknown") : "exact";
+    const size = t("reading-size", { count, rows: table.rows, columns: table.columns.length });
     const summary = html`<strong>${table.name}</strong> <span class="soft">${size}</span>`;
     const about = file.doubts.filter((doubt) => doubt.tables.includes(table.name));
     return html`

@@ -22,13 +22,14 @@ const letters = (place) =>
 function Profile({ column, rows, doubts }) {
   const { name, type, unit, min, max, distinct = 0, nulls, holds } = column;
   const range = min === undefined ? distinct > 0 && t("reading-distinct", { count: distinct }) : `${min} – ${max}`;
+  const ends = min === undefined ? range : html`<span>${min} –</span> <span>${max}</span>`;
   const share = Math.max(1, Math.round((100 * nulls) / rows));
   const about = doubts.filter((doubt) => doubt.columns.includes(name)).map((doubt) => doubt.text);
   const held = holds && holds !== "lists" && t(`reading-holds-${holds.replace(" ", "-")}`);
   const doubt = held || (about.length > 0 && t("reading-in-doubt"));
   return html`
     <small>${t("reading-type", { type })}${unit && ` (${unit})`}</small>
-    <small class="range" title=${column.frequent?.join(", ") ?? range}>${range}</small>
+    <small class="range" title=${column.frequent?.join(", ") ?? range}>${ends}</small>
     ${nulls > 0 && html`<small>${t("reading-missing", { count: nulls, share })}</small>`}
     ${doubt && html`<small><mark title=${about.join(" ")}>${doubt}</mark></small>`}`;
 }
@@ -45,13 +46,13 @@ function AsRead({ data, table, doubts }) {
     return { ...page, name: t("reading-as-read"), rows: page.rows.map(typed), profiles: table.columns };
   }
   const load = useLoad(() => fetchRows({ offset: 0, limit: PAGE }), [table]);
-  /** @param {Rows & {profiles: DataColumn[]}} sheet */
+  /** @param {Rows & {profiles: DataColumn[], whole: boolean}} sheet */
   function draw(sheet) {
     const under = (/** @type {number} */ place) =>
       sheet.profiles[place] && html`<${Profile} column=${sheet.profiles[place]} rows=${table.rows} doubts=${doubts} />`;
     return html`
       <${Table} sheet=${sheet} fetchRows=${fetchRows} sortable=${false} pageSize=${PAGE} exact under=${under} />
-      ${sheet.total < table.rows && html`<p class="soft">${t("reading-first-rows")}</p>`}`;
+      ${!sheet.whole && html`<p class="soft">${t("reading-first-rows")}</p>`}`;
   }
   return html`
     <div class="stack tight as-read"><h4>${t("reading-as-read")}</h4><${Loaded} load=${load}>${draw}<//></div>`;

@@ -15,6 +15,8 @@ interface DataColumn {
 interface DataTable {
   name: string;
   rows: number;
+  /** Of a table in a database. Where it gives no estimate, as for a view, `rows` is 0. */
+  rows_estimated?: boolean;
   columns: DataColumn[];
   context: string[];
   /** What the reader decided. Only a table that was found in a grid of cells has `header_rows`. */

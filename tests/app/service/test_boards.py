@@ -111,6 +111,10 @@ def test_a_shared_board_shows_only_what_its_viewer_may_see(alice, bob, dataset):
     seen = bob.get(board).text + bob.get(f"{board}/filters").text
     assert [word for word in ("Secret", "West", "Shop", dataset) if word in seen] == []
     assert bob.get(f"{tile}/replay").status_code == 403
+    made(alice.put(f"{board}/members/bob", json={"role": "editor"}))
+    assert made(bob.patch(board, json={"filters": {}}))["filters"] == {}
+    assert made(alice.get(board))["filters"] == {"region": "West"}
+    made(alice.put(f"{board}/members/bob", json={"role": "viewer"}))
 
     made(alice.put(f"/v1/datasets/{dataset}/members/bob", json={"role": "viewer"}))
     assert made(bob.get(f"{tile}/replay"))["value"] == 5

@@ -114,6 +114,11 @@ def test_the_preview_has_every_digit_and_the_raw_cells(alice):
     assert "no raw cells" in alice.get(f"{path}/cells?table=shares").json()["detail"]
     assert alice.get(f"{path}/preview?table=nothing").status_code == 404
 
+    stacked = made(alice.upload(("two.csv", "town,units\nA,1\nB,2\n\n\nshop,staff,floor\nX,3,1\nY,4,2\n")))
+    path, second = f"/v1/datasets/{stacked['id']}", stacked["files"][0]["tables"][1]["name"]
+    made(alice.put(f"{path}/recipe", params={"table": second}, json={"header_rows": []}))
+    assert (get("cells", second)["above"], get("preview", second)["total"]) == (5, 3)
+
 
 def test_a_correction_of_one_table_is_kept_apart_from_the_others(alice):
     files = [("sales_jan.csv", SALES), ("towns.csv", "town,code\nA,100\nB,200\n")]

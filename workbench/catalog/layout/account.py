@@ -63,6 +63,8 @@ def account(
     typed.layout = _layout(frame, structure, number)
     if any(note.message.code in LAYOUT_DOUBTS for note in notes):
         typed.excerpt = excerpt(frame, structure, streamed)
+    if frame.top:
+        typed.recipe["rows_above"] = frame.top
     if unchecked := figures_above(frame) + (structure.unchecked if structure else 0):
         typed.recipe["unchecked_rows"] = unchecked
     if structure:

@@ -81,6 +81,7 @@ def test_a_tile_shows_its_whole_answer_and_the_data_that_it_used(page, team, ali
     made(alice.upload(("sales_march.csv", SALES.splitlines()[0]), to=f"/v1/datasets/{dataset}/versions"))
     press(page, "Refresh")
     expect(overview).to_contain_text("no rows")
+    expect(long.locator(".result > :first-child")).to_have_text("Not verified")
     expect(overview).not_to_contain_text(re.compile("Error|Traceback|124"))
     alice.delete(f"/v1/datasets/{dataset}")
     press(page, "Refresh")
@@ -100,6 +101,9 @@ def test_filters_drive_their_tiles_and_tiles_are_arranged_by_keyboard(page, alic
     least.press("Enter")
     expect(tile(page, "Products").get_by_role("alert")).to_contain_text("least")
     expect(tile(page, "Products").locator("table")).to_have_count(0)
+    least.fill("999")
+    least.press("Enter")
+    expect(tile(page, "Products").locator(".figure")).to_have_text("No rows")
     least.fill("")
     least.press("Enter")
     press(page, "Open with these filters")
@@ -246,6 +250,8 @@ def test_a_token_shows_a_tile_in_other_pages_until_it_is_revoked(visit, start, e
     frame.locator(".several summary").click()
     frame.get_by_label("North").check()
     expect(frame.locator("tbody td")).to_have_text(["Ink", "4", "Pad", "7", "Pen", "14"])
+    frame.get_by_label("North").press("Escape")
+    expect(frame.get_by_label("North")).to_be_hidden()
     expect(frame.locator(".provenance")).to_contain_text("時点のデータ")
     with server.caller() as anyone:
         policies = [anyone.get(path).headers["Content-Security-Policy"] for path in ("/", "/docs", "/embed")]

@@ -83,7 +83,7 @@ def test_answers_show_before_their_status_and_follow_ups_stay_on_the_page(page, 
 
     page.get_by_role("link", name="History").click()
     page.get_by_role("searchbox").fill("ONCE mo")
-    expect(page.locator(".history-group")).to_have_text(re.compile(f"sales.csv.*{QUESTION[:-1]}.*3 questions"))
+    expect(page.locator(".history-group")).to_have_text([re.compile(f"sales.csv.*{QUESTION[:-1]}.*3 questions")])
     accessible(page, "history")
     page.get_by_role("link", name=QUESTION).press("Enter")
     expect(page.get_by_role("article")).to_have_count(3)
@@ -247,6 +247,12 @@ def test_a_chart_is_interactive_and_its_text_stays_text(page, team, alice):
     expect(page.locator("main b, main img:not(.picture)")).to_have_count(0)
     assert team.model.requests == []
 
+    team.model.script("plt.hist([0, 0.1, 0.5, 0.9], bins=3)\nresult = {'postal code': 1000005, 'rows': len(df)}")
+    spread = ask(page, "the spread", "Follow up")
+    expect(spread.locator(".figures dd")).to_have_text(["1000005", "3"])
+    spread.locator(".mark-rect path").first.hover()
+    expect(page.get_by_role("tooltip")).to_have_text("0.0 – 0.32")
+
 
 def test_a_long_table_is_paged_with_its_numbers_whole_and_charted_only_if_it_suits(page, team, opened):
     loaded = []
@@ -262,9 +268,11 @@ def test_a_long_table_is_paged_with_its_numbers_whole_and_charted_only_if_it_sui
     expect(first.locator(".answer td").nth(3)).to_have_text("154")
     assert [url for url in loaded if "vega" in url] == []
 
-    days = "pd.date_range('2024-01-01', periods=200, name='day')"
+    days = "pd.date_range('2024-01-01', periods=200, name='day', tz='Asia/Tokyo')"
     team.model.script(f"result = pd.Series(range(200), {days}, name='n') + len(df)")
     expect(ask(page, "each day", "Follow up").locator(".mark-symbol path")).to_have_count(200)
+    team.model.script("result = pd.DataFrame({'rank': [1, 2, 3], 'shop': ['Kita', 'Nishi', 'Chuo'], 'n': len(df)})")
+    expect(ask(page, "ranked", "Follow up").locator(".chart")).to_contain_text("KitaNishiChuo")
 
 
 def test_a_report_cites_its_findings(page, team, alice, dataset):

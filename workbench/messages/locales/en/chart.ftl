@@ -3,6 +3,7 @@ chart-type = Type of chart
 chart-type-bar = Columns
 chart-type-barh = Bars
 chart-type-stacked = Stacked columns
+chart-type-histogram = Histogram
 chart-type-line = Line
 chart-type-area = Area
 chart-type-scatter = Points

@@ -19,9 +19,13 @@ reading-set-dates = Dates: { $value }
 reading-set-numbers = Numbers: { $value }
 reading-set-recipe = Corrected tables
 reading-reset = Set back to automatic: { $setting }
-reading-size = { $rows } { $rows ->
-    [one] row
-   *[other] rows
+reading-size = { $count ->
+    [unknown] rows not counted
+    [estimated] about { $rows } rows
+   *[exact] { $rows } { $rows ->
+        [one] row
+       *[other] rows
+    }
 }, { $columns } { $columns ->
     [one] column
    *[other] columns

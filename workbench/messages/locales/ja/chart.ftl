@@ -3,6 +3,7 @@ chart-type = グラフの種類
 chart-type-bar = 縦棒
 chart-type-barh = 横棒
 chart-type-stacked = 積み上げ縦棒
+chart-type-histogram = ヒストグラム
 chart-type-line = 折れ線
 chart-type-area = 面
 chart-type-scatter = 散布図

@@ -19,7 +19,11 @@ reading-set-dates = 日付: { $value }
 reading-set-numbers = 数値: { $value }
 reading-set-recipe = 表の読み方を修正済み
 reading-reset = 自動に戻す: { $setting }
-reading-size = { $rows } 行 { $columns } 列
+reading-size = { $count ->
+    [unknown] { $columns } 列（行数は未集計）
+    [estimated] 約 { $rows } 行 { $columns } 列
+   *[exact] { $rows } 行 { $columns } 列
+}
 reading-context = 表の周りの文（データには含めません）
 reading-remarks = 読み込みの注記（{ $count }）
 reading-doubts = 要確認: ここを使う回答は検証済みになりません
