@@ -88,7 +88,7 @@ async def study_unknown_formats(ctx: NodeContext, reply: Reply | None) -> Prompt
         relevant = [files[name] for name in await relevant_files(ctx)]
         unknown.waiting = [file.name for file in relevant if file.kind == "unknown" and not file.error]
         del unknown.waiting[ctx.limits.max_analyzed_files :]
-    while unknown.waiting and (kept := source.learnt.get(_identity(files[unknown.waiting[0]]))):
+    while unknown.waiting and (kept := source.learnt.get(_identity(ctx, files[unknown.waiting[0]]))):
         ctx.briefing.analyses[unknown.waiting.pop(0)] = kept
     if not unknown.waiting:
         return None
@@ -129,10 +129,10 @@ async def _take_analysis(ctx: NodeContext, file: File, code: str) -> str:
     else:
         text = execution.printed or str(msgspec.json.decode(execution.value))
         briefing.analyses[file.name] = f"{text}\nIt was read by:\n```python\n{code}\n```"
-        ctx.seams.source.learnt.put(_identity(file), briefing.analyses[file.name])
+        ctx.seams.source.learnt.put(_identity(ctx, file), briefing.analyses[file.name])
     del unknown.waiting[0]
     return ""
 
 
-def _identity(file: File) -> str:
-    return f"{file.digest} {file.name}"
+def _identity(ctx: NodeContext, file: File) -> str:
+    return ctx.seams.source.learnt.own(f"{file.digest} {file.name}")

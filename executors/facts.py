@@ -1,4 +1,4 @@
-"""What looks found about the data. It is shared with later attempts and later questions; an answer never is."""
+"""What looks found about the data. Later attempts get it, and the asker's later questions; never an answer."""
 
 import hashlib
 import itertools
@@ -99,7 +99,7 @@ def _kept(ctx: NodeContext, version: str) -> list[str]:
 async def _version(ctx: NodeContext) -> str:
     source = ctx.seams.source
     files = [(file.name, file.digest) for file in (await source.lake()).files]
-    return f"facts {hashlib.sha256(msgspec.json.encode([files, source.options])).hexdigest()}"
+    return source.learnt.own(f"facts {hashlib.sha256(msgspec.json.encode([files, source.options])).hexdigest()}")
 
 
 def _cells(value: Any) -> Iterator[Any]:

@@ -67,6 +67,8 @@ async def _examine(settings: Settings, given: list[Place]) -> list[tuple[str, bo
         "fonts": lambda: _script(workspaces, FONTS, message("doctor-fonts")),
         "store": lambda: asyncio.to_thread(health.check, settings),
     }
+    if settings.dsstar_oidc_issuer or settings.dsstar_oidc_audience:
+        parts["sign-in"] = lambda: _sign_in(settings)
     for number, path in enumerate(given, 1):
         parts[f"path {number}"] = functools.partial(_place, workspaces, settings, path)
     checks = []
@@ -98,6 +100,13 @@ async def _model(settings: Settings) -> Message:
         return message("doctor-model", name=model.profile.name, seconds=f"{time.perf_counter() - started:.1f}")
     finally:
         await analyst.close()
+
+
+async def _sign_in(settings: Settings) -> Message:
+    from app.http.oidc import Provider
+
+    keys = await Provider(settings).check()
+    return message("doctor-sign-in", issuer=str(settings.dsstar_oidc_issuer), keys=keys)
 
 
 async def _sandbox(workspaces: Workspaces, pool: str | None) -> Message:

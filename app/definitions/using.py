@@ -29,19 +29,24 @@ class Agreed:
         informed = question.model_copy(update={"definitions": in_words, "remembered": examples})
         return informed, list(map(question.voice.say, notes))
 
-    async def replayed(self, request: Request, workspace: Workspace) -> Run | None:
-        """The run of the approved analysis whose very question this is, if there is one and it still fits."""
+    def approved_for(self, request: Request) -> str | None:
+        """The ID of the approved analysis whose very question this is."""
         if request.kind != "analysis" or request.parent or request.script or request.knowledge:
             return None
         asked = plainly(request.query)
         for name, each in self.contents.items():
             if each.analysis and plainly(each.analysis.question) == asked and each.analysis.format == request.format:
-                run = await self._replay(each, request, workspace)
-                if run:
-                    run.query, run.definitions = request.query, [_named(name, each)]
-                    run.notes.insert(0, request.voice("definitions-replayed"))
-                return run
+                return name
         return None
+
+    async def replayed(self, request: Request, workspace: Workspace) -> Run | None:
+        """The run of the request's approved analysis, if there is one and it still fits."""
+        if (name := self.approved_for(request)) is None:
+            return None
+        if run := await self._replay(self.contents[name], request, workspace):
+            run.query, run.definitions = request.query, [_named(name, self.contents[name])]
+            run.notes.insert(0, request.voice("definitions-replayed"))
+        return run
 
     def _examples(self, query: str) -> list[Remembered]:
         analyses = [each.analysis for each in self.contents.values() if each.analysis]

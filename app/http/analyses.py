@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.http import calls
+from app.http import calls, trail
 from app.http.bodies import documented_body, received
 from app.http.calls import Cursor, Limit, Name, Number, OnData, Owner, Page, TheService
 from app.http.permits import EditAnalysis, OwnAnalysis, ReadAnalysis, ViewAnalysis
@@ -79,6 +79,7 @@ async def create(request: Request, response: Response, service: TheService, owne
         else:
             saved = await asyncio.to_thread(read_saved, upload.folder / upload.names[0])
             kept, is_new = await save(service, owner, saved, body.name, body.dataset)
+    trail.on_data(request, kept.dataset)
     response.status_code, response.headers["Location"] = 201 if is_new else 200, f"/v1/analyses/{kept.id}"
     return _whole(kept, declared(saved_in(kept)))
 
@@ -182,6 +183,7 @@ async def replay_on(
             return await _on_dataset(request, service, permit, body, given, wanted)
         if permit.result_only:
             raise Forbidden("sharing-data-not-shared")
+        trail.on_data(request, None)
         kept, person, holder = await _kept(service, permit), permit.caller.id, ids.new_id()
         files = service.data.of_request(person, holder, upload, body.dataset, body.version, calls.reading_of(body))
         try:
@@ -198,6 +200,7 @@ async def _on_dataset(
     if on != OnData() and (permit.caller.token or permit.result_only):
         raise Forbidden("sharing-token-only" if permit.caller.token else "sharing-data-not-shared")
     kept = await _kept(service, permit)
+    trail.on_data(request, on.dataset or kept.dataset)
     replayed = await service.replays.get(
         kept,
         given,

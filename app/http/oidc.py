@@ -109,6 +109,10 @@ class Provider:
         """Of a bearer token. Raises `Unauthorized`, which says what is wrong with it."""
         return self._identity(await self._claims(token, self._audiences))
 
+    async def check(self) -> int:
+        """How many keys it publishes. Raises `Unavailable` if it is away, or is another issuer."""
+        return len((await self._issuer.published()).keys.keys)
+
     async def authorization_url(self, redirect_uri: str, state: str, nonce: str, verifier: str) -> str:
         metadata = (await self._issuer.published()).metadata
         async with self._client(metadata, redirect_uri) as client:

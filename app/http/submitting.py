@@ -115,6 +115,8 @@ class Submission:
     async def _earlier(self, run_id: str) -> Run:
         """One's own, or one of a conversation in which one may ask."""
         permit = await self.service.permissions.require(Caller(self.owner), "run", run_id, "editor")
+        if permit.result_only:  # its script would be quoted, whatever data the new run is on
+            raise NotFound("missing-dataset")
         return await self.service.database.read(read_earlier, permit.owner, run_id)
 
     async def _conversation(self, earlier: Run | None) -> str | None:
@@ -146,7 +148,7 @@ class Submission:
         source = source.model_copy(update={"reading": request.whole_reading})
         job = Job(request=request, source=source, traceparent=traceparent_of(self.call.state.span))
         if self._is_new:
-            await self.service.jobs.check_budget(self.owner, request)
+            await self.service.jobs.check_budget(self.owner, job)
         await self.service.jobs.check(self.owner, run_id, job)
         run = NewRun(
             id=run_id,

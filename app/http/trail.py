@@ -25,6 +25,11 @@ def note(request: Request, action: str, **details: Any) -> None:
     request.state.audit = action, details
 
 
+def on_data(request: Request, dataset: str | None) -> None:
+    """For a route whose data set is not that of the thing in its path. Files that it was sent are in none."""
+    request.state.audit_data = {"dataset": dataset}
+
+
 class Trail:
     def __init__(self, service: Service) -> None:
         self._service = service
@@ -91,10 +96,8 @@ def _subject(request: Request, headers: MutableHeaders, caller: Caller, permit: 
     details: dict[str, Any] = {"token": caller.token.id} if caller.token else {}
     if permit:
         details |= {"kind": permit.kind, "thing": permit.id, "dataset": permit.dataset}
-        if permit.kind == "analysis" and (other := request.query_params.get("dataset")):
-            details["dataset"] = other
     elif ids.is_id(thing := headers.get("location", "").rpartition("/")[2]):
         details |= {"thing": thing} | ({"dataset": thing} if "/datasets/" in headers["location"] else {})
     elif ids.is_id(thing := request.path_params.get("run_id", "")):
         details |= {"kind": "run", "thing": thing}
-    return details
+    return details | getattr(request.state, "audit_data", {})

@@ -1,9 +1,11 @@
 """At `/mcp`: what the caller's key reaches. Each tool calls the server's own API with it, so one place decides."""
 
+import contextlib
 from pathlib import Path
 from typing import Any
 
 from app.mcp.reach import MOST_LISTED, AnalysisItem, DataItem, Listing
+from dsstar.errors import InputError as Refused
 from dsstar.remote import Remote
 from dsstar.result import Result
 from dsstar.session import Session
@@ -21,8 +23,9 @@ class Served:
         saved = await self._remote.get("/v1/analyses", limit=MOST_LISTED)
         analyses = []
         for item in saved["items"]:
-            parameters = (await self._remote.get(f"/v1/analyses/{item['id']}"))["parameters"]
-            analyses.append(AnalysisItem(analysis=item["id"], question=cut(item["name"]), parameters=parameters))
+            with contextlib.suppress(Refused):  # one that is shared without its data cannot be replayed
+                parameters = (await self._remote.get(f"/v1/analyses/{item['id']}"))["parameters"]
+                analyses.append(AnalysisItem(analysis=item["id"], question=cut(item["name"]), parameters=parameters))
         data = [DataItem(data=item["id"], name=item["name"], kind=item["kind"]) for item in datasets["items"]]
         return Listing(data=data, analyses=analyses, truncated=bool(datasets["next"] or saved["next"]))
 

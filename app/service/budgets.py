@@ -69,7 +69,7 @@ class Budgets:
 
 
 class Meter(ChatMiddleware):
-    """Counts one run's tokens. Under a budget it does so at each call, so that runs side by side all stop at it."""
+    """Counts one run's tokens. Under a budget it does so after each call, so that runs side by side all stop at it."""
 
     def __init__(self, budgets: Budgets, database: Database, run: str, person: str, *, has_budget: bool) -> None:
         self._budgets, self._database, self._run, self._person = budgets, database, run, person
@@ -77,20 +77,18 @@ class Meter(ChatMiddleware):
         self._input_tokens = self._output_tokens = 0
 
     async def process(self, context: ChatContext, call_next: Next) -> None:
-        if self._has_budget and (refusal := await self._database.insist(self._charge_and_check)):
+        if self._has_budget and (refusal := await self._database.insist(self._budgets.refusal, self._person)):
             raise LimitError(refusal.message)
         await call_next()
         usage = response_of(context).usage_details or {}
         self._input_tokens += usage.get("input_token_count") or 0
         self._output_tokens += usage.get("output_token_count") or 0
+        if self._has_budget:
+            await self._database.insist(self.charge)
 
     def charge(self, connection: Connection) -> None:
         tokens = self._input_tokens, self._output_tokens
         audit.charge(connection, self._run, *tokens, self._budgets.cost(*tokens))
-
-    def _charge_and_check(self, connection: Connection) -> OverBudget | None:
-        self.charge(connection)
-        return self._budgets.refusal(connection, self._person)
 
 
 def span(period: Period) -> tuple[date, date]:

@@ -34,6 +34,7 @@ from workbench.runner.turns import Turns
 from workbench.runner.workspace import Workspace
 
 ServedKind = Literal["folder", "bucket", "database"]
+EVERYONE = "+all"  # has the cache of a data set that is for all; no key or person can have this name
 READINGS_PER_CORE = 4  # of new uploads at once; each may take a reader's whole memory
 
 
@@ -139,7 +140,8 @@ class Data:
     def workspace(self, owner: str, source: DataVersion, run: str) -> Iterator[Workspace]:
         """Its cache is safe from trimming meanwhile, and an `InputError` that leaves it names no path of the server."""
         root = self._root(owner, source)
-        folder = self._files.cache(source.owner or owner, source.digest or f"folder-{source.folder}")
+        keeper = EVERYONE if source.folder and source.scope == source.folder else source.owner or owner
+        folder = self._files.cache(keeper, source.digest or f"folder-{source.folder}")
         paths: list[Place] = [root / name for name in source.names if isinstance(root, Path)] or [root]
         try:
             with cache.in_use(folder):

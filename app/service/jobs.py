@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from app.definitions.using import Agreed
 from app.replay.needs import save
 from app.runs.analyst import Analyst, Stored
 from app.runs.request import check_request, needs_model
@@ -78,9 +79,12 @@ class Jobs:
             async with self.data.turn_to_read(workspace):
                 await check_request(job.request, workspace, self.analyst.settings)
 
-    async def check_budget(self, owner: str, request: Request) -> None:
-        if needs_model(request) and (refusal := await self.data.database.read(self.budgets.refusal, owner)):
-            raise refusal
+    async def check_budget(self, owner: str, job: Job) -> None:
+        """An approved question passes. Should its replay not do, the meter stops it before the first model call."""
+        if needs_model(job.request) and (refusal := await self.data.database.read(self.budgets.refusal, owner)):
+            agreed = await self._agreed(job)
+            if not (agreed and agreed.approved_for(job.request)):
+                raise refusal
 
     async def perform(self, lease: Lease, journal: StoredJournal) -> Done:
         """What the run spends is charged to its owner, however it ends."""
@@ -101,15 +105,18 @@ class Jobs:
             self.data.permissions.decide(connection, Caller(lease.owner), "dataset", lease.dataset)
         return self.budgets.of(connection, lease.owner)
 
+    async def _agreed(self, job: Job) -> Agreed | None:
+        return await self.data.definitions.agreed(job.source.scope) if job.source.scope else None
+
     async def _perform(self, lease: Lease, job: Job, journal: StoredJournal, meter: Meter) -> Done:
         request, telemetry = job.request, self.telemetry
         memory = self.data.memory(lease.owner, request.dataset) if request.dataset else None
-        agreed = await self.data.definitions.agreed(job.source.scope) if job.source.scope else None
+        agreed = await self._agreed(job)
         with (
             telemetry.run(lease.run, job.traceparent) as span,
             self.data.workspace(lease.owner, job.source, lease.run) as workspace,
         ):
-            workspace.source.learnt = _Pinned(workspace.source.learnt.folder, journal)
+            workspace.source.learnt = _Pinned(workspace.source.learnt.folder, journal, person=lease.owner)
             if workspace.source.places.databases:
                 journal.start_afresh()
 

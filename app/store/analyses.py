@@ -41,7 +41,9 @@ def find(connection: Connection, owner: str, analysis: str) -> Kept:
 def change(
     connection: Connection, owner: str, analysis: str, *, name: str | None = None, dataset: str | None = None
 ) -> Kept:
-    """What is not given stays."""
+    """What is not given stays. What was published was its result on its present data, so other data ends that."""
+    if dataset not in (None, find(connection, owner, analysis).dataset):
+        sharing.unpublish(connection, analysis)
     statement = """UPDATE analyses SET name = coalesce(:name, name), dataset = coalesce(:dataset, dataset)
         WHERE id = :analysis AND owner = :owner"""
     sql(connection, statement, analysis=analysis, owner=owner, name=name, dataset=dataset)

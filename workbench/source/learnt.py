@@ -2,13 +2,18 @@
 
 import hashlib
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 
 @dataclass(frozen=True)
 class Learnt:
     folder: Path
+    person: str = field(default="", kw_only=True)  # who asks, where several people share the data
+
+    def own(self, subject: str) -> str:
+        """A subject for this person alone. What a model wrote with their question in sight may give it away."""
+        return f"{self.person}/{subject}" if self.person else subject
 
     def get(self, subject: str) -> str | None:
         """What is kept about `subject`, such as a file's digest, if anything."""

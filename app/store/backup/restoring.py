@@ -10,7 +10,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from app.store import cache, disk, runs
-from app.store.backup import format
+from app.store.backup import access, format
 from app.store.database import Connection, Database, sql
 from workbench.errors import InputError
 
@@ -40,6 +40,7 @@ def restore(database: Database, home: Path, path: Path, *, replace: bool) -> Res
                     sql(connection, f"LOCK TABLE {', '.join(table.name for table in tables)} IN EXCLUSIVE MODE")
                 if not replace and _has_anything(connection, tables, earlier):
                     raise InputError("backup-not-empty", home=str(home))
+                access.carry_over(connection, rows, tables)
                 _replace_rows(tables, rows, connection)
         restored = _place(folder / format.FILES, home)
     with database.engine.connect() as connection:

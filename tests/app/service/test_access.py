@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.app.service.conftest import BOARD, KEYS, PROVIDER_KEY
+from tests.standin import look
 
 QUESTION = "How many units were sold?"
 
@@ -38,12 +39,14 @@ def test_anothers_id_is_not_found_in_a_body_or_a_list(alice, bob, team, sales):
     assert alice.get(f"/v1/runs/{run['id']}").json() == run
 
 
-def test_owners_share_neither_notes_nor_caches(alice, bob, team):
+def test_owners_share_a_folders_cache_but_neither_notes_nor_looks(alice, bob, team):
     alice.post("/v1/datasets/shared/memory", json={"text": "Alice's rule."})
-    alice.ask(QUESTION, dataset="shared")
-    bob.ask(QUESTION, dataset="shared")
-    assert ["Alice's rule." in prompt for prompt in team.model.prompts("coder")] == [True, False]
-    assert {path.parts[-3] for path in team.home.glob("owners/*/read/folder-shared")} == {"alice", "bob"}
+    team.model.replies["planner"] = [look("print('Ms ' + 'Suspect', 'region' in df)"), "Compute it."]
+    for person in (alice, bob, alice):
+        person.ask(QUESTION, dataset="shared")
+    assert ["Alice's rule." in prompt for prompt in team.model.prompts("coder")] == [True, False, True]
+    assert ["Ms Suspect" in prompt for prompt in team.model.prompts("planner")[-2:]] == [False, True]
+    assert {path.parts[-3] for path in team.home.glob("owners/*/read/folder-shared")} == {"+all"}
 
 
 def test_only_an_allowed_origin_is_answered_for_a_browser(alice):

@@ -129,6 +129,8 @@ def test_over_http_it_reaches_what_the_key_does(team, alice, hold, mode):
             assert "no such data set" in await refusal(other, "describe_data", data="private")
             assert "no such run" in await refusal(other, "follow_up", id=first["id"], question=QUESTION)
             assert "no such saved analysis" in await refusal(other, "replay", analysis=saved)
+            alice.put(f"/v1/analyses/{saved}/members/bob", json={"role": "viewer"}).raise_for_status()
+            assert saved not in [item["analysis"] for item in (await call(other, "list_data"))["analyses"]]
 
     saved = alice.upload(("units.yaml", SAVED), to="/v1/analyses", dataset="private").json()["id"]
     loose = alice.upload(("loose.yaml", SAVED.replace("East", "North")), to="/v1/analyses").json()["id"]

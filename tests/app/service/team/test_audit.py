@@ -20,6 +20,8 @@ def test_the_trail_tells_who_did_what_and_outlasts_it(company, keys):
         keys.viewer.get(f"/v1/runs/{run}/artifacts/out.csv")
         company.caller(token["token"]).get(f"/v1/analyses/{analysis}/replay?param.region={HIDDEN}")
     gil.get(f"/v1/boards/{board}/tiles/{analysis}/replay?format=csv")
+    gil.post(f"/v1/analyses/{analysis}/replay", json={"dataset": "all"})
+    assert keys.admin.get("/v1/audit", params={"dataset": "all"}).json()["items"][0]["thing"] == analysis
     gil.delete(f"/v1/datasets/{dataset}/members/viewer")
     gil.delete(f"/v1/datasets/{dataset}?results=delete")
 
@@ -28,6 +30,7 @@ def test_the_trail_tells_who_did_what_and_outlasts_it(company, keys):
     assert [(each["display"], each["action"], each["query"] or each["member"] or each["file"]) for each in entries] == [
         ("Gil", "create", None),
         ("Gil", "ask", QUESTION),
+        ("Gil", "create", None),  # the analysis
         ("Gil", "share", "viewer"),
         ("Gil", "share", "viewer"),  # the conversation
         ("Gil", "make-token", None),
@@ -38,7 +41,7 @@ def test_the_trail_tells_who_did_what_and_outlasts_it(company, keys):
         ("Gil", "unshare", "viewer"),
         ("Gil", "delete", None),
     ]
-    assert (entries[6]["token"], HIDDEN in trail.text, token["token"] in trail.text) == (token["id"], False, False)
+    assert (entries[7]["token"], HIDDEN in trail.text, token["token"] in trail.text) == (token["id"], False, False)
     spent = {name: usage[name] for name in ("input_tokens", "output_tokens", "cost")}
     assert spent["cost"] > 0 and spent.items() <= entries[1].items()
     assert (spent | {"runs": 1}).items() <= spender(keys.admin, guid("gil")).items()
@@ -49,7 +52,7 @@ def test_the_trail_tells_who_did_what_and_outlasts_it(company, keys):
 def test_a_budget_stops_a_run_refuses_the_next_and_spares_replays(company, keys, hold):
     hal, budget = company.caller(company.entra.token("hal")), f"/v1/people/{guid('hal')}/budget"
     dataset = made(hal.upload(SALES))
-    _, analysis, _ = answered(hal, dataset)
+    run, analysis, _ = answered(hal, dataset)
     company.model.script(SCRIPT, verifier=(held := hold("Yes")))
     cancelled = hal.start("What did North sell?", dataset=dataset, effort="fast")
     held.wait()
@@ -67,6 +70,9 @@ def test_a_budget_stops_a_run_refuses_the_next_and_spares_replays(company, keys,
     assert refused.json()["detail"].startswith("You have used up your monthly budget of 661 tokens. It is renewed at")
     assert hal.ask("What was sold?", **repeatable).json()["id"] == stopped["id"]
     assert hal.get(f"/v1/analyses/{analysis}/replay").status_code == 200
+    approved = made(hal.post(f"/v1/datasets/{dataset}/definitions", json={"run": run}))
+    assert hal.ask(QUESTION, dataset=dataset).json()["status"] == "verified"
+    hal.delete(f"/v1/datasets/{dataset}/definitions/{approved}")
     assert keys.owner.ask(QUESTION, dataset="all").status_code == 200
 
     keys.admin.put(budget, json={"daily_cost": 0.5})

@@ -1,8 +1,12 @@
 import base64
 import threading
+import time
+from contextlib import closing
 
 from app.settings import Settings
 from app.store import conversations
+from app.store.backup.restoring import restore
+from app.store.backup.saving import save
 from app.store.database import Database, sql
 from tests.app.service.team.conftest import HIDDEN, SALES, SCRIPT, answered, made, share
 from tests.servers import ENDED, until
@@ -87,6 +91,10 @@ def test_a_shared_answer_needs_its_data_set_or_to_be_published(company, keys):
     refused += [outsider.ask("And South?", parent=run), outsider.post("/v1/analyses", json={"run": run})]
     assert {each.status_code for each in refused} == {403}
     assert keys.stranger.get(f"/v1/runs/{run}").status_code == 404
+    for now_on, status in ((dataset, 200), ("payroll", 403)):
+        owner.patch(f"/v1/analyses/{analysis}", json={"dataset": now_on})
+        assert outsider.get(tile).status_code == status
+    owner.patch(f"/v1/analyses/{analysis}", json={"dataset": dataset})
     owner.delete(f"/v1/runs/{run}/publication")
     assert outsider.get(f"/v1/runs/{run}").status_code == 403
 
@@ -142,6 +150,7 @@ def test_ending_a_share_ends_runs_streams_caches_schedules_and_tokens_at_once(co
     assert not [event for number, event in events if number == "end" or event["node"] == "coder"]
     assert [call().status_code for call in calls] == [404, 404, 403, 403, 403]
     assert [former.ask("And?", parent=run).status_code, former.post(f"/v1/runs/{run}/again").status_code] == [404] * 2
+    assert former.ask("And?", parent=run, dataset="all").status_code == 404
     assert fired() is None
     own = former.get(f"/v1/runs/{run}")
     assert (own.json()["value"], HIDDEN in own.text) == (NORTH, False)
@@ -183,6 +192,30 @@ def test_the_servers_data_sets_have_roles_too(company, keys):
     share(keys.owner, "datasets/payroll", "viewer")
     assert keys.viewer.ask(QUESTION, dataset="payroll").json()["value"] == NORTH
     assert (defines(keys.viewer, "payroll"), listed(keys.admin, "datasets", "payroll")) == (403, None)
+
+
+def test_a_restore_brings_back_no_share_group_or_token_that_was_ended(company, keys, tmp_path):
+    owner, kim = keys.owner, company.caller(company.entra.token("kim", groups=["Sales"]))
+    kim.get("/v1/me")
+    ended, stays, deleted, both = datasets = [made(owner.upload(SALES)) for _ in range(4)]
+    for dataset in (*datasets, "payroll"):
+        share(owner, f"datasets/{dataset}", "former")
+    share(owner, f"datasets/{stays}", "group:Sales")
+    board = f"/v1/boards/{made(owner.post('/v1/boards', json={'name': 'Sales'}))}"
+    revoked, valid = (owner.post(f"{board}/tokens").json() for _ in range(2))
+    with closing(Database(Settings(dsstar_home=company.home, dsstar_database_url=company.database))) as database:
+        save(database, company.home, tmp_path / "backup.zip")
+        for dataset in (ended, both, "payroll"):
+            owner.delete(f"/v1/datasets/{dataset}/members/former")
+        for dataset in (deleted, both):
+            owner.delete(f"/v1/datasets/{dataset}")
+        owner.delete(f"{board}/tokens/{revoked['id']}")
+        company.caller(company.entra.token("kim", iat=int(time.time()) + 1)).get("/v1/me")  # she has left the group
+        restore(database, company.home, tmp_path / "backup.zip", replace=True)
+    reached = [dataset for dataset in (*datasets, "payroll") if keys.former.get(f"/v1/datasets/{dataset}").is_success]
+    assert reached == [stays, deleted]
+    assert (owner.get(f"/v1/datasets/{both}").status_code, kim.get(f"/v1/datasets/{stays}").status_code) == (200, 404)
+    assert [company.caller(each["token"]).get(board).status_code for each in (revoked, valid)] == [401, 200]
 
 
 def test_runs_of_an_earlier_release_are_put_into_conversations(company, keys):

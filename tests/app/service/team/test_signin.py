@@ -1,3 +1,4 @@
+import asyncio
 import base64
 import json
 import time
@@ -7,11 +8,12 @@ import pytest
 from joserfc import jwt
 from joserfc.jwk import OctKey
 
+from app.cli.doctor import _sign_in
 from app.http.access import Access
 from app.settings import Settings
 from tests.app.service.team.conftest import SALES, answered, made, share
 from tests.provider import CLIENT, TENANT, guid, new_key
-from workbench.errors import SettingsError
+from workbench.errors import DSStarError, SettingsError
 
 
 def me(company, token):
@@ -82,6 +84,15 @@ def test_the_code_flow_has_pkce_and_trusts_only_its_own_cookie(company):
         assert browser.get("/auth/callback", params={"code": "x", "state": asked["state"]}).headers["location"] == "/"
         assert "another window" in browser.get("/auth").json()["failure"]
         assert (browser.get("/auth").json()["failure"], browser.get("/v1/me").status_code) == (None, 401)
+
+
+def test_the_doctor_asks_the_issuer(company):
+    def examined(issuer):
+        return str(asyncio.run(_sign_in(Settings(dsstar_oidc_issuer=issuer, dsstar_oidc_audience=CLIENT))))
+
+    assert "Signing keys: 1." in examined(company.entra.issuer)
+    with pytest.raises(DSStarError, match="not the provider's own name"):
+        examined(f"{company.entra.url}/other")
 
 
 @pytest.mark.parametrize(

@@ -15,4 +15,5 @@ doctor-mount-copied = Landlock cannot cover the mount of { $folder }, so its fil
 doctor-mount-closed = Confined code cannot open the files of { $folder }, nor copies of them. Set TMPDIR to a folder on a Linux disk.
 doctor-folder = { $path } is there.
 doctor-bucket = { $address } can be listed and read. Objects: { $objects }.
+doctor-sign-in = { $issuer } answers under that name. Signing keys: { $keys }. Only a sign-in tries the client ID and its secret.
 doctor-database = { $address } can be read. Tables: { $tables }.

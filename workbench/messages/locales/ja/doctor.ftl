@@ -15,4 +15,5 @@ doctor-mount-copied = { $folder } のマウントは Landlock で扱えないた
 doctor-mount-closed = 隔離されたコードから { $folder } のファイルも、そのコピーも開けません。TMPDIR に Linux のディスク上のフォルダーを設定してください。
 doctor-folder = { $path } があります。
 doctor-bucket = { $address } の一覧と読み込みができます。オブジェクト数: { $objects }。
+doctor-sign-in = { $issuer } が、この発行者名で応答しました。署名鍵の数: { $keys }。クライアント ID とシークレットは、実際にサインインして確認してください。
 doctor-database = { $address } を読み込めます。テーブル数: { $tables }。
