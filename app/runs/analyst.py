@@ -107,7 +107,8 @@ class Analyst:
             from app.runs.spending import Spending  # with the framework, which is imported while the model loads
 
             model = (model or self.model) if needs_model(request) else NoModel()
-            mask = mask_for(settings, workspace, *_marks(request, stored)) if needs_model(request) else None
+            typed = question.model_dump_json(exclude_defaults=True)
+            mask = mask_for(settings, workspace, *_marks(request, stored), typed) if needs_model(request) else None
             budgets = [Spending(budget, settings), *(stored.budget if stored else ())]
             # A database's snapshot ends with its worker, so a recovered run on one makes its calls afresh.
             calls = None if workspace.source.places.databases else journal
