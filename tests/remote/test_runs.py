@@ -7,6 +7,8 @@ import re
 import subprocess
 import sys
 
+import pandas as pd
+
 from app.data.workspaces import Workspaces
 from app.settings import Settings
 from tests.databases import PASSWORD, SHOP
@@ -14,7 +16,9 @@ from tests.pool import StandInPool
 from tests.servers import Server, until
 from tests.standin import look, python
 from workbench.address import Address
+from workbench.databases import lookup
 from workbench.databases.statement import literal
+from workbench.export.databases import query_function
 
 REVENUE = """\
 status = param("status", "paid")
@@ -59,7 +63,17 @@ def test_ask_save_export_and_replay(dsstar, model, pg, tmp_path, environment):
     assert b"s3cr" not in everything
 
 
-def test_what_a_query_returns_is_masked_and_stand_ins_are_restored(ask, model, shop):
+def test_an_exported_query_gives_the_values_that_a_run_does(pg, session, monkeypatch):
+    cells = "(-1234.5)::numeric::money, 'ab'::char(5), '{\"a\": 1}'::jsonb, md5('a')::uuid, 9007199254740993"
+    statement = f"SELECT {cells} UNION ALL SELECT NULL, NULL, NULL, NULL, NULL"
+    run, program = session(pg.url), {"pd": pd}
+    monkeypatch.setenv("DATABASE_URL", pg.url)
+    exec(query_function(asyncio.run(run.source.files())), program)
+    assert [program["query"](statement).iloc[0].tolist()] == list(map(list, run.rows(statement)[:1]))
+
+
+def test_what_a_query_returns_is_masked_and_stand_ins_are_restored(ask, model, shop, monkeypatch):
+    monkeypatch.setattr(lookup, "MOST_ROWS", 1050)
     people = ", ".join(f"({n}, 'Filler {n}', NULL, 'East')" for n in range(3, 1100))
     name = literal("Zed O'Qu\\ux", "postgres" if shop.is_postgres else "mysql")
     shop.run(f"INSERT INTO customers VALUES {people}, (5000, {name}, NULL, 'Far')")
@@ -82,8 +96,10 @@ def test_what_a_query_returns_is_masked_and_stand_ins_are_restored(ask, model, s
     assert not re.search(r"(?i)zed|hara|filler|ann@", sent) and "Far" in sent
 
     model.script("result = query('SELECT count(*) AS n FROM customers')['n'][0]")
-    ask("How many are like Zed O'Qu\\ux?", Address(shop.url), hide_columns=["name"], effort="fast")
-    assert "Zed" not in str(model.requests)
+    shop.run("INSERT INTO customers VALUES (76543, 'Yu D''Arc', NULL, 'Far'), (76544, '山田太郎', NULL, 'Far')")
+    typed = "How many are like Zed O'Qu\\ux, YU D'ARC, 山田太郎さん, Filler 1040 or number 76,543?"
+    assert ask(typed, Address(shop.url), hide_columns=["name", "customers.id"], effort="fast").value == 1102
+    assert not re.search("Zed|ARC|山田|Filler|543", str(model.requests))
 
 
 def test_a_named_database_is_a_data_set(model, pg, environment, tmp_path):
@@ -92,6 +108,7 @@ def test_a_named_database_is_a_data_set(model, pg, environment, tmp_path):
     server = Server(environment | {"DSSTAR_DATABASES": databases}, tmp_path)
     try:
         with server.caller() as caller:
+            assert caller.get("/v1/datasets/shop").json()["kind"] == "database"
             [file] = caller.get("/v1/datasets/shop").json()["files"]
             assert (file["name"], [table["name"] for table in file["tables"]]) == ("shop", ["customers", "orders"])
             assert caller.get("/v1/datasets/shop/rows?table=orders&limit=1").json()["rows"][0][:3] == [1, 1, 10.5]
@@ -104,7 +121,13 @@ def test_a_named_database_is_a_data_set(model, pg, environment, tmp_path):
                 assert caller.get(f"/v1/analyses/{analysis}/replay").json()["value"] == value
                 pg.run("DELETE FROM items WHERE order_id = 1; DELETE FROM orders WHERE id = 1")
 
+            model.script("result = query('SELECT * FROM customers').notna().sum().sum()")
+            cells = caller.post("/v1/analyses", json={"run": caller.ask("Cells?", dataset="shop").json()["id"]})
+            pg.run("ALTER TABLE customers DROP COLUMN region")
+            assert "no column 'region'" in caller.get(f"/v1/analyses/{cells.json()['id']}/replay").json()["detail"]
+
             refused = caller.ask(dataset="broken")
+            assert refused.status_code == 503
             assert "refused the user name or password" in refused.text and "127.0.0.1" not in refused.text
             assert caller.ask(dataset=pg.url).status_code in (404, 422)
         open_sessions = (
