@@ -21,6 +21,7 @@ _CLEAR_LEAD, _DOUBTFUL_LEAD = 0.06, 0.025
 # What people call by the first name is written by Windows, with characters that the standard lacks.
 _MEANT = {"shift_jis": "cp932", "euc_kr": "cp949", "gb2312": "gb18030", "gbk": "gb18030"}
 _NOT_KATAKANA = re.compile("[^\0-\x7f･-ﾟ]|(?<![ｳｶ-ﾄﾊ-ﾎ])ﾞ|(?<![ﾊ-ﾎ])ﾟ|(?<![ｦ-ﾟ])[ｧ-ｰ]")
+_UNITS = re.compile("(?<=[0-9万千])[年月日時分秒週期円万千億個件人名台本枚点回歳]+|令和|平成|昭和")
 _CONTROL = re.compile(rb"[\x00-\x08]")
 _BETWEEN_CELLS = re.compile(rb"[\x00-\x1f,;]+")  # none of these is ever part of a longer character
 
@@ -48,7 +49,7 @@ def _guess(source: Path | bytes, options: ReadOptions) -> tuple[str, str | None]
         return "utf-8" if usual == "ascii" else codec_named(usual), None
     other = chardet.detect(sample, encoding_era=EncodingEra.MODERN_WEB, compat_names=False, no_match_encoding=None)
     rival, lead = other["encoding"] and codec_named(other["encoding"]), other["confidence"] - confidence
-    if "cp932" in expected and _is_katakana(sample, other["confidence"]):
+    if "cp932" in expected and (_is_katakana(sample, other["confidence"]) or _is_counted(sample)):
         return "cp932", None
     enough = rival in expected or len(sample) - len(sample.decode("ascii", "ignore")) >= _FEWEST_BYTES
     if rival and enough and lead >= _CLEAR_LEAD:
@@ -71,6 +72,11 @@ def _is_katakana(sample: bytes, confidence: float) -> bool:
     if _NOT_KATAKANA.search(text) or not re.search("[ｦ-ﾟ]{3}", text):
         return False
     return "ﾞ" in text or confidence < _CLEAR_LEAD
+
+
+def _is_counted(sample: bytes) -> bool:
+    """Whether all beyond ASCII is Japanese units, as in 2021年1月 and 1,237円. Chardet takes so few for Western."""
+    return _UNITS.sub("", sample.decode("cp932", "replace")).isascii()
 
 
 def decode(source: Path | bytes, options: ReadOptions) -> tuple[str, str]:

@@ -43,6 +43,8 @@ def test_shift_jis_is_found_and_stated(read, cells):
     file = read("都市,人口\n東京,1400\n大阪,880\n".encode("cp932"))
     assert cells(file) == {"都市": ["東京", "大阪"], "人口": [1400, 880]}
     assert "cp932" in file.notes[0]
+    units = read(("month,sales\n" + '2021年1月,"1,237円"\n' * 40).encode("cp932"))
+    assert "cp932" in units.notes[0] and cells(units)["sales"][0] == 1237
 
 
 def test_the_user_names_an_encoding(read, cells):
