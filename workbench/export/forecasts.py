@@ -8,8 +8,8 @@ from pathlib import Path
 from workbench import forecasting
 
 # Each comes after those that it imports.
-MODULES = """estimates options times calendars cleaning seasons smoothing arima models blending accuracy rows history
-    chart tables"""
+MODULES = """estimates options times calendars cleaning seasons smoothing arima young models blending accuracy rows
+    history chart tables"""
 # In place of the catalogue of messages: a refusal gives its code and its values.
 WORDLESS = """\
 Message = str

@@ -62,7 +62,7 @@ def blend(series: Sequence[Floats], season: int, cycle: float, horizon: int) -> 
     cuts = np.column_stack([origins, [len(values) for values in series]])
     places = list(zip(*np.nonzero(cuts), strict=True))
     pasts = [cleaned(series[place][: cuts[place, cut]], season, cycle) for place, cut in places]
-    made = candidates(pasts, season, cycle, horizon)
+    made = candidates(pasts, [len(series[place]) for place, _ in places], season, cycle, horizon)
     means, deviations = np.zeros((2, *cuts.shape, *made.mean.shape[1:]))
     means[cuts > 0], deviations[cuts > 0] = made
     times = origins[..., None] + np.arange(horizon)
@@ -94,8 +94,8 @@ def _origins(length: int, horizon: int, tests: int, period: float) -> list[int]:
     """The latest that leave a whole horizon to test on; a short series is tested on what there is."""
     step = max(-(-horizon // 3), min(length // 48, 5))
     first = max(length - horizon - (tests - 1) * step, (length + 1) // 2, LEAST_FITTED)
-    if (seasonal := math.ceil(seasons.LEAST_CYCLES * period)) < length - 1:  # so that the season is put to the test
-        first = max(first, seasonal)
+    if length > round(period):  # so that the season is put to the test
+        first = max(first, round(period), min(math.ceil(seasons.LEAST_CYCLES * period), length - 2))
     last = max(length - horizon, min(first + tests // 2, length - 1))
     found = sorted({round(first + (last - first) * place / max(tests - 1, 1)) for place in range(tests)})
     return [0] * (tests - len(found)) + found

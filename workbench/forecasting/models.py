@@ -9,6 +9,7 @@ from workbench.forecasting import seasons
 from workbench.forecasting.arima import arima
 from workbench.forecasting.estimates import TINY, Estimate, Floats
 from workbench.forecasting.smoothing import smooth, theta
+from workbench.forecasting.young import with_young_season, young_season
 
 MODELS = ("theta", "smoothing", "arima", "seasonal_smoothing", "log_smoothing", "seasonal_arima", "log_arima", "repeat")
 WITHOUT_SEASON = [0, 1, 2, 1, 0, 2, 2, 7]  # the model that stands in for each
@@ -18,18 +19,21 @@ MOST_SEASON = 24  # for smoothing, which fits a state to each place in it
 POINTS_AT_ONCE = 12_000  # so that the arrays over all parameters stay in the processor's cache
 
 
-def candidates(series: Sequence[Floats], season: int, cycle: float, horizon: int) -> Estimate:
-    """By series, model and step. `season` is the short period that repeats, and `cycle` a longer one, or 1."""
+def candidates(series: Sequence[Floats], wholes: Sequence[int], season: int, cycle: float, horizon: int) -> Estimate:
+    """By series, model and step. `season` is the short period that repeats, and `cycle` a longer one, or 1.
+
+    `wholes` has the length of the series that each was cut from, since a back-test must use that one's method.
+    """
     means, deviations = np.empty((2, len(series), len(MODELS), horizon))
     by_length = defaultdict(list)
-    for place, values in enumerate(series):
-        by_length[_kept(len(values))].append(place)
-    for length, places in by_length.items():
+    for place, (values, whole) in enumerate(zip(series, wholes, strict=True)):
+        by_length[_kept(len(values)), seasons.is_young(_kept(whole), max(season, cycle))].append(place)
+    for (length, is_young), places in sorted(by_length.items()):
         size = POINTS_AT_ONCE // min(length + horizon, MODELLED_POINTS)
         for start in range(0, len(places), size):
             batch = places[start : start + size]
             values = np.array([series[place][-length:] for place in batch])
-            means[batch], deviations[batch] = _of_one_length(values, season, cycle, horizon)
+            means[batch], deviations[batch] = _of_one_length(values, season, cycle, horizon, is_young)
     return Estimate(means, deviations)
 
 
@@ -39,7 +43,7 @@ def _kept(length: int) -> int:
     return min(length - length % step, MOST_POINTS)
 
 
-def _of_one_length(values: Floats, season: int, cycle: float, horizon: int) -> Estimate:
+def _of_one_length(values: Floats, season: int, cycle: float, horizon: int, is_young: bool) -> Estimate:
     logs = _Logs(values)
     short = seasons.pattern(logs.of(values), season, horizon)
     long = seasons.pattern(logs.of(values) - short[:, :-horizon], cycle, horizon)
@@ -80,7 +84,13 @@ def _of_one_length(values: Floats, season: int, cycle: float, horizon: int) -> E
         plain = ~short.any(axis=1)
         for each in (means, deviations):
             each[plain] = each[plain][:, WITHOUT_SEASON]
-    return Estimate(means, deviations * (1 + 1.5 / length))  # parameters from few points are uncertain too
+    made = Estimate(means, deviations * (1 + 1.5 / length))  # parameters from few points are uncertain too
+    if not is_young or values.shape[1] < (period := round(max(season, cycle))):
+        return made
+    within = short * (period != season)  # such as the weeks of a year
+    (mean, deviation), share = young_season(logs.of(values) - within[:, :-horizon], period, horizon)
+    mean = logs.back(mean + within[:, -horizon:])
+    return with_young_season(made, mean, deviation * np.where(logs.taken, mean + logs.shift, 1), share)
 
 
 class _Logs:

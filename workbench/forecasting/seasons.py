@@ -8,6 +8,7 @@ from workbench.forecasting.estimates import TINY, Floats
 
 LEAST_CYCLES = 1.3  # a pattern shows in how the start of the second cycle follows the first
 SURE_CYCLES = 1.9
+LONG = 100  # points in a cycle, such as a year of days
 FADING = 0.8  # what a cycle counts beside the one after it
 SIGNIFICANT = 1.6  # standard errors
 
@@ -15,6 +16,11 @@ SIGNIFICANT = 1.6  # standard errors
 def repeats(length: int, period: float) -> bool:
     """Whether a series has about two cycles of this period."""
     return period > 1 and length >= SURE_CYCLES * period
+
+
+def is_young(length: int, period: float) -> bool:
+    """Whether it has a whole cycle, but too little of a second to rely on `pattern`. A long one soon has enough."""
+    return 1 < round(period) <= length < (LEAST_CYCLES if period > LONG else SURE_CYCLES) * period
 
 
 def pattern(values: Floats, period: float, horizon: int) -> Floats:

@@ -171,3 +171,15 @@ def test_a_one_off_is_not_carried_forward_but_a_season_is_even_from_its_second_y
 
     wave = 100 + 30 * np.sin(np.arange(24) * np.pi / 6) + np.random.default_rng(5).normal(0, 2, 24)
     assert made(MONTHS[:18], wave[:18], 6).table["forecast"].tolist() == pytest.approx(wave[18:], abs=8)
+
+
+@pytest.mark.parametrize(("period", "cycles", "length"), [(12, (12, 1), 14), (52, (1, 52.18), 60)])
+def test_a_season_counts_before_it_has_come_round_twice(period, cycles, length):
+    random, times = np.random.default_rng(0), np.arange(length + period // 2)
+    noise = random.normal(100, 3, (40, len(times)))
+    for size, most in ((30, 1.2), (0, 0.9)):
+        values = noise + size * np.sin(2 * np.pi * (times / period + random.random((40, 1))))
+        ahead, outcomes = blend(list(values[:, :length]), *cycles, period // 2).ahead, values[:, length:]
+        assert (
+            np.abs(ahead.mean - outcomes).mean() < most * np.abs(values[:, times[length:] - period] - outcomes).mean()
+        )
