@@ -9,12 +9,15 @@ import msgspec
 from executors import forecasts, outcome
 from executors.node import NodeContext, Output
 from executors.record import Run
+from prompts import modeling
 from workbench.checks.inputs import check_inputs
 from workbench.errors import InputError
 from workbench.forecasting.options import FORECAST_FILE
+from workbench.lake.lake import Lake
 from workbench.messages.message import message
 from workbench.messages.voice import Voice
-from workbench.modeling import tables
+from workbench.modeling import goals, tables
+from workbench.modeling.records import TrainingOptions
 from workbench.text.spreadsheets import csv_text, one_table
 
 
@@ -29,14 +32,45 @@ async def forecast(ctx: NodeContext) -> Output:
     return await forecast_by(ctx, state.asked, state.voice)
 
 
+def asked_by_goal(options: TrainingOptions, reply: str | None, names: list[str], lake: Lake) -> dict[str, Any] | None:
+    """The forecast that a training's goal asks for, if any: by the planner's `reply`, else by the goal's own words.
+
+    It has no options where it takes a script: for some of the rows, a derived target, or several tables.
+    """
+    goal, planned = options.goal or "", modeling.forecast(reply or "", names)
+    target = options.target or modeling.target(reply or "", names)
+    if not (planned or goals.looks_ahead(goal)):
+        return None
+    if not target and "NONE" not in (reply or ""):
+        target = named[0] if len(named := goals.named(goal, names)) == 1 else None
+    if not target:
+        return {} if planned or goals.says_forecast(goal) else None
+    wanted = [target, options.time or planned["time"], *planned["by"]] if planned else [target]
+    columns = tables.columns_of(lake, table := tables.choose_table(lake, options.table, wanted))
+    if not columns.keys() >= set(wanted):
+        return {}
+    if not (asked := planned or goals.forecast_in(msgspec.structs.replace(options, target=target), columns)):
+        return None
+    if value := goals.picks_rows(goal, {name: each for name, each in columns.items() if name not in asked["by"]}):
+        if options.llm:
+            return {}
+        raise InputError("forecast-goal-picks-rows", value=value)
+    return asked | {"target": target, "time": options.time or asked["time"], "table": table}
+
+
 async def for_goal(ctx: NodeContext, asked: dict[str, Any], voice: Voice) -> Run:
-    """A training's goal that asks for a forecast. Where no one table has its columns, it is put as a question."""
-    lake, wanted = await ctx.seams.source.lake(), {asked["time"], asked["target"], *asked["by"]}
-    if any(wanted <= tables.columns_of(lake, name).keys() for name in lake.tables):
-        run = await forecast_by(ctx, asked, voice)
-    else:
-        assert ctx.seams.analyse
-        run = await ctx.seams.analyse(ctx.question, "forecast")
+    """With no options, the goal is put as a question."""
+    assert ctx.seams.analyse
+    try:
+        run = await (forecast_by(ctx, asked, voice) if asked else ctx.seams.analyse(ctx.question, "forecast"))
+    except InputError as error:
+        # "Next year" says how far to look, and few have the eight years that a forecast by the year needs.
+        if not (asked and error.message.code == "forecast-too-short" and (monthly := goals.by_month(asked))):
+            raise
+        try:
+            run = await forecast_by(ctx, monthly, voice)
+        except InputError:
+            raise error from None
     run.notes.insert(0, voice("forecast-for-goal"))
     return run
 

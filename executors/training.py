@@ -1,7 +1,6 @@
 """The nodes that build a prediction model. The language model never splits, trains or scores."""
 
 import itertools
-import re
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -17,7 +16,7 @@ from workbench.checks.numbers import foreign_numbers
 from workbench.errors import InputError
 from workbench.messages.message import Message, message, sentences
 from workbench.messages.voice import Voice
-from workbench.modeling import client, report, tables
+from workbench.modeling import client, goals, report, tables
 from workbench.modeling.records import (
     REPORT_FILE,
     Feature,
@@ -44,7 +43,7 @@ class Training:
     files: list[Artifact] = field(default_factory=list)
     analysis: Run | None = None  # that built the table, where no table held the target
     notes: list[Message] = field(default_factory=list)  # on that table
-    forecast: dict[str, Any] | None = None  # its options, where the goal turns out to ask for one
+    forecast: dict[str, Any] | None = None  # where the goal turns out to ask for one: what `for_goal` takes
 
     @property
     def results(self) -> report.Results:
@@ -70,28 +69,28 @@ async def plan(ctx: NodeContext) -> Output:
     """The planner is told the columns' names and kinds, and no cell: nothing is sealed yet."""
     settled = ctx.kept(Training).settled
     options, names = settled.options, list(settled.source.kinds)
-    may_be_forecast = modeling.may_be_forecast(options.goal or "")
-    if options.target and not (options.llm and may_be_forecast):
+    looks_ahead = goals.looks_ahead(goal := options.goal or "")
+    if options.target and not (options.llm and looks_ahead):
         return Signal()
     if options.llm:
         columns = "\n".join(f"{name}: {kind}" for name, kind in settled.source.kinds.items() if kind)
         return _ask(ctx, "planner", columns=columns, goal=options.goal)
-    wanted = modeling.outcome_in(title(options))
-    named = [name for name in names if re.search(rf"(?i)(?<![a-z\d_]){re.escape(name)}(?![a-z\d_])", wanted)]
-    if len(named) != 1 and may_be_forecast:
-        raise InputError("forecast-instead")
+    named = goals.named(goal, names)
+    if len(named) != 1 and looks_ahead:
+        raise InputError("forecast-goal-no-target", hint=tables.hint(title(options), names))
     if len(named) != 1:
         raise InputError("modeling-goal-names-none", hint=tables.hint(title(options), names))
     options.target, settled.target_reason = named[0], message("training-named")
+    settled.source = await _fetched(ctx, options)
     return Signal()
 
 
 async def seal_test_set(ctx: NodeContext) -> Output:
     settled, lake = ctx.kept(Training).settled, await ctx.seams.source.lake()
     options, names = settled.options, list(settled.source.kinds)
-    if ctx.reply is not None and (wanted := modeling.forecast(ctx.reply.text, names)):
-        wanted["target"] = options.target or modeling.target(ctx.reply.text, names)
-        ctx.kept(Training).forecast = wanted | {"time": options.time or wanted["time"], "table": options.table}
+    if not settled.source.building:
+        ctx.kept(Training).forecast = forecasting.asked_by_goal(options, ctx.reply and ctx.reply.text, names, lake)
+    if ctx.kept(Training).forecast is not None:
         return Signal("settled")
     if ctx.reply is not None and not options.target:
         if not (target := modeling.target(ctx.reply.text, names)):
@@ -157,7 +156,7 @@ async def write_report(ctx: NodeContext) -> Output:
 
 async def finalize(ctx: NodeContext) -> Output:
     training, seams, voice = ctx.kept(Training), ctx.seams, _voice(ctx)
-    if training.forecast:
+    if training.forecast is not None:
         return await forecasting.for_goal(ctx, training.forecast, voice)
     results, lake = training.results, await seams.source.lake()
     summary = list(map(voice.say, results.summary))
@@ -188,7 +187,7 @@ async def finalize(ctx: NodeContext) -> Output:
         run.files, run.tables = analysis.files, analysis.tables
     for name, fault in results.faults.items():
         run.checks.append(Check(name=name, passed=not fault, detail=voice.say(fault) if fault else ""))
-    if not analysis and modeling.may_be_forecast(training.options.goal or ""):
+    if not analysis and results.survey.plan.task == "regression" and goals.looks_ahead(training.options.goal or ""):
         # Where no model has read the goal, nothing says that this is what was wanted.
         (run.notes if training.options.llm else run.reasons).append(voice("forecast-instead"))
     outcome.settle(run)

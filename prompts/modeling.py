@@ -32,22 +32,8 @@ def forecast(reply: str, columns: list[str]) -> dict[str, Any] | None:
     return found | {"how": how if how in get_args(How) else "sum"}
 
 
-def may_be_forecast(goal: str) -> bool:
-    """By its words alone, which is only a suspicion."""
-    ahead = r"(?i)\b(?:next|coming) (?:\w+ ){0,2}?(?:hour|day|week|month|quarter|year)"
-    ahead += "|今後|見通し|来[週月期年]|[月週日年]先"
-    of_things = r"(?i)\b(?:who|which|whether)\b|誰|どの|かどうか|するか"
-    return bool(re.search(ahead, goal)) and not re.search(of_things, goal)
-
-
 def _named(text: str, columns: list[str]) -> str:
     return text.strip() if text.strip() in columns else text.strip("*`'\". ")
-
-
-def outcome_in(goal: str) -> str:
-    """The part of a goal that can name what is predicted, without what it is to be predicted from."""
-    before = re.split(r"(?i)\b(?:from|by|using|based on|with|given|for each|per)\b", goal)[0]
-    return re.split(r"から|を(?:使|もと|元|基)|に基づ|ごと|別に", before)[-1]
 
 
 def expressions(reply: str) -> list[str]:

@@ -130,7 +130,7 @@ class Worker:
 
     async def _finish(self, lease: Lease, done: Done) -> bool:
         run = done.run
-        run.kind, run.dataset = lease.kind, lease.dataset
+        run.kind, run.dataset = run.kind if run.request else lease.kind, lease.dataset
         body, brief = await asyncio.to_thread(_stored_forms, run)
         if not await self._database.insist(runs.finish, lease, run, body, done.analysis, brief):
             return False

@@ -53,6 +53,14 @@ def read_times(column: pd.Series) -> Times:
     return times
 
 
+def are_periods(texts: list[str]) -> bool:
+    try:
+        read_times(pd.Series(texts))
+    except InputError:
+        return False
+    return True
+
+
 def _dates(texts: list[str]) -> Times | None:
     """Only forms that cannot be misread."""
     if all(re.match(r"\d{4}(?:[-/]\d\d?[-/]\d|\d{4}$)", text) for text in texts):

@@ -52,7 +52,7 @@ def source_of(lake: Lake, options: TrainingOptions, limits: Limits) -> TrainingT
 
     Where a goal is still to be read and there are several, it has no parts, and the columns of them all.
     """
-    if options.llm and not (options.target or options.table) and len(every := tables.whole(lake)) > 1:
+    if not (options.target or options.table) and len(every := tables.whole(lake)) > 1:
         return TrainingTable("", [], {n: kind for each in every for n, kind in _kinds(lake, each).items()})
     table = tables.choose_table(lake, options.table, [options.target] if options.target else [])
     columns = tables.columns_of(lake, table)

@@ -97,7 +97,8 @@ function Thread({ talk, current, run, reload }) {
   const [from, setFrom] = useState(Math.max(0, Math.min(Math.max(0, place), turns.length - TURNS_AT_ONCE)));
   const [chosen, choose] = useState("");
 
-  const open = turns.filter((turn) => turn.kind === "analysis" && !turn.withheld);
+  // A training whose goal led to a forecast is listed as a model, and ends as an analysis.
+  const open = turns.filter((turn) => (turn.id === run?.id ? run : turn).kind === "analysis" && !turn.withheld);
   const answer = open.findLast((turn) => isAnswered(turn) || isGoing(turn));
   const parent = open.find(({ id }) => id === chosen) ?? answer;
   const hasData = (/** @type {Turn} */ turn) => !turn.dataset || !!turn.dataset_role;

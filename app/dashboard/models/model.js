@@ -16,9 +16,11 @@ import {
   Loaded,
   Problem,
   remove,
+  replace,
   Status,
   start,
   t,
+  useLayoutEffect,
   useLoad,
   useRun,
 } from "../kit.js";
@@ -49,9 +51,9 @@ function Built({ run }) {
 
 /** @param {{run: Run}} props */
 function Ended({ run }) {
-  if (run.forecasts?.length)
-    return html`<section class="card stack"><${Answer} run=${run} /><${Reasons} run=${run} /></section>`;
   if (isAnswered(run) && run.value?.test) return html`<${Built} run=${run} />`;
+  if (isAnswered(run))
+    return html`<section class="card stack"><${Answer} run=${run} /><${Reasons} run=${run} /></section>`;
   const again = async () => go(`models/${await start(`runs/${run.id}/again`)}`);
   return html`
     <${Reasons} run=${run} />
@@ -61,6 +63,9 @@ function Ended({ run }) {
 /** @param {{first: Run}} props */
 function Followed({ first }) {
   const { run, offline, error } = useRun(first);
+  useLayoutEffect(() => {
+    if (run.kind === "analysis") replace(`runs/${run.id}`); // its goal led to a forecast
+  }, [run.kind]);
   async function removeIt() {
     if (!(await confirmed({ title: t("models-remove"), text: t("models-remove-text"), action: t("models-remove") })))
       return;

@@ -47,8 +47,17 @@ def test_a_goal_leads_to_a_forecast(dsstar, model, tmp_path):
     net = json.loads(dsstar("train", "orders.csv", "--goal", "Net sales to come", "--out", "b", "--json").stdout)
     assert net["value"][0]["forecast"] == pytest.approx(run["value"][0]["forecast"] / 1.1, rel=1e-4)
 
-    unread = dsstar("train", "orders.csv", "--goal", "Forecast sales for the next 3 months", "--no-llm", "--out", "c")
-    assert unread.returncode == 2 and "dsstar forecast" in unread.stderr
+
+def test_a_goal_that_the_planner_left_unread_is_read_by_its_words(ask, model, tmp_path):
+    def train(goal, llm=False):
+        return ask(goal, tmp_path / "orders.csv", kind="model", training={"goal": goal, "llm": llm})
+
+    year = train("shop別のamountを来年について予測")
+    assert (year.kind, year.status, len(year.value), year.forecasts[0]["by"]) == ("analysis", "verified", 24, ["shop"])
+    assert "dsstar forecast" in train("Forecast sales for the next 3 months").reasons[0]
+    assert "'東京' alone" in train("Forecast the amount of 東京 for the next 3 months").reasons[0]
+    model.script(planner="Column: amount")
+    assert len(train("Forecast sales for the next three months", llm=True).value) == 3
 
 
 def test_a_question_is_answered_by_a_forecast_that_also_runs_without_dsstar(dsstar, model, tmp_path):

@@ -22,6 +22,11 @@ def test_a_forecast_is_a_run_that_is_saved_and_replayed_on_later_data(alice, bob
     assert "東京" in alice.get(f"/v1/runs/{run['id']}/artifacts/forecast.csv").text
     assert bob.post("/v1/forecasts", json=ASKED | {"dataset": dataset}).status_code == 404
 
+    goal = {"dataset": dataset, "goal": "Forecast amount by shop for the next 2 months", "llm": False}
+    led = alice.post("/v1/models", json=goal).json()
+    assert (led["kind"], led["value"]) == ("analysis", run["value"])
+    assert alice.post("/v1/analyses", json={"run": led["id"]}).status_code == 201
+
     saved = alice.post("/v1/analyses", json={"run": run["id"], "name": "Outlook"}).json()["id"]
     later = alice.upload(("orders.csv", rows.to_csv(index=False))).json()["id"]
     again = alice.get(f"/v1/analyses/{saved}/replay", params={"dataset": later, "param.horizon": 1}).json()

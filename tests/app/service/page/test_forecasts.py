@@ -21,3 +21,11 @@ def test_a_forecast_is_refused_and_then_made_and_read(page, alice):
     expect(page.get_by_role("cell", name="2025-02-01")).to_have_count(2)
     expect(page.locator(".answer img")).to_have_count(0)
     accessible(page, "forecast")
+
+    page.open(f"data/{dataset}/predict")
+    page.locator("[name=goal]").fill("Forecast amount for the next 3 months")
+    page.get_by_label("Let the language model").uncheck()
+    press(page, "Build the model")
+    page.wait_for_url("**/runs/*")
+    expect(page.get_by_role("cell", name="2025-02-01")).to_have_count(1)
+    accessible(page, "forecast-of-goal")

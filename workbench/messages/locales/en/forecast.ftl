@@ -99,7 +99,19 @@ forecast-too-fine = The rows come once a { $own }, so they cannot be forecast by
 forecast-too-large = { $series } series of { $periods } periods are more than { $most } values. Use fewer series, or only recent rows.
 forecast-many-series = There are { $count } series, and at this horizon a forecast takes up to { $most }. Group by a column with fewer values, or forecast them in parts.
 forecast-not-csv = A forecast is written as CSV, so name a .csv file in place of { $path }.
-forecast-for-goal = The goal asks about periods to come, so a forecast was made, and no prediction model.
+forecast-for-goal = The goal asks about periods to come, so a forecast was made, and no prediction model. For one that predicts each row, give the target and no goal.
+forecast-goal-no-target = The goal asks about periods to come, but does not name one column to forecast. { $hint } Name it in the goal, or { $way ->
+   *[cli] use `dsstar forecast PATH --time COL --target COL --horizon N --out FILE.csv`.
+    [http] set `target`.
+    [page] choose it in the form.
+}
+forecast-goal-undated = The goal asks for a forecast, but the table has no column of dates or periods. Add one, or for a model that predicts each row, give the target and no goal.
+forecast-goal-which-time = The goal asks for a forecast, and its time could be any of { $names }. Name one in the goal{ $way ->
+   *[cli] , or with --time.
+    [http] , or as `time`.
+    [page] .
+}
+forecast-goal-picks-rows = The goal seems to be about '{ $value }' alone, and choosing rows takes the language model. Allow it, or ask for a forecast "by" the column that has that value.
 forecast-instead = The goal seems to ask about periods to come, which a prediction model does not give. { $way ->
    *[cli] For those, use `dsstar forecast PATH --time COL --target COL --horizon N --out FILE.csv`.
     [http] For those, use /v1/forecasts.

@@ -7,4 +7,4 @@ request-not-text = The { $part } is not valid text. Send it as UTF-8, with no NU
 request-other-version = This ran on version { $version } of the data set. The run that it follows had version { $before }.
 request-no-answer = That run has no answer to follow up. Wait for it, or ask the whole question.
 request-training-not-stored = An earlier release trained that model, and did not store its options. Build the model anew.
-request-no-model = This model is not there: its training is unfinished, failed or cancelled. Wait, or train again.
+request-no-model = This model is not there: its training is unfinished, failed or cancelled, or its goal led to a forecast. Wait, or train again.

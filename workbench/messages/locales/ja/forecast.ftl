@@ -93,7 +93,19 @@ forecast-too-fine = データは 1 { $own }ごとのため、1 { $wanted }ごと
 forecast-too-large = { $series } 系列 × { $periods } 期間は上限の { $most } 個を超えます。系列を減らすか、最近の行だけを使ってください。
 forecast-many-series = 系列が { $count } 個ありますが、この期間数で予測できるのは { $most } 個までです。値の種類が少ない列で分けるか、何回かに分けて予測してください。
 forecast-not-csv = 予測は CSV で保存します。{ $path } の代わりに .csv のファイル名を指定してください。
-forecast-for-goal = 目的が今後の期間についての内容のため、予測モデルは作らず、時系列の予測を行いました。
+forecast-for-goal = 目的が今後の期間についての内容のため、予測モデルは作らず、時系列の予測を行いました。行ごとの予測モデルを作るには、目的を書かずに予測する列を指定してください。
+forecast-goal-no-target = 目的は今後の期間についての予測ですが、予測する列を 1 つに特定できません。{ $hint }目的に列名を書くか、{ $way ->
+   *[cli] `dsstar forecast PATH --time COL --target COL --horizon N --out FILE.csv` を使ってください。
+    [http] `target` を指定してください。
+    [page] フォームで列を選んでください。
+}
+forecast-goal-undated = 目的は時系列の予測ですが、表に日付や期間の列がありません。列を追加してください。行ごとの予測モデルを作るには、目的を書かずに予測する列を指定してください。
+forecast-goal-which-time = 目的は時系列の予測ですが、時間の列の候補が複数あります: { $names }。{ $way ->
+   *[cli] 目的に列名を書くか、--time で指定してください。
+    [http] 目的に列名を書くか、`time` で指定してください。
+    [page] 目的に列名を書いてください。
+}
+forecast-goal-picks-rows = 目的は「{ $value }」だけが対象のようですが、行を絞り込むには言語モデルが必要です。言語モデルを使うか、その値がある列を挙げて「○○別の」予測としてください。
 forecast-instead = 目的は今後の期間についての予測のようですが、予測モデルは将来の期間の値を出しません。{ $way ->
    *[cli] `dsstar forecast PATH --time COL --target COL --horizon N --out FILE.csv` を使ってください。
     [http] /v1/forecasts を使ってください。

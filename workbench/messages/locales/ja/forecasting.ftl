@@ -1,6 +1,6 @@
 ## The page's form
 
-forecasting-tab = 将来の見通し
+forecasting-tab = 時系列予測
 forecasting-no-table = 予測には日付のある表が必要ですが、このデータセットには表がありません。
 forecasting-target = 予測する値
 forecasting-time = 日付の列
