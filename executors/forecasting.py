@@ -32,16 +32,16 @@ async def forecast(ctx: NodeContext) -> Output:
     return await forecast_by(ctx, state.asked, state.voice)
 
 
-def asked_by_goal(options: TrainingOptions, reply: str | None, names: list[str], lake: Lake) -> dict[str, Any] | None:
+def asked_by_goal(options: TrainingOptions, reply: str, names: list[str], lake: Lake) -> dict[str, Any] | None:
     """The forecast that a training's goal asks for, if any: by the planner's `reply`, else by the goal's own words.
 
     It has no options where it takes a script: for some of the rows, a derived target, or several tables.
     """
-    goal, planned = options.goal or "", modeling.forecast(reply or "", names)
-    target = options.target or modeling.target(reply or "", names)
+    goal, planned = options.goal or "", modeling.forecast(reply, names)
+    target = options.target or modeling.target(reply, names)
     if not (planned or goals.looks_ahead(goal)):
         return None
-    if not target and "NONE" not in (reply or ""):
+    if not target and "NONE" not in reply:
         target = named[0] if len(named := goals.named(goal, names)) == 1 else None
     if not target:
         return {} if planned or goals.says_forecast(goal) else None

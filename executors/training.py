@@ -89,7 +89,8 @@ async def seal_test_set(ctx: NodeContext) -> Output:
     settled, lake = ctx.kept(Training).settled, await ctx.seams.source.lake()
     options, names = settled.options, list(settled.source.kinds)
     if not settled.source.building:
-        ctx.kept(Training).forecast = forecasting.asked_by_goal(options, ctx.reply and ctx.reply.text, names, lake)
+        reply = ctx.reply.text if ctx.reply else ""
+        ctx.kept(Training).forecast = forecasting.asked_by_goal(options, reply, names, lake)
     if ctx.kept(Training).forecast is not None:
         return Signal("settled")
     if ctx.reply is not None and not options.target:

@@ -9,7 +9,7 @@ from workbench.forecasting import seasons
 from workbench.forecasting.arima import arima
 from workbench.forecasting.estimates import TINY, Estimate, Floats
 from workbench.forecasting.smoothing import smooth, theta
-from workbench.forecasting.young import with_young_season, young_season
+from workbench.forecasting.young import with_young_season
 
 MODELS = ("theta", "smoothing", "arima", "seasonal_smoothing", "log_smoothing", "seasonal_arima", "log_arima", "repeat")
 WITHOUT_SEASON = [0, 1, 2, 1, 0, 2, 2, 7]  # the model that stands in for each
@@ -87,10 +87,8 @@ def _of_one_length(values: Floats, season: int, cycle: float, horizon: int, is_y
     made = Estimate(means, deviations * (1 + 1.5 / length))  # parameters from few points are uncertain too
     if not is_young or values.shape[1] < (period := round(max(season, cycle))):
         return made
-    within = short * (period != season)  # such as the weeks of a year
-    (mean, deviation), share = young_season(logs.of(values) - within[:, :-horizon], period, horizon)
-    mean = logs.back(mean + within[:, -horizon:])
-    return with_young_season(made, mean, deviation * np.where(logs.taken, mean + logs.shift, 1), share)
+    weeks = seasons.pattern(values, season if period > season else 1, horizon)
+    return with_young_season(made, values, weeks, period)
 
 
 class _Logs:

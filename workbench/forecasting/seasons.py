@@ -9,6 +9,7 @@ from workbench.forecasting.estimates import TINY, Floats
 LEAST_CYCLES = 1.3  # a pattern shows in how the start of the second cycle follows the first
 SURE_CYCLES = 1.9
 LONG = 100  # points in a cycle, such as a year of days
+LONGEST_YOUNG = 366  # the time to weigh a young season grows with the cube of its points
 FADING = 0.8  # what a cycle counts beside the one after it
 SIGNIFICANT = 1.6  # standard errors
 
@@ -20,7 +21,10 @@ def repeats(length: int, period: float) -> bool:
 
 def is_young(length: int, period: float) -> bool:
     """Whether it has a whole cycle, but too little of a second to rely on `pattern`. A long one soon has enough."""
-    return 1 < round(period) <= length < (LEAST_CYCLES if period > LONG else SURE_CYCLES) * period
+    return (
+        1 < round(period) <= min(length, LONGEST_YOUNG)
+        and length < (LEAST_CYCLES if period > LONG else SURE_CYCLES) * period
+    )
 
 
 def pattern(values: Floats, period: float, horizon: int) -> Floats:

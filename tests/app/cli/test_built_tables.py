@@ -55,7 +55,7 @@ def test_the_table_is_built_mended_and_kept_with_the_model(dsstar, model, shop, 
         ["orders", "spent", "days_since_last", "plan"],
     )
     shapes = {each["column"]: each["shape"] for each in run["value"]["effects"]}
-    assert shapes["days_since_last"] == "rises" and "highest for “Basic”" in run["answer"]
+    assert shapes["days_since_last"] == "rises" and "As days_since_last goes up" in run["answer"]
     assert run["value"]["lift"][0] > 0.3 and run["value"]["decisions"]["threshold"] == 0.1
     assert "the chance that leaves is “yes”" in run["answer"] and run["value"]["left_out"] == []
     assert not any(b"C001" in path.read_bytes() for path in (tmp_path / "churn").iterdir() if path.name != "run.json")

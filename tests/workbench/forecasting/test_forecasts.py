@@ -183,3 +183,5 @@ def test_a_season_counts_before_it_has_come_round_twice(period, cycles, length):
         assert (
             np.abs(ahead.mean - outcomes).mean() < most * np.abs(values[:, times[length:] - period] - outcomes).mean()
         )
+    growing = blend([5.0 + 10 * times[:length]], *cycles, 3).ahead.mean[0]
+    assert growing == pytest.approx(5 + 10 * times[length : length + 3], rel=0.03)

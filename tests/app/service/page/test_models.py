@@ -16,7 +16,7 @@ def test_a_model_is_built_explained_and_used(page, alice):
         {"months": months, "plan": random.choice(["基本", "上位"], 400), "day": days.strftime("%d/%m/%Y")}
     )
     rows["spend"] = (
-        2_000 * months + 30_000 * (rows["plan"] == "上位") + 200 * days.dayofyear + random.normal(0, 25_000, 400)
+        2_000 * months + 30_000 * (rows["plan"] == "上位") + 200 * days.day_of_year + random.normal(0, 25_000, 400)
     )
     dataset = alice.upload(("customers.csv", rows.to_csv(index=False)), name="Customers").json()["id"]
     page.open(f"data/{dataset}/predict")
@@ -34,6 +34,7 @@ def test_a_model_is_built_explained_and_used(page, alice):
     expect(page.get_by_role("row", name=re.compile("^RMSE")).first).to_contain_text(score)
     expect(page.get_by_text("Counting large misses more")).to_contain_text(score)
     expect(page.get_by_text("As months goes up, the predicted spend rises")).to_be_visible()
+    expect(page.get_by_text("highest for “上位”")).to_be_visible()
 
     book = io.BytesIO()
     with pd.ExcelWriter(book) as sheets:  # next week's dates could all be read either way
