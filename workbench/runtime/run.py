@@ -28,9 +28,9 @@ from workbench.runtime.syntax import last_block
 from workbench.runtime.tables import Tables
 from workbench.runtime.values import column_types, headings, to_json
 from workbench.runtime.watch import Watch
-from workbench.sandbox.job import clean
 from workbench.sandbox.parameters import Parameters, written_out
 from workbench.sandbox.script import Execution, Script
+from workbench.text.cleaning import cleaned
 
 LISTED = ""  # the name of the folder of inputs, within itself
 LAST_EXPRESSION = "__last__"
@@ -106,14 +106,14 @@ def look(payload: dict[str, Any]) -> Any:
         elif "result" in names and not _has_printed():
             print(names["result"])
     except BaseException as error:
-        return _storable(explain(error, script, names.tables.columns).error)
+        return cleaned(msgspec.to_builtins(explain(error, script, names.tables.columns).error))
     return None
 
 
 def run(payload: dict[str, Any]) -> Any:
     """Returns an `Execution`."""
     script = msgspec.convert(payload, Script)
-    return _storable(_run(script, Namespace(script)))
+    return cleaned(msgspec.to_builtins(_run(script, Namespace(script))))
 
 
 def _run(script: Script, names: Namespace) -> Execution:
@@ -181,17 +181,6 @@ def _prepared(script: Script, names: Namespace) -> ast.Module:
     if level:
         raise InputError("script-code-too-deep", levels=MOST_CODE_LEVELS)
     return tree
-
-
-def _storable(value: Any) -> Any:
-    """Any text in it may be the script's own."""
-    if isinstance(value, msgspec.Struct):
-        value = msgspec.to_builtins(value)
-    if isinstance(value, dict):
-        return {clean(key): _storable(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_storable, value))
-    return clean(value) if isinstance(value, str) else value
 
 
 def _document(documents: dict[str, str], opened: set[str], name: str) -> str:

@@ -24,7 +24,8 @@ from workbench.errors import DSStarError
 from workbench.messages.message import verbatim
 from workbench.sandbox.channel import CHANNEL_FD
 from workbench.sandbox.confine import Confinement, limit_resources
-from workbench.sandbox.job import Job, Outcome, clean
+from workbench.sandbox.job import Job, Outcome
+from workbench.text.cleaning import clean
 
 PR_SET_PDEATHSIG = 1
 OUTCOME_FD = 3
