@@ -207,8 +207,8 @@ def _outcome(names: Namespace, script: Script) -> Execution:
         value = names.get(LAST_EXPRESSION)
     titles = headings(names.watch.labels.as_series(value))
     execution = Execution(headings=titles, charts=msgspec.json.encode(figures.collect()).decode())
-    execution.types = column_types(value, names.watch.labels.are_labels)
-    value = None if figures.is_drawing(value) else to_json(value, names.watch.labels.are_labels)
+    given, value = value, None if figures.is_drawing(value) else to_json(value, names.watch.labels.are_labels)
+    execution.types = column_types(given, names.watch.labels.are_labels)  # only now is it known to end
     if script.outputs:
         contents, execution.findings = outputs.examine(script.outputs, script.columns)
         execution.contents = msgspec.json.encode(contents).decode()
