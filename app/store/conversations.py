@@ -1,6 +1,7 @@
 """Conversations: a run with its follow-ups. One has the ID and the owner of its first run, even once that is gone."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from app.store import sharing
@@ -8,6 +9,7 @@ from app.store.database import Connection, lock, sql
 from app.store.people import containing
 
 AT_ONCE = 500
+_WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 _PARENT = re.compile(r'"parent": ?(?:null|(?:\{"id": ?)?"([0-9a-f]{32})")')  # within a JSON string, `"` is escaped
 
 
@@ -42,9 +44,13 @@ def page(
 ) -> list[Listed]:
     """The person's own and those shared with them, the one with the latest question first."""
     with_run = "AND EXISTS (SELECT 1 FROM runs WHERE conversation = conversations.id AND {})"
+    # Japanese is typed with letters and digits of either width.
+    narrow = unicodedata.normalize("NFKC", text or "")
+    spellings = {"typed": text or "", "narrow": narrow, "wide": narrow.translate(_WIDE)}
+    has_text = " OR ".join(f"lower(query) LIKE lower(:{name}) ESCAPE '!'" for name in spellings)
     wanted = {
         "AND latest < :before": before,
-        with_run.format("lower(query) LIKE lower(:pattern) ESCAPE '!'"): text,
+        with_run.format(f"({has_text})"): text,
         with_run.format("dataset = :dataset"): dataset,
     }
     chosen = " ".join(condition for condition, value in wanted.items() if value)
@@ -60,7 +66,8 @@ def page(
             kind, dataset, status,
             (SELECT count(*) FROM runs AS every WHERE every.conversation = found.id)
         FROM found JOIN runs ON runs.id = latest ORDER BY latest DESC"""
-    values = {"person": person, "before": before, "pattern": containing(text or ""), "dataset": dataset}
+    values = {"person": person, "before": before, "dataset": dataset}
+    values |= {name: containing(spelling) for name, spelling in spellings.items()}
     return [Listed(*row) for row in sql(connection, statement, limit=limit, **values)]
 
 
