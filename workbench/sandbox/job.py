@@ -1,6 +1,5 @@
 """What passes between the sandbox's client and its children."""
 
-import re
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -8,12 +7,6 @@ from msgspec import Struct
 from workbench.messages.message import Message
 
 Fault = Literal["error", "timeout", "memory", "disk", "output", "crash"]
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-
-
-def clean(text: str) -> str:
-    """Without what UTF-8 or a database cannot hold: NUL and lone surrogates."""
-    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
 
 
 class Budget(Struct, frozen=True):
