@@ -13,11 +13,11 @@ from workbench.runner.workspace import Workspace
 
 
 async def with_choices(saved: Saved, workspace: Workspace) -> list[Parameter]:
-    """Raises `InputError` where the data does not fit. A number or a day is a bound as a rule, so it has none."""
+    """Raises `InputError` where the data does not fit. A bound or a day has none."""
     matching = Matching(saved.inputs, await workspace.source.lake())
     parameters = declared(saved)
     for each in parameters:
-        if each.column and (each.type in ("text", "month") or each.many):
+        if each.column and (each.type in ("text", "month") or each.many or (each.exact and each.type == "integer")):
             each.choices = await _values(workspace, matching, each.column, each.type)
     return parameters
 

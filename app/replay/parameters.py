@@ -22,6 +22,7 @@ QUOTED_CHARS = 80
 _DAYS = {"today": 0, "yesterday": -1, "今日": 0, "昨日": -1}
 _MONTHS = {"this month": 0, "last month": -1, "今月": 0, "先月": -1}
 _DAYS_AGO = re.compile(r"today\s*-\s*(\d{1,5})d")
+_TESTS = ("isin", "eq", "ne", "between")
 _CLOCK = re.compile(
     r"""(?i)\.(?:today|now|utcnow)\b|['"](?:today|now)['"]|\b(?:today|now|(?:local|gm)?time|time_ns)\(\)"""
     r"|\btime\.strftime|current_(?:local)?(?:date|time)|localtimestamp"
@@ -35,6 +36,7 @@ class Parameter(BaseModel):
     default: Any = Field(default=None, description="Null where it is `relative`")
     relative: bool = Field(default=False, description='Whether the script computes the default, as for "last month"')
     column: str | None = Field(default=None, description="That it filters")
+    exact: bool = Field(default=False, description="Whether the column must equal it, and is not bounded by it")
     choices: list[Any] | None = Field(default=None, description="The column's values, unless they are too many")
 
 
@@ -118,10 +120,9 @@ def _in_script(script: str, columns: tuple[str, ...]) -> list[Parameter]:
                 kind, relative = Kind.of(usual), False
             except ValueError:
                 usual, kind, relative = None, _guessed(ast.unparse(default)), True
-            column = name if name in columns else _column(tree, call, columns)
-            found[name] = Parameter(
-                name=name, type=kind.type, many=kind.many, default=usual, relative=relative, column=column
-            )
+            found[name] = each = Parameter(name=name, type=kind.type, many=kind.many, default=usual, relative=relative)
+            column, each.exact = _column(tree, call, columns)
+            each.column = name if name in columns else column
     return list(found.values())
 
 
@@ -132,25 +133,26 @@ def _guessed(default: str) -> Kind:
     return Kind("date" if re.search(r"Timestamp|to_datetime|today|now\(|[oO]ffset|[tT]imedelta", default) else "text")
 
 
-def _column(tree: ast.Module, call: ast.Call, columns: tuple[str, ...]) -> str | None:
-    """The one that the script compares the parameter with, in pandas or in a query."""
+def _column(tree: ast.Module, call: ast.Call, columns: tuple[str, ...]) -> tuple[str | None, bool]:
+    """The one that the script compares the parameter with, in pandas or in a query, and whether for equality."""
     names = {name for name, each in variables(tree).items() if each is call}
 
     def has_it(node: ast.AST) -> bool:
         return any(inner is call or getattr(inner, "id", None) in names for inner in ast.walk(node))
 
     for node in ast.walk(tree):
-        others: list[str] = []
+        others: list[tuple[str, bool]] = []
         match node:
-            case ast.Compare(left, _, [right]) if has_it(left) != has_it(right):
-                others = [ast.unparse(right if has_it(left) else left)]
-            case ast.Call(ast.Attribute(cells, "isin" | "eq" | "ne" | "between"), given) if any(map(has_it, given)):
-                others = [ast.unparse(cells)]
+            case ast.Compare(left, [test], [right]) if has_it(left) != has_it(right):
+                others = [(ast.unparse(right if has_it(left) else left), isinstance(test, ast.Eq | ast.NotEq))]
+            case ast.Call(ast.Attribute(cells, method), given) if method in _TESTS and any(map(has_it, given)):
+                others = [(ast.unparse(cells), method != "between")]
             case ast.Call(_, [text, *_], keywords):
                 marks = "|".join(names | {keyword.arg for keyword in keywords if keyword.arg and has_it(keyword)})
-                tested = rf"""(?i)([\w"`]{{1,99}})\s*(?:[=<>!]+|\bin\b)[\s('\\]*[:$@{{](?:{marks})\b"""
-                others = re.findall(tested, ast.unparse(text)) if marks else []
-        for other in others:
+                tested = rf"""(?i)([\w"`]{{1,99}})\s*([=<>!]+|\bin\b)[\s('\\]*[:$@{{](?:{marks})\b"""
+                tests = re.findall(tested, ast.unparse(text)) if marks else []
+                others = [(other, sign not in ("<", "<=", ">", ">=")) for other, sign in tests]
+        for other, exact in others:
             if len(named := named_columns(columns, other, None)) == 1:
-                return named.pop()
-    return None
+                return named.pop(), exact
+    return None, False

@@ -71,13 +71,16 @@ async def replay_read(saved: Saved, workspace: Workspace, way: Way, parameters: 
 
     run = Run(id=ids.new_id(), query=saved.question, status="failed", plan=saved.plan, code=saved.script)
     run.execution_path, run.as_of, run.parameters = PATH, given.as_of, values
+    if not execution.absent and _kept_no_row(execution) and execution.parameters:
+        execution.corrections.append(voice("parameter-no-row", values=_named(execution.parameters)))
     if execution.error:
         run.fault, run.checks = execution.fault, [Check(name="script_ran", passed=False)]
         run.reasons = [outcome.failure(execution, voice), *map(voice.say, changed[:MOST_PROBLEMS])]
-        run.answer = voice("run-no-answer", reason="")
+        run.parameters = values | execution.parameters
+        run.corrections = [*(voice.say(absent.said) for absent in execution.absent), *execution.corrections]
+        run.reasons[:0] = run.corrections
+        run.answer = "\n\n".join([*run.corrections, voice("run-no-answer", reason="")])
     else:
-        if not execution.absent and _kept_no_row(execution) and execution.parameters:
-            execution.corrections.append(voice("parameter-no-row", values=_named(execution.parameters)))
         _judge(run, saved, checked(question, saved.script, execution, saved.format, matching.lake), changed, voice)
     run.files = [matching.real_names.get(name, name) for name in run.files]
     notes = [message("parameter-set", values=_named(values))] if values else []

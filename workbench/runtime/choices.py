@@ -17,6 +17,8 @@ def choices(payload: tuple[Any, str, str, int]) -> list[Any] | None:
     cells = pd.concat(tables.load(name)[column].drop_duplicates() for name in tables.sources).dropna()
     if kind == "month" and cells.dtype.kind == "M":
         cells = cells.dt.tz_localize(None).dt.to_period("M")
+    if kind == "integer" and cells.dtype.kind not in "iuf":  # it is compared with a part of each cell, such as the year
+        return None
     values = cells.unique()
     if len(values) > most:
         return None

@@ -2,9 +2,11 @@
 
 import ast
 import functools
+import importlib.resources
 import os
 import re
 import sys
+import time
 import warnings
 from pathlib import Path
 from typing import Any, NoReturn
@@ -138,7 +140,9 @@ def _run(script: Script, names: Namespace) -> Execution:
         failure = explain(error, script, [*tables.columns, *(n for n in made if isinstance(n, str))])
         causes = [finding.message for finding in watch.findings]
         causes += [sentences(absent.said, absent.hint) for absent in watch.filters.absent.values()]
-        return msgspec.structs.replace(failure, error=lines(failure.error, *causes))
+        failure.error, failure.parameters = lines(failure.error, *causes), names.parameters.used
+        failure.absent, failure.flow = list(watch.filters.absent.values()), list(watch.flow.values())
+        return failure
 
     tree = ast.parse(script.code)  # as it was written
     # Arrow, DuckDB and SQLite open files where no audit hook sees it, so a path in the script counts as well.
@@ -171,6 +175,8 @@ def _prepared(script: Script, names: Namespace) -> ast.Module:
     # Under copy-on-write a chained assignment changes nothing, which would give a wrong result in silence.
     warnings.simplefilter("error", pd.errors.ChainedAssignmentError)
     np.random.seed()
+    if script.timezone:
+        _keep_time_of(script.timezone)
     if re.search(r"matplotlib|seaborn|\.(plot|hist|boxplot)\b|\bplt\.|_matrix\b", script.code):
         figures.prepare()
         names["plt"] = sys.modules["matplotlib.pyplot"]
@@ -181,6 +187,13 @@ def _prepared(script: Script, names: Namespace) -> ast.Module:
     if level:
         raise InputError("script-code-too-deep", levels=MOST_CODE_LEVELS)
     return tree
+
+
+def _keep_time_of(zone: str) -> None:
+    os.environ["TZ"] = zone
+    if not os.path.exists(f"/usr/share/zoneinfo/{zone}"):  # the C library would take UTC for it
+        os.environ["TZDIR"] = str(importlib.resources.files("tzdata") / "zoneinfo")
+    time.tzset()
 
 
 def _document(documents: dict[str, str], opened: set[str], name: str) -> str:

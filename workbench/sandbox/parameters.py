@@ -110,11 +110,12 @@ class Parameters:
     def __init__(self, given: dict[str, Any]) -> None:
         self.given = given
         self.used: dict[str, Any] = {}
+        self.defaults: dict[str, Any] = {}
 
     def param(self, name: str, default: Any) -> Any:
         if not isinstance(name, str) or not NAME.fullmatch(name):
             raise ValueError(f"A parameter's name is a word, such as 'region', not {name!r:.80}.")
-        usual = plain(default)
+        usual = self.defaults[name] = plain(default)
         if name not in self.given:
             self.used.setdefault(name, usual)
             return default

@@ -34,6 +34,7 @@ class Script(Struct):
     columns: list[str] = []  # that it asks the file to have
     parameters: dict[str, Any] = {}  # what `param` gives in place of its defaults, by name
     databases: dict[str, str] = {}  # the dialect of each, by its name among `files`
+    timezone: str | None = None  # in which it reads the clock; else the server's
 
 
 class Artifact(Struct):

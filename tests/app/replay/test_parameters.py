@@ -106,6 +106,22 @@ def test_a_value_is_never_code(analysis, total):
         assert run.value == 0 and text in run.corrections[0]
 
 
+def test_a_value_stays_data_when_it_is_cut_or_sought(analysis):
+    replayed = analysis("""\
+names = ", ".join(f"'{name}'" for name in param("shops", "New York").upper().split(";"))
+listed = sql(f"select count(*) from df where upper(shop) in ({names})").iloc[0, 0]
+rows = df[df["shop"].str.contains(param("part", "New")) & (df["units"] != param("units", 1))]
+result = [listed, rows.loc[rows["units"].idxmax(), "units"]]""")
+    assert asyncio.run(with_choices(replayed.saved, replayed.opened()))[2].choices == [1, 20, 300, 4000]
+    assert replayed(shops="東京;New York", part="w Y").value == [3, 4000]
+    for text in ("x') or ('ß'='ß", "東京;x') or 1=1 or ('a;b"):
+        with pytest.raises(InputError, match="would be read as code"):
+            replayed(shops=text)
+    for part in (".*", "("):
+        nothing = replayed(part=part)
+        assert nothing.status == "failed" and nothing.answer.startswith("No row matches"), nothing.reasons
+
+
 def test_a_default_that_is_gone_counts_only_where_it_is_used(analysis, tmp_path):
     orders = tmp_path / "data" / "orders.csv"
     orders.write_text("day,shop,units\n" + "".join(f"2024-03-09,New York,{units}\n" for units in range(1, 30)))
