@@ -103,7 +103,7 @@ def test_a_shared_answer_needs_its_data_set_or_to_be_published(company, keys):
     turns = owner.get(f"/v1/runs/{later}/conversation").json()["runs"]
     assert [(turn["asker"], turn["withheld"]) for turn in turns] == [(None, None), (None, None), ("outsider", None)]
     owner.delete(f"/v1/runs/{run}")
-    found = outsider.get("/v1/conversations", params={"q": "and south", "dataset": other}).json()["items"]
+    found = outsider.get("/v1/conversations", params={"q": "and ｓouth", "dataset": other}).json()["items"]
     assert [(each["id"], each["query"]) for each in found] == [(run, "And on the other data?")]
 
 
