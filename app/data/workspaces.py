@@ -61,7 +61,7 @@ class Workspaces:
         return LocalSandbox(preload, self._settings.dsstar_sandbox != "off", python, self._copies)
 
     def folder(self, owner: str) -> Path:
-        """Where all of one owner's files are. Nothing is shared between owners, not even a cache."""
+        """Where all of one owner's files are."""
         folder = self._settings.home / "owners" / owner
         if not folder.is_dir():
             make_home(self._settings)

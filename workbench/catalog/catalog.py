@@ -29,7 +29,7 @@ from workbench.messages.message import message
 from workbench.sandbox.client import Budget
 from workbench.sandbox.seam import AnySandbox
 
-READER_VERSION = 28  # part of every cache key: raise it when a reader's results change
+READER_VERSION = 29  # part of every cache key: raise it when a reader's results change
 READER_PRELOAD = ("workbench.catalog.reader", "workbench.catalog.delimited", "workbench.catalog.workbook")
 
 # Small files share a child, since starting one costs more than reading one.

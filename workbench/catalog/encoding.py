@@ -22,6 +22,7 @@ _CLEAR_LEAD, _DOUBTFUL_LEAD = 0.06, 0.025
 _MEANT = {"shift_jis": "cp932", "euc_kr": "cp949", "gb2312": "gb18030", "gbk": "gb18030"}
 _NOT_KATAKANA = re.compile("[^\0-\x7f･-ﾟ]|(?<![ｳｶ-ﾄﾊ-ﾎ])ﾞ|(?<![ﾊ-ﾎ])ﾟ|(?<![ｦ-ﾟ])[ｧ-ｰ]")
 _UNITS = re.compile("(?<=[0-9万千])[年月日時分秒週期円万千億個件人名台本枚点回歳]+|令和|平成|昭和")
+_QUOTES = re.compile(rb"[\x91-\x97](?=[\0-\x7f])")  # and dashes, in cp1252; with the next letter, each is also a kanji
 _CONTROL = re.compile(rb"[\x00-\x08]")
 _BETWEEN_CELLS = re.compile(rb"[\x00-\x1f,;]+")  # none of these is ever part of a longer character
 
@@ -51,6 +52,8 @@ def _guess(source: Path | bytes, options: ReadOptions) -> tuple[str, str | None]
     rival, lead = other["encoding"] and codec_named(other["encoding"]), other["confidence"] - confidence
     if "cp932" in expected and (_is_katakana(sample, other["confidence"]) or _is_counted(sample)):
         return "cp932", None
+    if usual == "cp932" and "cp1252" in expected and _QUOTES.sub(b"", sample).isascii():
+        return "cp1252", usual
     enough = rival in expected or len(sample) - len(sample.decode("ascii", "ignore")) >= _FEWEST_BYTES
     if rival and enough and lead >= _CLEAR_LEAD:
         return rival, None

@@ -10,6 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from workbench.catalog.dialect import Dialect
+from workbench.catalog.encoding import encoding_notes, encoding_of
+from workbench.catalog.schema import ReadOptions
 
 CLEAN = "id,city,price\n1,Köln,1.5\n2,Málaga,2.25\n3,Zürich,3\n"
 CITIES = {"id": [1, 2, 3], "city": ["Köln", "Málaga", "Zürich"], "price": [1.5, 2.25, 3]}
@@ -162,3 +164,9 @@ def test_euc_jp_needs_no_option(read, cells):
         "品名": ["鉛筆", "消しゴム"],
         "数量": [1, 2],
     }
+
+
+def test_apostrophes_that_could_be_kanji_are_doubted(tmp_path):
+    (path := tmp_path / "names.csv").write_bytes("name\nO’Neil\nO’Brien\nD’Arcy\nit’s\n".encode("cp1252"))
+    encoding = encoding_of(path, ReadOptions())
+    assert (encoding, [note.doubt for note in encoding_notes(encoding, path, ReadOptions())]) == ("cp1252", [True])
