@@ -83,7 +83,7 @@ class Amount(BaseModel):
     @classmethod
     def of(cls, spent: Spent, budgets: Budgets) -> "Amount":
         cost = None if budgets.cost(0, 0) is None and not spent.cost else spent.cost
-        return Amount(**spent._asdict() | {"cost": cost}, tokens=spent.tokens)
+        return Amount.model_validate(spent._asdict() | {"cost": cost, "tokens": spent.tokens})
 
 
 class Spender(Amount):
@@ -182,7 +182,7 @@ def _entries(connection: Connection, known: People, found: list[audit.Entry]) ->
     names = datasets.names(connection, list({entry.dataset for entry in found if entry.dataset}))
     return [
         Entry(
-            **entry.details | entry._asdict() | {"person": described[entry.person].name},
+            **entry.details | entry._replace(person=described[entry.person].name)._asdict(),
             time=ids.created(entry.id),
             display=described[entry.person].display,
             member_display=shown.get(entry.details.get("member"), entry.details.get("member")),

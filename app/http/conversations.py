@@ -111,7 +111,8 @@ def _summaries(
     data = _datasets(connection, permissions, person, found)
     return [
         ConversationSummary(
-            **each._asdict() | {"owner": others[each.owner].display if each.owner in others else None},
+            **{name: value for name, value in each._asdict().items() if name != "owner"},
+            owner=others[each.owner].display if each.owner in others else None,
             dataset_name=data[each.dataset][0],
             count=each.runs,
             created=ids.created(each.id),
