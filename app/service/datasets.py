@@ -1,6 +1,7 @@
 """Data sets: files that are uploaded once and asked about many times."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Literal
@@ -21,6 +22,7 @@ from app.store.datasets import Version
 from app.store.errors import Conflict, NotFound
 from app.store.uploads import Upload
 from executors.record import Reading
+from workbench.catalog.cache import Cache
 from workbench.catalog.schema import File, recipe_of
 from workbench.errors import InputError
 from workbench.messages.voice import Voice
@@ -73,7 +75,14 @@ class Datasets:
     ahead: ReadingAhead
 
     async def upload(
-        self, owner: str, dataset: str | None, upload: Upload, chosen: Chosen, voice: Voice, after: int | None = None
+        self,
+        owner: str,
+        dataset: str | None,
+        upload: Upload,
+        chosen: Chosen,
+        voice: Voice,
+        after: int | None = None,
+        unchanged: Sequence[File] = (),
     ) -> Dataset:
         """A new data set, or the next version of one. Nothing is kept if no file can be read."""
         reading = chosen.over(Reading())
@@ -94,7 +103,7 @@ class Datasets:
             datasets.change(connection, owner, dataset, chosen.name, chosen.marks)
 
         async with self.data.kept(owner, version, upload):
-            await self.read(owner, source)
+            await self.read(owner, source, unchanged)
             await self.database.write(store)
         await self.ahead.start(owner, source, voice.language)
         stored = await self.database.read(datasets.versions, owner, dataset)
@@ -211,9 +220,12 @@ class Datasets:
         await purge(self.runs, dataset)
         await self.database.scrub()
 
-    async def read(self, owner: str, source: DataVersion) -> list[File]:
+    async def read(self, owner: str, source: DataVersion, unchanged: Sequence[File] = ()) -> list[File]:
+        """Files that are `unchanged` since another version was read are not parsed again."""
         with self.data.workspace(owner, source, "none") as workspace:
             async with self.data.turn_to_read(workspace):
+                for file in unchanged:
+                    await asyncio.to_thread(Cache(workspace.source.learnt.folder.with_name("tables")).adopt, file)
                 await workspace.source.study()
                 return (await workspace.source.lake()).files
 

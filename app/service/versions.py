@@ -84,10 +84,12 @@ class Versions:
         if chosen.remove and not chosen.keep:
             raise InputError("version-remove-needs-keep")
         newest = await self._uploaded(owner, dataset, None)
+        unchanged = []
         if chosen.keep and (upload.names or chosen.remove):
-            await asyncio.to_thread(lambda: _merge(upload, self._files_of(owner, newest), chosen.remove))
+            kept = await asyncio.to_thread(lambda: _merge(upload, self._files_of(owner, newest), chosen.remove))
+            unchanged = [file for file in await self.datasets.read(owner, newest) if Path(file.path).absolute() in kept]
         after = newest.number if chosen.keep else None
-        added = await self.datasets.upload(owner, dataset, upload, chosen, voice, after=after)
+        added = await self.datasets.upload(owner, dataset, upload, chosen, voice, after=after, unchanged=unchanged)
         assert added.version
         return NewVersion(**dict(added), **dict(await self.compared(owner, dataset, added.version, voice)))
 
@@ -124,8 +126,11 @@ class Versions:
         return {path.relative_to(root).as_posix(): path for path in paths}
 
 
-def _merge(upload: Upload, present: dict[str, Path], removed: list[str]) -> None:
-    """A file that is sent without its folder replaces its namesake there. Beside it, its rows would count twice."""
+def _merge(upload: Upload, present: dict[str, Path], removed: list[str]) -> set[Path]:
+    """Adds the files that stay, and returns where they are stored.
+
+    A file that is sent without its folder replaces its namesake there. Beside it, its rows would count twice.
+    """
     if unknown := [name for name in removed if name not in present]:
         raise InputError("version-no-such-file", file=unknown[0], files=listed(present))
     staying = {name: path for name, path in present.items() if name not in removed}
@@ -136,5 +141,7 @@ def _merge(upload: Upload, present: dict[str, Path], removed: list[str]) -> None
         if len(namesakes[name]) > 1:
             raise InputError("version-which-file", file=name, files=listed(sorted(namesakes[name])))
         upload.rename(name, namesakes[name][0])
-    for name in sorted(staying.keys() - upload.names):
+    kept = sorted(staying.keys() - upload.names)
+    for name in kept:
         upload.adopt(name, staying[name])
+    return {staying[name].absolute() for name in kept}

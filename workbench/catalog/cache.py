@@ -8,7 +8,9 @@ or partly deleted is therefore no entry, and is made again; telling so reads non
 import contextlib
 import hashlib
 import os
+import shutil
 import stat
+import tempfile
 import time
 import uuid
 import zlib
@@ -109,6 +111,19 @@ class Cache:
             self.take(scratch / name, name)
         self.save(key, file, names)
         return file
+
+    def adopt(self, file: File) -> None:
+        """Copies another cache's entry for `file`, if it is still whole. A link would change the other's stamps."""
+        if not (stored := file.tables[0].path if file.tables else file.text_path):
+            return
+        other, key = Cache(Path(stored).parent), Path(stored).stem.partition("-")[0]
+        if not self.get(key) and (entry := other.get(key)):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            trimmed_meanwhile = contextlib.suppress(FileNotFoundError)  # it is then parsed again
+            with tempfile.TemporaryDirectory(prefix="scratch-", dir=self.folder) as scratch, trimmed_meanwhile:
+                for name in other._locate(key, entry):
+                    shutil.copyfile(other.folder / name, Path(scratch, name))
+                self.put(key, entry, Path(scratch))
 
     def _locate(self, key: str, file: File) -> list[str]:
         """Sets the file's paths, and returns their names."""

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tests.conftest import SALES
+from workbench.catalog.cache import Cache
 
 PLACES = "id,postal,longitude,visited\n" + "".join(
     f"{9007199254740993 + row},{1000005 + row},139.767125,2024-01-{row % 28 + 1:02}\n" for row in range(150)
@@ -51,6 +52,24 @@ def test_a_new_version_replaces_one_file_and_keeps_the_rest(alice, bob):
     for route in ("versions", "versions/5/warnings", "preview", "cells", "suggestions"):
         assert bob.get(f"{path}/{route}").status_code == 404
     assert bob.post(f"{path}/versions/3/restore").status_code == 404
+
+
+def test_a_kept_file_is_not_parsed_again(alice, team):
+    def tables():
+        return set(team.home.glob("owners/alice/read/*/tables/*.arrow"))
+
+    before = tables()
+    dataset = made(alice.upload(("sales.csv", SALES), ("kept.csv", "kept,people\nA,1\nB,2\n")))["id"]
+    # Only a copy of the cached reading can have this mark, which no reader would write.
+    [first] = [path for path in tables() - before if b"kept" in path.read_bytes()]
+    key = first.stem.partition("-")[0]
+    entry = Cache(first.parent).get(key)
+    entry.tables[0].columns[0].name = "marked"
+    Cache(first.parent).save(key, entry, [first.name])
+    second = alice.upload(
+        ("sales.csv", f"{SALES}South,Pen,9,1.5\n"), to=f"/v1/datasets/{dataset}/versions", keep="true"
+    )
+    assert made(second)["files"][0]["tables"][0]["columns"][0]["name"] == "marked"
 
 
 def test_a_broken_version_is_warned_of_and_an_earlier_one_restored(alice):
