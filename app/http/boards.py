@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, ConfigDict, Field
 
 from app.http import calls
 from app.http.bodies import documented_body, received
@@ -38,7 +38,7 @@ class NewBoard(_Request):
 
 class BoardChange(_Request):
     name: Name | None = None
-    filters: dict[str, JsonValue] | None = Field(default=None, description="All the values that it opens with")
+    filters: dict[str, Any] | None = Field(default=None, description="All the values that it opens with")
 
 
 class TileChange(_Request):
