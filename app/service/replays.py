@@ -91,6 +91,7 @@ class _Request:
     source: DataVersion
     values: dict[str, Any]
     way: Way
+    timezone: str | None = None
 
 
 class Replays:
@@ -110,9 +111,11 @@ class Replays:
         result: str | None = None,
         person: str | None = None,
         reading: Reading | None = None,
+        timezone: str | None = None,
     ) -> Replayed:
         """The result on the analysis's own data set, or on a `dataset` that `person` may see.
 
+        The script reads the clock in `timezone`, or else in the server's.
         With `result`, the one that had this ID. Raises `InputError` for wrong parameters, or data that does not fit.
         """
         saved, person = saved_in(kept), person or kept.owner
@@ -124,9 +127,9 @@ class Replays:
             if not (ids.is_id(result) and (found := _found(kept, folder / result))):
                 raise Conflict("replay-result-gone")
             return found
-        request = _Request(kept, person, dataset, source, values, way)
+        request = _Request(kept, person, dataset, source, values, way, timezone)
         state = await self.version(person, source)
-        minute = time.time() // CLOCK_SECONDS if reads_clock(saved.script) else None
+        minute = (time.time() // CLOCK_SECONDS, timezone) if reads_clock(saved.script) else None
         key = _digest(MADE_BY, kept.id, source.model_dump_json(), state, values, minute, way)
         if state is not None and (found := _found(kept, folder / key)) and time.time() < (found.label.until or inf):
             return found
@@ -247,6 +250,7 @@ class Replays:
         source, saved = request.source, saved_in(request.kept)
         async with self._read(saved, request.person, source) as workspace:
             workspace.runner.artifacts = folder / replays.FILES
+            workspace.runner.timezone = request.timezone if reads_clock(saved.script) else None
             run = await replay_read(saved, workspace, request.way, request.values)
         self._data.hide_paths(run)
         run.dataset, run.version = request.dataset, source.number

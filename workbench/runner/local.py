@@ -58,6 +58,7 @@ class LocalRunner:
     scratch: Path | None = None  # where the working folders are made
     show_values: bool = True  # whether a model may be told cell values
     lean: AnySandbox | None = None  # without the libraries that `sandbox` has ready, so that a child starts sooner
+    timezone: str | None = None  # in which scripts read the clock; else the server's
 
     @property
     def confined(self) -> bool:
@@ -112,6 +113,7 @@ class LocalRunner:
             named_outputs(clean(question), (file.name for file in lake.files)),
             named_columns(clean(question)),
             parameters=parameters,
+            timezone=self.timezone,
             databases={file.name: file.dialect for file in lake.files if file.product},
         )
         budget = Budget(

@@ -80,7 +80,7 @@ class Firings:
             seen.version = await self.replays.version(kept.owner, source)
             seen.content = source.digest or seen.version  # the same files, uploaded again, are no fresher
             values = settled(declared(saved), plan.parameters, datetime.now(plan.zone()).date())
-            replayed = await self.replays.get(kept, values, version=source.number)
+            replayed = await self.replays.get(kept, values, version=source.number, timezone=plan.timezone)
             seen.run, seen.content = await replayed.run(), seen.content or replayed.etag
             await expect_confined(seen.run, plan.expect, self.workspaces.readers, self.workspaces.scratch)
         except DSStarError as error:

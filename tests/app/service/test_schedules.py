@@ -15,7 +15,9 @@ from tests.conftest import SALES
 from tests.servers import until
 
 SECRET = "whsec_" + "c2VjcmV0" * 4
-UNITS = 'result = int(df[df["region"] == param("region", "East")]["units"].sum())'
+UNITS = """\
+param("offset", pd.Timestamp.now().to_pydatetime().astimezone().strftime("%z"))
+result = int(df[df["region"] == param("region", "East")]["units"].sum())"""
 
 
 @pytest.fixture
@@ -86,6 +88,7 @@ def test_each_firing_happens_once_and_only_news_is_sent(start, environment, post
     fired = history(1)
     assert (fired["trigger"], fired["status"], fired["value"], fired["version"]) == ("cron", "verified", 5, 1)
     assert fired["as_of"] and not fired["alerts"]
+    assert fired["parameters"]["offset"] == "+0900"  # so that "last month" is Tokyo's
 
     caller.upload(("sales.csv", SALES + "West,Pad,20,3.0\n"), to=f"/v1/datasets/{dataset}/versions")
     assert history(2)["problems"] == ["expect value < 10"]
