@@ -101,7 +101,8 @@ def _deliver_all(cases: list[Case], gone: list[str], store: Path, args: argparse
     else:
         for case in cases:
             print(printable(f"{case.run.status:<10} {case.name}"))
-            for line in [*case.run.reasons, *case.run.corrections, *map(voice.say, case.changes or [])]:
+            changes = [said for said in map(voice.say, case.changes or []) if said not in "\n".join(case.run.reasons)]
+            for line in dict.fromkeys([*case.run.reasons, *case.run.corrections, *changes]):
                 print(printable(f"{'':<12} {line}"))
         closing = [voice("baseline-analysis-gone", name=name) for name in gone] + list(map(voice.say, outputs.notes))
         print(printable("\n".join([*closing, summaries.tally(cases)])))
