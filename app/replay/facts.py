@@ -1,6 +1,7 @@
 """Has the sandbox count what an analysis relies on in its tables: when it is saved, and again at each replay."""
 
 import ast
+import functools
 import json
 import re
 from dataclasses import dataclass
@@ -102,13 +103,14 @@ async def count(
     return msgspec.json.decode(counted, type=Counts)
 
 
-def texts_in(script: str) -> list[str]:
+@functools.lru_cache(maxsize=256)
+def texts_in(script: str) -> tuple[str, ...]:
     """The script's string literals, and those within them, as in SQL."""
     try:
         nodes = list(ast.walk(ast.parse(script)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):  # running it reports that
-        return []
+        return ()
     texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
     texts += [single or double for text in texts for single, double in _QUOTED.findall(text)]
     values = (text for text in texts if len(text) <= _LONGEST_VALUE and text.isprintable())
-    return list(dict.fromkeys(values))[:_MOST_VALUES]
+    return tuple(dict.fromkeys(values))[:_MOST_VALUES]

@@ -27,6 +27,7 @@ from workbench.source.source import Source
 from workbench.text.cleaning import clean
 
 SCRIPT_PRELOAD = ("workbench.runtime.run:warm",)
+LEAN_PRELOAD = (*SCRIPT_PRELOAD, "workbench.runtime.run:rehearse")  # where many short scripts will run
 # Worth their second of imports only in a process that runs many scripts.
 LIBRARY_PRELOAD = (
     "scipy.stats",

@@ -27,7 +27,7 @@ from workbench.runtime.lineage import check_lineage
 from workbench.runtime.names import check_names
 from workbench.runtime.splices import GUARD, guard, guard_statements
 from workbench.runtime.syntax import last_block
-from workbench.runtime.tables import Tables
+from workbench.runtime.tables import Tables, as_frame
 from workbench.runtime.values import column_types, headings, to_json
 from workbench.runtime.watch import Watch
 from workbench.sandbox.parameters import Parameters, written_out
@@ -38,6 +38,7 @@ LISTED = ""  # the name of the folder of inputs, within itself
 LAST_EXPRESSION = "__last__"
 CAUGHT = "__caught__"
 MOST_CODE_LEVELS = 200  # the checks follow a script's syntax by recursion
+REHEARSALS = 10  # Python 3.11 specialises a function at its eighth call
 DISPLAY = {"width": 10_000, "max_columns": 60, "max_colwidth": 200, "max_rows": 60, "min_rows": 20, "precision": 10}
 
 
@@ -52,7 +53,7 @@ def cannot_answer(reason: str) -> NoReturn:
 class Namespace(dict[str, Any]):
     """A script's globals. `df` is read when it is first used."""
 
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: Script, opened: set[str] | None = None) -> None:
         self.parameters = Parameters(script.parameters)
         guarded = functools.partial(guard, self.parameters, script.code)
         script = msgspec.structs.replace(script, code=written_out(script.code, script.parameters))  # for the checks
@@ -60,7 +61,7 @@ class Namespace(dict[str, Any]):
         self.watch = Watch(script, self.tables)
         self.remarks = Remarks(self.watch.labels.are_labels)
         self.forecasts = Forecasts(self.watch)
-        self.opened = _record_opened_inputs()
+        self.opened = _record_opened_inputs() if opened is None else opened  # its hook can never be removed
         super().__init__(
             {ASIDE: self.watch.aside, GUARD: guarded},
             __name__="__main__",
@@ -93,6 +94,19 @@ def warm() -> None:
     )
     frame = table.to_pandas(split_blocks=True, use_threads=False)
     to_json(frame[frame["key"] == "a"].groupby("key")["number"].sum().sort_values().reset_index())
+
+
+def rehearse() -> None:
+    """Run a usual script until Python has specialised its code. A child would copy each page where it did that."""
+    table = pa.table({"key": pa.array(["a", "b"], pa.large_string()), "number": [1.0, 2.0]})
+    code = 'rows = df[df["key"] == param("key", "a")]\nresult = rows.groupby("key")["number"].sum().sort_values()'
+    payload = msgspec.to_builtins(Script(code, {}, None, [], {}, 0, parameters={"key": "b"}))
+    with warnings.catch_warnings():
+        for _ in range(REHEARSALS):
+            script = msgspec.convert(payload, Script)
+            names = Namespace(script, opened=set())
+            names["df"] = as_frame(table)
+            cleaned(msgspec.to_builtins(_run(script, names)))
 
 
 def look(payload: dict[str, Any]) -> Any:
