@@ -23,7 +23,7 @@ from workbench.runner import folders
 from workbench.runner.azure.pool import Pool
 from workbench.runner.azure.sandbox import AzureSandbox
 from workbench.runner.copying import Copies, LocalSandbox
-from workbench.runner.local import LIBRARY_PRELOAD, SCRIPT_PRELOAD, LocalRunner
+from workbench.runner.local import LEAN_PRELOAD, LIBRARY_PRELOAD, SCRIPT_PRELOAD, LocalRunner
 from workbench.runner.turns import Turns
 from workbench.runner.workspace import Workspace
 from workbench.source.learnt import Learnt
@@ -46,7 +46,7 @@ class Workspaces:
         python = _script_python(settings)
         warm = long_lived and not python  # another environment may lack those libraries
         self.scripts = self.sandbox(SCRIPT_PRELOAD + (LIBRARY_PRELOAD if warm else ()), python)
-        self._lean = self.sandbox(SCRIPT_PRELOAD) if warm else None
+        self._lean = self.sandbox(LEAN_PRELOAD) if warm else None
         self.trainers = self.sandbox(TRAINER_PRELOAD)
         self.trainings = Turns(1, newcomers=False)  # a training uses every core, and its budget is in seconds
         self._turns = Turns(2 * cores())
