@@ -63,7 +63,7 @@ def _item(kind: str, given: Any) -> Any:
     if not isinstance(given, str | int | float) or (isinstance(given, bool) and kind != "boolean"):
         raise ValueError(given)
     if kind == "text":
-        if re.search("[\0\ud800-\udfff]", str(given)):
+        if re.search("[\0\ud800-\udfff]", str(given)) or (isinstance(given, float) and not math.isfinite(given)):
             raise ValueError(given)
         return str(given)
     text = unicodedata.normalize("NFKC", str(given)).strip()

@@ -165,6 +165,8 @@ def test_whatever_is_typed_is_read_or_refused():
     day, month = Parameter(name="p", type="date"), Parameter(name="p", type="month")
     assert settled([day], {"p": "today-30d"}, today) == {"p": "2024-01-31"}
     assert settled([month], {"p": "先月"}, today) == {"p": "2024-02"}
+    with pytest.raises(InputError, match="takes one text"):
+        settled([Parameter(name="p", type="text")], {"p": float("nan")})
     pieces = [
         "2024",
         "-",
