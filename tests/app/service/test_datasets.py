@@ -52,6 +52,8 @@ def test_a_server_folder_is_read_in_place_and_no_link_leaves_it(alice, bob, team
     (team.folder / "private" / "link.csv").symlink_to(team.folder / "shared" / "sales.csv")
     assert alice.ask(QUESTION, dataset="private").json()["value"] == 30
     assert [file["name"] for file in alice.get("/v1/datasets/private").json()["files"]] == ["sales.csv"]
+    (team.folder / "private" / "link.csv").unlink()  # other tests share this server
+    (team.folder / "private" / "sales.csv").write_text(SALES)
     assert (bob.ask(QUESTION, dataset="shared").json()["value"], bob.get("/v1/datasets/private").status_code) == (
         25,
         404,

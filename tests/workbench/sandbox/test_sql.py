@@ -88,4 +88,5 @@ def test_a_total_row_is_there_only_when_asked_for(execute, warm_workspaces, tmp_
 def test_a_table_without_totals_is_exported_with_its_empty_column_for_them(warm_workspaces, sales):
     code = "result = load('sales', totals=True).total_row.count()"
     program = asyncio.run(export(warm_workspaces.open([sales]), "Q", code, ["sales"], []))
-    assert subprocess.run([sys.executable, "-I", "-c", program.text()], capture_output=True).stdout == b"0\n"
+    done = subprocess.run([sys.executable, "-I", "-c", program.text()], cwd=sales.parent, capture_output=True)
+    assert done.stdout == b"0\n"

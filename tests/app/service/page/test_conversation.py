@@ -78,11 +78,11 @@ def test_answers_show_before_their_status_and_follow_ups_stay_on_the_page(page, 
     alice.upload(("sales.csv", b"region,units\nSouth,99\n"), to=f"/v1/datasets/{dataset}/versions")
     team.model.script(UNITS)
     pick(first, "More for this answer", "Follow up on this answer")
-    third = ask(page, "once more", "Follow up")
+    third = ask(page, "yet one more", "Follow up")
     expect(third).to_contain_text(re.compile(f"Follows: {QUESTION[:-1]}.*99.*Version 2.*had version 1", re.DOTALL))
 
     page.get_by_role("link", name="History").click()
-    page.get_by_role("searchbox").fill("ONCE mo")
+    page.get_by_role("searchbox").fill("YET one mo")
     expect(page.locator(".history-group")).to_have_text([re.compile(f"sales.csv.*{QUESTION[:-1]}.*3 questions")])
     accessible(page, "history")
     page.get_by_role("link", name=QUESTION).press("Enter")

@@ -18,7 +18,7 @@ def test_a_model_is_built_explained_and_used(page, alice):
     rows["spend"] = (
         2_000 * months + 30_000 * (rows["plan"] == "上位") + 200 * days.day_of_year + random.normal(0, 25_000, 400)
     )
-    dataset = alice.upload(("customers.csv", rows.to_csv(index=False)), name="Customers").json()["id"]
+    dataset = alice.upload(("customers.csv", rows.to_csv(index=False)), name="Spenders").json()["id"]
     page.open(f"data/{dataset}/predict")
     press(page, "Build the model")
     expect(page.get_by_role("alert")).to_contain_text("Describe your goal")
@@ -57,5 +57,5 @@ def test_a_model_is_built_explained_and_used(page, alice):
     assert download.value.path().read_bytes().startswith(b"\xef\xbb\xbfprediction,reason_1")
 
     page.open("models")
-    expect(page.get_by_role("listitem").filter(has_text="Customers")).to_contain_text(headline)
+    expect(page.get_by_role("listitem").filter(has_text="Spenders")).to_contain_text(headline)
     accessible(page, "models")
