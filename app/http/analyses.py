@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.http import calls, trail
-from app.http.bodies import documented_body, received
+from app.http.bodies import documented_body, fields_of, received
 from app.http.calls import Cursor, Limit, Name, Number, OnData, Owner, Page, TheService
 from app.http.permits import EditAnalysis, OwnAnalysis, ReadAnalysis, ViewAnalysis
 from app.http.problems import documented
@@ -103,9 +103,15 @@ async def parameters(service: TheService, permit: ReadAnalysis) -> list[Paramete
     return declared(saved_in(kept)) if permit.result_only else await service.replays.parameters(kept)
 
 
-@router.patch("/analyses/{analysis_id}", summary="Rename it, or give it another data set", responses=documented(404))
-async def change(service: TheService, permit: EditAnalysis, body: AnalysisChange) -> Analysis:
+@router.patch(
+    "/analyses/{analysis_id}",
+    summary="Rename it, or give it another data set",
+    responses=documented(400, 404, 413, 415),
+    openapi_extra=documented_body(AnalysisChange, {"name": "Sales by region"}, None),
+)
+async def change(request: Request, service: TheService, permit: EditAnalysis) -> Analysis:
     """Only its owner chooses its data set, since it replays in their name."""
+    body = await fields_of(request, service, AnalysisChange)
     if body.dataset:
         await service.permissions.require(permit.caller, "analysis", permit.id, "owner")
         await service.permissions.require(permit.caller, "dataset", body.dataset)

@@ -52,6 +52,12 @@ async def received(request: Request, service: Service, model: type[Body]) -> Asy
             await asyncio.to_thread(upload.discard)
 
 
+async def fields_of(request: Request, service: Service, model: type[Body]) -> Body:
+    """Of a request that takes no files. FastAPI itself would read a body of any size, before asking who sent it."""
+    async with received(request, service, model) as (body, _):
+        return body
+
+
 def documented_body(model: type[BaseModel], json: dict[str, Any] | None, form: dict[str, Any] | None) -> dict[str, Any]:
     """The body for the OpenAPI document: as JSON, and as a form with files, each where an example of it is given."""
     schema, content = model.model_json_schema(), {}

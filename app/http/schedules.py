@@ -3,10 +3,11 @@
 from datetime import datetime
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from app.http import calls
+from app.http.bodies import documented_body, fields_of
 from app.http.calls import Cursor, Limit, Owner, Page, TheService
 from app.http.permits import OwnAnalysis, ViewAnalysis
 from app.http.problems import documented
@@ -23,6 +24,7 @@ router = APIRouter(prefix="/v1", tags=["schedules"], responses=documented(404))
 
 SCHEDULES = "/analyses/{analysis_id}/schedules"
 SCHEDULE = SCHEDULES + "/{schedule_id}"
+A_PLAN = documented_body(Plan, {"cron": "0 8 * * 1-5"}, None)
 
 
 class Schedule(Plan):
@@ -42,11 +44,17 @@ async def targets(service: TheService, owner: Owner) -> Page[Target]:
     return Page(items=[Target(name=name) for name in service.alerts.targets(owner)], next=None)
 
 
-@router.post(SCHEDULES, summary="Schedule an analysis", status_code=201, responses=documented(409))
-async def create(service: TheService, permit: OwnAnalysis, plan: Plan, response: Response) -> Schedule:
+@router.post(
+    SCHEDULES,
+    summary="Schedule an analysis",
+    status_code=201,
+    responses=documented(400, 409, 413, 415),
+    openapi_extra=A_PLAN,
+)
+async def create(request: Request, service: TheService, permit: OwnAnalysis, response: Response) -> Schedule:
     """By `cron`, `on_change`, or both."""
     kept = await service.database.read(analyses.find, permit.owner, permit.id)
-    row = await service.schedules.create(kept, plan)
+    row = await service.schedules.create(kept, await fields_of(request, service, Plan))
     response.headers["Location"] = f"/v1/analyses/{kept.id}/schedules/{row.id}"
     return _schedule(row)
 
@@ -62,10 +70,12 @@ async def read(service: TheService, permit: ViewAnalysis, schedule_id: str) -> S
     return _schedule(await _row(service, permit, schedule_id))
 
 
-@router.patch(SCHEDULE, summary="Change, pause or resume a schedule")
-async def change(service: TheService, permit: OwnAnalysis, schedule_id: str, given: Plan) -> Schedule:
+@router.patch(
+    SCHEDULE, summary="Change, pause or resume a schedule", responses=documented(400, 413, 415), openapi_extra=A_PLAN
+)
+async def change(request: Request, service: TheService, permit: OwnAnalysis, schedule_id: str) -> Schedule:
     """What is not given stays."""
-    row = await _row(service, permit, schedule_id)
+    given, row = await fields_of(request, service, Plan), await _row(service, permit, schedule_id)
     plan = plan_of(row).model_copy(update=given.model_dump(exclude_unset=True))
     kept = await service.database.read(analyses.find, permit.owner, permit.id)
     return _schedule(await service.schedules.change(row, kept, plan))

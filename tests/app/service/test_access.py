@@ -125,3 +125,17 @@ def test_a_problem_is_in_the_callers_language_with_a_step_for_its_way_in(alice, 
     assert detail("?language=ja") == detail(**{"Accept-Language": "ja,en;q=0.8"}) != detail()
     assert detail("?language=ja", **{"X-DSStar-Way": "page"}).endswith("一覧から選んでください。")
     assert team.caller().get("/v1/runs?language=ja").json()["detail"].startswith("キーがありません。")
+
+
+def test_no_route_reads_a_body_from_a_stranger_or_past_the_limit(team, alice, sales):
+    run = alice.ask(QUESTION, dataset=alice.upload(sales).json()["id"]).json()
+    analysis = alice.post("/v1/analyses", json={"run": run["id"]}).json()["id"]
+    sent = {"content": b"[" * 5 * 2**20, "headers": {"Content-Type": "application/json"}}
+    for method, path in (("PATCH", f"/v1/analyses/{analysis}"), ("POST", f"/v1/analyses/{analysis}/schedules")):
+        assert alice.request(method, path, **sent).status_code == 413
+    with team.caller() as stranger:
+        for path, methods in alice.get("/openapi.json").json()["paths"].items():
+            for method in (method for method, operation in methods.items() if "requestBody" in operation):
+                garbled = stranger.request(method, re.sub(r"\{\w+\}", "1", path), content=b"{", headers=sent["headers"])
+                assert garbled.status_code == 401, path
+    alice.delete(f"/v1/analyses/{analysis}")
