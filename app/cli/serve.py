@@ -31,7 +31,7 @@ def main(args: argparse.Namespace, settings: Settings) -> int:
 def warm_workspaces(settings: Settings) -> Workspaces:
     """The fork servers import their libraries while this process imports its own."""
     workspaces = Workspaces(settings, long_lived=True)
-    workspaces.start()
+    workspaces.start(libraries=False)
     return workspaces
 
 

@@ -107,9 +107,9 @@ class Workspaces:
             self._databases.add(places.databases)
         return Workspace(Source(catalog, places, options, limits, Learnt(cache_folder / "analyses")), runner)
 
-    def start(self) -> None:
+    def start(self, *, libraries: bool = True) -> None:
         """Start the fork servers of a question, without waiting. Each starts at its first use otherwise."""
-        for sandbox in filter(None, (self.readers, self._lean, self.scripts)):
+        for sandbox in filter(None, (self.readers, self._lean, self.scripts if libraries or not self._lean else None)):
             sandbox.start()
 
     def close(self) -> None:

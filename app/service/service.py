@@ -44,6 +44,7 @@ from workbench.limits import MB
 EMBEDDED_RUNS = 2  # the embedded model writes one reply at a time, so more runs would only spend their time waiting
 TRIM_SECONDS, PRUNE_SECONDS, SWEEP_SECONDS = 1, 60, 600
 TICK_SECONDS = 1  # between looks for schedules and alerts that are due
+WARM_UP_SECONDS = 30
 CHORE_SHARE = 0.02  # of the time, that one chore may take however large the store grows
 
 log = logging.getLogger(__name__)
@@ -93,6 +94,7 @@ class Service:
             asyncio.create_task(chore)
             for chore in (
                 self._watch.poll(),
+                self._warm_up(),
                 self._queue.keep_watch(),
                 _every(TICK_SECONDS, self.schedules.tick, paced=False),
                 _every(TICK_SECONDS, self.alerts.send_due, paced=False),
@@ -135,6 +137,11 @@ class Service:
             await self._firings.perform(task.removeprefix(FIRING))
         else:
             await self._worker.perform(task, owner)
+
+    async def _warm_up(self) -> None:
+        """The libraries of charts and statistics take seconds to import, which a restart needs for its waiting runs."""
+        await asyncio.sleep(WARM_UP_SECONDS)
+        self.analyst.workspaces.start()
 
     async def _sweep(self) -> None:
         await sweep(self.database, self.files, self._scratch)

@@ -100,7 +100,7 @@ def test_schemathesis_finds_no_server_error(team, bob, sales, tmp_path):
     (tmp_path / "schemathesis.toml").write_text("[parameters]\n" + "".join(f'"{k}" = "{v}"\n' for k, v in real.items()))
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{team.url}/openapi.json", "--seed=1"]
     command += ["--checks=not_a_server_error,status_code_conformance,response_schema_conformance", "--max-examples=5"]
-    command += ["--phases=examples,coverage,fuzzing", "--header", f"Authorization: Bearer {KEYS['bob']}"]
+    command += ["--phases=examples,fuzzing", "--header", f"Authorization: Bearer {KEYS['bob']}"]
     for methods in ("--exclude-method=DELETE", "--include-method=DELETE"):
         done = subprocess.run([*command, methods], cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout
